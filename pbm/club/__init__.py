@@ -1,0 +1,1 @@
+"""Reads and checks the files that a GM edits."""

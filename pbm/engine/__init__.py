@@ -1,0 +1,1 @@
+"""What every game shares: the Game protocol, dice, the order grammar and the board. Pure."""

@@ -1,0 +1,1 @@
+"""Ludus in Tabula's foothold campaign."""

@@ -1,0 +1,1 @@
+"""What the Mordheim campaigns share: warbands, purses, battle reports and exploration."""

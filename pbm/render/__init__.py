@@ -1,0 +1,1 @@
+"""Text, maps and PDFs. Sees views, never state."""

@@ -1,0 +1,1 @@
+"""The tick and the GM's commands: the one place where mail, store, render and rules meet."""
