@@ -1,0 +1,8 @@
+"""Maps as inline SVG, from a game's view of its board."""
+
+from pbm.render.maps.artwork import ArtworkError, load_artwork
+from pbm.render.maps.drawing import draw_map
+from pbm.render.maps.emblems import emblem_svg
+from pbm.render.maps.keys import key_svg
+
+__all__ = ["ArtworkError", "draw_map", "emblem_svg", "key_svg", "load_artwork"]

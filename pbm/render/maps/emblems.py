@@ -1,0 +1,68 @@
+"""Each player's colour and emblem. The emblem alone tells players apart, so grey print loses nothing."""
+
+from pbm.render.maps import svg
+
+_COLOURS = (
+    "#b2222d",
+    "#1660a8",
+    "#f2d338",
+    "#1c7340",
+    "#ee8f22",
+    "#722f8c",
+    "#8fd0f0",
+    "#2b2b2b",
+    "#f3a6c4",
+    "#7b4a22",
+    "#4fc0ab",
+    "#b7cc4a",
+)
+_CHARGES = {
+    "cross": "M-2-7H2V-2H7V2H2V7H-2V2H-7V-2H-2Z",
+    "triangle": "M0-7.5L6.6 4.4H-6.6Z",
+    "star": "M0-8L2-2.7L7.6-2.5L3.2 1L4.7 6.5L0 3.4L-4.7 6.5L-3.2 1L-7.6-2.5L-2-2.7Z",
+    "crescent": "M3.5-6.2A7.1 7.1 0 1 0 3.5 6.2A6.4 6.4 0 0 1 3.5-6.2Z",
+    "square": "M-4.7-4.7H4.7V4.7H-4.7Z",
+    "lightning": "M3-8L-5.5 1.6H-1L-3 8L5.5-1.8H1Z",
+    "bars": "M-6-4.8H6V-1.4H-6ZM-6 1.4H6V4.8H-6Z",
+    "ring": "M-6.4 0A6.4 6.4 0 0 1 6.4 0A6.4 6.4 0 0 1-6.4 0ZM-3.5 0A3.5 3.5 0 0 0 3.5 0A3.5 3.5 0 0 0-3.5 0Z",
+    "heart": "M0 7C-12-2-4-9.5 0-3.2C4-9.5 12-2 0 7Z",
+    "tower": "M-5-6H-2.6V-3.8H-1.2V-6H1.2V-3.8H2.6V-6H5V-1.5L3.2 0L4 6.4H-4L-3.2 0L-5-1.5Z",
+    "hourglass": "M-5-6H5L0.8 0L5 6H-5L-0.8 0Z",
+    "chevron": "M-6.8-1L-4-4L0 0.4L4-4L6.8-1L0 6.6Z",
+}
+
+
+def colour(seat: int) -> str:
+    # Each further dozen shifts the colours, so that those who share a charge differ in colour too.
+    return _COLOURS[(seat + 5 * (seat // len(_COLOURS))) % len(_COLOURS)]
+
+
+def tint(seat: int, strength: float) -> str:
+    """The player's colour as a wash on paper."""
+    pairs = zip(_channels(colour(seat)), _channels(svg.PAPER), strict=True)
+    return "#" + "".join(f"{round(paint * strength + paper * (1 - strength)):02x}" for paint, paper in pairs)
+
+
+def emblem(seat: int) -> str:
+    """A counter of radius 10 at the origin: round for twelve players, square for twelve more, then numbered."""
+    dozen, place = divmod(seat, len(_CHARGES))
+    field = colour(seat)
+    red, green, blue = _channels(field)
+    contrast = "#111111" if 0.3 * red + 0.59 * green + 0.11 * blue > 128 else "#ffffff"
+    if dozen == 1:
+        counter = svg.element("rect", x=-9, y=-9, width=18, height=18, fill=field, stroke=svg.INK)
+    else:
+        counter = svg.element("circle", r=9.5, fill=field, stroke=svg.INK)
+    if dozen > 1:
+        size = 28 / max(2, len(str(seat + 1)))
+        return counter + svg.text(str(seat + 1), (0, size * 0.32), size, contrast, bold=True)
+    return counter + svg.element("path", d=list(_CHARGES.values())[place], fill=contrast)
+
+
+def emblem_svg(index: int) -> str:
+    """The emblem of the player at this index in a view's `players`, one em square."""
+    return svg.icon(emblem(index))
+
+
+def _channels(hex_colour: str) -> bytes:
+    return bytes.fromhex(hex_colour[1:])

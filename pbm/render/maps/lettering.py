@@ -1,0 +1,42 @@
+"""Measures and wraps text in the map's font."""
+
+from functools import cache
+
+from pbm.shipped import TEMPLATES
+
+
+@cache
+def _advances(bold: bool) -> dict[str, float]:
+    from fontTools.ttLib import TTFont
+
+    with TTFont(TEMPLATES / "fonts" / f"Cardo-{'Bold' if bold else 'Regular'}.ttf", lazy=True) as font:
+        em, metrics = font["head"].unitsPerEm, font["hmtx"]
+        return {chr(code): metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
+
+
+def text_width(words: str, size: float, *, bold: bool = False) -> float:
+    """WeasyPrint sets SVG text letter by letter, without kerning. A letter that the font lacks counts as an em."""
+    advances = _advances(bold)
+    return size * sum(advances.get(letter, 1) for letter in words)
+
+
+def wrap(name: str, size: float, width: float) -> list[str]:
+    """Breaks at spaces and hyphens. A word wider than `width` overflows on a line of its own."""
+    lines: list[str] = []
+    for word in name.split():
+        for index, part in enumerate(word.replace("-", "- ").split()):
+            joined = f"{lines[-1]}{'' if index else ' '}{part}" if lines else ""
+            if joined and text_width(joined, size) <= width:
+                lines[-1] = joined
+            else:
+                lines.append(part)
+    return lines
+
+
+def shorten(words: str, size: float, width: float, *, bold: bool = False) -> str:
+    """Cuts the end off, with an ellipsis, where the whole would not fit."""
+    if text_width(words, size, bold=bold) <= width:
+        return words
+    while words and text_width(f"{words}…", size, bold=bold) > width:
+        words = words[:-1].rstrip()
+    return f"{words}…"

@@ -1,0 +1,49 @@
+"""What a game tells the map."""
+
+from itertools import pairwise
+
+from pydantic import BaseModel
+
+Border = frozenset[str]
+
+
+class Section(BaseModel):
+    id: str
+    x: float
+    y: float
+    neighbours: list[str] = []
+    kind: str = "district"
+    owner: str | None = None
+    tokens: dict[str, int] = {}
+    battle: bool = False
+
+
+class MapView(BaseModel):
+    sections: list[Section]
+    players: list[str] = []
+    routes: dict[str, list[str]] = {}
+    highlight: list[str] = []
+
+    def borders(self) -> set[Border]:
+        others = {section.id for section in self.sections}
+        return {
+            frozenset((section.id, neighbour))
+            for section in self.sections
+            for neighbour in section.neighbours
+            if neighbour in others and neighbour != section.id
+        }
+
+    def seat(self, player: str) -> int:
+        """The index that gives a player's colour and emblem. One who is not listed gets a spare one."""
+        if player in self.players:
+            return self.players.index(player)
+        named = {name for section in self.sections for name in (*section.tokens, section.owner) if name is not None}
+        return len(self.players) + sorted(named.union(self.routes).difference(self.players)).index(player)
+
+    def steps(self) -> dict[tuple[str, str], list[int]]:
+        """For each move from one section to the next, the seats of those who made it."""
+        walkers: dict[tuple[str, str], set[int]] = {}
+        for player, route in self.routes.items():
+            for step in pairwise(route):
+                walkers.setdefault(step, set()).add(self.seat(player))
+        return {step: sorted(seats) for step, seats in sorted(walkers.items())}
