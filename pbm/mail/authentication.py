@@ -1,0 +1,37 @@
+"""Whether the club's own mail server vouches for a From address (RFC 8601)."""
+
+import re
+
+from pbm.mail.headers import addresses, without_comments
+from pbm.mail.letter import Letter
+
+UNNAMED_SERVER = "unnamed"
+"""The id to configure for Microsoft's servers, which leave theirs out."""
+
+_PAIR = re.compile(r"(?<!\S)([\w.-]++)(?:/\d++)?\s*+=\s*+(\S*)")
+
+
+def vouched_for(letter: Letter, authserv_id: str) -> bool:
+    """True on a DMARC pass, or a DKIM pass aligned with the From domain.
+
+    Only the topmost header is believed: the sender can write any of those below it, under any name.
+    """
+    reports, authors = letter.headers.get("authentication-results", ()), letter.headers.get("from", ())
+    if not reports or len(authors) != 1 or len(addresses(authors[0])) != 1:
+        return False
+    clauses = without_comments(reports[0]).lower().split(";")
+    server = [UNNAMED_SERVER] if "=" in clauses[0] else clauses[0].split()[:1]
+    if server != [authserv_id.strip().lower()]:
+        return False
+    domain = letter.sender.rpartition("@")[2]
+    vouched = False
+    for pairs in filter(None, map(_PAIR.findall, clauses)):
+        result, properties = pairs[0], dict(pairs[1:])
+        if result == ("dmarc", "fail"):
+            return False
+        if result == ("dmarc", "pass"):
+            vouched |= properties.get("header.from", "").rpartition("@")[2] == domain
+        elif result == ("dkim", "pass"):
+            signer = properties.get("header.d") or properties.get("header.i", "").rpartition("@")[2]
+            vouched |= "." in signer and f".{domain}".endswith(f".{signer}")
+    return vouched

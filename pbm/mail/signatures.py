@@ -1,0 +1,27 @@
+"""The advertisements that phones and apps add to a mail."""
+
+import re
+
+from pbm.mail.quotes import QuoteMarkers
+
+_LONGEST_LINE = 400
+_LONGEST_DEVICE_NAME = 60
+# What trails a device's name: its model, a link, a full stop.
+_TRAILER = re.compile(r"(?: [A-Za-z]{0,4}\d\w{0,3}\b| (?i:pro|plus|ultra|max|mini|lite)\b| ?<?https?://\S+|[ .,!)]+$)*")
+_UNKNOWN_DEVICE = re.compile(r" [^\s:]+")
+
+
+def without_phone_signature(line: str, markers: QuoteMarkers) -> str:
+    """The line less its "Sent from my ..." phrase. Whatever else was typed on the line is kept."""
+    phrase = markers.sent_from.search(line) if len(line) <= _LONGEST_LINE else None
+    if phrase is None:
+        return line
+    before = line[: phrase.start()].strip(" \t-(")
+    if before and not phrase[0][0].isupper():
+        return line
+    devices = list(markers.device.finditer(line, phrase.end(), phrase.end() + _LONGEST_DEVICE_NAME))
+    if not devices:
+        return "" if not before and _UNKNOWN_DEVICE.fullmatch(line.rstrip(), phrase.end()) else line
+    trailer = _TRAILER.match(line, devices[-1].end())
+    after = line[trailer.end() if trailer else devices[-1].end() :].lstrip(" \t.,:;-")
+    return f"{before} {after}".strip()

@@ -1,0 +1,75 @@
+"""What the worker needs of a way to receive and to send mail."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+from typing import Literal, Protocol, Self
+
+Security = Literal["tls", "starttls", "none"]
+
+
+@dataclass(frozen=True)
+class Server:
+    host: str
+    port: int
+    security: Security
+    user: str
+    """Empty for an SMTP server that wants no login."""
+    secret: Callable[[], str] = field(repr=False)
+    """Gives the password, or with `oauth` the access token. Called for each connection."""
+    oauth: bool = False
+    ca_file: Path | None = None
+    timeout: float = 30
+
+
+@dataclass(frozen=True)
+class Arrival:
+    raw: bytes = field(repr=False)
+    """Empty when only the bookmark moves."""
+    arrived: datetime
+    truncated: bool
+    """The mail is oversize, and `raw` holds only its headers."""
+    bookmark: tuple[str, str]
+    """A key and a value, to be stored together with the mail and handed to the next `fetch`."""
+
+
+class ServerDown(Exception):
+    """No mail can pass at all. `reason` is "unreachable", "certificate" or "login"."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(f"{reason}: {detail}")
+        self.reason = reason
+        self.detail = detail
+
+
+class Rejected(Exception):
+    """This one message or recipient was refused; others may still pass."""
+
+    def __init__(self, permanent: bool, detail: str = "") -> None:
+        super().__init__(detail)
+        self.permanent = permanent
+        self.detail = detail
+
+
+class Inbox(Protocol):
+    def fetch(self, bookmarks: Mapping[str, str], since: datetime) -> Iterator[Arrival]:
+        """Mail past the bookmarks, in no promised order. Ends only once every folder was read, or raises ServerDown."""
+
+    def check(self) -> None:
+        """Raises ServerDown if `fetch` would."""
+
+
+class Sender(Protocol):
+    def __enter__(self) -> Self: ...
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None, /
+    ) -> None: ...
+
+    def send(self, raw: bytes, sender: str, recipient: str) -> None:
+        """Raises Rejected or ServerDown."""
+
+    def check(self) -> None:
+        """Raises ServerDown if `send` would."""
