@@ -1,49 +1,55 @@
 """Routes: one arrow for each step, carrying the emblems of those who took it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
-from math import ceil
+from itertools import chain, pairwise
 
 from pbm.render.maps import svg
 from pbm.render.maps.emblems import colour, emblem
-from pbm.render.maps.geometry import Box, Point, along, heading, length, moved, outside
+from pbm.render.maps.geometry import Box, Point, along, closed, heading, length, moved, outside
 from pbm.render.maps.view import MapView
 
-Ways = Mapping[tuple[str, str], Sequence[Point]]
+# For each pair of neighbours, in either order, the lines that an arrow may follow from the first to the second.
+Ways = Mapping[tuple[str, str], Sequence[Sequence[Point]]]
 
 _HEAD = 9
 _BEAD = 10.5
-_LONGEST = 150
 _SHARED = "#6f675c"
 
 
 def draw_routes(view: MapView, ways: Ways, labels: Mapping[str, Sequence[Box]]) -> str:
-    """`ways` runs from the heart of a section to that of its neighbour; arrows stop short of the `labels`."""
+    """Each step takes the first of its ways that leaves room, between the two `labels`, for its emblems."""
     steps = view.steps()
-    arrows, beads = [], []
+    by_paint: dict[str, list[list[Point]]] = {}
+    beads = []
+    lettering = [box.grown(_BEAD / 2) for boxes in labels.values() for box in boxes]
     for (start, end), seats in steps.items():
-        way = ways.get((start, end)) or ways.get((end, start), [])[::-1]
-        if not way:
-            continue
+        choices = ways.get((start, end)) or [way[::-1] for way in ways.get((end, start), [])]
         if (end, start) in steps:
-            way = _keep_right(way)
-        path = outside(way, [box.grown(2) for box in labels[start]])
-        path = outside(path[::-1], [box.grown(2) for box in labels[end]])[::-1]
-        arrows.append(arrow(path, colour(seats[0]) if len(seats) == 1 else _SHARED))
-        beads.append(_beads(path, seats))
-    return "".join(arrows + beads)
+            choices = [_keep_right(way) for way in choices]
+        paths = [_trimmed(way, labels[start], labels[end]) for way in choices]
+        if paths:
+            enough = _HEAD + _BEAD * min(len(seats), 2) + 4
+            path = max(paths, key=lambda path: min(length(path), enough))
+            by_paint.setdefault(colour(seats[0]) if len(seats) == 1 else _SHARED, []).append(path)
+            beads.append(_beads(path, seats, lettering))
+    return "".join([*(draw_arrows(paths, paint) for paint, paths in by_paint.items()), *beads])
 
 
-def arrow(path: Sequence[Point], paint: str) -> str:
-    neck, _ = along(path, max(length(path) - _HEAD, 0))
-    shaft = [point for index, point in enumerate(path) if length(path[index:]) > _HEAD] + [neck]
-    direction = heading(neck, path[-1])
-    head = [path[-1], moved(neck, direction, right=5), moved(neck, direction, right=-5)]
-    return (
-        svg.line(shaft, svg.INK, 4.2)
-        + svg.polygon(head, paint, stroke=svg.INK, stroke_width=0.8)
-        + svg.line([*shaft, moved(neck, direction, ahead=1)], paint, 2.6)
-    )
+def draw_arrows(paths: Sequence[Sequence[Point]], paint: str) -> str:
+    shafts, heads = [], []
+    for path in paths:
+        neck, _ = along(path, max(length(path) - _HEAD, 0))
+        direction = heading(neck, path[-1])
+        before_neck = [point for index, point in enumerate(path) if length(path[index:]) > _HEAD]
+        shafts.append([*before_neck, neck, moved(neck, direction, ahead=1)])
+        heads.append(closed([path[-1], moved(neck, direction, right=5), moved(neck, direction, right=-5)]))
+    outlined = svg.lines(shafts, svg.INK, 4.2) + svg.lines(heads, svg.INK, 0.8, paint)
+    return outlined + svg.lines(shafts, paint, 2.6)
+
+
+def _trimmed(way: Sequence[Point], behind: Sequence[Box], ahead: Sequence[Box]) -> list[Point]:
+    path = outside(way, [box.grown(2) for box in behind])
+    return outside(path[::-1], [box.grown(2) for box in ahead])[::-1]
 
 
 def _keep_right(way: Sequence[Point]) -> list[Point]:
@@ -51,15 +57,13 @@ def _keep_right(way: Sequence[Point]) -> list[Point]:
     return [moved(point, ahead, right=6) for point, ahead in zip(way, [*headings, headings[-1]], strict=True)]
 
 
-def _beads(path: Sequence[Point], seats: Sequence[int]) -> str:
-    """In single file where the arrow is long enough, else several abreast."""
-    room = min(length(path) - _HEAD, _LONGEST)
-    abreast = ceil(len(seats) / max(1, int(room // _BEAD)))
-    ranks = [seats[first : first + abreast] for first in range(0, len(seats), abreast)]
-    beads = []
-    for number, rank in enumerate(ranks):
-        point, direction = along(path, max(room / 2 + (number - (len(ranks) - 1) / 2) * _BEAD, _BEAD / 2))
-        for place, seat in enumerate(rank):
-            at = moved(point, direction, right=(place - (len(rank) - 1) / 2) * _BEAD)
-            beads.append(svg.placed(emblem(seat), at, _BEAD / 20))
-    return "".join(beads)
+def _beads(path: Sequence[Point], seats: Sequence[int], lettering: Sequence[Box]) -> str:
+    """On the shaft, from its middle outward. Those that would cover a label, or find it full, go beside it."""
+    shaft = max(length(path) - _HEAD, 0)
+    count = max(1, min(len(seats), int(shaft // _BEAD)))
+    offsets = sorted(((place - (count - 1) / 2) * _BEAD for place in range(count)), key=abs)
+    ranks = [along(path, shaft / 2 + offset) for offset in offsets]
+    files = sorted(range(-len(seats), len(seats) + 1), key=abs)
+    spots = [moved(point, direction, right=file * _BEAD) for file in files for point, direction in ranks]
+    free = (spot for spot in spots if not any(box.holds(spot) for box in lettering))
+    return "".join(emblem(seat, spot, _BEAD / 2) for seat, spot in zip(seats, chain(free, spots), strict=False))

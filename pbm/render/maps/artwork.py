@@ -35,6 +35,7 @@ class Scenery(_Strict):
     what: str = ""
     d: str
     fill: str = "none"
+    opacity: float | None = None
     stroke: str | None = None
     width: float = 1
     dashes: str | None = None
@@ -90,8 +91,8 @@ def load_artwork(path: Path) -> Artwork:
               `houses`, to line its edge with roofs.
     links     A "road" or "bridge" between sections that do not touch. `path` runs from the edge of the first section
               in `joins` to the edge of the second.
-    below     Scenery under the links and sections, in drawing order. `d` is SVG path data. Optional: `fill`, `stroke`,
-              `width`, `dashes` (an SVG dash array) and `what`, a note for editors.
+    below     Scenery under the links and sections, in drawing order. `d` is SVG path data. Optional: `fill` and its
+              `opacity`, `stroke` and its `width` and `dashes` (an SVG dash array), and `what`, a note for editors.
     above     Scenery over the sections, under the routes and labels.
     about     An optional note for editors.
 

@@ -1,6 +1,7 @@
 """Each player's colour and emblem. The emblem alone tells players apart, so grey print loses nothing."""
 
 from pbm.render.maps import svg
+from pbm.render.maps.geometry import Box, Point
 
 _COLOURS = (
     "#b2222d",
@@ -16,6 +17,7 @@ _COLOURS = (
     "#4fc0ab",
     "#b7cc4a",
 )
+# Drawn for a counter of radius 10.
 _CHARGES = {
     "cross": "M-2-7H2V-2H7V2H2V7H-2V2H-7V-2H-2Z",
     "triangle": "M0-7.5L6.6 4.4H-6.6Z",
@@ -43,25 +45,30 @@ def tint(seat: int, strength: float) -> str:
     return "#" + "".join(f"{round(paint * strength + paper * (1 - strength)):02x}" for paint, paper in pairs)
 
 
-def emblem(seat: int) -> str:
-    """A counter of radius 10 at the origin: round for twelve players, square for twelve more, then numbered."""
+def emblem(seat: int, at: Point, radius: float) -> str:
+    """A counter: round for twelve players, square for twelve more, and then numbered."""
     dozen, place = divmod(seat, len(_CHARGES))
     field = colour(seat)
     red, green, blue = _channels(field)
     contrast = "#111111" if 0.3 * red + 0.59 * green + 0.11 * blue > 128 else "#ffffff"
+    x, y = at
     if dozen == 1:
-        counter = svg.element("rect", x=-9, y=-9, width=18, height=18, fill=field, stroke=svg.INK)
+        square = Box.around(at, radius * 1.8, radius * 1.8)
+        counter = svg.polygon(square.corners(), field, stroke=svg.INK, stroke_width=radius / 10)
     else:
-        counter = svg.element("circle", r=9.5, fill=field, stroke=svg.INK)
+        counter = svg.element(
+            "circle", cx=x, cy=y, r=radius * 0.95, fill=field, stroke=svg.INK, stroke_width=radius / 10
+        )
     if dozen > 1:
-        size = 28 / max(2, len(str(seat + 1)))
-        return counter + svg.text(str(seat + 1), (0, size * 0.32), size, contrast, bold=True)
-    return counter + svg.element("path", d=list(_CHARGES.values())[place], fill=contrast)
+        size = radius * 2.8 / len(str(seat + 1))
+        return counter + svg.text(str(seat + 1), (x, y + size * 0.32), size, contrast, bold=True)
+    charge = list(_CHARGES.values())[place]
+    return counter + svg.element("path", d=charge, fill=contrast, transform=svg.placing(at, radius / 10))
 
 
 def emblem_svg(index: int) -> str:
     """The emblem of the player at this index in a view's `players`, one em square."""
-    return svg.icon(emblem(index))
+    return svg.icon(emblem(index, (0, 0), 10))
 
 
 def _channels(hex_colour: str) -> bytes:

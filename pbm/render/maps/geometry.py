@@ -55,8 +55,12 @@ class Box(NamedTuple):
         return min(turns) < 0 < max(turns)
 
 
+def closed(outline: Sequence[Point]) -> list[Point]:
+    return [*outline, outline[0]]
+
+
 def sides(outline: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
-    return pairwise([*outline, outline[0]])
+    return pairwise(closed(outline))
 
 
 def between(start: Point, end: Point, share: float) -> Point:
@@ -72,6 +76,16 @@ def heading(start: Point, end: Point) -> Point:
 def moved(point: Point, direction: Point, ahead: float = 0, right: float = 0) -> Point:
     dx, dy = direction
     return point[0] + dx * ahead - dy * right, point[1] + dy * ahead + dx * right
+
+
+def cross(first: tuple[Point, Point], second: tuple[Point, Point]) -> bool:
+    """Whether two segments pass through each other."""
+
+    def parts(line: tuple[Point, Point], ends: tuple[Point, Point]) -> bool:
+        ((x1, y1), (x2, y2)), ((x3, y3), (x4, y4)) = line, ends
+        return ((x2 - x1) * (y3 - y1) - (y2 - y1) * (x3 - x1)) * ((x2 - x1) * (y4 - y1) - (y2 - y1) * (x4 - x1)) < 0
+
+    return parts(first, second) and parts(second, first)
 
 
 def length(path: Sequence[Point]) -> float:
@@ -110,6 +124,11 @@ def span_at(outline: Sequence[Point], y: float) -> tuple[float, float]:
     """The left and right ends of the widest stretch inside an outline at this height."""
     xs = sorted(x1 + (x2 - x1) * (y - y1) / (y2 - y1) for (x1, y1), (x2, y2) in sides(outline) if (y1 > y) != (y2 > y))
     return max(zip(xs[::2], xs[1::2], strict=True), key=lambda span: span[1] - span[0], default=(0, 0))
+
+
+def encloses(outline: Sequence[Point], point: Point) -> bool:
+    left, right = span_at(outline, point[1])
+    return left < point[0] < right
 
 
 def inset(outline: Sequence[Point], depth: float) -> list[Point]:

@@ -1,14 +1,14 @@
 """Draws the state of play on a board's artwork."""
 
 from collections.abc import Mapping, Sequence
-from math import dist
 
 from pbm.render.maps import marks, svg
-from pbm.render.maps.arrows import Ways, draw_routes
-from pbm.render.maps.artwork import Artwork, Link, Plot, Scenery
+from pbm.render.maps.arrows import draw_routes
+from pbm.render.maps.artwork import Artwork, Plot, Scenery
+from pbm.render.maps.crossings import ways_across
 from pbm.render.maps.emblems import tint
-from pbm.render.maps.geometry import Point, between, inset
-from pbm.render.maps.labels import Label, fit_label
+from pbm.render.maps.geometry import Point, closed, inset
+from pbm.render.maps.labels import fit_label
 from pbm.render.maps.view import MapView, Section
 
 _ROOFS = "#dccba4"
@@ -21,11 +21,13 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
     labels = {each.id: fit_label(view, each, names.get(each.id, ""), plots[each.id].outline) for each in view.sections}
     layers = [
         *map(_scenery, artwork.below),
-        *map(_link, artwork.links),
+        _roads([link.path for link in artwork.links if link.kind == "road"]),
+        _bridges([link.path for link in artwork.links if link.kind == "bridge"]),
         *(_ground(view, section, plots[section.id]) for section in view.sections),
+        _roofs(view, plots),
         *map(_scenery, artwork.above),
-        *(marks.highlight(plot.outline) for section_id, plot in plots.items() if section_id in view.highlight),
-        draw_routes(view, _ways(artwork, labels), {section_id: label.rows for section_id, label in labels.items()}),
+        marks.highlight(plot.outline for section_id, plot in plots.items() if section_id in view.highlight),
+        draw_routes(view, ways_across(artwork, labels), {key: label.rows for key, label in labels.items()}),
         *(svg.element("g", label.drawing, data_section=section_id) for section_id, label in labels.items()),
     ]
     return svg.sheet(layers, *artwork.size)
@@ -33,47 +35,39 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
 
 def _scenery(item: Scenery) -> str:
     return svg.element(
-        "path", d=item.d, fill=item.fill, stroke=item.stroke, stroke_width=item.width, stroke_dasharray=item.dashes
+        "path",
+        d=item.d,
+        fill=item.fill,
+        fill_opacity=item.opacity,
+        stroke=item.stroke,
+        stroke_width=item.width,
+        stroke_dasharray=item.dashes,
     )
 
 
-def _link(link: Link) -> str:
-    if link.kind == "bridge":
-        deck = svg.line(link.path, svg.INK, 13, stroke_linecap="square")
-        deck += svg.line(link.path, "#e6d5ad", 10, stroke_linecap="square")
-        return deck + svg.line(link.path, "#a08a62", 10, stroke_dasharray="0.6 2.6")
-    verge = svg.line(link.path, "#80694a", 6.4, stroke_linecap="square")
-    return verge + svg.line(link.path, "#efe0b9", 4.8, stroke_linecap="square")
+def _roads(paths: Sequence[Sequence[Point]]) -> str:
+    verges = svg.lines(paths, "#80694a", 6.4, stroke_linecap="square")
+    return verges + svg.lines(paths, "#efe0b9", 4.8, stroke_linecap="square")
+
+
+def _bridges(paths: Sequence[Sequence[Point]]) -> str:
+    rails = svg.lines(paths, svg.INK, 13, stroke_linecap="square")
+    decks = svg.lines(paths, "#e6d5ad", 10, stroke_linecap="square")
+    return rails + decks + svg.lines(paths, "#a08a62", 10, stroke_dasharray="0.6 2.6")
 
 
 def _ground(view: MapView, section: Section, plot: Plot) -> str:
-    fill, roofs = plot.fill or marks.GROUND.get(section.kind, svg.PARCHMENT), _ROOFS
-    if section.owner is not None:
-        seat = view.seat(section.owner)
-        fill, roofs = tint(seat, marks.CONTROL_WASH), tint(seat, 2 * marks.CONTROL_WASH)
-    drawing = svg.polygon(plot.outline, fill, stroke=svg.INK, stroke_width=1.3)
-    if plot.houses and section.id not in view.highlight:
-        for depth, width, dashes in _ROOF_ROWS:
-            drawing += svg.polygon(
-                inset(plot.outline, depth),
-                stroke=roofs,
-                stroke_width=width,
-                stroke_dasharray=dashes,
-                stroke_linejoin="miter",
-            )
-    return drawing
+    return svg.polygon(plot.outline, marks.ground(view, section, plot.fill), stroke=svg.INK, stroke_width=1.3)
 
 
-def _ways(artwork: Artwork, labels: Mapping[str, Label]) -> Ways:
-    crossings = {link.joins: link.path for link in artwork.links}
-    for border, shared in artwork.shared_sides().items():
-        first, second = sorted(border)
-        crossings[first, second] = [_middle(shared)]
-    return {(start, end): [labels[start].centre, *path, labels[end].centre] for (start, end), path in crossings.items()}
-
-
-def _middle(shared: Sequence[tuple[Point, Point]]) -> Point:
-    """The point of a border that lies farthest from both of its ends."""
-    corners = [corner for side in shared for corner in side]
-    spots = [between(start, end, eighths / 8) for start, end in shared for eighths in range(9)]
-    return min(spots, key=lambda spot: max(dist(spot, corner) for corner in corners))
+def _roofs(view: MapView, plots: Mapping[str, Plot]) -> str:
+    by_paint: dict[str, list[list[Point]]] = {}
+    for section in view.sections:
+        if plots[section.id].houses and section.id not in view.highlight:
+            paint = _ROOFS if section.owner is None else tint(view.seat(section.owner), 2 * marks.CONTROL_WASH)
+            by_paint.setdefault(paint, []).append(plots[section.id].outline)
+    return "".join(
+        svg.lines((closed(inset(outline, depth)) for outline in outlines), paint, width, stroke_dasharray=dashes)
+        for paint, outlines in by_paint.items()
+        for depth, width, dashes in _ROOF_ROWS
+    )

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from pbm.render.maps import marks, svg
-from pbm.render.maps.arrows import arrow
+from pbm.render.maps.arrows import draw_arrows
 from pbm.render.maps.geometry import Box
 
 _PATCH = Box(-10, -10, 10, 10)
+_ANY_PLAYER = "#9a9488"
 
 
 def _patch(kind: str) -> str:
@@ -14,15 +15,15 @@ def _patch(kind: str) -> str:
 
 
 def _control() -> str:
-    counter = svg.element("circle", r=9.5, fill="#9a9488", stroke=svg.INK)
-    return svg.placed(counter + marks.crown(), (0, 2.8), 0.8)
+    counter = svg.element("circle", cy=2.8, r=7.6, fill=_ANY_PLAYER, stroke=svg.INK)
+    return counter + marks.crown((0, 2.8), 8)
 
 
 _KEYS: dict[str, Callable[[], str]] = {
-    "battle": marks.battle,
-    "route": lambda: arrow([(-10, 0), (10, 0)], "#9a9488"),
+    "battle": lambda: marks.battle((0, 0), 11),
+    "route": lambda: draw_arrows([[(-10, 0), (10, 0)]], _ANY_PLAYER),
     "control": _control,
-    "highlight": lambda: _patch("district") + marks.highlight(_PATCH.corners(), 0.8),
+    "highlight": lambda: _patch("district") + marks.highlight([_PATCH.corners()], 0.8),
     "camp": lambda: _patch("camp") + svg.polygon([(-4, 10), (0, -2), (4, 10)], svg.INK),
     "entrance": lambda: _patch("entrance") + svg.element("path", d="M-4 10V3A4 4 0 0 1 4 3V10Z", fill=svg.INK),
 }

@@ -1,21 +1,22 @@
 """Fits a section's id, name and counters inside its outline, so that no label can meet another."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
 from pbm.render.maps import svg
 from pbm.render.maps.geometry import Box, Point, span_at
-from pbm.render.maps.lettering import shorten, wrap
+from pbm.render.maps.lettering import shorten, wrap, wrap_evenly
 from pbm.render.maps.pieces import Piece, counters, id_badge, name_line
 from pbm.render.maps.view import MapView, Section
 
 Row = Sequence[Piece]
 
 # 6.6 pt where 1000 units are printed 245 mm wide.
-SMALLEST_TYPE = 9.5
+_SMALLEST_TYPE = 9.5
 _GAP = 1.5
+_WIDTH_SHARES = (1, 0.85, 0.72, 0.6, 0.5)
 
 
 class Style(NamedTuple):
@@ -29,10 +30,10 @@ _STYLES = (
     Style(11, 17, 9),
     Style(10.5, 16, 7),
     Style(10, 15, 6),
-    Style(SMALLEST_TYPE, 14, 4),
-    Style(SMALLEST_TYPE, 13, 3, id_among_counters=True),
-    Style(SMALLEST_TYPE, 11, 2, id_among_counters=True),
-    Style(SMALLEST_TYPE, 9.5, 2, id_among_counters=True),
+    Style(_SMALLEST_TYPE, 14, 4),
+    Style(_SMALLEST_TYPE, 13, 3, id_among_counters=True),
+    Style(_SMALLEST_TYPE, 11, 2, id_among_counters=True),
+    Style(_SMALLEST_TYPE, 9.5, 2, id_among_counters=True),
 )
 
 
@@ -62,16 +63,16 @@ def _arrangements(view: MapView, section: Section, name: str, widest: float) -> 
         size, full = style.type_size, widest - 2 * style.margin
         badge = id_badge(section.id, size + 1.5, full, lit=lit)
         tokens = counters(view, section, style.counter_size)
-        for width in (full * share for share in (1, 0.85, 0.72, 0.6, 0.5)):
-            lines: list[Row] = [[name_line(words, size)] for words in wrap(name, size, width)]
+        for width in (full * share for share in _WIDTH_SHARES):
+            lines: list[Row] = [[name_line(words, size)] for words in wrap_evenly(name, size, width)]
             if style.id_among_counters:
                 yield [*_flow([badge, *tokens], width), *lines], style.margin
             else:
                 yield [[badge], *lines, *_flow(tokens, width)], style.margin
     for kept in reversed(range(5)):
-        for width in (full, full * 0.72):
+        for width in (full * share for share in _WIDTH_SHARES):
             lines = [[name_line(words, size)] for words in _abridged(name, size, width, kept)]
-            yield [*_flow([badge, *tokens], width if kept else full), *lines], style.margin
+            yield [*_flow([badge, *tokens], width), *lines], style.margin
 
 
 def _abridged(name: str, size: float, width: float, kept: int) -> list[str]:
@@ -129,22 +130,26 @@ class _Room:
         return None
 
 
-def _set(rows: Sequence[Row], top_middle: Point, scale: float = 1) -> Label:
+def _set(rows: Sequence[Row], top_middle: Point) -> Label:
     middle, top = top_middle
-    tops = [top + offset * scale for offset in _tops(rows)]
     drawing, boxes = [], []
-    for row, row_top, row_bottom in zip(rows, tops, tops[1:], strict=False):
-        box = Box(middle - _width(row) * scale / 2, row_top, middle + _width(row) * scale / 2, row_bottom)
+    for row, (above, below) in zip(rows, pairwise(_tops(rows)), strict=True):
+        box = Box(middle - _width(row) / 2, top + above, middle + _width(row) / 2, top + below)
         x = box.left
         for piece in row:
-            drawing.append(svg.placed(piece.drawing, (x + piece.width * scale / 2, box.centre[1]), scale))
-            x += (piece.width + _GAP) * scale
+            drawing.append(piece.draw_centred(x + piece.width / 2, box.centre[1]))
+            x += piece.width + _GAP
         boxes.append(box)
-    return Label("".join(drawing), boxes)
+    # A short row between two long ones would leave a bay for an arrow to run into.
+    reaches = [
+        min(max(box.width for box in boxes[: n + 1]), max(box.width for box in boxes[n:])) for n in range(len(boxes))
+    ]
+    filled = [Box.around(box.centre, reach, box.height) for box, reach in zip(boxes, reaches, strict=True)]
+    return Label("".join(drawing), filled)
 
 
 def _squeezed(rows: Sequence[Row], bounds: Box) -> Label:
-    height = _tops(rows)[-1]
-    scale = 0.8 * min(bounds.height / height, bounds.width / max(map(_width, rows)), 1)
-    x, y = bounds.centre
-    return _set(rows, (x, y - height * scale / 2), scale)
+    width, height = max(map(_width, rows)), _tops(rows)[-1]
+    scale = 0.8 * min(bounds.height / height, bounds.width / width, 1)
+    drawing = svg.element("g", _set(rows, (0, -height / 2)).drawing, transform=svg.placing(bounds.centre, scale))
+    return Label(drawing, [Box.around(bounds.centre, width * scale, height * scale)])

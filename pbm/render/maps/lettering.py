@@ -33,6 +33,17 @@ def wrap(name: str, size: float, width: float) -> list[str]:
     return lines
 
 
+def wrap_evenly(name: str, size: float, width: float) -> list[str]:
+    """As few lines as `wrap` gives, with the longest as short as it can be."""
+    lines = wrap(name, size, width)
+    while len(lines) > 1:
+        narrower = wrap(name, size, max(text_width(line, size) for line in lines) - 0.1)
+        if len(narrower) != len(lines) or narrower == lines:
+            break
+        lines = narrower
+    return lines
+
+
 def shorten(words: str, size: float, width: float, *, bold: bool = False) -> str:
     """Cuts the end off, with an ellipsis, where the whole would not fit."""
     if text_width(words, size, bold=bold) <= width:

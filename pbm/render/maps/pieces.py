@@ -1,5 +1,6 @@
-"""The things that a section's label is made of, each drawn about its own centre."""
+"""The things that a section's label is made of."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pbm.render.maps import marks, svg
@@ -11,22 +12,26 @@ from pbm.render.maps.view import MapView, Section
 class Piece(NamedTuple):
     width: float
     height: float
-    drawing: str
+    draw_centred: Callable[[float, float], str]
 
 
 def name_line(words: str, size: float) -> Piece:
-    return Piece(text_width(words, size), size * 1.1, svg.text(words, (0, size * 0.27), size))
+    return Piece(text_width(words, size), size * 1.1, lambda x, y: svg.text(words, (x, y + size * 0.27), size))
 
 
 def id_badge(section_id: str, size: float, room: float, *, lit: bool) -> Piece:
     """A highlighted section's id is reversed out of a dark lozenge."""
     words = shorten(section_id, size, room - 6, bold=True)
     width, height = max(text_width(words, size, bold=True) + 6, size * 1.3), size * 1.1
-    drawing = svg.text(words, (0, size * 0.32), size, "#ffffff" if lit else "#7a2318", bold=True)
-    if lit:
-        x, y = -width / 2, -height / 2
-        drawing = svg.element("rect", x=x, y=y, width=width, height=height, rx=4, fill=marks.HIGHLIGHT) + drawing
-    return Piece(width, height, drawing)
+
+    def draw(x: float, y: float) -> str:
+        figures = svg.text(words, (x, y + size * 0.32), size, "#ffffff" if lit else "#7a2318", bold=True)
+        if not lit:
+            return figures
+        left, top = x - width / 2, y - height / 2
+        return svg.element("rect", x=left, y=top, width=width, height=height, rx=4, fill=marks.HIGHLIGHT) + figures
+
+    return Piece(width, height, draw)
 
 
 def counters(view: MapView, section: Section, size: float) -> list[Piece]:
@@ -37,16 +42,19 @@ def counters(view: MapView, section: Section, size: float) -> list[Piece]:
     order = sorted(held, key=lambda player: (player != section.owner, -held[player], view.seat(player)))
     pieces = [_counter(view.seat(player), held[player], size, crowned=player == section.owner) for player in order]
     if section.battle:
-        pieces.insert(0, Piece(size * 1.45, size * 1.45, svg.placed(marks.battle(), (0, 0), size * 1.4 / 22)))
+        pieces.insert(0, Piece(size * 1.45, size * 1.45, lambda x, y: marks.battle((x, y), size * 0.72)))
     return pieces
 
 
 def _counter(seat: int, count: int, size: float, *, crowned: bool) -> Piece:
     figure_size = max(size * 0.75, min(size, 9.5))
     figure_width = text_width(str(count), figure_size, bold=True) + 1.5 if count > 1 else 0
-    height = size * (1.4 if crowned else 1.08)
-    x, y = -figure_width / 2, (size * 0.14 if crowned else 0)
-    drawing = svg.placed(emblem(seat) + (marks.crown() if crowned else ""), (x, y), size / 20)
-    if count > 1:
-        drawing += svg.text(str(count), (size / 2, y + figure_size * 0.32), figure_size, bold=True)
-    return Piece(size + figure_width, height, drawing)
+
+    def draw(x: float, y: float) -> str:
+        at = x - figure_width / 2, y + (size * 0.14 if crowned else 0)
+        drawing = emblem(seat, at, size / 2) + (marks.crown(at, size / 2) if crowned else "")
+        if count > 1:
+            drawing += svg.text(str(count), (x + size / 2, at[1] + figure_size * 0.32), figure_size, bold=True)
+        return drawing
+
+    return Piece(size + figure_width, size * (1.4 if crowned else 1.08), draw)

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from pbm.render.maps import marks, svg
 from pbm.render.maps.arrows import draw_routes
-from pbm.render.maps.emblems import tint
-from pbm.render.maps.geometry import Box, Point
+from pbm.render.maps.geometry import Point
 from pbm.render.maps.labels import fit_label
 from pbm.render.maps.spacing import page_for, place_cards
-from pbm.render.maps.view import MapView, Section
+from pbm.render.maps.view import MapView
 from pbm.render.maps.wiring import wire
 
 _LINE = "#6b573c"
@@ -19,40 +18,30 @@ def draw_plain(view: MapView, names: Mapping[str, str]) -> str:
     boxes = place_cards([(section.x, section.y) for section in view.sections], page)
     cards = {section.id: box for section, box in zip(view.sections, boxes, strict=True)}
     lines = wire(cards, view.borders(), page)
-    labels = {
-        section.id: fit_label(view, section, names.get(section.id, ""), marks.card_outline(section.kind, box))
-        for section, box in zip(view.sections, boxes, strict=True)
-    }
+    outlines = {section.id: marks.card_outline(section.kind, cards[section.id]) for section in view.sections}
+    labels = {each.id: fit_label(view, each, names.get(each.id, ""), outlines[each.id]) for each in view.sections}
+    ways = {(start, end): [[cards[start].centre, *path, cards[end].centre]] for (start, end), path in lines.items()}
     layers = [
-        *(_border(path) for path in lines.values()),
-        *(_card(view, section, cards[section.id]) for section in view.sections),
-        _terminals([end for path in lines.values() for end in (path[0], path[-1])]),
-        draw_routes(
-            view,
-            {(start, end): [cards[start].centre, *path, cards[end].centre] for (start, end), path in lines.items()},
-            {section_id: [*labels[section_id].rows, card.grown(-8)] for section_id, card in cards.items()},
+        _borders(list(lines.values())),
+        *(
+            svg.polygon(outlines[each.id], marks.ground(view, each), stroke=svg.INK, stroke_width=1.2)
+            for each in view.sections
         ),
+        marks.highlight(card.grown(3).corners() for section_id, card in cards.items() if section_id in view.highlight),
+        _studs([end for path in lines.values() for end in (path[0], path[-1])]),
+        draw_routes(view, ways, {key: [*labels[key].rows, card.grown(-9)] for key, card in cards.items()}),
         *(svg.element("g", label.drawing, data_section=section_id) for section_id, label in labels.items()),
     ]
     return svg.sheet(layers, page.width, page.height)
 
 
-def _border(path: Sequence[Point]) -> str:
-    # The pale casing makes a crossing read as one line passing over another, not as a junction.
-    return svg.line(path, svg.PAPER, 4) + svg.line(path, _LINE, 1.4)
+def _borders(paths: Sequence[Sequence[Point]]) -> str:
+    """A line that bends has a pale casing, so that it reads as passing over the others and not as joining them."""
+    straight = svg.lines((path for path in paths if len(path) == 2), _LINE, 1.4)
+    bent = (svg.lines([path], svg.PAPER, 4) + svg.lines([path], _LINE, 1.4) for path in paths if len(path) > 2)
+    return straight + "".join(bent)
 
 
-def _terminals(ends: Sequence[Point]) -> str:
-    """A stud wherever a line really ends."""
-    studs = "".join(f"M{x:.1f} {y:.1f}h0.1" for x, y in ends)
-    return (
-        svg.element("path", d=studs, fill="none", stroke=_LINE, stroke_width=5, stroke_linecap="round") if ends else ""
-    )
-
-
-def _card(view: MapView, section: Section, box: Box) -> str:
-    fill = marks.GROUND.get(section.kind, svg.PARCHMENT)
-    if section.owner is not None:
-        fill = tint(view.seat(section.owner), marks.CONTROL_WASH)
-    card = svg.polygon(marks.card_outline(section.kind, box), fill, stroke=svg.INK, stroke_width=1.2)
-    return card + (marks.highlight(box.grown(3).corners()) if section.id in view.highlight else "")
+def _studs(ends: Sequence[Point]) -> str:
+    """A dot wherever a line really ends."""
+    return svg.lines(([(x, y), (x + 0.2, y)] for x, y in ends), _LINE, 5, stroke_linecap="round")

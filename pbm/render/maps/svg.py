@@ -1,7 +1,11 @@
-"""Writes SVG elements. Styling is by attribute, which WeasyPrint and mail clients both honour."""
+"""Writes SVG elements.
+
+Styling is by attribute, because WeasyPrint does not apply a page's stylesheet to SVG. Its time grows with the number of
+elements and attributes, so shapes that look alike share a path, and what can be inherited is set on the root.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from pbm.render.maps.geometry import Point
@@ -14,10 +18,10 @@ _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def number(value: float) -> str:
-    return f"{round(value, 2) + 0:g}"
+    return f"{round(value, 1):g}"
 
 
-def element(tag: str, content: str = "", **attributes: str | float | None) -> str:
+def element(tag: str, content: str = "", /, **attributes: str | float | None) -> str:
     """`stroke_width=2` becomes `stroke-width="2"`; None leaves an attribute out. `content` is markup."""
     written = "".join(
         f' {name.replace("_", "-")}="{_escaped(value) if isinstance(value, str) else number(value)}"'
@@ -27,32 +31,26 @@ def element(tag: str, content: str = "", **attributes: str | float | None) -> st
     return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
 
 
-def line(points: Iterable[Point], colour: str, width: float, **attributes: str | float | None) -> str:
-    return element("polyline", points=_listed(points), fill="none", stroke=colour, stroke_width=width, **attributes)
+def lines(
+    paths: Iterable[Sequence[Point]], colour: str, width: float, fill: str = "none", **attributes: str | float | None
+) -> str:
+    data = "".join(f"M{_listed(path)}" for path in paths)
+    return element("path", d=data, fill=fill, stroke=colour, stroke_width=width, **attributes) if data else ""
 
 
 def polygon(points: Iterable[Point], fill: str = "none", **attributes: str | float | None) -> str:
     return element("polygon", points=_listed(points), fill=fill, **attributes)
 
 
-def text(words: str, at: Point, size: float, colour: str = INK, *, bold: bool = False) -> str:
+def text(words: str, at: Point, size: float, colour: str | None = None, *, bold: bool = False) -> str:
     """`at` is the middle of the baseline."""
-    return element(
-        "text",
-        _escaped(words),
-        x=at[0],
-        y=at[1],
-        font_family="Cardo",
-        font_size=size,
-        font_weight="bold" if bold else "normal",
-        font_style="normal",
-        text_anchor="middle",
-        fill=colour,
-    )
+    weight = "bold" if bold else None
+    return element("text", _escaped(words), x=at[0], y=at[1], font_size=size, font_weight=weight, fill=colour)
 
 
-def placed(content: str, at: Point, scale: float = 1) -> str:
-    return element("g", content, transform=f"translate({number(at[0])} {number(at[1])}) scale({number(scale)})")
+def placing(at: Point, scale: float) -> str:
+    """A `transform` that scales a drawing about its origin and moves that to `at`."""
+    return f"matrix({scale:.3f} 0 0 {scale:.3f} {at[0]:.1f} {at[1]:.1f})"
 
 
 def sheet(content: Iterable[str], width: float, height: float) -> str:
@@ -68,11 +66,12 @@ def icon(content: str) -> str:
 
 
 def _root(content: str, **attributes: str) -> str:
-    return element("svg", content, xmlns="http://www.w3.org/2000/svg", stroke_linejoin="round", **attributes)
+    inherited = element("g", content, fill=INK, font_family="Cardo", text_anchor="middle", stroke_linejoin="round")
+    return element("svg", inherited, xmlns="http://www.w3.org/2000/svg", **attributes)
 
 
 def _listed(points: Iterable[Point]) -> str:
-    return " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in points)
+    return " ".join(f"{number(x)},{number(y)}" for x, y in points)
 
 
 def _escaped(words: str) -> str:

@@ -6,29 +6,45 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from math import dist
 
-from pbm.render.maps.geometry import Box, Point, between, heading, moved, outside
+from pbm.render.maps.geometry import Box, Point, between, cross, heading, moved, outside
 from pbm.render.maps.view import Border
 
-_CLEARANCE = 3
-_LANES = (7, 4, 10)
-_REACH = 330
+Lines = dict[tuple[str, str], list[Point]]
+
+# Twice the radius of the stud that marks the end of a line.
+_CLEARANCE = 5
+_LANES = (3, 0.5, 5.5)
+_LONGEST_LEG = 330
+_TURN_COST = 10
+_SHARED_CORNER_COST = 40
+_CROSSING_COST = 150
+# Looking for a way round the other lines is slow, and on a board with many detours there is none.
+_CAREFUL_DETOURS = 6
 
 
-def wire(cards: Mapping[str, Box], borders: set[Border], page: Box) -> dict[tuple[str, str], list[Point]]:
+def wire(cards: Mapping[str, Box], borders: set[Border], page: Box) -> Lines:
     """Each line runs from the edge of one card to the edge of the other."""
     pairs = sorted((min(border), max(border)) for border in borders)
     # Short borders go first, and so get the plainest lines.
     pairs.sort(key=lambda pair: dist(cards[pair[0]].centre, cards[pair[1]].centre))
     kept_clear = {section_id: card.grown(_CLEARANCE) for section_id, card in cards.items()}
-    turns_taken: Counter[Point] = Counter()
-    lines = {}
+    obstacles = {pair: [box for section_id, box in kept_clear.items() if section_id not in pair] for pair in pairs}
+    lines: Lines = {}
     for first, second in pairs:
-        start, end = cards[first].centre, cards[second].centre
-        others = [box for section_id, box in kept_clear.items() if section_id not in (first, second)]
-        path = next((arc for arc in _arcs(start, end) if _is_clear(arc, others, page)), None)
-        path = path or _detour(start, end, others, turns_taken)
-        lines[first, second] = outside(outside(path, [cards[first]])[::-1], [cards[second]])[::-1]
-    return lines
+        arcs = _arcs(cards[first].centre, cards[second].centre)
+        if arc := next((arc for arc in arcs if _is_clear(arc, obstacles[first, second], page)), None):
+            lines[first, second] = arc
+    blocked = [pair for pair in pairs if pair not in lines]
+    turns_taken: Counter[Point] = Counter()
+    for first, second in blocked:
+        drawn = [leg for path in lines.values() for leg in pairwise(path)] if len(blocked) <= _CAREFUL_DETOURS else []
+        lines[first, second] = _detour(
+            cards[first].centre, cards[second].centre, obstacles[first, second], drawn, turns_taken
+        )
+    return {
+        (first, second): outside(outside(path, [cards[first]])[::-1], [cards[second]])[::-1]
+        for (first, second), path in lines.items()
+    }
 
 
 def _arcs(start: Point, end: Point) -> Iterator[list[Point]]:
@@ -51,27 +67,34 @@ def _is_clear(path: Sequence[Point], cards: Sequence[Box], page: Box) -> bool:
     )
 
 
-def _detour(start: Point, end: Point, cards: Sequence[Box], turns_taken: Counter[Point]) -> list[Point]:
+def _detour(
+    start: Point, end: Point, cards: Sequence[Box], drawn: Sequence[tuple[Point, Point]], turns_taken: Counter[Point]
+) -> list[Point]:
     """A* by way of the cards' corners. Lines that round the same corner take different lanes."""
     turns = {end: end}
     for card in cards:
         for index, corner in enumerate(card.corners()):
             lane = _LANES[turns_taken[corner] % len(_LANES)]
-            turns[card.grown(lane - _CLEARANCE / 2).corners()[index]] = corner
-    queue: list[tuple[float, float, list[Point]]] = [(0, 0, [start])]
+            turns[card.grown(lane).corners()[index]] = corner
+    queue: list[tuple[float, float, bool, list[Point]]] = [(0, 0, True, [start])]
     reached: set[Point] = set()
     while queue:
-        _, cost, path = heappop(queue)
+        estimate, cost, checked, path = heappop(queue)
         here = path[-1]
-        # Sight lines are checked only when a step is taken, since most never are.
-        if here in reached or (len(path) > 1 and any(card.meets(path[-2], here) for card in cards)):
+        if here in reached:
+            continue
+        # A leg is checked only when its turn comes, since that of most never does.
+        if not checked:
+            if not any(card.meets(path[-2], here) for card in cards):
+                toll = _CROSSING_COST * sum(cross((path[-2], here), leg) for leg in drawn)
+                heappush(queue, (estimate + toll, cost + toll, True, path))
             continue
         if here == end:
             turns_taken.update(turns[point] for point in path[1:-1])
             return path
         reached.add(here)
         for point, corner in turns.items():
-            if point not in reached and ((span := dist(here, point)) < _REACH or point == end):
-                total = cost + span + 10 + 40 * turns_taken[corner]
-                heappush(queue, (total + 1.5 * dist(point, end), total, [*path, point]))
+            if point not in reached and ((span := dist(here, point)) < _LONGEST_LEG or point == end):
+                total = cost + span + _TURN_COST + _SHARED_CORNER_COST * turns_taken.get(corner, 0)
+                heappush(queue, (total + 1.3 * dist(point, end), total, False, [*path, point]))
     return [start, end]

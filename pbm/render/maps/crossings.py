@@ -1,0 +1,42 @@
+"""Where, on a board's artwork, an arrow may pass from one section to the next."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import dist
+
+from pbm.render.maps.arrows import Ways
+from pbm.render.maps.artwork import Artwork
+from pbm.render.maps.geometry import Point, between, encloses, heading, moved
+from pbm.render.maps.labels import Label
+
+Side = tuple[Point, Point]
+
+_HOP = 18
+
+
+def ways_across(artwork: Artwork, labels: Mapping[str, Label]) -> Ways:
+    """From label to label by the road, the bridge or the middle of the border; else a short hop beside the labels."""
+    ways: dict[tuple[str, str], list[list[Point]]] = {}
+    for link in artwork.links:
+        start, end = link.joins
+        ways[start, end] = [[labels[start].centre, *link.path, labels[end].centre]]
+    for border, shared in artwork.shared_sides().items():
+        start, end = sorted(border)
+        spots = _spots(shared)
+        hops = _hops(spots, artwork.sections[start].outline, artwork.sections[end].outline)
+        ways[start, end] = [[labels[start].centre, spots[0][0], labels[end].centre], *hops]
+    return ways
+
+
+def _spots(shared: Sequence[Side]) -> list[tuple[Point, Point]]:
+    """Points of a border, each with the border's heading there, from its middle outward."""
+    corners = [corner for side in shared for corner in side]
+    spots = [(between(*side, share), heading(*side)) for side in shared for share in (0.1, 0.3, 0.5, 0.7, 0.9)]
+    return sorted(spots, key=lambda spot: max(dist(spot[0], corner) for corner in corners))
+
+
+def _hops(spots: Sequence[tuple[Point, Point]], start: Sequence[Point], end: Sequence[Point]) -> Iterator[list[Point]]:
+    for spot, direction in spots:
+        hop = [moved(spot, direction, right=_HOP), moved(spot, direction, right=-_HOP)]
+        for first, last in (hop, hop[::-1]):
+            if encloses(start, first) and encloses(end, last):
+                yield [first, last]
