@@ -1,6 +1,6 @@
 """Writes SVG elements.
 
-Styling is by attribute, because WeasyPrint does not apply a page's stylesheet to SVG. Its time grows with the number of
+Styling is by attribute, because WeasyPrint ignores much of a page's CSS within SVG. Its time grows with the number of
 elements and attributes, so shapes that look alike share a path, and what can be inherited is set on the root.
 """
 
