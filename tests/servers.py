@@ -1,5 +1,6 @@
 """Real mail servers on 127.0.0.1, with certificates from a throwaway authority."""
 
+import base64
 import grp
 import os
 import pwd
@@ -60,6 +61,10 @@ class SmtpServer(Endpoint):
     refuse: dict[str, str] = field(default_factory=dict)
     """The reply to give for a recipient or a sender, such as "550 5.1.1 No such user"."""
 
+    async def auth_XOAUTH2(self, _server: Any, arguments: list[str]) -> AuthResult:
+        expected = f"user={self.user}\1auth=Bearer {self.password}\1\1"
+        return AuthResult(success=base64.b64decode(arguments[1]).decode() == expected, handled=False)
+
     async def handle_MAIL(self, _server: Any, _session: Any, envelope: Envelope, address: str, _options: Any) -> str:
         if address in self.refuse:
             return self.refuse[address]
@@ -86,7 +91,10 @@ def dovecot_available() -> bool:
 
 @contextmanager
 def imap_server(kind: Literal["pymap", "dovecot"]) -> Iterator[ImapServer]:
-    """pymap speaks STARTTLS. Dovecot speaks implicit TLS, and gives any user name a mailbox of its own."""
+    """pymap speaks STARTTLS. Dovecot speaks implicit TLS, and gives any user name a mailbox of its own.
+
+    Dovecot does not accept an arrival time in the future: it stores the present instead.
+    """
     if kind == "dovecot" and not dovecot_available():
         pytest.skip("Dovecot 2.3 is not installed")
     with _certified_folder() as folder:

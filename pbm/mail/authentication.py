@@ -2,7 +2,7 @@
 
 import re
 
-from pbm.mail.headers import addresses, without_comments
+from pbm.mail.headers import LONGEST_VALUE, addresses, without_comments
 from pbm.mail.letter import Letter
 
 UNNAMED_SERVER = "unnamed"
@@ -17,7 +17,7 @@ def vouched_for(letter: Letter, authserv_id: str) -> bool:
     Only the topmost header is believed: the sender can write any of those below it, under any name.
     """
     reports, authors = letter.headers.get("authentication-results", ()), letter.headers.get("from", ())
-    if not reports or len(authors) != 1 or len(addresses(authors[0])) != 1:
+    if not reports or len(reports[0]) > LONGEST_VALUE or len(authors) != 1 or len(addresses(authors[0])) != 1:
         return False
     clauses = without_comments(reports[0]).lower().split(";")
     server = [UNNAMED_SERVER] if "=" in clauses[0] else clauses[0].split()[:1]

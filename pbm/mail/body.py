@@ -10,6 +10,8 @@ from pbm.mail.limits import MAX_HTML_TAGS, MAX_TEXT_CHARACTERS, OverLimit
 from pbm.mail.mime import ENCLOSED_MESSAGES, Part
 
 _META_CHARSET = re.compile(rb"charset\s*+=\s*+[\"']?([\w-]{1,40})", re.IGNORECASE)
+# Exchange turns whatever follows an inline image into an attachment with such a name.
+_DETACHED_TEXT = re.compile(r"ATT\d+\.htm", re.IGNORECASE)
 _LONGEST_PLACEHOLDER = 200
 
 
@@ -52,7 +54,7 @@ class _Reader:
             body.attached.append(self._plain(part))
         elif is_plain:
             body.inline.append(self._plain(part))
-        elif part.content_type == "text/html" and not part.is_attachment:
+        elif part.content_type == "text/html" and (not part.is_attachment or _DETACHED_TEXT.match(part.file_name)):
             body.inline.append(self._html(part))
         return body
 

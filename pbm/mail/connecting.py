@@ -18,7 +18,7 @@ def tls_context(server: Server) -> ssl.SSLContext:
 
 def secret_of(server: Server) -> str:
     try:
-        secret = server.secret()
+        secret = server.secret().rstrip("\r\n")
     except ServerDown:
         raise
     except Exception as error:

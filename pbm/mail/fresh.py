@@ -4,7 +4,14 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from pbm.mail.introductions import QUOTE_MARKS, Introduction, introduction_at, marked_quote_follows, unglued
+from pbm.mail.introductions import (
+    QUOTE_MARKS,
+    Introduction,
+    introduction_at,
+    marked_quote_follows,
+    marked_quote_follows_reply,
+    unglued,
+)
 from pbm.mail.quotes import QuoteMarkers
 from pbm.mail.signatures import without_phone_signature
 
@@ -94,26 +101,28 @@ class Sorter:
         self._under_header_block = introduction.header_block
         if marked_quote_follows(lines, introduction.end) or self._region is _Region.FORWARD:
             return
-        self._region = _Region.FORWARD if introduction.forwarded or self.is_forward else _Region.UNMARKED_QUOTE
+        if introduction.forwarded or self.is_forward:
+            self._region = _Region.FORWARD
+        elif introduction.header_block or not marked_quote_follows_reply(lines, introduction.end, self.markers):
+            self._region = _Region.UNMARKED_QUOTE
 
     def _take_plain(self, line: str) -> None:
-        if self._region is _Region.FRESH and line == "-- ":
-            self._region = _Region.SIGNATURE
-            self.fresh.cut()
-            self.quoted.cut()
-            return
         if self._region is not _Region.FRESH:
             self.quoted.add(line)
-        elif line.strip():
-            self.quoted.cut()
-        if self._region is _Region.FORWARD:
+            if self._region is not _Region.FORWARD:
+                self._add_unsigned(line, self.signature if self._region is _Region.SIGNATURE else self.unmarked)
             return
-        gathered = self.signature if self._region is _Region.SIGNATURE else self.unmarked
-        if self._region is _Region.FRESH:
-            gathered = self.fresh
-        # Two dashes without the space may as well be a rule that the player typed above the orders.
-        kept = "" if line.strip() == "--" else without_phone_signature(line, self.markers)
-        if kept or not line.strip():
+        if line.strip():
+            self.quoted.cut()
+        if line == "-- ":
+            self._region = _Region.SIGNATURE
+        self._add_unsigned(line, self.fresh)
+
+    def _add_unsigned(self, line: str, gathered: Lines) -> None:
+        # Two dashes without the space may be a rule that the player typed above the orders, so only they are cut.
+        if not line.strip():
+            gathered.add("")
+        elif line.strip() != "--" and (kept := without_phone_signature(line, self.markers)):
             gathered.add(kept)
         else:
             gathered.cut()

@@ -8,7 +8,7 @@ from pbm.mail.encodings import from_base64, from_quoted_printable
 
 MESSAGE_ID = re.compile(r"<[!-;=?A-~]{1,250}@[!-;=?-~]{1,250}>")
 
-_LONGEST_VALUE = 16_000
+LONGEST_VALUE = 16_000
 _ENCODED_WORD = re.compile(r"=\?([^?\s]{1,40})\?([bBqQ])\?([^?]*)\?=")
 _PARAMETER = re.compile(r';\s*+([\w.-]++)(\*\d*+\*?)?\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"?|([^;]*))')
 _TOKEN = re.compile(r'\\.|[()"]|[^\\()"]+', re.DOTALL)
@@ -18,7 +18,7 @@ _BRACKETED = re.compile(r"<([^<>]*)>")
 
 def decoded_words(value: str, language: str = "en") -> str:
     """Undo RFC 2047 encoding, and give one line."""
-    value = value[:_LONGEST_VALUE]
+    value = value[:LONGEST_VALUE]
     pieces: list[str] = []
     # Neighbouring words are decoded together, since clients split characters across them.
     pending, pending_charset, position = b"", "", 0
@@ -35,7 +35,7 @@ def decoded_words(value: str, language: str = "en") -> str:
 
 def with_parameters(value: str) -> tuple[str, dict[str, str]]:
     """Split `text/plain; charset=x` into its lower-cased main value and its parameters."""
-    value = value[:_LONGEST_VALUE]
+    value = value[:LONGEST_VALUE]
     parameters: dict[str, str] = {}
     for name, continuation, quoted, bare in _PARAMETER.findall(value):
         text = quoted or bare.strip()
@@ -50,7 +50,7 @@ def without_comments(value: str) -> str:
     """Drop (comments), and defuse "quoted strings" so that nothing inside one reads as syntax."""
     kept: list[str] = []
     depth, in_quotes = 0, False
-    for token in _TOKEN.findall(value[:_LONGEST_VALUE]):
+    for token in _TOKEN.findall(value[:LONGEST_VALUE]):
         if token == '"' and not depth:
             in_quotes = not in_quotes
         elif in_quotes:

@@ -22,6 +22,8 @@ _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _NO_BORDER = re.compile(r"border\s*:\s*none", re.IGNORECASE)
 _QUOTE_SIGN = re.compile(r"cite|quote|border-left", re.IGNORECASE)
+_CELLS = {"td", "th"}
+_PARAGRAPHS = {"p", "div"}
 _VOID = {"br", "hr", "img", "meta", "link", "input", "col", "wbr"}
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 # int() refuses very long numbers, and html.unescape would pass that on.
@@ -62,6 +64,9 @@ class _Page:
         self._lines: list[str] = []
         self._pieces: list[str] = []
         self._length = 0
+        # Word wraps each table cell in a paragraph, which must not break the row into lines.
+        self._at_cell_start = False
+        self._paragraph_ended = False
         self._depth_of: dict[str, int] = {}
         # For each effect, the elements that began it, as (name, depth).
         self._quotes: list[tuple[str, int]] = []
@@ -70,11 +75,13 @@ class _Page:
 
     def open(self, name: str, attributes: str) -> None:
         if name == "br":
+            self._end_paragraph()
             self._end_line(even_if_empty=True)
-        elif _BLOCK.fullmatch(name):
-            self._end_line()
-        elif name in ("td", "th"):
+        elif name in _CELLS:
+            self._at_cell_start, self._paragraph_ended = True, False
             self._pieces.append(" ")
+        elif _BLOCK.fullmatch(name) and not (self._at_cell_start and name in _PARAGRAPHS):
+            self._end_line()
         if name in _VOID:
             return
         self._depth_of[name] = self._depth_of.get(name, 0) + 1
@@ -88,7 +95,9 @@ class _Page:
             self._hidden.append(element)
 
     def close(self, name: str) -> None:
-        if _BLOCK.fullmatch(name):
+        if name in _PARAGRAPHS:
+            self._paragraph_ended = True
+        elif _BLOCK.fullmatch(name):
             self._end_line()
         depth = self._depth_of.get(name, 0)
         self._depth_of[name] = max(depth - 1, 0)
@@ -103,6 +112,9 @@ class _Page:
         if self._length > 4 * MAX_TEXT_CHARACTERS:
             raise OverLimit("too-much-text")
         text = html.unescape(_ENDLESS_REFERENCE.sub("", source))
+        if text.strip():
+            self._end_paragraph()
+            self._at_cell_start = False
         first, *others = text.replace("\r\n", "\n").split("\n") if self._preformatted else [text]
         self._pieces.append(first)
         for line in others:
@@ -113,7 +125,12 @@ class _Page:
         self._end_line()
         return "\n".join(self._lines)
 
+    def _end_paragraph(self) -> None:
+        if self._paragraph_ended:
+            self._end_line()
+
     def _end_line(self, *, even_if_empty: bool = False) -> None:
+        self._paragraph_ended = False
         written = _SPACE.sub(" ", "".join(self._pieces)).lstrip(" ")
         self._pieces.clear()
         if written or even_if_empty:

@@ -23,6 +23,7 @@ _WEEKDAY = re.compile(r" (?:[^\W\d]{2,12}\.?,? )?")
 _LABEL = re.compile(r"\*{0,2}([^\W\d][\w -]{0,20}?) ?\*{0,2}:")
 _GLUED_LABEL = re.compile(r"[A-Z][a-zł]{0,10} ?:")
 _BLOCK_SPAN = 16
+_LOOK_AHEAD = 40
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,20 @@ def marked_quote_follows(lines: Sequence[str], index: int) -> bool:
     return index < len(lines) and QUOTE_MARKS.match(lines[index]) is not None
 
 
+def marked_quote_follows_reply(lines: Sequence[str], index: int, markers: QuoteMarkers) -> bool:
+    """Whether the lines here were typed between an attribution and its `>` quote, rather than being the quote."""
+    written = [line for line in lines[index : index + _LOOK_AHEAD] if line.strip()]
+    marks = [QUOTE_MARKS.match(line) for line in written]
+    if 2 * sum(map(bool, marks)) <= len(written):
+        return False
+    # If anything else introduces the marked lines, they are a quote within an unmarked one.
+    bare = [line[mark.end() :] if mark else line for line, mark in zip(written, marks, strict=True)]
+    first_marked = next(number for number, mark in enumerate(marks) if mark)
+    return not any(
+        bare[number].strip() and introduction_at(bare, number, markers) for number in range(first_marked + 1)
+    )
+
+
 def unglued(line: str, markers: QuoteMarkers) -> list[str]:
     """Part an introduction from its neighbours, where a client ran them into one line."""
     if QUOTE_MARKS.match(line):
@@ -72,7 +87,7 @@ def _next_written(lines: Sequence[str], index: int) -> int:
 
 def _attribution(lines: Sequence[str], index: int, markers: QuoteMarkers) -> Introduction | None:
     """`On DATE, NAME <ADDRESS> wrote:` and its kin, wrapped over up to three lines."""
-    text = lines[index].strip()
+    text = lines[index].strip().strip("- ")
     if len(text) > _LONGEST_LINE:
         return None
     if _is_attribution(text, lines, index + 1, markers):
@@ -84,7 +99,7 @@ def _attribution(lines: Sequence[str], index: int, markers: QuoteMarkers) -> Int
         closes_bracket = text.count("<") > text.count(">")
         if not 0 < len(line) <= _LONGEST_LINE or (line.startswith(">") and not closes_bracket):
             break
-        if _DATE.search(text) and _DATE.search(line):
+        if _DATE.search(line) and (_DATE.search(text) or markers.opener.match(line)):
             break
         text += " " + line
         if _is_attribution(text, lines, last + 1, markers):
@@ -95,9 +110,11 @@ def _attribution(lines: Sequence[str], index: int, markers: QuoteMarkers) -> Int
 
 
 def _opens_attribution(line: str, markers: QuoteMarkers) -> bool:
-    if _DATE.search(line):
-        return bool(_TIME.search(line) or markers.opener.match(line))
-    return bool(markers.opener.match(line) and _ADDRESS.search(line))
+    if markers.opener.match(line):
+        return bool(_DATE.search(line) or _ADDRESS.search(line))
+    # A name follows the time; a line that ends with one is more likely a GM setting a deadline.
+    time = _TIME.search(line)
+    return bool(time and time.end() < len(line) - 1 and _DATE.search(line))
 
 
 def _is_attribution(text: str, lines: Sequence[str], after: int, markers: QuoteMarkers) -> bool:
@@ -155,6 +172,8 @@ def _known_block_end(lines: Sequence[str], index: int, markers: QuoteMarkers) ->
         elif not line.strip():
             if {"from", "date", "subject"} <= values.keys():
                 break
+        elif label and "from" in values and "subject" not in values:
+            continue  # An unknown label belongs to the block only if a known one follows it.
         elif "@" not in line and not (number == end and len(lines[number - 1]) > 50):
             # Only a long value or a list of addresses wraps; anything else is not the client's writing.
             break

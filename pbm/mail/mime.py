@@ -39,11 +39,14 @@ class Part:
         return self.source[self.start : self.end]
 
     @property
+    def encoding(self) -> str:
+        return with_parameters(self.header("content-transfer-encoding").replace('"', ""))[0]
+
+    @property
     def content(self) -> bytes:
-        encoding, _ = with_parameters(self.header("content-transfer-encoding").replace('"', ""))
-        if encoding == "base64":
+        if self.encoding == "base64":
             return from_base64(self.body)
-        return from_quoted_printable(self.body) if encoding == "quoted-printable" else self.body
+        return from_quoted_printable(self.body) if self.encoding == "quoted-printable" else self.body
 
     @property
     def file_name(self) -> str:
@@ -72,6 +75,8 @@ def read_head(raw: bytes, language: str = "en") -> Part:
 
 def divide(message: Part, language: str = "en") -> None:
     """Fill in the children of a message, all the way down. Raises OverLimit."""
+    if message.start >= MAX_HEADER_BYTES:
+        raise OverLimit("too-much-text")
     pending = [(message, 0)]
     parts = header_bytes = 0
     while pending:
@@ -101,6 +106,8 @@ def _read_part(source: bytes, start: int, end: int, language: str) -> Part:
             value = decode(found[2].replace(b"\n", b""), language=language)
             values.setdefault(found[1].decode().lower(), []).append(value.strip())
             body_start = found.end()
+        if blank_line < 0 and window_end < end:
+            body_start = window_end
     if source.startswith(b"\n", body_start, end):
         body_start += 1
     content_type, parameters = with_parameters(values.get("content-type", [""])[0])
@@ -109,7 +116,7 @@ def _read_part(source: bytes, start: int, end: int, language: str) -> Part:
 
 
 def _child_spans(part: Part) -> Iterator[tuple[int, int]]:
-    if part.content_type in ENCLOSED_MESSAGES:
+    if part.content_type in ENCLOSED_MESSAGES and part.encoding != "base64":
         yield part.start, part.end
     elif part.content_type.startswith("multipart/"):
         boundary = part.parameters.get("boundary", "").encode()

@@ -5,7 +5,7 @@ import re
 from pbm.mail.quotes import QuoteMarkers
 
 _LONGEST_LINE = 400
-_LONGEST_DEVICE_NAME = 60
+_FILLER = re.compile(r"(?: [\w'’-]+){0,2} ")
 # What trails a device's name: its model, a link, a full stop.
 _TRAILER = re.compile(r"(?: [A-Za-z]{0,4}\d\w{0,3}\b| (?i:pro|plus|ultra|max|mini|lite)\b| ?<?https?://\S+|[ .,!)]+$)*")
 _UNKNOWN_DEVICE = re.compile(r" [^\s:]+")
@@ -19,9 +19,13 @@ def without_phone_signature(line: str, markers: QuoteMarkers) -> str:
     before = line[: phrase.start()].strip(" \t-(")
     if before and not phrase[0][0].isupper():
         return line
-    devices = list(markers.device.finditer(line, phrase.end(), phrase.end() + _LONGEST_DEVICE_NAME))
-    if not devices:
+    end = phrase.end()
+    for device in markers.device.finditer(line, end):
+        if not _FILLER.fullmatch(line, end, device.start()):
+            break
+        end = device.end()
+    if end == phrase.end():
         return "" if not before and _UNKNOWN_DEVICE.fullmatch(line.rstrip(), phrase.end()) else line
-    trailer = _TRAILER.match(line, devices[-1].end())
-    after = line[trailer.end() if trailer else devices[-1].end() :].lstrip(" \t.,:;-")
+    trailer = _TRAILER.match(line, end)
+    after = line[trailer.end() if trailer else end :].lstrip(" \t.,:;-")
     return f"{before} {after}".strip()
