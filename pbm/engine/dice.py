@@ -1,0 +1,125 @@
+"""Dice that players can check: each face follows from a committed seed and the roll's label."""
+
+import hashlib
+import hmac
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from pbm.engine.text import phrase
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Roll:
+    turn: int
+    label: str
+    sides: int
+    faces: tuple[int, ...]
+    physical: bool = False
+
+
+@dataclass(frozen=True)
+class PhysicalRoll:
+    """Real dice that the GM entered. `key` is the label up to its last part, such as `base-effect/Ada`."""
+
+    key: str
+    faces: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class RollSpec:
+    """A roll that the GM may enter. `count` is None where it varies; `reading` is how a table reads the dice.
+
+    Its labels are the name, then the player if it is `per_player`, then `label_part` of a model's or a card's name
+    if it has a `subject`, and last a part that tells one such roll from another in the turn.
+    """
+
+    name: str
+    count: int | None
+    per_player: bool = True
+    reading: Literal["sum", "digits", "faces"] = "sum"
+    sides: int = 6
+    subject: bool = False
+
+    def faces_from(self, numbers: Sequence[int]) -> tuple[int, ...] | None:
+        """The faces to record, or None if these dice cannot show that. A sum entered whole stays one number."""
+        if self.reading == "digits" and len(numbers) == 1:
+            numbers = [int(digit) for digit in str(numbers[0])]
+        if self.reading == "sum" and self.count and len(numbers) == 1:
+            fits = self.count <= numbers[0] <= self.count * self.sides
+        else:
+            fits = self.count in (None, len(numbers)) and all(1 <= face <= self.sides for face in numbers)
+        return tuple(numbers) if fits else None
+
+
+def label_part(name: str) -> str:
+    return "-".join(phrase(name))
+
+
+def commitment(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def face(seed: str, label: str, die: int, sides: int) -> int:
+    """The face of a roll's `die`-th die, counted from 1."""
+    message = f"{label}#{die}"
+    unbiased = 2**256 - 2**256 % sides
+    while (number := int.from_bytes(hmac.digest(seed.encode(), message.encode(), "sha256"))) >= unbiased:
+        message += "+"
+    return number % sides + 1
+
+
+class Dice:
+    """Gives a roll already recorded, else a physical one that waits, else one from the turn's seed."""
+
+    def __init__(
+        self,
+        seed_for: Callable[[int], str],
+        turn: int = 0,
+        recorded: Iterable[Roll] = (),
+        physical: Iterable[PhysicalRoll] = (),
+    ) -> None:
+        self._seed_for = seed_for
+        self._turn = turn
+        self._recorded = {(roll.turn, roll.label): roll for roll in recorded}
+        self.physical = list(physical)
+        self.rolled: list[Roll] = []
+        self.misfits: list[PhysicalRoll] = []
+
+    def open_turn(self, turn: int) -> None:
+        self._turn = turn
+
+    def faces(self, label: str, count: int, sides: int = 6) -> tuple[int, ...]:
+        return self._roll(label, count, sides, summed=False)
+
+    def total(self, label: str, count: int = 1, sides: int = 6) -> int:
+        return sum(self._roll(label, count, sides, summed=True))
+
+    def d66(self, label: str) -> int:
+        tens, units = self.faces(label, 2)
+        return tens * 10 + units
+
+    def pick(self, label: str, items: Sequence[Item]) -> Item:
+        return items[0] if len(items) == 1 else items[self.total(label, sides=len(items)) - 1]
+
+    def _roll(self, label: str, count: int, sides: int, summed: bool) -> tuple[int, ...]:
+        if (self._turn, label) not in self._recorded:
+            entered = self._take_physical(label, {count, 1} if summed else {count})
+            faces = entered or tuple(face(self._seed_for(self._turn), label, n + 1, sides) for n in range(count))
+            roll = Roll(self._turn, label, sides, faces, physical=bool(entered))
+            self._recorded[self._turn, label] = roll
+            self.rolled.append(roll)
+        return self._recorded[self._turn, label].faces
+
+    def _take_physical(self, label: str, counts: set[int]) -> tuple[int, ...]:
+        key = label.rpartition("/")[0]
+        entered = next((roll for roll in self.physical if roll.key == key), None)
+        if entered is None:
+            return ()
+        self.physical.remove(entered)
+        if len(entered.faces) not in counts:
+            self.misfits.append(entered)
+            return ()
+        return entered.faces

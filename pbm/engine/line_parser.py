@@ -1,0 +1,193 @@
+"""Matches one line against the order specs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pbm.engine.orders import NUMERIC, Order, OrderSpec, Slot
+from pbm.engine.text import Phrase, Token, is_slip_for, tokens
+from pbm.engine.vocabulary import Vocabulary
+
+LONGEST_NAME = 7
+LONGEST_KEYWORD = 3
+LONGEST_NUMBER = 6
+# Bounds the search, so that no line can stall the worker.
+MOST_TOKENS = 120
+MOST_TRIES = 4000
+
+Match = tuple[tuple[str, ...], int]
+Refine = Callable[[Order], Order | None]
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """What one speaker may write. `speaker` is the player whom "me" stands for, or None for the GM."""
+
+    keywords: Mapping[Phrase, OrderSpec]
+    vocabulary: Vocabulary
+    speaker: str | None
+    refine: Refine
+
+    @classmethod
+    def of(
+        cls, specs: Sequence[OrderSpec], vocabulary: Vocabulary, speaker: str | None, refine: Refine = lambda _: None
+    ) -> "Grammar":
+        mine = [spec for spec in specs if spec.open_to(gm=speaker is None)]
+        return cls(
+            {text: spec for spec in mine for text in vocabulary.spellings(spec.word)}, vocabulary, speaker, refine
+        )
+
+
+@dataclass(frozen=True)
+class Stop:
+    """How far a failed line got: the token, its order, and the slot it did not fill (None for surplus words)."""
+
+    at: int
+    spec: OrderSpec
+    slot: Slot | None
+    values: tuple[str, ...]
+
+
+class LineParser:
+    """With `lenient`, a slip or a part of a name counts where it has one meaning."""
+
+    def __init__(self, grammar: Grammar, line: str, lenient: bool = False) -> None:
+        self.grammar = grammar
+        self.line = line
+        self.tokens: list[Token] = tokens(line)
+        self.words: Phrase = tuple(token.text for token in self.tokens)
+        self.stop: Stop | None = None
+        self._lenient = lenient
+        self._tries = 0
+        self._dead_ends: set[int] = set()
+
+    def orders(self, start: int) -> list[Order] | None:
+        """The orders that make up the whole line from this token on, if any do."""
+        if start in self._dead_ends or len(self.words) > MOST_TOKENS:
+            return None
+        for spec, after in self.keywords_at(start):
+            for form in spec.slots:
+                for values, end in self._values(spec, form, after, ()):
+                    if not values and self.words[start:after] not in self.grammar.keywords:
+                        continue
+                    found = Order(word=spec.word, values=values, line=self.line, guessed=self._lenient)
+                    if form and form[-1].domain == "text":
+                        # Free text would match any chat, so it needs a sign that an order is meant.
+                        refined = self.grammar.refine(found)
+                        meant = (refined and "?" not in self.line) or self.is_emphatic(start, after) or len(form) > 1
+                        if not meant:
+                            continue
+                        found = refined or found
+                    if (whole := self._with_rest(found, end)) is not None:
+                        return whole
+                    self._stopped(Stop(end, spec, None, values))
+        self._dead_ends.add(start)
+        return None
+
+    def keywords_at(self, start: int) -> Iterator[tuple[OrderSpec, int]]:
+        keywords = self.grammar.keywords
+        for end in range(min(start + LONGEST_KEYWORD, len(self.words)), start, -1):
+            if spec := keywords.get(self.words[start:end]):
+                yield spec, end
+        if self._lenient and start < len(self.words) and self.words[start : start + 1] not in keywords:
+            typed = self.words[start]
+            meant = {spec.word: spec for text, spec in keywords.items() if is_slip_for(typed, " ".join(text))}
+            if len(meant) == 1:
+                yield meant.popitem()[1], start + 1
+
+    def is_emphatic(self, start: int, end: int) -> bool:
+        """Whether these tokens are written as a keyword is, and chat is not: in capitals, or before a colon."""
+        return self.text(start, end).isupper() or ":" in self.gap_before(end)
+
+    def text(self, start: int, end: int) -> str:
+        return self.line[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def gap_before(self, at: int) -> str:
+        start = self.tokens[at - 1].end if at else 0
+        return self.line[start : self.tokens[at].start if at < len(self.tokens) else None]
+
+    def _with_rest(self, first: Order, at: int) -> list[Order] | None:
+        vocabulary = self.grammar.vocabulary
+        # A bare keyword with small words after it is chat: "wait for me", "d'accordo con te".
+        harmless = vocabulary.courtesies | vocabulary.fillers if first.values else vocabulary.courtesies
+        if all(word in harmless for word in self.words[at:]):
+            return None if "?" in self.line[self.tokens[at - 1].end :] else [first]
+        if self.grammar.speaker is None and self.words[at : at + 1] in vocabulary.spellings("BECAUSE"):
+            return [first.model_copy(update={"reason": self._free_text(at + 1, len(self.words))})]
+        rest = self.orders(at) or (self.orders(at + 1) if self.words[at] in vocabulary.fillers else None)
+        return [first, *rest] if rest else None
+
+    def _free_text(self, at: int, end: int) -> str:
+        stop = self.tokens[end].start if end < len(self.tokens) else None
+        return self.line[self.tokens[at - 1].end : stop].lstrip(" \t:*_").strip(' *_"“”«»„')
+
+    def _values(self, spec: OrderSpec, form: Sequence[Slot], at: int, so_far: tuple[str, ...]) -> Iterator[Match]:
+        if not form:
+            yield so_far, at
+            return
+        for value, end in self._value(form[0], at, in_list=form[0].repeats and bool(so_far)):
+            if form[0].repeats:
+                yield from self._values(spec, form, end, (*so_far, value))
+            yield from self._values(spec, form[1:], end, (*so_far, value))
+        self._stopped(Stop(at, spec, form[0], so_far))
+
+    def _value(self, slot: Slot, at: int, in_list: bool) -> Iterator[tuple[str, int]]:
+        self._tries += 1
+        if at >= len(self.words) or self._tries > MOST_TRIES:
+            return
+        if slot.domain == "text":
+            because = self.grammar.vocabulary.spellings("BECAUSE") if self.grammar.speaker is None else set()
+            ends = (end for end in range(at + 1, len(self.words)) if self.words[end : end + 1] in because)
+            end = next((end for end in ends if self.text(end, end + 1).isupper()), len(self.words))
+            yield self._free_text(at, end), end
+            return
+        is_filler = self.words[at] in self.grammar.vocabulary.fillers
+        # In "25 e 18" the e joins; in "40, E, 2" it is a name.
+        joins = in_list and is_filler and at + 1 < len(self.words) and self.gap_before(at + 1).isspace()
+        if joins:
+            yield from self._value(slot, at + 1, in_list=False)
+        yield from self._number(slot, at) if slot.domain in NUMERIC else self._name(slot, at)
+        if is_filler and not joins:
+            yield from self._value(slot, at + 1, in_list=False)
+
+    def _number(self, slot: Slot, at: int) -> Iterator[tuple[str, int]]:
+        digits = self.words[at]
+        if not (digits.isascii() and digits.isdigit()) or len(digits) > LONGEST_NUMBER:
+            return
+        gap = self.gap_before(at).translate(str.maketrans("−–—", "---"))
+        sign = "+" if "+" in gap else "-" if "-" in gap else ""
+        if sign == "-" and slot.domain == "amount" and not (len(gap) > 1 and gap.endswith("-")):
+            return  # In "GOLD - 15" the dash could be a minus or a separator.
+        if slot.domain == "amount":
+            yield f"{sign}{int(digits)}", at + 1
+        elif slot.repeats or not gap.endswith(("+", "-")):
+            yield str(int(digits)), at + 1
+
+    def _name(self, slot: Slot, at: int) -> Iterator[tuple[str, int]]:
+        for key, end in self._names_at(slot.domain, at):
+            if slot.only in ("", key):
+                # "Market Square (17)" names one place.
+                yield from ((key, further) for same, further in self._names_at(slot.domain, end) if same == key)
+                yield key, end
+
+    def _names_at(self, domain: str, at: int) -> Iterator[tuple[str, int]]:
+        vocabulary = self.grammar.vocabulary
+        index = vocabulary.index(domain)
+        spans = [(self.words[at:end], end) for end in range(min(at + LONGEST_NAME, len(self.words)), at, -1)]
+        for typed, end in spans:
+            unpadded = tuple(word.lstrip("0") or word for word in typed)
+            if key := index.get(typed) or index.get(unpadded):
+                yield key, end
+            elif domain == "player" and self.grammar.speaker and typed in vocabulary.myself:
+                yield self.grammar.speaker, end
+        for typed, end in spans if self._lenient else ():
+            self._tries += 10
+            if (
+                self._tries <= MOST_TRIES
+                and typed not in index
+                and len(meant := vocabulary.guesses(domain, typed)) == 1
+            ):
+                yield meant[0], end
+
+    def _stopped(self, stop: Stop) -> None:
+        if self.stop is None or (stop.at, len(stop.values)) > (self.stop.at, len(self.stop.values)):
+            self.stop = stop

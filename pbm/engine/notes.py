@@ -1,0 +1,39 @@
+"""Things to tell people, as ids and values. The templates' phrase files word them."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Note(BaseModel):
+    """One sentence in no language: `kind` names the phrase, and `values` (plain JSON, or Notes) fill it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: str
+    values: dict[str, Any] = {}
+
+
+def note(kind: str, /, **values: Any) -> Note:
+    return Note(kind=kind, values=values)
+
+
+class Fault(BaseModel):
+    """Something wrong in a file that the GM edits. Row 0 stands for the file as a whole."""
+
+    model_config = ConfigDict(frozen=True)
+
+    file: str
+    row: int = 0
+    what: Note
+
+    def as_note(self) -> Note:
+        return note("fault_at_row" if self.row else "fault_in_file", file=self.file, row=self.row, what=self.what)
+
+
+class Refused(Exception):
+    """A command cannot be carried out, for reasons that its user can read and mend."""
+
+    def __init__(self, *reasons: Note | Fault) -> None:
+        super().__init__(*reasons)
+        self.reasons = reasons

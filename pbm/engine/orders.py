@@ -1,0 +1,79 @@
+"""Orders in canonical form, and the specs that say what each word takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+NUMERIC = ("number", "amount")
+
+
+class Order(BaseModel):
+    """An English keyword with ids for values. `line` is what was typed; `guessed` marks a mended slip."""
+
+    model_config = ConfigDict(frozen=True)
+
+    word: str
+    values: tuple[str, ...] = ()
+    reason: str = ""
+    line: str = ""
+    guessed: bool = False
+
+    def __str__(self) -> str:
+        return " ".join([self.word, *self.values, *(["BECAUSE", self.reason] if self.reason else [])])
+
+
+def order(word: str, *values: object) -> Order:
+    return Order(word=word, values=tuple(str(value) for value in values))
+
+
+@dataclass(frozen=True)
+class Slot:
+    domain: str
+    only: str = ""
+    repeats: bool = False
+
+
+@dataclass(frozen=True)
+class OrderSpec:
+    """What a word takes.
+
+    Each form lists its slots, separated by spaces. A slot is `number`, `amount` (a number, or a change such as +5),
+    `text` (the rest of the line), or a domain of names. `section+` takes one or more, and `field=gold` that one name.
+    A player's orders of one `group` stand or fall together, and groups run in the order of the game's specs.
+    A word that is not `repeatable` and comes twice in one mail has its owner asked which is meant.
+    """
+
+    word: str
+    forms: Sequence[str] = ("",)
+    group: str = ""
+    speaker: Literal["player", "gm", "both"] = "player"
+    repeatable: bool = False
+
+    def open_to(self, gm: bool) -> bool:
+        return self.speaker in ("both", "gm" if gm else "player")
+
+    @cached_property
+    def slots(self) -> tuple[tuple[Slot, ...], ...]:
+        return tuple(tuple(_slot(text) for text in form.split()) for form in self.forms)
+
+    def slots_of(self, values: Sequence[str]) -> list[Slot] | None:
+        """The slot of each value, by the first form that fits them."""
+        for form in self.slots:
+            extra = len(values) - len(form)
+            if extra == 0 or (extra > 0 and form and form[-1].repeats):
+                slots = [*form, *form[-1:] * extra]
+                if all(_fits(slot, value) for slot, value in zip(slots, values, strict=True)):
+                    return slots
+        return None
+
+
+def _slot(text: str) -> Slot:
+    domain, _, only = text.rstrip("+").partition("=")
+    return Slot(domain, only, repeats=text.endswith("+"))
+
+
+def _fits(slot: Slot, value: str) -> bool:
+    return value.lstrip("+-").isdigit() if slot.domain in NUMERIC else slot.only in ("", value)

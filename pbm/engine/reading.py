@@ -1,0 +1,169 @@
+"""Finds the orders in what somebody wrote, and says what is wrong with lines that were meant as orders."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel
+
+from pbm.engine.line_parser import MOST_TOKENS, Grammar, LineParser, Stop
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import NUMERIC, Order, OrderSpec
+
+MOST_ORDER_LINES = 500
+_WRAP_WIDTH = 55
+_SHORT_LINE = 4
+_FEW_NAMES = 12
+_BREAK = re.compile(r"[,;:.!(«\"“„]|\s[-–—]\s")
+
+
+class Problem(BaseModel):
+    """A line that failed. A `doubtful` one may well be chat."""
+
+    line: str
+    why: Note
+    words: tuple[str, ...] = ()
+    kind: Literal["unreadable", "ambiguous", "doubtful"] = "unreadable"
+
+
+class Reading(BaseModel):
+    orders: list[Order] = []
+    problems: list[Problem] = []
+
+    @property
+    def has_orders(self) -> bool:
+        return bool(self.orders) or any(problem.kind != "doubtful" for problem in self.problems)
+
+
+@dataclass
+class Group:
+    """Orders that stand or fall together, with the problems that bring them down."""
+
+    name: str
+    orders: list[Order] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def read_orders(text: str, grammar: Grammar) -> Reading:
+    reading = Reading()
+    lines = [line.strip() for line in text.splitlines()]
+    at = 0
+    while at < len(lines):
+        found, at = _read_wrapped(lines, at, grammar)
+        if isinstance(found, Problem):
+            reading.problems.append(found)
+        else:
+            reading.orders += found
+        if len(reading.orders) + len(reading.problems) > MOST_ORDER_LINES:
+            return Reading(problems=[Problem(line="", why=note("too_many_lines", most=MOST_ORDER_LINES))])
+    return reading
+
+
+def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
+    """A line's orders, its problem, or nothing for chat."""
+    parser = LineParser(grammar, line)
+    start = _after_lead_in(parser)
+    if start >= len(parser.words):
+        return []
+    if (meant := grammar.vocabulary.alone.get(parser.words[start:])) and "?" not in line:
+        return [order.model_copy(update={"line": line}) for order in LineParser(grammar, meant).orders(0) or []]
+    lenient = LineParser(grammar, line, lenient=True)
+    if orders := parser.orders(start) or lenient.orders(start):
+        return orders
+    if keyword := next(parser.keywords_at(start), None):
+        return _problem(parser, lenient.stop, start, *keyword)
+    if problem := _order_inside(parser, start):
+        return problem
+    first = parser.text(start, start + 1)
+    looks_like_keyword = len(first) > 2 and first.isupper() and len(parser.words) <= 2 * _SHORT_LINE
+    return Problem(line=line, why=note("unknown_word", typed=first), kind="doubtful") if looks_like_keyword else []
+
+
+def groups_of(reading: Reading, specs: Sequence[OrderSpec]) -> Iterator[Group]:
+    """A player's reading, cut into groups. A doubtful line brings down only a group that lacks its word."""
+    group_of = {spec.word: spec.group or spec.word for spec in specs}
+    for name in dict.fromkeys(group_of.values()):
+        group = Group(name, [order for order in reading.orders if group_of.get(order.word) == name])
+        given = {order.word for order in group.orders}
+        for problem in reading.problems:
+            words = {word for word in problem.words if group_of.get(word) == name}
+            if words and (problem.kind != "doubtful" or (given and not words <= given)):
+                group.problems.append(problem)
+        if group.orders or group.problems:
+            yield group
+
+
+def _read_wrapped(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list[Order] | Problem, int]:
+    """Reads a line with those that a mail client wrapped off it. Returns the next line's index too."""
+    found = read_line(lines[at], grammar)
+    best, joined = (found, at + 1), lines[at]
+    for end in range(at + 1, min(at + 4, len(lines))):
+        open_ended = isinstance(best[0], Problem) or len(lines[end - 1]) >= _WRAP_WIDTH or joined.endswith((",", "-"))
+        if not (found and open_ended and lines[end]):
+            break
+        joined += " " + lines[end]
+        longer = read_line(joined, grammar)
+        if not isinstance(longer, Problem) and len(longer) >= 1:
+            # The next line is an order of its own, unless this one is broken without it.
+            if not isinstance(best[0], Problem) and read_line(lines[end], grammar):
+                break
+            best = (longer, end + 1)
+    return best
+
+
+def _after_lead_in(parser: LineParser) -> int:
+    """Skips a list number or a greeting."""
+    words = parser.words
+    start = 1 if words and words[0].isdigit() and parser.gap_before(1)[:1] in (".", ")") else 0
+    courtesies = parser.grammar.vocabulary.courtesies
+    while start < len(words) and words[start] in courtesies and not next(parser.keywords_at(start), None):
+        start += 1
+    return start
+
+
+def _problem(parser: LineParser, stop: Stop | None, start: int, spec: OrderSpec, after: int) -> Problem:
+    stop = stop or parser.stop or Stop(after, spec, None, ())
+    short = len(parser.words) - start <= _SHORT_LINE and any(slot.domain != "text" for f in spec.slots for slot in f)
+    meant = parser.is_emphatic(start, after) or short or stop.spec is not spec
+    words = tuple(dict.fromkeys(found.word for at in range(start, stop.at) for found, _ in parser.keywords_at(at)))
+    why, ambiguous = _reason(parser, stop)
+    return Problem(
+        line=parser.line,
+        why=why,
+        words=words or (spec.word,),
+        kind="doubtful" if not meant else "ambiguous" if ambiguous else "unreadable",
+    )
+
+
+def _reason(parser: LineParser, stop: Stop) -> tuple[Note, bool]:
+    word = stop.spec.word
+    if stop.at >= len(parser.words):
+        if "?" in parser.line:
+            return note("line_is_question"), True
+        return note("value_missing", word=word, usage=note(f"usage_{word.lower()}")), False
+    end = next(
+        (at for at in range(stop.at + 1, len(parser.words)) if _BREAK.search(parser.gap_before(at))), len(parser.words)
+    )
+    typed = parser.text(stop.at, end)
+    if stop.slot is None:
+        return note("surplus_words", typed=typed, usage=note(f"usage_{word.lower()}")), False
+    if stop.slot.domain in NUMERIC:
+        return note("not_a_number", usage=note(f"usage_{word.lower()}")), False
+    domain, vocabulary = stop.slot.domain, parser.grammar.vocabulary
+    if len(meanings := vocabulary.guesses(domain, parser.words[stop.at : end])) > 1:
+        return note("ambiguous_name", typed=typed, choices=[[domain, key] for key in meanings]), True
+    known = list(dict.fromkeys(vocabulary.index(domain).values()))
+    near = known if len(known) <= _FEW_NAMES else vocabulary.nearest(domain, parser.words[stop.at : end])
+    if near:
+        return note("unknown_name_near", typed=typed, choices=[[domain, key] for key in near]), False
+    return note("unknown_name", typed=typed, usage=note(f"usage_{word.lower()}")), False
+
+
+def _order_inside(parser: LineParser, start: int) -> Problem | None:
+    """An order at the end of a sentence is never carried out, but leaving it out in silence could change a move."""
+    for at in range(start + 1, min(len(parser.words), MOST_TOKENS)):
+        if _BREAK.search(parser.gap_before(at)) and (orders := parser.orders(at)) and orders[0].values:
+            words = tuple(order.word for order in orders)
+            return Problem(line=parser.line, why=note("order_inside_sentence"), words=words, kind="doubtful")
+    return None

@@ -1,0 +1,41 @@
+"""Text reduced to words, so that case, accents and punctuation do not matter."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+Phrase = tuple[str, ...]
+
+_WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f])+")
+_SHORTEST_MENDABLE = 5
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text.casefold().replace("ł", "l"))
+    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+
+
+def tokens(text: str) -> list[Token]:
+    return [Token(fold(found.group()), found.start(), found.end()) for found in _WORD.finditer(text)]
+
+
+def phrase(text: str) -> Phrase:
+    return tuple(fold(word) for word in _WORD.findall(text))
+
+
+def is_slip_for(typed: str, meant: str) -> bool:
+    """Whether one letter added, dropped, changed or swapped explains `typed`. Short words are too easily confused."""
+    if min(len(typed), len(meant)) < _SHORTEST_MENDABLE or abs(len(typed) - len(meant)) > 1:
+        return False
+    at = next((n for n, (a, b) in enumerate(zip(typed, meant, strict=False)) if a != b), min(len(typed), len(meant)))
+    typed, meant = typed[at:], meant[at:]
+    swapped = typed[:2] == meant[1::-1] and typed[2:] == meant[2:]
+    return swapped or typed[1:] in (meant, meant[1:]) or typed == meant[1:]

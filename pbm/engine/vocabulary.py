@@ -1,0 +1,114 @@
+"""The words and names of every language, for reading orders and for writing them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+
+from pydantic import BaseModel, ConfigDict
+
+from pbm.engine.orders import NUMERIC, Order, OrderSpec
+from pbm.engine.protocol import Names
+from pbm.engine.text import Phrase, is_slip_for, phrase
+
+BASE_LANGUAGE = "en"
+
+
+class WordFile(BaseModel):
+    """One language's words. In each list of spellings, the first is the one that pbm prints."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    fillers: list[str] = []
+    courtesies: list[str] = []
+    myself: list[str] = []
+    words: dict[str, list[str]] = {}
+    alone: dict[str, str] = {}
+    names: dict[str, dict[str, list[str]]] = {}
+
+
+class Vocabulary:
+    """`files` holds each language's word files, the overriding one first; `own` are a campaign's own names."""
+
+    def __init__(self, files: Mapping[str, Sequence[WordFile]], own: Names | None = None) -> None:
+        self._files = files
+        self._own = own or {}
+        self._all = [file for layers in files.values() for file in layers]
+        self._indexes: dict[str, dict[Phrase, str]] = {}
+
+    def with_names(self, own: Names) -> "Vocabulary":
+        return Vocabulary(self._files, {**self._own, **own})
+
+    @cached_property
+    def fillers(self) -> frozenset[str]:
+        return frozenset(word for file in self._all for text in file.fillers for word in phrase(text))
+
+    @cached_property
+    def courtesies(self) -> frozenset[str]:
+        return frozenset(word for file in self._all for text in file.courtesies for word in phrase(text))
+
+    @cached_property
+    def myself(self) -> frozenset[Phrase]:
+        return frozenset(phrase(text) for file in self._all for text in file.myself)
+
+    @cached_property
+    def alone(self) -> dict[Phrase, str]:
+        return {phrase(text): meant for file in reversed(self._all) for text, meant in file.alone.items()}
+
+    def spellings(self, word: str) -> set[Phrase]:
+        return {phrase(word), *(phrase(text) for file in self._all for text in file.words.get(word, ()))} - {()}
+
+    def index(self, domain: str) -> dict[Phrase, str]:
+        """Every name in a domain, in any language, with its id. A campaign that lists a domain limits it."""
+        if domain not in self._indexes:
+            tables: list[Mapping[str, Sequence[str]]] = [file.names.get(domain, {}) for file in reversed(self._all)]
+            known = self._own.get(domain) or {key: () for table in tables for key in table}
+            named = {
+                phrase(text): key
+                for table in [*tables, self._own.get(domain, {})]
+                for key in known
+                for text in table.get(key, ())
+            }
+            self._indexes[domain] = named | {phrase(key): key for key in known}
+        return self._indexes[domain]
+
+    def guesses(self, domain: str, typed: Phrase) -> list[str]:
+        """The ids that a misspelt name, or else a part of a name, could mean."""
+        index = self.index(domain)
+        joined = " ".join(typed)
+        if slips := _unique(key for name, key in index.items() if is_slip_for(joined, " ".join(name))):
+            return slips
+        telling = {word for word in typed if word not in self.fillers}
+        if not any(len(word) > 2 and not word.isdigit() for word in telling):
+            return []
+        return _unique(key for name, key in index.items() if telling <= set(name))
+
+    def nearest(self, domain: str, typed: Phrase) -> list[str]:
+        by_text = {" ".join(name): key for name, key in self.index(domain).items()}
+        return _unique(by_text[text] for text in get_close_matches(" ".join(typed), by_text, n=3, cutoff=0.7))
+
+    def keyword(self, word: str, language: str) -> str:
+        return next((file.words[word][0] for file in self._layers(language) if file.words.get(word)), word)
+
+    def name(self, domain: str, key: str, language: str) -> str:
+        tables = [self._own.get(domain, {}), *(file.names.get(domain, {}) for file in self._layers(language))]
+        return next((table[key][0] for table in tables if table.get(key)), key)
+
+    def spell(self, order: Order, specs: Iterable[OrderSpec], language: str) -> str:
+        """An order as a speaker of this language would type it."""
+        forms = (spec.slots_of(order.values) for spec in specs if spec.word == order.word)
+        slots = next((slots for slots in forms if slots), [])
+        text = self.keyword(order.word, language)
+        for at, value in enumerate(order.values):
+            domain = slots[at].domain if slots else "text"
+            listed = at > 0 and bool(slots) and slots[at - 1].repeats and domain not in NUMERIC
+            # Ids such as 17 and N are quicker to type than names, and the same in every language.
+            by_name = value.islower() and domain != "player"
+            text += (", " if listed else " ") + (self.name(domain, value, language) if by_name else value)
+        return f"{text} {self.keyword('BECAUSE', language)} {order.reason}" if order.reason else text
+
+    def _layers(self, language: str) -> list[WordFile]:
+        return [*self._files.get(language, ()), *self._files.get(BASE_LANGUAGE, ())]
+
+
+def _unique(keys: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(keys))
