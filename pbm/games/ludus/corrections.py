@@ -1,0 +1,75 @@
+"""The GM's SET."""
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.protocol import GM, Refusal
+from pbm.games.ludus import enrolment
+from pbm.games.ludus.control import survey
+from pbm.games.ludus.events import pass_offer_on
+from pbm.games.ludus.figures import base_found, is_camp
+from pbm.games.ludus.state import Band, Play, State
+from pbm.games.mordheim.totals import COUNTS, count_of, hirelings_named, new_value
+
+_COUNTS = (*COUNTS, "debt")
+SET_SPEC = OrderSpec(
+    "SET",
+    [
+        *(f"player field={count} amount" for count in _COUNTS),
+        "player field=footholds section number",
+        "player field=camp section",
+        "player field=base number",
+        "player field=type type",
+        "player field=hirelings hireling+",
+    ],
+    speaker="gm",
+)
+
+
+def correct(play: Play, given: Order) -> None:
+    state = play.state
+    player, field = given.values[:2]
+    band = state.bands[player]
+    change = _set_count(band, given) if field in _COUNTS else _set_other(state, band, given)
+    enrolment.supplied(band, field)
+    # Once the moves lock, a new rating is the post-battle one, and must not reopen this turn's ties.
+    if field == "rating" and state.phase != "resolution":
+        band.frozen_rating = band.rating
+    if state.phase != "setup":
+        survey(play)
+        pass_offer_on(play)
+    what = note("corrected_because" if given.reason else "corrected", player=player, change=change, reason=given.reason)
+    play.log(player, what)
+    play.tell(what, player, GM)
+
+
+def _set_count(band: Band, given: Order) -> Note:
+    field, amount = given.values[1:]
+    before, after = count_of(band, field), new_value(band, field, amount, given.line)
+    if field == "gold":
+        band.enter(after - before, note("ledger_correction"))
+    else:
+        setattr(band, field, after)
+    return note("change_count", field=field, before=before, after=after)
+
+
+def _set_other(state: State, band: Band, given: Order) -> Note:
+    field, value, *more = given.values[1:]
+    if field == "footholds":
+        if is_camp(value):
+            raise Refusal(note("camp_has_one_foothold"), given.line)
+        before = band.footholds_at(value)
+        band.set_footholds(value, int(more[0]))
+        return note("change_footholds", place=value, before=before, after=int(more[0]))
+    if field == "camp":
+        band.camp = enrolment.checked_camp(state, given)
+        return note("change_camp", camp=value)
+    if field == "base":
+        if not (base := base_found(int(value), band.camp or state.camps[0])):
+            raise Refusal(note("base_not_2d6"), given.line)
+        band.base_roll = int(value)
+        return note("change_base", base=base)
+    if field == "type":
+        band.type = value
+        return note("change_type", type=value)
+    band.hirelings = hirelings_named([value, *more])
+    return note("change_hirelings", hirelings=[value, *more])

@@ -1,0 +1,152 @@
+"""The set-up: warbands from players.csv, and what their players add by mail."""
+
+from collections.abc import Sequence
+
+from pbm.engine.board import MAP_FILE, Board, border_faults, map_columns
+from pbm.engine.notes import Fault, Note, note
+from pbm.engine.orders import Order, OrderSpec, order
+from pbm.engine.protocol import Option, PlayerId, Refusal, Wait
+from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
+from pbm.games.ludus import camps
+from pbm.games.ludus.figures import base_found, is_camp, is_entrance, shipped_map
+from pbm.games.ludus.state import Band, Play, Rules, State
+from pbm.games.mordheim.totals import MOST_HEROES, new_value
+
+TABLES = {
+    PLAYERS_FILE: (
+        Column("warband"),
+        Column("type", "type"),
+        *(Column(count, "number") for count in ("gold", "shards", "rating", "heroes")),
+        Column("camp", "section"),
+        Column("base", "number"),
+    ),
+    MAP_FILE: map_columns("section"),
+}
+DETAIL_SPECS = (
+    OrderSpec("WARBAND", ["text"], "details"),
+    OrderSpec("TYPE", ["type"], "details"),
+    OrderSpec("FALLBACK", ["section"], "details"),
+)
+_NEEDED = ("type", "camp", "gold", "rating")
+_LONGEST_NAME = 60
+
+
+def faults_in(setup: Setup) -> list[Fault]:
+    rows = setup.tables.get(MAP_FILE, shipped_map())
+    faults = border_faults(rows, may_be_one_way=lambda place, other: is_camp(place) and not is_camp(other))
+    faults = faults or _city_faults(rows)
+    camp_ids = [row["id"] for row in rows if is_camp(row["id"])]
+    for row in setup.players:
+        found = []
+        if row["camp"] and row["camp"] not in camp_ids:
+            found.append(note("not_a_camp", place=row["camp"], camps=camp_ids))
+        if row["base"] and not base_found(int(row["base"]), "1"):
+            found.append(note("base_not_2d6"))
+        if (row.whole("heroes") or 0) > MOST_HEROES:
+            found.append(note("too_many_heroes", most=MOST_HEROES))
+        faults += [Fault(file=PLAYERS_FILE, row=row.number, what=what) for what in found]
+    return faults
+
+
+def _city_faults(rows: Sequence[Row]) -> list[Fault]:
+    board = Board.from_rows(rows)
+    camp_ids = [place for place in board.places if is_camp(place)]
+    if not camp_ids:
+        return [Fault(file=MAP_FILE, what=note("map_without_camp"))]
+    reachable = board.cheapest_paths(camp_ids, lambda _: 0)
+
+    def fault_at(place: str) -> Note | None:
+        neighbours = board.neighbours(place)
+        if not is_camp(place):
+            return None if place in reachable else note("map_unreachable", place=place)
+        if inside := [other for other in neighbours if not is_camp(other) and not is_entrance(other)]:
+            return note("map_camp_touches_district", place=place, other=inside[0])
+        return None if any(map(is_entrance, neighbours)) else note("map_camp_without_entrance", place=place)
+
+    return [Fault(file=MAP_FILE, row=row.number, what=what) for row in rows if (what := fault_at(row["id"]))]
+
+
+def opening_state(setup: Setup) -> State:
+    return State(
+        rules=Rules.model_validate(setup.rules),
+        board=Board.from_rows(setup.tables.get(MAP_FILE, shipped_map())),
+        last_turn=setup.turns,
+        bands={row["name"]: _band(row) for row in setup.players},
+    )
+
+
+def _band(row: Row) -> Band:
+    return Band(
+        name=row["warband"],
+        type=row["type"],
+        opening_gold=row.whole("gold") or 0,
+        shards=row.whole("shards") or 0,
+        rating=row.whole("rating") or 0,
+        heroes=row.whole("heroes"),
+        camp=row["camp"],
+        base_roll=row.whole("base"),
+        missing=[column for column in _NEEDED if not row[column]],
+    )
+
+
+def supplied(band: Band, *fields: str) -> None:
+    band.missing = [field for field in band.missing if field not in fields]
+
+
+def setup_wait(state: State) -> Wait | None:
+    owing = tuple(player for player, band in state.bands.items() if band.missing)
+    return Wait("setup", note("owes_setup"), owing, "setup") if owing else None
+
+
+def camp_options(state: State) -> list[Option]:
+    return [(order("CAMP", camp),) for camp in state.camps]
+
+
+def choose_camp(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    state = play.state
+    if early := next((one for one in orders if one.word != "CAMP" or not one.values), None):
+        raise Refusal(note("moves_not_open"), early.line, camp_options(state))
+    band = state.bands[player]
+    band.camp = checked_camp(state, orders[-1])
+    supplied(band, "camp")
+    play.answer.append(note("camp_chosen", camp=band.camp))
+
+
+def checked_camp(state: State, given: Order) -> str:
+    if given.values[-1] not in state.camps:
+        raise Refusal(note("not_a_camp", place=given.values[-1], camps=state.camps), given.line)
+    return given.values[-1]
+
+
+def take_details(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    state = play.state
+    band = state.bands[player]
+    for given in orders:
+        if given.word == "WARBAND":
+            band.name = given.values[0][:_LONGEST_NAME]
+            play.answer.append(note("warband_named", name=band.name))
+        elif given.word == "FALLBACK":
+            band.fallback = checked_camp(state, given)
+            play.answer.append(note("fallback_set", camp=band.fallback))
+        elif state.phase == "setup" or band.type in ("", given.values[0]):
+            band.type = given.values[0]
+            supplied(band, "type")
+            play.answer.append(note("type_set", type=band.type, alignment=band.alignment))
+        else:
+            raise Refusal(note("type_is_fixed"), given.line)
+
+
+def check_starting_gold(state: State, player: PlayerId, orders: Sequence[Order]) -> None:
+    for given in orders:
+        most = state.rules.starting_gold
+        if given.word == "GOLD" and new_value(state.bands[player], "gold", given.values[0], given.line) > most:
+            raise Refusal(note("over_starting_gold", amount=most), given.line)
+
+
+def close_setup(play: Play) -> None:
+    for player, band in play.state.bands.items():
+        if not band.camp:
+            band.camp = camps.cheapest_camp(band, play.state.camps)
+            supplied(band, "camp")
+        if band.base_roll is None:
+            camps.roll_base(play, player, "setup")

@@ -1,0 +1,109 @@
+"""The campaign's tables, read from the data files beside this one."""
+
+import csv
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pbm.engine.setup import Row
+from pbm.games.mordheim.figures import Alignment, Figures, read_table, read_toml
+
+_DATA = Path(__file__).parent / "data"
+_DISTRICTS = 40
+
+
+class Section(Figures):
+    kind: Literal["district", "entrance", "camp"] = "district"
+    bonus: str = ""
+    toll: int = 0
+    toll_dice: int = 0
+    fee: dict[Alignment, int] = {}
+    extra_dice: int = 0
+    extra_shards: int = 0
+    changes_a_die: bool = False
+    scenario: int | None = None
+
+    def fee_for(self, alignment: Alignment | None) -> int:
+        """A warband of unknown type pays the higher fee, so that it gains nothing by not saying."""
+        return self.fee[alignment] if alignment else max(self.fee.values())
+
+
+class Event(Figures):
+    also: tuple[int, ...] = ()
+    battles: Literal["one", "every", "none"] = "one"
+    two_sided: bool = False
+    near: str = ""
+    scenario: int | None = None
+    hireling: str = ""
+    profile: str = ""
+
+
+class Outcome(Figures):
+    on: tuple[int, ...] = ()
+    gold: int = 0
+    say: str = ""
+    undead: str = ""
+    perk: str = ""
+    token: str = ""
+    immobile: bool = False
+    totals: bool = False
+
+
+class InCamp(Figures):
+    camps: tuple[str, ...] = ()
+    outcomes: tuple[Outcome, ...]
+
+    def is_in(self, camp: str) -> bool:
+        return not self.camps or camp in self.camps
+
+    def outcome(self, roll: int) -> Outcome:
+        return next(outcome for outcome in self.outcomes if not outcome.on or roll in outcome.on)
+
+
+class Base(InCamp):
+    found_on: tuple[int, ...]
+
+
+class CampPlace(InCamp):
+    special: bool = False
+    price: int = 0
+    dice: int = 0
+
+
+class Tables(Figures):
+    points_per_section: int
+    weather: dict[str, tuple[int, ...]]
+    scenarios: dict[str, tuple[int, ...]]
+
+
+SECTIONS = {str(n): Section() for n in range(1, _DISTRICTS + 1)} | read_table(_DATA / "sections.toml", Section)
+EVENTS = read_table(_DATA / "events.toml", Event)
+BASES = read_table(_DATA / "bases.toml", Base)
+PLACES = read_table(_DATA / "places.toml", CampPlace)
+TABLES = Tables.model_validate(read_toml(_DATA / "tables.toml"))
+
+
+def is_camp(section: str) -> bool:
+    return SECTIONS[section].kind == "camp"
+
+
+def is_entrance(section: str) -> bool:
+    return SECTIONS[section].kind == "entrance"
+
+
+def base_found(roll: int, camp: str) -> str | None:
+    return next((name for name, base in BASES.items() if roll in base.found_on and base.is_in(camp)), None)
+
+
+def event_rolled(roll: int) -> str:
+    return next(key for key, event in EVENTS.items() if str(roll) == key or roll in event.also)
+
+
+def weather_rolled(roll: int) -> str:
+    return next(weather for weather, rolls in TABLES.weather.items() if roll in rolls)
+
+
+@cache
+def shipped_map() -> tuple[Row, ...]:
+    with (_DATA / "map.csv").open(encoding="utf-8", newline="") as file:
+        return tuple(Row(number, cells) for number, cells in enumerate(csv.DictReader(file), 2))

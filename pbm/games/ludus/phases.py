@@ -1,0 +1,105 @@
+"""The order of play: what is waited for, and what follows when a wait ends."""
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import Refusal, Wait
+from pbm.games.ludus import battles, dealings, enrolment, reports
+from pbm.games.ludus.events import offer_wait
+from pbm.games.ludus.figures import weather_rolled
+from pbm.games.ludus.resolution import lock_moves
+from pbm.games.ludus.state import Play, State, Turn
+from pbm.games.ludus.update import close_turn, freeze_ratings_and_control
+
+
+def waits(state: State) -> list[Wait]:
+    turn = state.turn
+    found: list[Wait | None] = []
+    if state.phase == "setup":
+        found = [enrolment.setup_wait(state)]
+    elif state.phase == "move":
+        owing = tuple(
+            name for name, band in state.bands.items() if name not in turn.moves and band.grounded != "evicted"
+        )
+        found = [Wait(f"move/{turn.number}", note("owes_move", turn=turn.number), owing, "move", sealed=True)]
+    elif state.phase == "resolution":
+        found = [
+            *(b.wait(turn.number) for b in turn.battles),
+            *dealings.totals_waits(state).values(),
+            offer_wait(state),
+        ]
+    return [wait for wait in found if wait]
+
+
+def proceed(play: Play) -> None:
+    """Moves on if nothing is waited for any more."""
+    state = play.state
+    if state.phase == "setup" and not waits(state):
+        _start_playing(play)
+    elif state.phase == "resolution":
+        unsettled = any(not battle.result for battle in state.turn.battles)
+        if not (unsettled or dealings.hold_the_turn(state) or offer_wait(state)):
+            _end_turn(play)
+
+
+def close_wait(play: Play, wait_id: str) -> None:
+    state = play.state
+    if state.phase != "resolution":
+        resolve(play)
+        return
+    for battle in state.turn.battles:
+        if (wait := battle.wait(state.turn.number)) and wait.id == wait_id:
+            battles.time_out(play, battle)
+    for player, wait in dealings.totals_waits(state).items():
+        if wait.id == wait_id:
+            dealings.lapse(play, player)
+    if state.turn.offer and (wait := offer_wait(state)) and wait.id == wait_id:
+        state.turn.offer.accepted = True
+    proceed(play)
+
+
+def resolve(play: Play) -> None:
+    """Closes the phase, with defaults for the silent."""
+    state = play.state
+    if state.phase == "finished":
+        raise Refusal(note("campaign_over"))
+    if state.phase == "setup":
+        _start_playing(play)
+    elif state.phase == "move":
+        lock_moves(play)
+        proceed(play)
+        if play.state.phase == "resolution":
+            play.reports += reports.moves_revealed(state)
+    else:
+        for battle in state.turn.battles:
+            if not battle.result:
+                battles.force(play, battle)
+        _end_turn(play)
+
+
+def _start_playing(play: Play) -> None:
+    enrolment.close_setup(play)
+    freeze_ratings_and_control(play)
+    _open_turn(play)
+    play.reports += reports.first_notice(play.state)
+
+
+def _end_turn(play: Play) -> None:
+    state = play.state
+    while state.turn.dealings:
+        dealings.lapse(play, next(iter(state.turn.dealings)))
+    close_turn(play)
+    if state.is_last_turn:
+        state.phase = "finished"
+    closed = state.model_copy(deep=True)
+    if state.phase != "finished":
+        _open_turn(play)
+    play.reports += reports.results(closed, state)
+
+
+def _open_turn(play: Play) -> None:
+    state = play.state
+    number = state.turn.number + 1
+    play.dice.open_turn(number)
+    for band in state.bands.values():
+        band.open_ledger()
+    state.turn = Turn(number=number, weather=weather_rolled(play.dice.total("weather/1", 2)))
+    state.phase = "move"

@@ -1,0 +1,101 @@
+"""The mails and documents that each moment of a turn calls for."""
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import GM, Document, PlayerId, Report
+from pbm.games.ludus import views
+from pbm.games.ludus.state import Clash, State
+
+
+def invitation(state: State) -> list[Report]:
+    subject = note("subject_setup")
+    return [
+        *(Report(player, subject, "mail/setup.txt", views.position(state, player)) for player in state.bands),
+        Report(GM, subject, "mail/gm_opening.txt", {}),
+    ]
+
+
+def first_notice(state: State) -> list[Report]:
+    subject = note("subject_move", turn=state.turn.number)
+    city = _map(state)
+    return [
+        *(
+            Report(player, subject, "mail/notice.txt", views.position(state, player), [city, _sheet(state, player)])
+            for player in state.bands
+        ),
+        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [city]),
+    ]
+
+
+def moves_revealed(state: State) -> list[Report]:
+    turn = state.turn
+    summary, city = views.turn_summary(state), _map(state)
+    sheets = {clash.place: _battle_sheet(state, clash) for clash in turn.battles}
+    reports = []
+    for player in state.bands:
+        clash = turn.battle_of(player)
+        subject = note("subject_battle" if clash else "subject_revealed", turn=turn.number, place=clash and clash.place)
+        view = {**summary, "band": views.accounts(state, player), "own_battle": clash and clash.place}
+        reports.append(
+            Report(player, subject, "mail/revealed.txt", view, [sheets[clash.place], city] if clash else [city])
+        )
+    documents = [_gm_report(state, closed=False), city, *sheets.values()]
+    view = {**summary, "closed": False, "concerns": views.concerns(state)}
+    return [*reports, Report(GM, note("subject_revealed", turn=turn.number), "mail/gm_turn.txt", view, documents)]
+
+
+def results(closed: State, following: State) -> list[Report]:
+    """One mail tells a turn's results and opens the next, so that any reply to it is a reply to the open turn."""
+    number, finished = closed.turn.number, closed.phase == "finished"
+    summary = {**views.turn_summary(closed), "standings": views.standings(closed)}
+    city = _map(closed)
+    subject = note("subject_final") if finished else note("subject_results", turn=number, following=number + 1)
+    reports = [
+        Report(
+            player,
+            subject,
+            "mail/results.txt",
+            {
+                **summary,
+                "band": views.accounts(closed, player),
+                "missed_totals": player in closed.turn.missed_totals and not finished,
+                "next": None if finished else views.position(following, player),
+            },
+            [city, _sheet(closed, player)],
+        )
+        for player in closed.bands
+    ]
+    view = {**summary, "closed": True, "concerns": views.concerns(closed)}
+    subject = note("subject_final") if finished else note("subject_report", turn=number)
+    return [*reports, Report(GM, subject, "mail/gm_turn.txt", view, [_gm_report(closed, closed=True), city])]
+
+
+def _map(state: State) -> Document:
+    view = {"turn": state.turn.number, "city": views.city(state), "standings": views.standings(state)}
+    return Document("map", "pdf/map.html", view, state.turn.number, shared=True)
+
+
+def _sheet(state: State, player: PlayerId) -> Document:
+    view = {"turn": state.turn.number, "band": views.accounts(state, player)}
+    return Document(f"roster-{player}", "pdf/roster.html", view, state.turn.number)
+
+
+def _battle_sheet(state: State, clash: Clash) -> Document:
+    view = {
+        "turn": state.turn.number,
+        "battle": views.battle(state, clash),
+        "weather": views.weather(state),
+        "event": views.event(state) if clash.has_event else None,
+    }
+    return Document(f"battle-{clash.place}", "pdf/battle.html", view, state.turn.number, shared=True)
+
+
+def _gm_report(state: State, closed: bool) -> Document:
+    view = {
+        **views.turn_summary(state),
+        "closed": closed,
+        "city": views.city(state),
+        "standings": views.standings(state),
+        "accounts": [views.accounts(state, player) for player in state.bands],
+        "concerns": views.concerns(state),
+    }
+    return Document("report", "pdf/report.html", view, state.turn.number)

@@ -1,0 +1,156 @@
+"""A Ludus campaign as it is stored."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pbm.engine.board import Board
+from pbm.engine.dice import Dice
+from pbm.engine.notes import Note
+from pbm.engine.protocol import PlayerId, Step
+from pbm.games.ludus.figures import is_camp
+from pbm.games.mordheim.battle import Battle
+from pbm.games.mordheim.totals import Totals
+from pbm.games.mordheim.warband import Warband
+
+
+class Rules(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    control_ties: Literal["nobody", "rating"] = "nobody"
+    camps_score: bool = False
+    entrances: Literal["nearest", "any"] = "nearest"
+    starting_gold: int = Field(default=500, ge=0)
+
+
+class Band(Warband):
+    """`footholds` leaves out the camp, where a warband always has exactly one."""
+
+    missing: list[str] = []
+    camp: str = ""
+    base_roll: int | None = None
+    fallback: str = ""
+    footholds: dict[str, int] = {}
+    frozen_rating: int = 0
+    perk: str = ""
+    tokens: list[str] = []
+    grounded: Literal["", "immobile", "evicted"] = ""
+    turns_in_debt: int = 0
+
+    def footholds_at(self, section: str) -> int:
+        return 1 if section == self.camp else self.footholds.get(section, 0)
+
+    def set_footholds(self, section: str, count: int) -> None:
+        if count > 0:
+            self.footholds[section] = count
+        else:
+            self.footholds.pop(section, None)
+
+
+class Move(BaseModel):
+    """`path` starts after the warband's own camp; an empty one stays at home."""
+
+    path: list[str] = []
+    action: str = ""
+    visits: list[str] = []
+    new_base: bool = False
+
+
+class Toll(BaseModel):
+    place: str
+    collector: PlayerId
+    amount: int
+
+
+class Trip(Move):
+    """A move as it turned out. `visits` holds those still to make."""
+
+    origin: str
+    silent: bool = False
+    halted: bool = False
+    tolls: list[Toll] = []
+    bridge: Toll | None = None
+
+    @property
+    def destination(self) -> str:
+        return self.path[-1] if self.path else self.origin
+
+
+class Scenario(BaseModel):
+    """Who chooses from which list. `claimant` may insist on the section's own scenario instead."""
+
+    why: Literal["event", "tunnel", "footholds", "rating"]
+    chooser: PlayerId | None = None
+    choices: tuple[int, ...] = ()
+    claimant: PlayerId | None = None
+    claim: int | None = None
+
+
+class Clash(Battle):
+    scenario: Scenario
+    has_event: bool = False
+
+
+class Offer(BaseModel):
+    hireling: str
+    player: PlayerId
+    accepted: bool | None = None
+
+
+class Dealing(BaseModel):
+    """Totals that a player owes. After a GM's ruling they are `optional`: the turn need not wait for them."""
+
+    why: Note
+    optional: bool = False
+
+
+class Turn(BaseModel):
+    number: int = 0
+    weather: str = ""
+    event: str = ""
+    moves: dict[PlayerId, Move] = {}
+    trips: dict[PlayerId, Trip] = {}
+    battles: list[Clash] = []
+    offer: Offer | None = None
+    dealings: dict[PlayerId, Dealing] = {}
+    queued_totals: dict[PlayerId, Totals] = {}
+    reported_totals: list[PlayerId] = []
+    missed_totals: list[PlayerId] = []
+    log: dict[PlayerId, list[Note]] = {}
+
+    def battle_of(self, player: PlayerId) -> Clash | None:
+        return next((battle for battle in self.battles if player in battle.players), None)
+
+
+class State(BaseModel):
+    """`control` and `collectors` are fixed between Updates; `lots` keeps the ties that dice settled for them."""
+
+    rules: Rules
+    board: Board
+    last_turn: int | None = None
+    phase: Literal["setup", "move", "resolution", "finished"] = "setup"
+    bands: dict[PlayerId, Band]
+    control: dict[str, PlayerId] = {}
+    collectors: dict[str, PlayerId] = {}
+    lots: dict[str, PlayerId] = {}
+    events_spent: list[str] = []
+    turn: Turn = Turn()
+
+    @property
+    def camps(self) -> list[str]:
+        return sorted((section for section in self.board.places if is_camp(section)), key=int)
+
+    @property
+    def is_last_turn(self) -> bool:
+        return self.last_turn is not None and self.turn.number >= self.last_turn
+
+
+@dataclass(kw_only=True)
+class Play(Step[State]):
+    """A step being made, on its own copy of the state."""
+
+    dice: Dice
+
+    def log(self, player: PlayerId, what: Note) -> None:
+        self.state.turn.log.setdefault(player, []).append(what)

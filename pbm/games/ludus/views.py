@@ -1,0 +1,208 @@
+"""What each reader may see of the state. A sealed move appears only in its own player's position."""
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import order
+from pbm.engine.protocol import PlayerId, View
+from pbm.games.ludus import camps, routes
+from pbm.games.ludus.control import bonuses, controlled_by, points, section_rule, winners
+from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
+from pbm.games.ludus.moves import describe_move, move_options
+from pbm.games.ludus.state import Clash, State, Trip
+
+
+def warband(state: State, player: PlayerId) -> View:
+    band = state.bands[player]
+    return {
+        **band.model_dump(include={"name", "type", "rating", "shards", "heroes", "hirelings", "debt", "camp"}),
+        "player": player,
+        "index": list(state.bands).index(player),
+        "alignment": band.alignment,
+        "gold": band.gold,
+        "base": camps.base_of(band),
+        "base_rule": note(f"base_{camps.base_of(band)}") if camps.base_of(band) else None,
+        "fee": camps.fee_owed(band) if band.camp else 0,
+        "camp_rule": section_rule(band.camp) if band.camp else None,
+        "footholds": [
+            {"place": place, "count": band.footholds[place], "controller": state.control.get(place)}
+            for place in state.board.places
+            if place in band.footholds
+        ],
+        "controls": controlled_by(state, player),
+        "bonuses": bonuses(state, player),
+        "points": points(state, player),
+        "grounded": band.grounded,
+        "missing": band.missing,
+    }
+
+
+def accounts(state: State, player: PlayerId) -> View:
+    band = state.bands[player]
+    return {
+        **warband(state, player),
+        "opening_gold": band.opening_gold,
+        "ledger": band.ledger,
+        "log": state.turn.log.get(player, []),
+    }
+
+
+def standings(state: State) -> list[View]:
+    """Equal points share a place."""
+    rows = sorted((warband(state, player) for player in state.bands), key=lambda row: -row["points"])
+    return [{**row, "place": 1 + sum(other["points"] > row["points"] for other in rows)} for row in rows]
+
+
+def position(state: State, player: PlayerId) -> View:
+    view: View = {"phase": state.phase, "turn": state.turn.number, "band": warband(state, player)}
+    if state.phase == "setup":
+        view["camps"] = [note("section_bonus", place=camp, bonus=section_rule(camp)) for camp in state.camps]
+    elif state.phase == "move":
+        move = state.turn.moves.get(player)
+        options = move_options(state, player)
+        paths = routes.cheapest_paths(state, player)
+        view |= {
+            "weather": weather(state),
+            "move": describe_move(state, player, move) if move else [],
+            "destinations": [_destination(state, player, path) for path in paths.values()],
+            "places": [_place(name) for name, place in PLACES.items() if place.is_in(state.bands[player].camp)],
+            "example": next((option for option in options if option[0].word == "DESTINATION"), None),
+            "long_example": next(
+                (
+                    (order("ENTRANCE", path[0]), order("ROUTE", *path[1:]), order("ACTION", "control"))
+                    for end, path in sorted(paths.items(), key=lambda way: -len(way[1]))
+                    if len(path) > 1 and not is_camp(end)
+                ),
+                None,
+            ),
+        }
+    return view
+
+
+def weather(state: State) -> Note:
+    return note("weather_is", weather=state.turn.weather, effect=note(f"weather_{state.turn.weather}"))
+
+
+def event(state: State) -> View | None:
+    key = state.turn.event
+    return {"id": key, "rule": note(f"event_{key}"), "profile": EVENTS[key].profile.split()} if key else None
+
+
+def battle(state: State, clash: Clash) -> View:
+    scenario = clash.scenario
+    choices = note("scenario_list", choices=scenario.choices) if scenario.choices else note("scenario_multiplayer")
+    said = [note(f"scenario_by_{scenario.why}", player=scenario.chooser, choices=choices, forced=scenario.choices)]
+    if scenario.claimant:
+        said.append(note("scenario_claim", player=scenario.claimant, scenario=scenario.claim))
+    if scenario.choices == (22,):
+        said.append(note("scenario_ends_at_half"))
+    return {
+        "place": clash.place,
+        "players": clash.players,
+        "scenario": said,
+        "has_event": clash.has_event,
+        "result": clash.result.as_note() if clash.result else None,
+        "sides": [
+            {**warband(state, player), "footholds_here": state.bands[player].footholds_at(clash.place)}
+            for player in clash.players
+        ],
+    }
+
+
+def turn_summary(state: State) -> View:
+    """The public story of a turn whose moves have locked."""
+    turn = state.turn
+    return {
+        "turn": turn.number,
+        "weather": weather(state),
+        "event": event(state),
+        "offer": turn.offer,
+        "trips": [
+            {"player": player, "silent": trip.silent, "story": _story(trip, fought=bool(turn.battle_of(player)))}
+            for player, trip in turn.trips.items()
+        ],
+        "battles": [battle(state, clash) for clash in turn.battles],
+        "winners": winners(state),
+    }
+
+
+def city(state: State) -> View:
+    turn = state.turn
+    fought_over = {clash.place for clash in turn.battles}
+    return {
+        "sections": [
+            {
+                "id": key,
+                "x": place.x,
+                "y": place.y,
+                "neighbours": place.neighbours,
+                "kind": SECTIONS[key].kind,
+                "owner": state.control.get(key),
+                "tokens": {name: n for name, band in state.bands.items() if (n := band.footholds_at(key))},
+                "battle": key in fought_over,
+            }
+            for key, place in state.board.places.items()
+        ],
+        "players": list(state.bands),
+        "routes": {player: [trip.origin, *trip.path] for player, trip in turn.trips.items() if trip.path},
+        "highlight": [],
+    }
+
+
+def concerns(state: State) -> list[Note]:
+    """What the GM may have to put right, though no wait is open for it."""
+    found = []
+    for player, band in state.bands.items():
+        if band.missing:
+            found.append(note("concern_missing", player=player, fields=band.missing))
+        if band.debt and band.turns_in_debt > 1:
+            cleared = order("SET", player, "debt", 0)
+            found.append(note("concern_debt", player=player, amount=band.debt, example=cleared))
+        if player in state.turn.missed_totals:
+            found.append(note("concern_totals", player=player, example=order("SET", player, "gold", band.gold)))
+    return found
+
+
+def status(state: State) -> View:
+    return {
+        "players": {
+            player: {
+                "gold": band.gold,
+                "shards": band.shards,
+                "rating": band.rating,
+                "points": points(state, player),
+                "camp": band.camp or None,
+                "footholds": ({band.camp: 1} if band.camp else {}) | band.footholds,
+                "debt": band.debt,
+            }
+            for player, band in state.bands.items()
+        },
+        "battles": [
+            {"place": clash.place, "players": clash.players, "chooser": clash.scenario.chooser}
+            for clash in state.turn.battles
+            if not clash.result
+        ],
+        "winners": winners(state),
+    }
+
+
+def _story(trip: Trip, fought: bool) -> Note:
+    if not trip.path:
+        return note("trip_silent" if trip.silent else "trip_home")
+    ending = "battle" if fought else trip.action or "none"
+    way = [trip.origin, *trip.path[:-1]]
+    return note("trip_halted" if trip.halted else "trip_made", way=way, place=trip.destination, ending=ending)
+
+
+def _destination(state: State, player: PlayerId, path: list[str]) -> View:
+    end = path[-1]
+    return {
+        "place": end,
+        "is_camp": is_camp(end),
+        "toll": sum(toll.amount for toll in routes.gate_tolls(state, player, path)),
+        "bridge": bool(routes.toll_bridge(state, player, path)),
+        "fee": SECTIONS[end].fee_for(state.bands[player].alignment) if is_camp(end) else 0,
+        "actions": routes.legal_actions(state, player, end),
+    }
+
+
+def _place(name: str) -> View:
+    return {"id": name, "price": PLACES[name].price, "special": PLACES[name].special}

@@ -1,0 +1,63 @@
+"""A warband kept on paper: its totals, and the ledger through which all its gold moves."""
+
+from pydantic import BaseModel
+
+from pbm.engine.notes import Note, note
+from pbm.games.mordheim.figures import WARBAND_TYPES, Alignment
+
+
+class Entry(BaseModel):
+    amount: int
+    why: Note
+
+
+class Warband(BaseModel):
+    """`ledger` covers the current turn, and starts from `opening_gold`."""
+
+    name: str = ""
+    type: str = ""
+    rating: int = 0
+    shards: int = 0
+    heroes: int | None = None
+    hirelings: list[str] = []
+    debt: int = 0
+    opening_gold: int = 0
+    ledger: list[Entry] = []
+
+    @property
+    def gold(self) -> int:
+        return self.opening_gold + sum(entry.amount for entry in self.ledger)
+
+    @property
+    def alignment(self) -> Alignment | None:
+        return WARBAND_TYPES[self.type].alignment if self.type else None
+
+    @property
+    def is_undead(self) -> bool:
+        return bool(self.type) and WARBAND_TYPES[self.type].undead
+
+    def enter(self, amount: int, why: Note) -> None:
+        if self.gold + amount < 0:
+            raise ValueError(f"{why.kind} would overdraw the purse")
+        if amount:
+            self.ledger.append(Entry(amount=amount, why=why))
+
+    def receive(self, amount: int, why: Note) -> None:
+        self.enter(amount, why)
+        self.repay_debt()
+
+    def forfeit(self, amount: int, why: Note) -> int:
+        """Takes a loss. What the purse cannot cover becomes a debt, which is returned."""
+        unpaid = max(0, amount - self.gold)
+        self.enter(unpaid - amount, why)
+        self.debt += unpaid
+        return unpaid
+
+    def repay_debt(self) -> None:
+        repaid = min(self.debt, self.gold)
+        self.enter(-repaid, note("ledger_debt"))
+        self.debt -= repaid
+
+    def open_ledger(self) -> None:
+        self.opening_gold = self.gold
+        self.ledger = []
