@@ -13,6 +13,7 @@ _META_CHARSET = re.compile(rb"charset\s*+=\s*+[\"']?([\w-]{1,40})", re.IGNORECAS
 # Exchange turns whatever follows an inline image into an attachment with such a name.
 _DETACHED_TEXT = re.compile(r"ATT\d+\.htm", re.IGNORECASE)
 _LONGEST_PLACEHOLDER = 200
+_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".yml", ".yaml")
 
 
 @dataclass
@@ -21,11 +22,15 @@ class Body:
     attached: list[str] = field(default_factory=list)
     enclosed: list[str] = field(default_factory=list)
     """The text of attached messages."""
+    files: list[tuple[str, bytes]] = field(default_factory=list)
+    """Attached sheets and data files, with their names."""
 
 
 def read_body(message: Part, language: str) -> Body:
     """Raises OverLimit."""
-    return _Reader(language).read(message)
+    body = _Reader(language).read(message)
+    body.files = _data_files(message)
+    return body
 
 
 class _Reader:
@@ -50,6 +55,8 @@ class _Reader:
             return body
         # A multipart in which no part was found is read as it stands.
         is_plain = part.content_type == "text/plain" or part.content_type.startswith("multipart/")
+        if part.file_name.lower().endswith(_DATA_SUFFIXES):
+            return body
         if part.is_attachment and (is_plain or part.file_name.lower().endswith(".txt")):
             body.attached.append(self._plain(part))
         elif is_plain:
@@ -94,3 +101,11 @@ class _Reader:
         if self._characters_left < 0:
             raise OverLimit("too-much-text")
         return text
+
+
+def _data_files(part: Part) -> list[tuple[str, bytes]]:
+    """Those of this message, and not of one that it encloses."""
+    if part.file_name.lower().endswith(_DATA_SUFFIXES):
+        return [(part.file_name, part.content)]
+    children = () if part.content_type in ENCLOSED_MESSAGES else part.children
+    return [file for child in children for file in _data_files(child)]

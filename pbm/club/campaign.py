@@ -1,0 +1,146 @@
+"""A campaign's folder: campaign.toml, players.csv and the game's other tables."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from pbm.club.fields import Address, DeadlineText, DurationText, Language, Settings, lower_case, mailbox, one_or_more
+from pbm.club.settings import ClubSettings
+from pbm.club.sheets import find_sheet, read_upload
+from pbm.club.tables import read_table
+from pbm.club.text_files import TomlFile, read_bytes, unknown_setting
+from pbm.club.words import load_vocabulary
+from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.protocol import Game
+from pbm.engine.registry import game_names, load_game
+from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
+from pbm.engine.text import phrase
+
+CAMPAIGNS = "campaigns"
+CAMPAIGN_FILE = "campaign.toml"
+PERSON_COLUMNS = (
+    Column("name", required=True),
+    Column("email", "address", required=True),
+    Column("language", "language"),
+)
+_LONGEST_NAME = 40
+
+
+class Deadlines(Settings):
+    """Its other keys are the game's own deadlines, by name."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, DeadlineText] = Field(init=False)
+
+    reminders: Annotated[list[DurationText], one_or_more] = ["48 hours", "12 hours"]
+    early: Annotated[DurationText | None, BeforeValidator(lambda value: None if value is False else value)] = "12 hours"
+
+    @property
+    def named(self) -> dict[str, str]:
+        return self.__pydantic_extra__
+
+
+class CampaignSettings(Settings):
+    game: Annotated[str, lower_case]
+    gm: Annotated[list[Address], one_or_more, Field(min_length=1)]
+    language: Language | None = None
+    turns: int | None = Field(default=None, ge=1)
+    ends: date | None = None
+    deadlines: Deadlines = Deadlines()
+    rules: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class CampaignFiles:
+    settings: CampaignSettings
+    setup: Setup
+
+
+def campaign_folder(home: Path, name: str) -> Path:
+    """The name goes into subjects and paths, so it is kept plain."""
+    if not re.fullmatch(r"\w[\w-]{0,39}", name):
+        raise Refused(note("campaign_name_wrong", name=name))
+    return home / CAMPAIGNS / name
+
+
+def campaign_names(home: Path) -> list[str]:
+    return sorted(path.name for path in (home / CAMPAIGNS).glob("[!.]*") if path.is_dir())
+
+
+def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
+    """Raises Refused with as many faults as can be found at once."""
+    folder, label = campaign_folder(home, name), f"{CAMPAIGNS}/{name}"
+    if not folder.is_dir():
+        raise Refused(note("no_campaign_folder", name=name))
+    file = TomlFile(folder / CAMPAIGN_FILE, f"{label}/{CAMPAIGN_FILE}")
+    settings = file.validated(CampaignSettings)
+    if settings.game not in game_names():
+        raise Refused(file.fault("game", note("setting_choice", key="game", choices=game_names())))
+    game = load_game(settings.game)
+    faults = _settings_faults(file, settings, game, club)
+
+    vocabulary, language = load_vocabulary(home, game), settings.language or club.language
+    tables, labels = {}, {}
+    for table, columns in game.tables.items():
+        try:
+            if path := find_sheet(folder, table, label):
+                labels[table] = f"{label}/{path.name}"
+                wanted = (*PERSON_COLUMNS, *columns) if table == PLAYERS_FILE else columns
+                tables[table] = read_table(path, labels[table], wanted, vocabulary, language)
+            elif table == PLAYERS_FILE:
+                faults.append(Fault(file=f"{label}/{table}", what=note("file_missing")))
+        except Refused as refused:
+            faults += refused.reasons
+    files = {}
+    for path in sorted(path for pattern in game.file_patterns for path in folder.glob(pattern)):
+        # Editors and spreadsheets leave hidden lock and backup files beside the real ones.
+        if path.is_file() and not path.name.startswith((".", "~")):
+            inside = path.relative_to(folder).as_posix()
+            files[inside] = read_upload(read_bytes(path, f"{label}/{inside}"), inside, language)
+    setup = Setup(tables, settings.rules, settings.turns, files)
+    if PLAYERS_FILE in tables and tables.keys() == labels.keys():
+        found = [*_people_faults(setup.players, club), *game.check(setup)]
+        faults += [
+            fault.model_copy(update={"file": labels.get(fault.file, f"{label}/{fault.file}")}) for fault in found
+        ]
+    if faults:
+        raise Refused(*faults)
+    return CampaignFiles(settings, setup)
+
+
+def _settings_faults(
+    file: TomlFile, settings: CampaignSettings, game: Game[Any], club: ClubSettings
+) -> list[Note | Fault]:
+    faults: list[Note | Fault] = [
+        file.fault(key, unknown_setting(f"deadlines.{key}", [*game.deadlines, *Deadlines.model_fields]))
+        for key in settings.deadlines.named
+        if key not in game.deadlines
+    ]
+    if mailbox(club.address) in map(mailbox, settings.gm):
+        faults.append(file.fault("gm", note("address_is_the_clubs", address=club.address)))
+    try:
+        file.validated(game.rules, settings.rules, section=("rules",))
+    except Refused as refused:
+        faults += refused.reasons
+    return faults
+
+
+def _people_faults(players: Sequence[Row], club: ClubSettings) -> list[Fault]:
+    faults = []
+    first_row: dict[tuple[str, ...], int] = {}
+    for row in players:
+        found = []
+        name = phrase(row["name"])
+        if not name or len(row["name"]) > _LONGEST_NAME or len(name) > 6:
+            found.append(note("player_name_wrong", most=_LONGEST_NAME))
+        elif first_row.setdefault(name, row.number) != row.number:
+            found.append(note("player_name_twice", name=row["name"], other_row=first_row[name]))
+        if mailbox(club.address) in map(mailbox, row["email"].split()):
+            found.append(note("address_is_the_clubs", address=club.address))
+        faults += [Fault(file=PLAYERS_FILE, row=row.number, what=what) for what in found]
+    return faults

@@ -1,0 +1,61 @@
+"""The kinds of value that the settings files hold."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Literal, get_args
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic_core import PydanticCustomError
+
+from pbm.club.text_files import CUSTOM_ERROR
+from pbm.club.timing import parse_deadline, parse_duration
+
+LanguageCode = Literal["en", "it", "pl"]
+LANGUAGES: tuple[str, ...] = get_args(LanguageCode)
+_ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]+@[a-z0-9-]+(\.[a-z0-9-]+)+")
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+def wrong(kind: str) -> PydanticCustomError:
+    """A fault that the phrase `kind` words, from the setting's key and value."""
+    return PydanticCustomError(CUSTOM_ERROR, "{kind}", {"kind": kind})
+
+
+def is_address(text: str) -> bool:
+    return bool(_ADDRESS.fullmatch(text))
+
+
+def mailbox(address: str) -> str:
+    """Where mail to an address lands: a plus tag does not make another mailbox."""
+    return re.sub(r"\+[^@]*@", "@", address)
+
+
+def _address(text: str) -> str:
+    if not is_address(text := text.strip().lower()):
+        raise wrong("setting_address")
+    return text
+
+
+def _read_by(parse: Callable[[str], object], kind: str) -> AfterValidator:
+    def check(text: str) -> str:
+        try:
+            parse(text)
+        except (ValueError, KeyError, OSError):
+            raise wrong(kind) from None
+        return text
+
+    return AfterValidator(check)
+
+
+lower_case = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+one_or_more = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+Language = Annotated[LanguageCode, lower_case]
+Address = Annotated[str, AfterValidator(_address)]
+ZoneName = Annotated[str, _read_by(ZoneInfo, "setting_zone")]
+DurationText = Annotated[str, _read_by(parse_duration, "setting_duration")]
+DeadlineText = Annotated[str, _read_by(parse_deadline, "setting_deadline")]

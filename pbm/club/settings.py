@@ -1,0 +1,125 @@
+"""pbm.toml: the club's address, language and mail servers."""
+
+import ipaddress
+import os
+import re
+import shlex
+import subprocess
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from pbm.club.fields import Address, Language, Settings, ZoneName, lower_case, one_or_more, wrong
+from pbm.club.text_files import TomlFile, read_text
+from pbm.engine.notes import Refused, note
+
+SETTINGS_FILE = "pbm.toml"
+PROVIDERS: dict[str, Any] = tomllib.loads((Path(__file__).parent / "providers.toml").read_text(encoding="utf-8"))
+_SECRETS = ("password_env", "password_file", "token_command")
+_TOKEN_TIMEOUT = 60
+
+
+class ServerSettings(Settings):
+    host: str
+    port: int | None = Field(default=None, ge=1, le=65535)
+    security: Annotated[Literal["tls", "starttls", "none"], lower_case] = "tls"
+    user: str = ""
+    password_env: str = ""
+    password_file: str = ""
+    token_command: str = ""
+    ca_file: str = ""
+
+    @model_validator(mode="after")
+    def _is_safe(self) -> Self:
+        if self.security == "none" and not _is_loopback(self.host):
+            raise wrong("setting_unencrypted")
+        if sum(bool(getattr(self, key)) for key in _SECRETS) > 1:
+            raise wrong("setting_two_secrets")
+        return self
+
+    @property
+    def has_secret(self) -> bool:
+        return any(getattr(self, key) for key in _SECRETS)
+
+    def secret(self, home: Path) -> str:
+        if self.password_file:
+            return read_text(home / Path(self.password_file).expanduser(), self.password_file).strip("\n")
+        if self.token_command:
+            return _token(self.token_command, home)
+        if not (password := os.environ.get(self.password_env)):
+            raise Refused(note("password_not_set", variable=self.password_env))
+        return password
+
+
+class ImapSettings(ServerSettings):
+    folders: Annotated[list[str], one_or_more] = ["INBOX"]
+
+    @model_validator(mode="after")
+    def _can_log_in(self) -> Self:
+        if not self.has_secret:
+            raise wrong("setting_no_secret")
+        return self
+
+
+class SmtpSettings(ServerSettings):
+    per_minute: int | None = Field(default=None, ge=1)
+
+
+class ClubSettings(Settings):
+    address: Address
+    language: Language = "en"
+    timezone: ZoneName = "UTC"
+    senders: Annotated[Literal["code", "address"], lower_case] = "code"
+    trusted_authserv: str = ""
+    provider: str = ""
+    imap: ImapSettings | None = None
+    smtp: SmtpSettings | None = None
+
+
+def read_settings(home: Path) -> ClubSettings:
+    if not (home / SETTINGS_FILE).exists():
+        raise Refused(note("no_club_here", folder=str(home)))
+    file = TomlFile(home / SETTINGS_FILE, SETTINGS_FILE)
+    content = dict(file.content)
+    if provider := str(content.get("provider", "")).lower():
+        if provider not in PROVIDERS:
+            raise Refused(file.fault("provider", note("setting_choice", key="provider", choices=list(PROVIDERS))))
+        imap, smtp = (table if isinstance(table := content.get(key), dict) else {} for key in ("imap", "smtp"))
+        # A provider has one login for both servers.
+        login = {} if smtp.keys() & set(_SECRETS) else {key: imap[key] for key in ("user", *_SECRETS) if key in imap}
+        content["imap"] = PROVIDERS[provider]["imap"] | imap
+        content["smtp"] = PROVIDERS[provider]["smtp"] | login | smtp
+    return file.validated(ClubSettings, content)
+
+
+def locale_of(home: Path) -> tuple[str, str]:
+    """The club's language and zone, as far as they can be told from settings that may be broken."""
+    try:
+        settings = read_settings(home)
+    except Refused:
+        try:
+            text = read_text(home / SETTINGS_FILE, SETTINGS_FILE)
+        except Refused:
+            text = ""
+        found = re.search(r"^\s*language\W+(it|pl)\b", text.lower(), re.MULTILINE)
+        return found[1] if found else "en", "UTC"
+    return settings.language, settings.timezone
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _token(command: str, home: Path) -> str:
+    try:
+        done = subprocess.run(shlex.split(command), cwd=home, capture_output=True, text=True, timeout=_TOKEN_TIMEOUT)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        raise Refused(note("token_command_failed")) from None
+    if done.returncode or not done.stdout.strip():
+        raise Refused(note("token_command_failed"))
+    return done.stdout.strip()

@@ -1,0 +1,116 @@
+"""A GM's table, matched to the columns that a game wants, with every cell made canonical."""
+
+import math
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from pbm.club.fields import is_address
+from pbm.club.sheets import read_upload
+from pbm.club.text_files import read_bytes
+from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.setup import Column, Grid, Row
+from pbm.engine.text import phrase
+from pbm.engine.vocabulary import Vocabulary
+
+_TITLE_ROWS = 30
+_EMPTY = ("", "-", "–", "—", "n/a", "na", "null")
+
+
+class _BadCell(Exception):
+    def __init__(self, what: Note) -> None:
+        self.what = what
+
+
+def read_table(path: Path, label: str, columns: Sequence[Column], vocabulary: Vocabulary, language: str) -> list[Row]:
+    """Raises Refused with every fault at once."""
+    known = {column.name: column for column in columns}
+    headers = {typed: key for typed, key in vocabulary.index("column").items() if key in known}
+    headers |= {phrase(name): name for name in known}
+    grid, at = _header_row(read_upload(read_bytes(path, label), label, language).grids, headers)
+    number, titles = grid[at] if grid else (0, [])
+    names = [headers.get(phrase(title), "") for title in titles]
+    if wrong := _header_faults(titles, names, columns):
+        raise Refused(*(Fault(file=label, row=number, what=what) for what in wrong))
+
+    rows, faults = [], []
+    for number, cells in grid[at + 1 :]:
+        if not any(cells) or cells == titles or next(filter(None, cells)).startswith("#"):
+            continue
+        if any(cells[len(titles) :]):
+            faults.append(Fault(file=label, row=number, what=note("row_too_long")))
+            continue
+        typed, row = dict(zip(names, cells, strict=False)), {}
+        for column in columns:
+            try:
+                row[column.name] = _cell(typed.get(column.name, ""), column, vocabulary)
+            except _BadCell as bad:
+                faults.append(Fault(file=label, row=number, what=bad.what))
+        rows.append(Row(number, row))
+    if faults or not rows:
+        raise Refused(*(faults or [Fault(file=label, what=note("table_empty"))]))
+    return rows
+
+
+def _header_row(grids: Sequence[Grid], headers: dict[tuple[str, ...], str]) -> tuple[Grid, int]:
+    """The reading, and the row in it, that names the most columns."""
+    candidates = [(grid, at) for grid in grids for at in range(min(len(grid), _TITLE_ROWS))]
+    return max(
+        candidates,
+        key=lambda found: len({headers.get(phrase(cell)) for cell in found[0][found[1]][1]} - {None}),
+        default=([], 0),
+    )
+
+
+def _header_faults(titles: Sequence[str], names: Sequence[str], columns: Sequence[Column]) -> list[Note]:
+    """A column of the GM's own is let be, unless it looks like a slip for one that is absent."""
+    absent = [column.name for column in columns if column.name not in names]
+    faults = [note("column_twice", column=name) for name in dict.fromkeys(names) if name and names.count(name) > 1]
+    for title, name in zip(titles, names, strict=True):
+        if not name and (near := get_close_matches(title.lower(), absent, n=1, cutoff=0.75)):
+            faults.append(note("column_misspelt", typed=title, near=near[0]))
+            absent.remove(near[0])
+    return faults + [note("column_missing", column=c.name) for c in columns if c.required and c.name in absent]
+
+
+def _cell(text: str, column: Column, vocabulary: Vocabulary) -> str:
+    if not text or (column.kind != "text" and text.lower() in _EMPTY):
+        if column.required:
+            raise _BadCell(note("cell_empty", column=column.name))
+        return ""
+    if column.kind == "address":
+        return _addresses(text)
+    parts = re.findall(r"[^\s,;/]+", text) if column.many else [text]
+    return " ".join(_value(part, column, vocabulary) for part in parts)
+
+
+def _addresses(text: str) -> str:
+    found = re.findall(r"<([^<>]+)>", text) or re.findall(r"[^\s,;]+", text)
+    addresses = [address.lower().removeprefix("mailto:") for address in found]
+    if bad := next((address for address in addresses if not is_address(address)), None):
+        raise _BadCell(note("cell_address", typed=bad))
+    return " ".join(dict.fromkeys(addresses))
+
+
+def _value(text: str, column: Column, vocabulary: Vocabulary) -> str:
+    if column.kind == "text":
+        return text
+    if column.kind == "number":
+        if not (found := re.fullmatch(r"'?\+?([0-9]{1,6})(?:[.,]0{1,2})?", text)):
+            raise _BadCell(note("cell_number", column=column.name, typed=text))
+        return str(int(found[1]))
+    if column.kind == "coordinate":
+        try:
+            number = float(text.replace(",", ".").replace("−", "-"))
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise _BadCell(note("cell_coordinate", column=column.name, typed=text))
+        return str(number)
+    typed = phrase(re.sub(r"^0+(?=\d)|(?<=\d)[.,]0+$", "", text))
+    meant = [key] if (key := vocabulary.index(column.kind).get(typed)) else vocabulary.guesses(column.kind, typed)
+    if len(meant) == 1:
+        return meant[0]
+    near = [[column.kind, key] for key in meant or vocabulary.nearest(column.kind, typed)]
+    raise _BadCell(note("cell_name_near" if near else "cell_name", column=column.name, typed=text, choices=near))

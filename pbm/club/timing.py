@@ -1,0 +1,76 @@
+"""Deadlines as a GM writes them, and the moments that they come to in the club's zone."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from pbm.engine.text import fold
+
+_WEEKDAYS = (
+    "monday mon lunedi lun poniedzialek",
+    "tuesday tue martedi mar wtorek",
+    "wednesday wed mercoledi mer sroda",
+    "thursday thu giovedi gio czwartek",
+    "friday fri venerdi ven piatek",
+    "saturday sat sabato sab sobota",
+    "sunday sun domenica dom niedziela",
+)
+_UNITS = {
+    "minutes": "minute minutes min minuto minuti minuta minuty minut",
+    "hours": "hour hours h ora ore godzina godziny godzin",
+    "days": "day days d giorno giorni dzien dni",
+    "weeks": "week weeks settimana settimane tydzien tygodnie tygodni",
+}
+_SHORTEST_NOTICE = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Duration:
+    """Days keep the time on the wall across a clock change; hours are elapsed time."""
+
+    length: timedelta
+    by_calendar: bool
+
+    def after(self, moment: datetime, zone: ZoneInfo) -> datetime:
+        return (moment.astimezone(zone if self.by_calendar else UTC) + self.length).astimezone(UTC)
+
+    def before(self, moment: datetime, zone: ZoneInfo) -> datetime:
+        return Duration(-self.length, self.by_calendar).after(moment, zone)
+
+
+@dataclass(frozen=True)
+class Weekly:
+    weekday: int
+    at: time
+
+    def after(self, moment: datetime, zone: ZoneInfo) -> datetime:
+        today = moment.astimezone(zone).date()
+        day = today + timedelta(days=(self.weekday - today.weekday()) % 7)
+        due = datetime.combine(day, self.at, zone).astimezone(UTC)
+        if due - moment < _SHORTEST_NOTICE:
+            due = datetime.combine(day + timedelta(weeks=1), self.at, zone).astimezone(UTC)
+        return due
+
+
+def parse_duration(text: str) -> Duration:
+    if (found := re.fullmatch(r"(\d{1,3})\s*([a-z]+)", fold(text).strip())) and int(found[1]):
+        for unit, words in _UNITS.items():
+            if found[2] in words.split():
+                return Duration(timedelta(**{unit: int(found[1])}), by_calendar=unit in ("days", "weeks"))
+    raise ValueError(text)
+
+
+def parse_deadline(text: str) -> Duration | Weekly:
+    found = re.fullmatch(
+        r"([a-z]+)'?,?\s+(?:(?:at|alle|ore|o)\s+)?(\d{1,2})(?:[:.](\d\d))?\s*(pm)?", fold(text).strip()
+    )
+    for weekday, words in enumerate(_WEEKDAYS):
+        if found and found[1] in words.split():
+            hour = int(found[2]) % 12 + 12 if found[4] else int(found[2])
+            return Weekly(weekday, time(hour, int(found[3] or 0)))
+    return parse_duration(text)
+
+
+def end_of_day(day: date, zone: ZoneInfo) -> datetime:
+    return datetime.combine(day + timedelta(days=1), time(), zone).astimezone(UTC)

@@ -1,0 +1,37 @@
+"""Order words and names, from the club's, the game's and the shared word files."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pbm import shipped
+from pbm.club.fields import LANGUAGES
+from pbm.club.text_files import TomlFile
+from pbm.engine.protocol import Game
+from pbm.engine.vocabulary import Vocabulary, WordFile
+
+
+def layers(overrides: Path | None, game_name: str, game_folder: Path | None, shared: Path) -> list[Path]:
+    """Folders in the order that they override each other: the club's, the game's, the shared one."""
+    club = [overrides / game_name, overrides] if overrides and game_name else [overrides]
+    return [folder for folder in (*club, game_folder, shared) if folder and folder.is_dir()]
+
+
+def load_vocabulary(home: Path | None, game: Game[Any] | None) -> Vocabulary:
+    overrides = home / "mailbox_rules" if home else None
+    folders = layers(overrides, game.name if game else "", game.words if game else None, shipped.MAILBOX_RULES)
+    return Vocabulary(
+        {
+            language: [
+                _read_words(path, path.stat().st_mtime_ns)
+                for folder in folders
+                if (path := folder / f"words.{language}.toml").is_file()
+            ]
+            for language in LANGUAGES
+        }
+    )
+
+
+@lru_cache(maxsize=64)
+def _read_words(path: Path, changed_at: int) -> WordFile:
+    return TomlFile(path, str(path)).validated(WordFile)

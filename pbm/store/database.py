@@ -1,0 +1,64 @@
+"""Opening the database, at the schema version that this pbm knows."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from peewee import DatabaseError, SqliteDatabase
+
+from pbm.engine.notes import Refused, note
+from pbm.store.migrations import MIGRATIONS, Migration
+from pbm.store.models import database
+
+DATABASE_FILE = "pbm.sqlite"
+_OWNER_ONLY = 0o600
+_BUSY_SECONDS = 30
+
+
+@contextmanager
+def opened(path: Path, create: bool = True, migrations: Sequence[Migration] = MIGRATIONS) -> Iterator[None]:
+    """Without `create`, a club that has no database yet reads as an empty one."""
+    if create and not path.exists():
+        path.touch(_OWNER_ONLY)
+    sqlite = SqliteDatabase(str(path) if path.exists() else ":memory:", timeout=_BUSY_SECONDS)
+    outer = database.obj
+    database.initialize(sqlite)
+    try:
+        _migrate(sqlite, path, migrations)
+        for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on"):
+            sqlite.execute_sql(f"PRAGMA {pragma}")
+        yield
+    except (DatabaseError, sqlite3.DatabaseError) as error:
+        raise Refused(note("database_failed", detail=str(error))) from error
+    finally:
+        sqlite.close()
+        database.initialize(outer)
+
+
+def transaction() -> AbstractContextManager[Any]:
+    # A deferred transaction that turns from reading to writing fails at once if another process wrote meanwhile.
+    atomic: AbstractContextManager[Any] = database.atomic("IMMEDIATE")
+    return atomic
+
+
+def _migrate(sqlite: SqliteDatabase, path: Path, migrations: Sequence[Migration]) -> None:
+    """Runs with foreign keys off: SQLite rebuilds a table to alter it, and would take its children along."""
+    version = _version(sqlite)
+    if version > len(migrations):
+        raise Refused(note("database_is_newer"))
+    if 0 < version < len(migrations):
+        copy = path.with_name(f"{path.name}.v{version}")
+        copy.touch(_OWNER_ONLY)
+        with closing(sqlite3.connect(copy)) as target:
+            sqlite.connection().backup(target)
+    for number, migration in enumerate(migrations[version:], version + 1):
+        with sqlite.atomic("IMMEDIATE"):
+            if _version(sqlite) < number:
+                migration(sqlite)
+                sqlite.execute_sql(f"PRAGMA user_version = {number}")
+
+
+def _version(sqlite: SqliteDatabase) -> int:
+    return int(sqlite.execute_sql("PRAGMA user_version").fetchone()[0])

@@ -1,0 +1,62 @@
+"""The append-only record of a campaign's inputs and rolls, and its seeds."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from pbm.engine.dice import Roll
+from pbm.engine.dice_file import DiceFile
+from pbm.store.models import Campaign, Journal, Seed
+
+JOURNAL_FORMAT = 1
+ROLL = "roll"
+INTERVENTION = "intervention"
+
+
+def record(campaign: Campaign, turn: int, at: datetime, kind: str, content: Any) -> None:
+    Journal.create(campaign=campaign, turn=turn, at=at, format=JOURNAL_FORMAT, kind=kind, content=content)
+
+
+def entries(campaign: Campaign, turn: int, kind: str) -> list[Any]:
+    found = Journal.select().where(Journal.campaign == campaign, Journal.turn == turn, Journal.kind == kind)
+    return [entry.content for entry in found.order_by(Journal.id)]
+
+
+def record_roll(campaign: Campaign, at: datetime, roll: Roll) -> None:
+    record(campaign, roll.turn, at, ROLL, {**asdict(roll), "seed": _current_seed(campaign, roll.turn).id})
+
+
+def rolls(campaign: Campaign, turn: int) -> list[Roll]:
+    return [_roll(content) for content in entries(campaign, turn, ROLL)]
+
+
+def dice_file(campaign: Campaign, turns: Sequence[int]) -> DiceFile:
+    secrets_by_id = {row.id: row.secret for row in Seed.select().where(Seed.campaign == campaign, Seed.turn.in_(turns))}
+    recorded = [content for turn in turns for content in entries(campaign, turn, ROLL)]
+    return DiceFile.of([(secrets_by_id[content["seed"]], _roll(content)) for content in recorded])
+
+
+def seed(campaign: Campaign, turn: int) -> str:
+    """A turn's secret seed, made when it is first asked for."""
+    return _current_seed(campaign, turn).secret
+
+
+def renew_seeds(campaign: Campaign, from_turn: int) -> None:
+    """Nothing is rolled from a seed that may be out. The old ones stay, for the rolls that they gave."""
+    for turn in {row.turn for row in Seed.select().where(Seed.campaign == campaign, Seed.turn >= from_turn)}:
+        _new_seed(campaign, turn)
+
+
+def _current_seed(campaign: Campaign, turn: int) -> Seed:
+    found = Seed.select().where(Seed.campaign == campaign, Seed.turn == turn).order_by(Seed.id.desc()).first()
+    return found or _new_seed(campaign, turn)
+
+
+def _new_seed(campaign: Campaign, turn: int) -> Seed:
+    return Seed.create(campaign=campaign, turn=turn, secret=secrets.token_hex(32))
+
+
+def _roll(content: Any) -> Roll:
+    return Roll(content["turn"], content["label"], content["sides"], tuple(content["faces"]), content["physical"])

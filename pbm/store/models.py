@@ -1,0 +1,223 @@
+"""The tables. Every time in them is UTC."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from peewee import (
+    AutoField,
+    BlobField,
+    BooleanField,
+    DatabaseProxy,
+    Field,
+    ForeignKeyField,
+    IntegerField,
+    Model,
+    TextField,
+)
+from pydantic_core import to_json
+
+database = DatabaseProxy()
+
+
+class _TimeField(Field):
+    """Fixed-width UTC text, because SQLite compares times as text."""
+
+    field_type = "TEXT"
+
+    def db_value(self, value: datetime | None) -> str | None:
+        return value.astimezone(UTC).isoformat(timespec="microseconds") if value else None
+
+    def python_value(self, value: str | None) -> datetime | None:
+        return datetime.fromisoformat(value) if value else None
+
+
+class _JsonField(Field):
+    field_type = "TEXT"
+    unpack = False
+
+    def db_value(self, value: Any) -> str:
+        return to_json(value).decode()
+
+    def python_value(self, value: str) -> Any:
+        return json.loads(value)
+
+
+def _time(null: bool = False) -> Any:
+    return _TimeField(null=null)
+
+
+def _json(**options: Any) -> Any:
+    return _JsonField(**options)
+
+
+class Table(Model):
+    class Meta:
+        database = database
+        legacy_table_names = False
+        only_save_dirty = True
+
+
+class Marker(Table):
+    """A moment that the worker remembers between ticks."""
+
+    key = TextField(primary_key=True)
+    value = _time()
+
+
+class Bookmark(Table):
+    """How far the inbox has been read, in the transport's own terms."""
+
+    key = TextField(primary_key=True)
+    value = TextField()
+
+
+class Campaign(Table):
+    """`step` counts the phases of the turn. `ends_at` is cleared once the game has been told."""
+
+    id = AutoField()
+    name = TextField()
+    game = TextField()
+    language = TextField()
+    settings = _json()
+    state_format = IntegerField()
+    turn = IntegerField(default=0)
+    phase = TextField(default="")
+    step = IntegerField(default=0)
+    started_at = _time()
+    turn_opened_at = _time()
+    ends_at = _time(null=True)
+    physical_rolls = _json(default=list)
+
+
+class OfCampaign(Table):
+    id = AutoField()
+    campaign = ForeignKeyField(Campaign, backref="+")
+    campaign_id: int
+
+
+class StatePart(OfCampaign):
+    path = TextField()
+    content = TextField()
+
+
+class Snapshot(OfCampaign):
+    turn = IntegerField()
+    phase = TextField()
+    taken_at = _time()
+    state_format = IntegerField()
+    state = _json()
+
+
+class Journal(OfCampaign):
+    turn = IntegerField()
+    at = _time()
+    format = IntegerField()
+    kind = TextField()
+    content = _json()
+
+
+class Seed(OfCampaign):
+    turn = IntegerField()
+    secret = TextField()
+
+
+class Seat(OfCampaign):
+    """A player's or, with no `player`, a GM's place in a campaign. Notices go to the first address."""
+
+    player = TextField(null=True)
+    addresses = _json()
+    language = TextField()
+    code = TextField()
+    ordered_at = _time(null=True)
+    missed_at = _time(null=True)
+
+
+class Deadline(OfCampaign):
+    """`notices` maps each player who owed at the opening to the mail that told them so."""
+
+    wait = TextField()
+    opened_at = _time()
+    set_for = _time()
+    early_at = _time(null=True)
+    wait_asked = BooleanField(default=False)
+    reminded = _json(default=list)
+    notices = _json(default=dict)
+
+    @property
+    def due(self) -> datetime:
+        due: datetime = self.early_at or self.set_for
+        return due
+
+
+class Incoming(Table):
+    """`status` is new, done or set-aside. `seat` and `text` are filled in once it is read."""
+
+    id = AutoField()
+    fingerprint = TextField()
+    arrived_at = _time()
+    content = BlobField()
+    truncated = BooleanField()
+    rule = TextField()
+    status = TextField(default="new")
+    seat = ForeignKeyField(Seat, null=True, backref="+")
+    text = TextField(default="")
+
+
+class Held(Table):
+    """Orders that wait for their owner's word. `status` is open, confirmed or cancelled."""
+
+    id = AutoField()
+    seat = ForeignKeyField(Seat, backref="+")
+    seat_id: int
+    turn = IntegerField()
+    step = IntegerField()
+    arrived_at = _time()
+    asked_at = _time()
+    on_time = BooleanField()
+    orders = _json()
+    status = TextField(default="open")
+
+
+class Document(OfCampaign):
+    """A frozen view. With no `template`, the context is itself the JSON file."""
+
+    turn = IntegerField()
+    file_name = TextField()
+    template = TextField()
+    language = TextField()
+    context = _json()
+
+
+class Outgoing(Table):
+    """`status` is queued, sent, failed or dropped. `left_at` is the first try that reached the mail server."""
+
+    id = AutoField()
+    seat = ForeignKeyField(Seat, backref="+")
+    seat_id: int
+    recipient = TextField()
+    message_id = TextField()
+    in_reply_to = TextField(default="")
+    subject = _json()
+    tag = TextField()
+    template = TextField()
+    context = _json()
+    documents = _json(default=list)
+    queued_at = _time()
+    next_try_at = _time()
+    expires_at = _time(null=True)
+    tries = IntegerField(default=0)
+    left_at = _time(null=True)
+    status = TextField(default="queued")
+    text = TextField(default="")
+
+
+class Trouble(Table):
+    """Something wrong, kept until it is over so that the GM is told once."""
+
+    key = TextField(primary_key=True)
+    campaign = ForeignKeyField(Campaign, null=True, backref="+")
+    campaign_id: int | None
+    what = _json()
+    since = _time()
+    told = BooleanField(default=False)
