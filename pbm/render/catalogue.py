@@ -1,0 +1,49 @@
+"""Phrases by id, in English, and the gettext catalogues that translate them and the templates."""
+
+import tomllib
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from gettext import c2py
+from pathlib import Path
+
+from babel.messages.pofile import read_po
+
+Phrase = str | list[str]
+
+
+class Catalogue:
+    """`folders` are template folders, the overriding one first. A phrase of two forms is singular and plural."""
+
+    def __init__(self, folders: Sequence[Path], language: str) -> None:
+        self.phrases: dict[str, Phrase] = {}
+        self._translations: dict[str, Sequence[str]] = {}
+        self._form: Callable[[int], int] = lambda n: int(n != 1)
+        for folder in reversed(folders):
+            for path in sorted(folder.glob("phrases/*.toml")):
+                self.phrases |= _read_phrases(path, path.stat().st_mtime_ns)
+            if (path := folder / "locale" / f"{language}.po").is_file():
+                translations, self._form = _read_translations(path, path.stat().st_mtime_ns)
+                self._translations |= translations
+
+    def translate(self, english: Phrase, n: int = 1) -> str:
+        if isinstance(english, str):
+            return self._translations.get(english, [english])[0]
+        forms = self._translations.get(english[0])
+        return forms[self._form(n)] if forms else english[n != 1]
+
+
+@lru_cache(maxsize=256)
+def _read_phrases(path: Path, changed_at: int) -> dict[str, Phrase]:
+    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+
+
+@lru_cache(maxsize=64)
+def _read_translations(path: Path, changed_at: int) -> tuple[dict[str, Sequence[str]], Callable[[int], int]]:
+    with path.open("rb") as file:
+        catalog = read_po(file)
+    translations: dict[str, Sequence[str]] = {}
+    for message in catalog:
+        forms = [message.string] if isinstance(message.string, str) else message.string or []
+        if message.id and forms and all(forms) and not message.fuzzy:
+            translations[message.id if isinstance(message.id, str) else message.id[0]] = forms
+    return translations, c2py(catalog.plural_expr)

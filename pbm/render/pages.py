@@ -1,0 +1,45 @@
+"""Jinja templates, filled in one language."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup
+
+from pbm.render import maps
+from pbm.render.wording import Wording
+
+
+@lru_cache(maxsize=32)
+def environment(folders: tuple[Path, ...]) -> Environment:
+    """`folders` are template folders, the overriding one first."""
+    return Environment(
+        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
+def render_page(folders: Sequence[Path], wording: Wording, template: str, context: Mapping[str, Any]) -> str:
+    def draw_map(view: Mapping[str, Any], domain: str) -> Markup:
+        names = {section["id"]: wording.name(domain, section["id"]) for section in view["sections"]}
+        artwork = [path for folder in folders for path in sorted(folder.glob("maps/*.json"))]
+        return Markup(maps.draw_map(view, names, artwork))
+
+    helpers = {
+        "_": wording.gettext,
+        "show": wording.show,
+        "name": wording.name,
+        "language": wording.language,
+        "draw_map": draw_map,
+        "emblem": lambda index: Markup(maps.emblem_svg(index)),
+        "map_key": lambda kind: Markup(maps.key_svg(kind)),
+    }
+    text = environment(tuple(folders)).get_template(template).render({**context, **helpers})
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"

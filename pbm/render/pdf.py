@@ -1,0 +1,37 @@
+"""HTML to PDF. WeasyPrint is slow to import, so only a tick that has a PDF to make imports this module."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from weasyprint import HTML
+from weasyprint.urls import FatalURLFetchingError, URLFetcher
+
+_BASE = "file:///pbm-templates/"
+
+
+class _TemplateFiles(URLFetcher):  # type: ignore[misc]
+    """Serves the template folders' own files, such as fonts, and nothing else on the disk or the network."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        super().__init__(allowed_protocols={"data", "file"}, fail_on_errors=True)
+        self._folders = [folder.resolve() for folder in folders]
+
+    def fetch(self, url: str, headers: Any = None) -> Any:
+        if url.startswith("data:"):
+            return super().fetch(url, headers)
+        for folder in self._folders if url.startswith(_BASE) else ():
+            path = (folder / unquote(url.removeprefix(_BASE))).resolve()
+            if path.is_relative_to(folder) and path.is_file():
+                return super().fetch(path.as_uri(), headers)
+        raise ValueError(f"not a file of the templates: {url}")
+
+
+def make_pdf(html: str, folders: Sequence[Path]) -> bytes:
+    try:
+        pdf: bytes = HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders)).write_pdf()
+    except FatalURLFetchingError as error:
+        # It derives from BaseException, and would pass every handler that keeps one fault from stopping the rest.
+        raise ValueError(str(error)) from error
+    return pdf

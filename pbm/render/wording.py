@@ -1,0 +1,104 @@
+"""Notes, orders, names and dates in one reader's language.
+
+docs/templates.md describes the placeholders and formats of a phrase.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from string import Formatter
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_datetime
+from pydantic_core import to_jsonable_python
+
+from pbm.engine.notes import Fault, Note
+from pbm.engine.orders import Order, OrderSpec, order
+from pbm.engine.vocabulary import BASE_LANGUAGE, Vocabulary
+from pbm.render.catalogue import Catalogue, Phrase
+
+_EXAMPLE = re.compile(r"\[\[(.+?)\]\]")
+_SEPARATORS = {"comma": ", ", "path": " › ", "plus": " + ", "text": " "}
+_LONGEST_QUOTATION = 200
+
+
+class Wording:
+    def __init__(
+        self, language: str, zone: ZoneInfo, catalogue: Catalogue, vocabulary: Vocabulary, specs: Sequence[OrderSpec]
+    ) -> None:
+        self.language = language
+        self.vocabulary = vocabulary
+        self._zone = zone
+        self._catalogue = catalogue
+        self._specs = specs
+
+    def say(self, what: Note | Fault | Mapping[str, Any]) -> str:
+        plain = to_jsonable_python(what.as_note() if isinstance(what, Fault) else what)
+        return self._phrase(plain["kind"], plain["values"])
+
+    def knows(self, kind: str) -> bool:
+        return kind in self._catalogue.phrases
+
+    def gettext(self, english: str, /, **values: Any) -> str:
+        return self._fill(english, to_jsonable_python(values))
+
+    def name(self, domain: str, key: object) -> str:
+        return self.vocabulary.name(domain, str(key), self.language)
+
+    def show(self, value: Any, spec: str = "") -> str:
+        """A value as `{value:spec}` prints it."""
+        form, _, joint = spec.partition("/")
+        if value is None:
+            return "–"
+        if isinstance(value, dict) and BASE_LANGUAGE in value:
+            return str(value.get(self.language) or value[BASE_LANGUAGE])
+        if isinstance(value, dict):
+            return self.say(value) if "kind" in value else self._quote([Order.model_validate(value)])
+        if not isinstance(value, list | tuple):
+            return self._single(value, form)
+        if value and all(isinstance(item, dict) and "word" in item for item in value):
+            return self._quote([Order.model_validate(item) for item in value])
+        if form == "named":
+            return self._join([self._single(key, domain) for domain, key in value], joint)
+        return self._join([self.show(item, form) for item in value], joint)
+
+    def spell(self, given: Order) -> str:
+        return self.vocabulary.spell(given, self._specs, self.language)
+
+    def _phrase(self, kind: str, values: Mapping[str, Any]) -> str:
+        return self._fill(self._catalogue.phrases[kind], values)
+
+    def _fill(self, english: Phrase, values: Mapping[str, Any]) -> str:
+        text = self._catalogue.translate(english, values.get("n", 1))
+        text = _EXAMPLE.sub(lambda found: self._quote([order(*part.split()) for part in found[1].split(";")]), text)
+        return "".join(
+            literal + ("" if field is None else self.show(values[field], spec or ""))
+            for literal, field, spec, _ in Formatter().parse(text)
+        )
+
+    def _single(self, value: object, form: str) -> str:
+        text = str(value)
+        if not form:
+            return text
+        if form == "keyword":
+            return self.vocabulary.keyword(text, self.language)
+        if form == "line":
+            short = text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "…"
+            return self._phrase("quotation", {"text": short})
+        if form == "date":
+            moment = datetime.fromisoformat(text)
+            return format_datetime(moment, "EEEE d MMMM, HH:mm", tzinfo=self._zone, locale=self.language)
+        if f"unit_{form}" in self._catalogue.phrases:
+            return self._phrase(f"unit_{form}", {"n": value})
+        name = self.name(form, text)
+        # An id such as 17 or N is what the map shows and what players type, so it goes with the name.
+        return name if name == text or text.islower() else f"{name} ({text})"
+
+    def _join(self, items: Sequence[str], joint: str) -> str:
+        if joint in _SEPARATORS or len(items) < 2:
+            return _SEPARATORS.get(joint, "").join(items)
+        return self._phrase(f"list_{joint or 'and'}", {"first": ", ".join(items[:-1]), "last": items[-1]})
+
+    def _quote(self, orders: Sequence[Order]) -> str:
+        return self._phrase("quotation", {"text": "; ".join(self.spell(one) for one in orders)})
