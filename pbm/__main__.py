@@ -1,0 +1,3 @@
+from pbm.cli.app import main
+
+main()

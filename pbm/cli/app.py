@@ -1,0 +1,58 @@
+"""The `pbm` command. Each command imports what it needs when it runs, so that cron's tick starts quickly."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbm.cli import playing, setting_up, tools
+from pbm.cli.output import Terminal
+
+app = typer.Typer(
+    help="A play-by-mail referee for tabletop campaigns. To see it play, run: pbm demo",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    tools.demo,
+    setting_up.init,
+    setting_up.new,
+    setting_up.check,
+    setting_up.start,
+    playing.tick,
+    playing.run,
+    playing.do,
+    playing.status,
+    tools.explain,
+    tools.simulate,
+    tools.verify,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"pbm {version('pbm')}")
+        raise typer.Exit
+
+
+@app.callback()
+def choose_club(
+    context: typer.Context,
+    home: Annotated[Path | None, typer.Option(help="The club folder. Default: $PBM_HOME, else this folder.")] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each mail that is read or sent.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", level=logging.ERROR)
+    logging.getLogger("pbm").setLevel(logging.INFO if verbose else logging.WARNING)
+    context.obj = Terminal((home or Path(os.environ.get("PBM_HOME", "."))).expanduser().absolute(), home)
+
+
+def main() -> None:
+    app(prog_name="pbm")

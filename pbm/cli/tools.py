@@ -1,0 +1,95 @@
+"""Commands for trying pbm out, and for looking into what it does."""
+
+from collections import deque
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbm.cli.output import Terminal, print_json
+from pbm.cli.playing import AsJson
+from pbm.engine.notes import Fault, Refused, note
+
+_DEMO_HOME = Path("outputs/demo")
+
+
+def demo(
+    context: typer.Context,
+    game: Annotated[str, typer.Option(help="The game to play. Default: the main one.")] = "",
+    language: Annotated[str, typer.Option(help="en, it or pl.")] = "en",
+) -> None:
+    """Play a sample campaign through the real worker, in --home or else outputs/demo."""
+    from pbm.engine.registry import default_game
+    from pbm.worker.demo import play_demo
+
+    terminal: Terminal = context.obj
+    terminal.home = terminal.named_home or _DEMO_HOME
+    terminal.language = language if language in ("it", "pl") else "en"
+    with terminal.refusals():
+        for progress in play_demo(terminal.home, game or default_game(), language):
+            terminal.say(progress)
+
+
+def explain(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(help="Saved mails (.eml).")],
+    as_json: AsJson = False,
+) -> None:
+    """Show what the worker would make of these mails. Changes nothing."""
+    from pbm.worker.inspecting import explanations
+
+    terminal: Terminal = context.obj
+    with terminal.refusals():
+        for found in explanations(terminal.home, files):
+            if as_json:
+                print_json(found)
+                continue
+            terminal.say(note(f"explained_{found['kind']}", **{key: found[key] for key in ("file", "rule", "player")}))
+            for mark, lines in (("|", found["text"].splitlines()), ("=", found["orders"]), ("!", found["problems"])):
+                for line in lines:
+                    typer.echo(f"  {mark} {line}")
+
+
+def simulate(
+    context: typer.Context,
+    game: Annotated[str, typer.Option(help="The game to play.")],
+    players: Annotated[int, typer.Option(min=1)] = 6,
+    turns: Annotated[int, typer.Option(min=1)] = 12,
+    seed: int = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Let bots play on the rules alone, and print the final status."""
+    from pbm.engine.simulation import public_status, simulate
+    from pbm.worker.scaffolding import game_named
+    from pbm.worker.speech import Voice
+
+    terminal: Terminal = context.obj
+    with terminal.refusals():
+        rules = game_named(game)
+    state = deque(simulate(rules, players, turns, seed), maxlen=1)[0].state
+    status = {"campaign": "simulation", **public_status(rules, state)}
+    if as_json:
+        print_json(status)
+    else:
+        shown = {"status": status, "position": rules.view(state, None)}
+        typer.echo(Voice(None, rules, "en").page("mail/status.txt", shown), nl=False)
+
+
+def verify(context: typer.Context, file: Annotated[Path, typer.Argument(help="A published dice.json.")]) -> None:
+    """Check that a turn's rolls follow from its seed. Needs no club folder."""
+    from pydantic import ValidationError
+
+    from pbm.club.text_files import read_text
+    from pbm.engine.dice_file import DiceFile
+
+    terminal: Terminal = context.obj
+    with terminal.refusals():
+        try:
+            dice = DiceFile.model_validate_json(read_text(file, str(file)))
+        except ValidationError:
+            raise Refused(Fault(file=str(file), what=note("not_a_dice_file"))) from None
+        if mismatches := dice.mismatches():
+            raise Refused(*mismatches)
+    physical = sum(roll.physical for roll in dice.rolls)
+    hashes = [seed.commitment for seed in dice.seeds]
+    terminal.say(note("dice_verified", rolled=len(dice.rolls) - physical, physical=physical, hashes=hashes))

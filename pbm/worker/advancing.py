@@ -1,0 +1,138 @@
+"""The second step of a tick: mail and deadlines, in the order of their times."""
+
+from datetime import datetime
+from functools import partial
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import Close, LastTurn, Refusal
+from pbm.store.database import transaction
+from pbm.store.models import Campaign, Deadline, Incoming, Seat, Trouble
+from pbm.worker import deadlines, troubles
+from pbm.worker.answering import answer_mail, held_order_named
+from pbm.worker.club import Club
+from pbm.worker.collecting import BOUNCE, bounced_mail
+from pbm.worker.outbox import queue
+from pbm.worker.publishing import publish
+from pbm.worker.referee import Referee
+from pbm.worker.senders import Correspondence
+
+
+def advance(club: Club) -> None:
+    """Call it only once the inbox has been read up to now: a deadline never closes blind."""
+    was_down = Trouble.get_or_none(Trouble.key == troubles.INBOX) is not None
+    with transaction():
+        for campaign in _with_deadlines():
+            with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
+                _move_unfair_deadlines(Referee(club, campaign), was_down)
+        troubles.clear(troubles.INBOX)
+    waiting = Incoming.select(Incoming.id).where(Incoming.status == "new").order_by(Incoming.arrived_at, Incoming.id)
+    for incoming_id in [row.id for row in waiting]:
+        _take_mail(club, Incoming.get_by_id(incoming_id))
+    for campaign in _with_deadlines():
+        _close_due(club, campaign.id, before=None)
+
+
+def _with_deadlines() -> list[Campaign]:
+    timed = Campaign.id.in_(Deadline.select(Deadline.campaign))
+    return list(Campaign.select().where(timed | Campaign.ends_at.is_null(False)))
+
+
+def _move_unfair_deadlines(referee: Referee, was_down: bool) -> None:
+    now = referee.club.now
+    deadlines.give_time_to_answer(referee)
+    for row, wait in deadlines.open_deadlines(referee) if was_down else ():
+        if row.due <= now:
+            deadlines.postpone(referee, row, wait, now + deadlines.TIME_TO_ANSWER, "because_server_was_down")
+    if referee.happenings:
+        publish(referee)
+
+
+def _take_mail(club: Club, incoming: Incoming) -> None:
+    raw = bytes(incoming.content)
+    mail = Correspondence(club, raw, incoming.truncated)
+    for campaign_id in {seat.campaign_id for seat in mail.possible_seats}:
+        _close_due(club, campaign_id, before=incoming.arrived_at)
+    with troubles.contained(partial(_set_aside, club, incoming, mail)):
+        if incoming.rule == BOUNCE:
+            for bounced in bounced_mail(raw):
+                troubles.report_unreachable(club, bounced.seat, bounced.recipient, "")
+        else:
+            campaign_ids = {writing.seat.campaign_id for writing in mail.writings}
+            referees = {key: Referee(club, Campaign.get_by_id(key)) for key in campaign_ids}
+            for writing in mail.writings:
+                if _must_wait(referees[writing.seat.campaign_id], incoming.arrived_at, held_order_named(mail, writing)):
+                    return
+            for writing in mail.writings:
+                answer_mail(referees[writing.seat.campaign_id], mail, writing, incoming.arrived_at)
+                incoming.seat, incoming.text = writing.seat, writing.text
+        incoming.status = "done"
+        incoming.save()
+
+
+def _must_wait(referee: Referee, arrived: datetime, confirms: bool) -> bool:
+    """A mail that came after a deadline is read after that deadline has closed, unless the deadline waits for it."""
+    return any(
+        (deadlines.closes_at(referee, row, wait) if confirms else row.due) < arrived
+        for row, wait in deadlines.open_deadlines(referee)
+        if deadlines.notices_left_at(row, wait)
+    )
+
+
+def _close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
+    """Closes what is due by now, and fell due `before` a mail arrived. A mail that came on the stroke is in time."""
+
+    def has_come(moment: datetime) -> bool:
+        return moment <= club.now and (before is None or moment < before)
+
+    while True:
+        campaign = Campaign.get_by_id(campaign_id)
+        moments = [row.due for row in Deadline.select().where(Deadline.campaign == campaign)]
+        if not any(map(has_come, [*moments, *filter(None, [campaign.ends_at])])):
+            return
+        closed = False
+        with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
+            referee = Referee(club, campaign)
+            ripe = [
+                (row, wait)
+                for row, wait in deadlines.open_deadlines(referee)
+                if deadlines.notices_left_at(row, wait) and has_come(deadlines.closes_at(referee, row, wait))
+            ]
+            # What falls due after the end date still closes now, so the open turn must know first that it is the last.
+            if campaign.ends_at and has_come(campaign.ends_at):
+                _end_with_this_turn(referee)
+            elif ripe:
+                _close(referee, ripe[0][0], ripe[0][1].owed_by if ripe[0][1].sealed else ())
+            else:
+                return
+            publish(referee)
+            troubles.clear(troubles.campaign_key(campaign))
+            closed = True
+        if not closed:
+            return
+
+
+def _end_with_this_turn(referee: Referee) -> None:
+    referee.campaign.ends_at = None
+    referee.campaign.save()
+    if not referee.finished:
+        referee.play(LastTurn())
+
+
+def _close(referee: Referee, row: Deadline, silent: tuple[str, ...]) -> None:
+    Seat.update(missed_at=row.due).where(Seat.campaign == referee.campaign, Seat.player.in_(silent)).execute()
+    if isinstance(outcome := referee.play(Close(row.wait)), Refusal):
+        raise outcome
+    # A wait that the game keeps open gets a new deadline.
+    row.delete_instance()
+
+
+def _set_aside(club: Club, incoming: Incoming, mail: Correspondence, why: Note) -> None:
+    with transaction():
+        Incoming.update(status="set-aside").where(Incoming.id == incoming.id).execute()
+        what = note("trouble_mail", address=mail.letter.sender, arrived=incoming.arrived_at, why=why)
+        club.faults.append(what)
+        seat = next(iter(mail.possible_seats), None)
+        campaign = Campaign.get_by_id(seat.campaign_id) if seat else None
+        troubles.tell_gms(club, campaign, note("subject_trouble"), what)
+        if seat and campaign and seat.player and incoming.rule != BOUNCE:
+            queue(club, campaign, seat, note("subject_refused"), "mail/note.txt", {"what": note("mail_set_aside")})

@@ -1,0 +1,48 @@
+"""What the sender of a mail is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import Order
+from pbm.engine.protocol import Option, Refusal
+from pbm.engine.reading import Problem
+
+
+@dataclass
+class Failure:
+    line: str
+    why: Note
+    choices: Sequence[Option] = ()
+
+
+@dataclass
+class Question:
+    """Orders that are held until their owner confirms them."""
+
+    id: int
+    orders: list[Order]
+    reasons: list[Note]
+
+
+@dataclass
+class Answer:
+    failures: list[Failure] = field(default_factory=list)
+    not_applied: list[Order] = field(default_factory=list)
+    question: Question | None = None
+    said: list[Note] = field(default_factory=list)
+    slips: list[Order] = field(default_factory=list)
+    ignored: list[Problem] = field(default_factory=list)
+    wants_position: bool = False
+    wants_help: bool = False
+
+    def fail(self, refusal: Refusal) -> None:
+        self.failures.append(Failure(refusal.line, refusal.why, refusal.choices))
+
+    @property
+    def subject(self) -> Note:
+        if self.question:
+            return note("subject_question")
+        if self.failures:
+            return note("subject_refused")
+        return note("subject_accepted" if self.said else "subject_answer")

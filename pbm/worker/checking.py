@@ -1,0 +1,74 @@
+"""`pbm check`: every file, the mail logins and the PDF libraries."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from pbm.club.campaign import campaign_names, read_campaign
+from pbm.club.settings import SETTINGS_FILE
+from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.mail.transport import ServerDown
+from pbm.render.catalogue import Catalogue
+from pbm.render.pages import environment
+from pbm.worker.club import Club, looking_at, template_folders
+from pbm.worker.collecting import why_down
+from pbm.worker.troubles import described
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: Note
+    faults: tuple[Note | Fault, ...] = field(default=())
+
+
+def check(home: Path) -> Iterator[Finding]:
+    with looking_at(home) as club:
+        settings = club.settings
+        yield Finding(note("as_written", text=SETTINGS_FILE))
+        for name in campaign_names(home):
+            yield _finding(note("checked_campaign", name=name), partial(read_campaign, home, name, settings))
+        if (home / "templates").is_dir():
+            yield _finding(note("as_written", text="templates/"), partial(_check_templates, club))
+        inbox = note("checked_imap", host=settings.imap.host) if settings.imap else note("checked_maildir_inbox")
+        yield _finding(inbox, lambda: club.inbox().check())
+        outbox = note("checked_smtp", host=settings.smtp.host) if settings.smtp else note("checked_maildir_sent")
+        yield _finding(outbox, lambda: club.sender().check())
+        yield _finding(note("checked_pdf"), check_pdf_libraries)
+
+
+def check_pdf_libraries() -> None:
+    try:
+        from pbm.render.pdf import make_pdf
+    except OSError:
+        platform = sys.platform if sys.platform in ("darwin", "win32") else "linux"
+        raise Refused(note(f"pango_missing_{platform}")) from None
+    make_pdf("<p>pbm</p>", [])
+
+
+def _finding(subject: Note, test: Callable[[], object]) -> Finding:
+    try:
+        test()
+    except Refused as refused:
+        return Finding(subject, refused.reasons)
+    except ServerDown as down:
+        return Finding(subject, (why_down(down),))
+    return Finding(subject)
+
+
+def _check_templates(club: Club) -> None:
+    root = club.home / "templates"
+    faults = []
+    for path in sorted(root.rglob("*")):
+        name = path.relative_to(root).as_posix()
+        try:
+            if path.suffix in (".txt", ".html", ".j2") and "fonts" not in path.parts:
+                environment(tuple(template_folders(club.home, None))).get_template(name)
+            elif path.suffix in (".toml", ".po"):
+                Catalogue([path.parent.parent], path.stem if path.suffix == ".po" else "en")
+        except Exception as error:
+            what = note("file_unreadable", detail=str(error) or described(error))
+            faults.append(Fault(file=f"templates/{name}", row=getattr(error, "lineno", 0) or 0, what=what))
+    if faults:
+        raise Refused(*faults)

@@ -1,0 +1,65 @@
+"""The first step of a tick: new mail is sorted in memory, and only the game's is stored."""
+
+from datetime import timedelta
+
+from pbm.engine.notes import Note, Refused, note
+from pbm.mail.bounces import is_delay, mentioned_ids
+from pbm.mail.transport import Arrival, ServerDown
+from pbm.store.database import transaction
+from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing, Seat
+from pbm.worker import troubles
+from pbm.worker.club import Club
+from pbm.worker.senders import Correspondence, all_seats
+
+BOUNCE = "bounce"
+# A server that is away for a few minutes is not worth a mail.
+_QUIET_FOR = timedelta(hours=1)
+
+
+def collect(club: Club) -> bool:
+    """Returns whether the inbox was read to its end."""
+    first = Campaign.select().order_by(Campaign.started_at).first()
+    if first is None:
+        return True
+    seats = all_seats()
+    bookmarks = {row.key: row.value for row in Bookmark.select()}
+    try:
+        for arrival in club.inbox().fetch(bookmarks, first.started_at):
+            with transaction():
+                if arrival.raw and arrival.arrived >= first.started_at:
+                    _sort(club, arrival, seats)
+                Bookmark.replace(key=arrival.bookmark[0], value=arrival.bookmark[1]).execute()
+    except (ServerDown, Refused) as error:
+        troubles.report(club, troubles.INBOX, note("trouble_inbox", why=why_down(error)), quiet_for=_QUIET_FOR)
+        return False
+    return True
+
+
+def why_down(error: ServerDown | Refused) -> Note:
+    if isinstance(error, Refused):
+        return troubles.described(error)
+    return note(f"server_{error.reason}", detail=error.detail)
+
+
+def bounced_mail(raw: bytes) -> list[Outgoing]:
+    return [] if is_delay(raw) else list(Outgoing.select().where(Outgoing.message_id.in_(mentioned_ids(raw))))
+
+
+def _sort(club: Club, arrival: Arrival, seats: list[Seat]) -> None:
+    mail = Correspondence(club, arrival.raw, arrival.truncated, seats)
+    try:
+        kind, rule = mail.verdict.kind, mail.verdict.rule
+    except Exception:
+        # Only a player's mail is read deeply enough to fail here. It is kept, and set aside when its turn comes.
+        kind, rule = "game", "unsorted"
+    if rule.startswith(BOUNCE) and bounced_mail(arrival.raw):
+        rule = BOUNCE
+    elif kind != "game":
+        return
+    Incoming.insert(
+        fingerprint=mail.letter.fingerprint,
+        arrived_at=arrival.arrived,
+        content=arrival.raw,
+        truncated=arrival.truncated,
+        rule=rule,
+    ).on_conflict_ignore().execute()

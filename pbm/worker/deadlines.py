@@ -1,0 +1,103 @@
+"""The clock on each of a game's waits."""
+
+from datetime import datetime, timedelta
+
+from pbm.club.timing import parse_deadline, parse_duration
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import Wait
+from pbm.store.models import Deadline, Held, Outgoing
+from pbm.worker.referee import Referee
+
+TIME_TO_ANSWER = timedelta(hours=12)
+
+
+def open_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
+    """Earliest first."""
+    waits = {wait.id: wait for wait in referee.waits}
+    rows = Deadline.select().where(Deadline.campaign == referee.campaign).order_by(Deadline.id)
+    return sorted(((row, waits[row.wait]) for row in rows if row.wait in waits), key=lambda pair: pair[0].due)
+
+
+def follow_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
+    """Drops the deadlines of closed waits, sets those of new ones, and returns the new."""
+    club, campaign = referee.club, referee.campaign
+    timed = {wait.id: wait for wait in referee.waits if wait.deadline}
+    Deadline.delete().where(Deadline.campaign == campaign, Deadline.wait.not_in(list(timed))).execute()
+    known = {row.wait for row, _ in open_deadlines(referee)}
+    settings = {**referee.game.deadlines, **referee.settings.deadlines.named}
+    opened = []
+    for wait in timed.values():
+        if wait.deadline and wait.id not in known:
+            # From now, and not from the deadline before: after an outage nobody has been told anything yet.
+            due = parse_deadline(settings.get(wait.deadline, wait.deadline)).after(club.now, club.zone)
+            opened.append((Deadline.create(campaign=campaign, wait=wait.id, opened_at=club.now, set_for=due), wait))
+    for row, wait in open_deadlines(referee):
+        _close_early(referee, row, wait)
+    return opened
+
+
+def stop_early_close(referee: Referee, player: str) -> Note | None:
+    """WAIT. Returns what now stands, or None where nothing could close early."""
+    for row, wait in open_deadlines(referee):
+        if wait.sealed:
+            if row.early_at:
+                others = [seat.player for seat in referee.seats if seat.player != player]
+                referee.tell(note("early_close_stopped", player=player, due=row.set_for), *others)
+            row.early_at, row.wait_asked = None, True
+            row.save()
+            return note("wait_noted", due=row.set_for)
+    return None
+
+
+def postpone(referee: Referee, row: Deadline, wait: Wait, until: datetime, why: str) -> None:
+    # Where the early close is what fell due, the full deadline may still lie beyond.
+    row.early_at = until if until < row.set_for else None
+    row.set_for = max(row.set_for, until)
+    row.save()
+    what = note("deadline_moved", why=note(why), what=wait.what, due=until)
+    if wait.sealed:
+        referee.tell_everyone(what)
+    else:
+        referee.tell(what, *wait.owed_by)
+
+
+def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:
+    """When the last notice to somebody who still owes reached the mail server; None while one has not."""
+    ids = [row.notices[player] for player in wait.owed_by if player in row.notices]
+    times = [mail.left_at for mail in Outgoing.select(Outgoing.left_at).where(Outgoing.id.in_(ids))]
+    return None if None in times else max(times, default=row.opened_at)
+
+
+def give_time_to_answer(referee: Referee) -> None:
+    """Moves each deadline whose notices left too late to be answered."""
+    for row, wait in open_deadlines(referee):
+        left_at = notices_left_at(row, wait)
+        # A deadline that is short by design needs only half of its span.
+        if left_at and left_at + min(TIME_TO_ANSWER, (row.due - row.opened_at) / 2) > row.due:
+            # They stated a deadline that no longer holds, so the time counts from this correction.
+            postpone(referee, row, wait, referee.club.now + TIME_TO_ANSWER, "because_notices_were_late")
+
+
+def closes_at(referee: Referee, row: Deadline, wait: Wait) -> datetime:
+    """The deadline, or a little later while an order that came in time awaits its owner's confirmation."""
+    concerned = [seat.id for seat in referee.seats if seat.player and (wait.sealed or seat.player in wait.owed_by)]
+    held = Held.select().where(
+        Held.seat.in_(concerned),
+        Held.status == "open",
+        Held.on_time,
+        Held.arrived_at.between(row.opened_at, row.due),
+    )
+    return max([row.due, *(order.asked_at + TIME_TO_ANSWER for order in held)])
+
+
+def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:
+    early = referee.settings.deadlines.early
+    if wait.owed_by and row.early_at:
+        row.early_at = None
+    elif early and wait.sealed and not (wait.owed_by or row.early_at or row.wait_asked):
+        moment = parse_duration(early).after(referee.club.now, referee.club.zone)
+        if moment < row.set_for:
+            row.early_at = moment
+            what = note("early_close", due=moment, full=row.set_for)
+            referee.tell(what, *(seat.player for seat in referee.seats if seat.player))
+    row.save()

@@ -1,0 +1,73 @@
+"""`pbm status` and `pbm explain`. Neither changes anything."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.protocol import View
+from pbm.engine.simulation import public_status
+from pbm.store.models import Campaign, Outgoing, Seat, Trouble
+from pbm.worker import deadlines
+from pbm.worker.club import Club, looking_at
+from pbm.worker.referee import Referee, campaign_named
+from pbm.worker.senders import Correspondence
+from pbm.worker.speech import Voice
+
+
+def statuses(home: Path, name: str | None) -> list[tuple[View, str]]:
+    """Each campaign's status, as JSON and as text."""
+    with looking_at(home) as club:
+        campaigns = [campaign_named(name)] if name else list(Campaign.select().order_by(Campaign.name))
+        return [_status(club, campaign) for campaign in campaigns]
+
+
+def _status(club: Club, campaign: Campaign) -> tuple[View, str]:
+    referee = Referee(club, campaign)
+    voice = Voice(None, referee.game, club.settings.language, club.settings.timezone)
+    timed = deadlines.open_deadlines(referee)
+    names = referee.game.names(referee.state)
+    troubles = Trouble.select().where(Trouble.campaign.is_null() | (Trouble.campaign == campaign))
+    status = {
+        "campaign": campaign.name,
+        **public_status(referee.game, referee.state),
+        "deadline": timed[0][0].due.strftime("%Y-%m-%dT%H:%M:%SZ") if timed else None,
+        "unsent": Outgoing.select().join(Seat).where(Seat.campaign == campaign, Outgoing.status == "queued").count(),
+        "troubles": [voice.wording(names).say(trouble.what) for trouble in troubles],
+    }
+    context = {
+        "status": status,
+        "names": names,
+        "awaited": [{"what": wait.what, "due": row.due, "players": wait.owed_by} for row, wait in timed],
+        "decisions": [wait.what for wait in referee.waits if not wait.deadline],
+        "position": referee.game.view(referee.state, None),
+    }
+    return status, voice.page("mail/status.txt", context)
+
+
+def explanations(home: Path, files: Sequence[Path]) -> Iterator[View]:
+    with looking_at(home) as club:
+        for file in files:
+            try:
+                raw = file.read_bytes()
+            except OSError as error:
+                raise Refused(Fault(file=str(file), what=note("file_unreadable", detail=error.strerror))) from None
+            yield {"file": str(file), **_explain(club, Correspondence(club, raw))}
+
+
+def _explain(club: Club, mail: Correspondence) -> View:
+    verdict, letter = mail.verdict, mail.letter
+    found: View = {"kind": verdict.kind, "rule": verdict.rule, "player": None, "text": letter.text}
+    if verdict.kind != "game" or not mail.writings:
+        return {**found, "orders": [], "problems": []}
+    writing = mail.writings[0]
+    referee = Referee(club, writing.seat.campaign)
+    wording = Voice(None, referee.game, club.settings.language).wording(referee.game.names(referee.state))
+    doubts = [] if not writing.reading.orders else mail.doubts(writing)
+    problems = [note("line_problem", line=problem.line, why=problem.why) for problem in writing.reading.problems]
+    return {
+        **found,
+        "player": writing.seat.player,
+        "text": writing.text,
+        "orders": [] if writing.in_quote else [str(one) for one in writing.reading.orders],
+        "problems": [wording.say(what) for what in (*filter(None, [mail.refusal]), *problems, *doubts)],
+    }

@@ -1,0 +1,41 @@
+"""Queues mail as frozen views. Nothing is worded or drawn until it is delivered."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from pbm.engine.notes import Note
+from pbm.store.models import Campaign, Outgoing, Seat
+from pbm.worker import subjects
+from pbm.worker.club import Club
+
+
+def queue(
+    club: Club,
+    campaign: Campaign,
+    seat: Seat,
+    subject: Note,
+    template: str,
+    context: Mapping[str, Any],
+    *,
+    documents: Sequence[int] = (),
+    recipient: str = "",
+    in_reply_to: str = "",
+    held: int | None = None,
+    expires_at: datetime | None = None,
+) -> Outgoing:
+    return Outgoing.create(
+        seat=seat,
+        recipient=recipient or seat.addresses[0],
+        message_id=f"<{secrets.token_hex(16)}@{club.settings.address.rpartition('@')[2]}>",
+        in_reply_to=in_reply_to,
+        subject=subject,
+        tag=subjects.tag(campaign, seat, held),
+        template=template,
+        context={"campaign": campaign.name, "reader": seat.player, "news": [], "owed": [], **context},
+        documents=list(documents),
+        queued_at=club.now,
+        next_try_at=club.now,
+        expires_at=expires_at,
+    )

@@ -1,0 +1,114 @@
+"""Words the outbox's frozen views, and makes their PDFs."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import SPREADSHEET
+from pbm.engine.registry import load_game
+from pbm.mail.compose import Attachment, compose
+from pbm.store.models import Campaign, Document, Outgoing
+from pbm.worker import troubles
+from pbm.worker.club import Club
+from pbm.worker.speech import Voice
+
+Made = TypeVar("Made")
+
+OUTPUTS = "outputs"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class Press:
+    """Makes mails and their files. A document is made once in a tick, however many mails carry it."""
+
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._voices: dict[tuple[Path | None, str, str], Voice] = {}
+        self._files: dict[int, Attachment | None] = {}
+
+    def message(self, mail: Outgoing) -> bytes:
+        club, seat = self._club, mail.seat
+        files = {document: self._file(document) for document in mail.documents}
+        context = {**mail.context, "files_missing": None in files.values()}
+
+        def word(voice: Voice) -> tuple[str, str]:
+            return voice.wording(context.get("names")).say(mail.subject), voice.page(mail.template, context)
+
+        subject, mail.text = self._made(word, seat.campaign, seat.language, mail.template)
+        return compose(
+            sender=club.settings.address,
+            sender_name=seat.campaign.name,
+            recipient=mail.recipient,
+            subject=f"{subject} {mail.tag}",
+            text=mail.text,
+            message_id=mail.message_id,
+            date=club.now,
+            in_reply_to=mail.in_reply_to,
+            attachments=[file for file in files.values() if file],
+        )
+
+    def _file(self, document_id: int) -> Attachment | None:
+        if document_id not in self._files:
+            document = Document.get_by_id(document_id)
+            key = f"document/{document.campaign.name}/{document.template}"
+            self._files[document_id] = None
+            try:
+                self._files[document_id] = file = self._make_file(document)
+                self._keep_copy(document, file.content)
+                troubles.clear(key)
+            except Exception as error:
+                what = note("trouble_document", file=document.file_name, why=troubles.described(error))
+                troubles.report(self._club, key, what, document.campaign)
+        return self._files[document_id]
+
+    def _make_file(self, document: Document) -> Attachment:
+        if not document.template:
+            content = json.dumps(document.context, indent=1, ensure_ascii=False).encode()
+            return Attachment(document.file_name, content, "application/json")
+        if document.template == SPREADSHEET:
+            return Attachment(document.file_name, self._workbook(document), XLSX_TYPE)
+        from pbm.render.pdf import make_pdf
+
+        def draw(voice: Voice) -> bytes:
+            return make_pdf(voice.page(document.template, document.context), voice.folders)
+
+        pdf = self._made(draw, document.campaign, document.language, document.template)
+        return Attachment(document.file_name, pdf, "application/pdf")
+
+    def _workbook(self, document: Document) -> bytes:
+        from pbm.render.sheets import make_workbook
+
+        def fill(voice: Voice) -> bytes:
+            show = voice.wording(document.context["names"]).show
+            rows = document.context["view"]["rows"]
+            return make_workbook({"pbm": [[show(c) if isinstance(c, dict | list) else c for c in row] for row in rows]})
+
+        return self._made(fill, document.campaign, document.language, document.template)
+
+    def _keep_copy(self, document: Document, content: bytes) -> None:
+        folder = self._club.home / OUTPUTS / document.campaign.name / f"turn-{document.turn:02}"
+        folder.mkdir(parents=True, exist_ok=True)
+        partial = folder / f".{document.file_name}"
+        partial.write_bytes(content)
+        partial.replace(folder / document.file_name)
+
+    def _made(self, make: Callable[[Voice], Made], campaign: Campaign, language: str, template: str) -> Made:
+        """A club's own template that fails gives way to the shipped one."""
+        key = f"template/{campaign.name}/{template}"
+        try:
+            made = make(self._voice(self._club.home, campaign, language))
+        except Exception as error:
+            made = make(self._voice(None, campaign, language))
+            what = note("trouble_template", template=template, why=troubles.described(error))
+            troubles.report(self._club, key, what, campaign)
+        else:
+            troubles.clear(key)
+        return made
+
+    def _voice(self, home: Path | None, campaign: Campaign, language: str) -> Voice:
+        key = (home, campaign.game, language)
+        if key not in self._voices:
+            self._voices[key] = Voice(home, load_game(campaign.game), language, self._club.settings.timezone)
+        return self._voices[key]

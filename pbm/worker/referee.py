@@ -1,0 +1,139 @@
+"""One campaign, loaded: gives inputs to its game, and keeps the state, the dice and the journal in step."""
+
+from dataclasses import asdict
+from functools import cached_property, partial
+from typing import Any
+
+from pbm.club.campaign import CampaignSettings
+from pbm.engine.dice import Dice, PhysicalRoll
+from pbm.engine.line_parser import Grammar
+from pbm.engine.notes import Note, Refused, note
+from pbm.engine.protocol import FINISHED, GM, Happening, Input, Proceed, Refusal, Report, Step, Viewer, Wait
+from pbm.engine.registry import game_names, load_game
+from pbm.engine.setup import Setup
+from pbm.store import journal
+from pbm.store.models import Campaign, Seat, Snapshot
+from pbm.store.states import StoredState
+from pbm.worker.club import Club
+from pbm.worker.shared_words import CLEAR_ROLLS, specs_of
+
+
+def campaign_named(name: str) -> Campaign:
+    started = list(Campaign.select().order_by(Campaign.id))
+    if found := next((campaign for campaign in started if campaign.name == name), None):
+        return found
+    raise Refused(note("campaign_not_started", name=name))
+
+
+class Referee:
+    """Lives for one transaction. What it has to tell piles up until `publishing` queues it as mail."""
+
+    def __init__(self, club: Club, campaign: Campaign) -> None:
+        if campaign.game not in game_names():
+            raise Refused(note("game_not_installed", game=campaign.game, name=campaign.name))
+        self.club = club
+        self.campaign = campaign
+        self.game = load_game(campaign.game)
+        if campaign.state_format > self.game.state_format:
+            raise Refused(note("database_is_newer"))
+        self.happenings: list[Happening] = []
+        self.reports: list[Report] = []
+        self.closed_turns: list[int] = []
+        self._stored = StoredState(campaign)
+
+    @cached_property
+    def state(self) -> Any:
+        return self.game.load(self._stored.read(), self.campaign.state_format)
+
+    @cached_property
+    def settings(self) -> CampaignSettings:
+        return CampaignSettings.model_validate(self.campaign.settings)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        return list(Seat.select().where(Seat.campaign == self.campaign).order_by(Seat.id))
+
+    @property
+    def waits(self) -> list[Wait]:
+        return list(self.game.waits(self.state))
+
+    @property
+    def finished(self) -> bool:
+        return self.campaign.phase == FINISHED
+
+    def grammar(self, speaker: Viewer) -> Grammar:
+        names = {
+            **self.game.names(self.state),
+            "player": {seat.player: [] for seat in self.seats if seat.player},
+            "roll": {name: [] for name in (*(spec.name for spec in self.game.rolls), CLEAR_ROLLS)},
+        }
+        vocabulary = self.club.vocabulary(self.game).with_names(names)
+        return Grammar.of(specs_of(self.game), vocabulary, speaker, partial(self.game.refine, self.state, speaker))
+
+    def tell(self, what: Note, *audience: Viewer) -> None:
+        self.happenings.append(Happening(what, audience))
+
+    def tell_everyone(self, what: Note) -> None:
+        self.tell(what, *(seat.player for seat in self.seats))
+
+    def start(self, setup: Setup) -> None:
+        dice = self._dice()
+        self._record("start", setup)
+        self._keep(self.game.start(setup, dice), dice)
+
+    def play(self, given: Input) -> list[Note] | Refusal:
+        dice = self._dice()
+        step = self.game.handle(self.state, given, dice)
+        if isinstance(step, Refusal):
+            return step
+        moves_on = self.game.progress(step.state) != self.game.progress(self.state)
+        if moves_on:
+            self._snapshot()
+        if moves_on or not isinstance(given, Proceed) or step.state != self.state:
+            self._record(type(given).__name__.lower(), given)
+        self._keep(step, dice)
+        return step.answer
+
+    def rehearse(self, state: Any, given: Input) -> Step[Any] | Refusal:
+        """Tries an input with stand-in dice, and keeps nothing."""
+        return self.game.handle(state, given, Dice(lambda _: "rehearsal"))
+
+    def _dice(self) -> Dice:
+        # A finished campaign's last seed is public, so anything still rolled needs another.
+        turn = self.campaign.turn + self.finished
+        physical = [PhysicalRoll(roll["key"], tuple(roll["faces"])) for roll in self.campaign.physical_rolls]
+        return Dice(partial(journal.seed, self.campaign), turn, journal.rolls(self.campaign, turn), physical)
+
+    def _record(self, kind: str, content: Any) -> None:
+        journal.record(self.campaign, self.campaign.turn, self.club.now, kind, content)
+
+    def _snapshot(self) -> None:
+        Snapshot.create(
+            campaign=self.campaign,
+            turn=self.campaign.turn,
+            phase=self.campaign.phase,
+            taken_at=self.club.now,
+            state_format=self.game.state_format,
+            state=self.state,
+        )
+
+    def _keep(self, step: Step[Any], dice: Dice) -> None:
+        campaign = self.campaign
+        self.state = step.state
+        self._stored.write(step.state.model_dump(mode="json"))
+        for roll in dice.rolled:
+            journal.record_roll(campaign, self.club.now, roll)
+        for misfit in dice.misfits:
+            self.tell(note("physical_roll_misfit", label=misfit.key, faces=misfit.faces), GM)
+        self.happenings += step.happenings
+        self.reports += step.reports
+
+        turn, phase = self.game.progress(step.state)
+        if (turn, phase) != (campaign.turn, campaign.phase):
+            self.closed_turns += range(campaign.turn, turn + (phase == FINISHED))
+            if turn != campaign.turn:
+                campaign.step, campaign.turn_opened_at = 0, self.club.now
+            campaign.turn, campaign.phase, campaign.step = turn, phase, campaign.step + 1
+        campaign.physical_rolls = [asdict(roll) for roll in dice.physical]
+        campaign.state_format = self.game.state_format
+        campaign.save()

@@ -1,0 +1,44 @@
+"""`pbm start`: a campaign's files become a campaign."""
+
+from datetime import datetime
+from pathlib import Path
+
+from pbm.club.campaign import read_campaign
+from pbm.club.timing import end_of_day
+from pbm.engine.notes import Note, Refused, note
+from pbm.engine.registry import load_game
+from pbm.store.database import transaction
+from pbm.store.models import Campaign, Seat
+from pbm.worker.club import working_on
+from pbm.worker.publishing import publish
+from pbm.worker.referee import Referee
+from pbm.worker.subjects import new_code
+
+
+def start(home: Path, name: str, now: datetime | None = None) -> Note:
+    with working_on(home, now) as club, transaction():
+        if Campaign.get_or_none(Campaign.name == name):
+            raise Refused(note("campaign_already_started", name=name))
+        files = read_campaign(home, name, club.settings)
+        settings = files.settings
+        ends_at = end_of_day(settings.ends, club.zone) if settings.ends else None
+        if ends_at and ends_at <= club.now:
+            raise Refused(note("end_date_passed", name=name))
+        campaign = Campaign.create(
+            name=name,
+            game=settings.game,
+            language=settings.language or club.settings.language,
+            settings=settings,
+            state_format=load_game(settings.game).state_format,
+            started_at=club.now,
+            turn_opened_at=club.now,
+            ends_at=ends_at,
+        )
+        people = [(row["name"], row["email"].split(), row["language"]) for row in files.setup.players]
+        for player, addresses, language in [*people, *((None, [gm], "") for gm in dict.fromkeys(settings.gm))]:
+            language = language or campaign.language
+            Seat.create(campaign=campaign, player=player, addresses=addresses, language=language, code=new_code())
+        referee = Referee(club, campaign)
+        referee.start(files.setup)
+        publish(referee)
+        return note("campaign_started", name=name, n=len(people), turn=campaign.turn, phase=campaign.phase)

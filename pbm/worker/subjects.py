@@ -1,0 +1,44 @@
+"""The tag in every subject: which campaign and phase a mail is about, and its reader's code."""
+
+import re
+import secrets
+from dataclasses import dataclass
+
+from pbm.store.models import Campaign, Seat
+
+# No letters or digits that look alike, for whoever copies a code by eye. Ten of them are 49 bits.
+_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LENGTH = 10
+_WORD_OF_CODE_LENGTH = re.compile(rf"(?<![A-Z0-9])[{_ALPHABET}]{{{_LENGTH}}}(?![A-Z0-9])", re.IGNORECASE)
+_MOST_CODES = 20
+
+
+@dataclass(frozen=True)
+class Answered:
+    """The mail that a reply answers, as far as its subject says."""
+
+    turn: int | None = None
+    step: int | None = None
+    held: int | None = None
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+
+
+def tag(campaign: Campaign, seat: Seat, held: int | None = None) -> str:
+    return f"[{campaign.name} {campaign.turn}.{campaign.step} #{seat.code}{f' /{held}' if held else ''}]"
+
+
+def codes_in(subject: str) -> list[str]:
+    return [code.upper() for code in _WORD_OF_CODE_LENGTH.findall(subject)[:_MOST_CODES]]
+
+
+def answered(subject: str, code: str) -> Answered:
+    found = re.search(rf"(\d{{1,6}})\.(\d{{1,6}})\s*#\s*{code}(?:\s*/(\d{{1,9}}))?", subject, re.IGNORECASE)
+    return Answered(int(found[1]), int(found[2]), int(found[3]) if found[3] else None) if found else Answered()
+
+
+def without_codes(text: str) -> str:
+    codes = {seat.code for seat in Seat.select(Seat.code)}
+    return _WORD_OF_CODE_LENGTH.sub(lambda found: "…" if found[0].upper() in codes else found[0], text)

@@ -1,0 +1,47 @@
+"""One pass of the worker."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from pbm.engine.notes import Note, Refused, note
+from pbm.store.models import Marker, Outgoing
+from pbm.worker import troubles
+from pbm.worker.advancing import advance
+from pbm.worker.club import Club, working_on
+from pbm.worker.collecting import collect
+from pbm.worker.reminding import remind
+
+_LATEST_TIME = "latest-time"
+# A time server may step a healthy clock back by this much.
+_CLOCK_TOLERANCE = timedelta(minutes=1)
+
+
+def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) -> list[Note]:
+    """Returns what went wrong, if anything did."""
+    with working_on(home, now, patience=0) as club:
+        check_clock(club, accept_clock)
+        if catch_up(club):
+            remind(club)
+        if Outgoing.select().where(Outgoing.status == "queued").exists():
+            # Jinja and Babel are not worth importing for an idle tick.
+            from pbm.worker.delivering import deliver
+
+            deliver(club)
+        return club.faults
+
+
+def catch_up(club: Club) -> bool:
+    """Reads the inbox and acts on it. Part of an inbox could put mails out of order, so it is all or none."""
+    if was_read := collect(club):
+        advance(club)
+    return was_read
+
+
+def check_clock(club: Club, accept: bool = False) -> None:
+    latest = Marker.get_or_none(Marker.key == _LATEST_TIME)
+    if latest and club.now < latest.value - _CLOCK_TOLERANCE and not accept:
+        what = note("trouble_clock", now=club.now.isoformat(), latest=latest.value.isoformat())
+        troubles.report(club, troubles.CLOCK, what, quiet_for=None)
+        raise Refused(what)
+    troubles.clear(troubles.CLOCK)
+    Marker.replace(key=_LATEST_TIME, value=club.now).execute()
