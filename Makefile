@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test test-slow lint setup pins
+
+demo: setup
+	$(BIN)/pbm demo
+
+test: setup
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-slow: setup
+	$(BIN)/pytest -n auto -m slow
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict pbm
+	$(BIN)/lint-imports --no-logo
+
+setup: $(INSTALLED)
+	@sh scripts/ensure-pango.sh $(BIN)/python
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("pbm needs Python 3.11 or later: run make PYTHON=python3.12, say" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# After changing a dependency: upgrade it in .venv, then pin what is there.
+pins:
+	$(BIN)/python -m pip list --format=freeze --exclude pbm --exclude pip --exclude setuptools > constraints.txt

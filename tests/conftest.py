@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import settings
+
+from tests.harness import Club
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+HARMLESS_EVENTS = [12, 13, 15, 16, 21, 22, 23, 24, 25, 31, 32, 34, 35, 36]
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch):
+    for name in ("PBM_HOME", "PBM_NOW"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def html_for_pdf(monkeypatch):
+    """Each PDF's template is filled as usual, but is attached as HTML and without its map: layout is the slow part."""
+    monkeypatch.setattr("pbm.render.pdf.make_pdf", lambda html, folders: html.encode())
+    monkeypatch.setattr("pbm.render.maps.draw_map", lambda view, names, artwork: "")
+
+
+@pytest.fixture
+def quiet_dice(monkeypatch):
+    """A die that no ROLL entered shows 3, or its highest face; an event is one that changes no purse or scenario."""
+
+    def face(seed, label, die, sides):
+        if label.startswith("event/"):
+            return int(str(HARMLESS_EVENTS[(int(label.partition("/")[2]) - 1) % len(HARMLESS_EVENTS)])[die - 1])
+        return min(3, sides)
+
+    monkeypatch.setattr("pbm.engine.dice.face", face)
+
+
+@pytest.fixture
+def club(tmp_path, html_for_pdf, quiet_dice):
+    return Club(tmp_path / "club")

@@ -1,0 +1,53 @@
+"""Every phrase that the code names exists, and every message is translated with its placeholders intact."""
+
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po
+
+from pbm import shipped
+from pbm.engine.registry import game_names, load_game
+from pbm.render.catalogue import Catalogue
+from pbm.worker.club import template_folders
+from pbm.worker.shared_words import specs_of
+from tests.catalogues import english_messages
+
+SOURCE = Path(shipped.__file__).parent
+GAMES = [load_game(name) for name in game_names()]
+FOLDERS = [shipped.TEMPLATES, *(game.templates for game in GAMES)]
+
+
+def placeholders(text):
+    return sorted(re.findall(r"\{.*?\}|\[\[.*?\]\]", text))
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_italian_has_every_message_and_no_other(folder):
+    with (folder / "locale/it.po").open("rb") as file:
+        catalog = {message.id: message.string for message in read_po(file) if message.id}
+    assert set(catalog) == set(english_messages(folder))
+    for english, italian in catalog.items():
+        for source, translated in (
+            zip(english, italian, strict=True) if isinstance(english, tuple) else [(english, italian)]
+        ):
+            assert translated
+            assert placeholders(translated) == placeholders(source), source
+
+
+def test_every_note_in_the_code_has_a_phrase():
+    phrases = {kind for game in GAMES for kind in Catalogue(template_folders(None, game), "en").phrases}
+    named = {
+        kind
+        for path in SOURCE.rglob("*.py")
+        for call in re.findall(r'\bnote\(\s*("\w+"(?: if .*? else "\w+")?)', path.read_text(encoding="utf-8"))
+        for kind in re.findall(r'(?:^|else )"(\w+)"', call)
+    }
+    assert len(named) > 100
+    assert named - phrases == set()
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_every_order_word_has_a_usage(game):
+    phrases = Catalogue(template_folders(None, game), "en").phrases
+    assert [spec.word for spec in specs_of(game) if f"usage_{spec.word.lower()}" not in phrases] == []

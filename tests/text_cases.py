@@ -1,0 +1,120 @@
+"""Runs rules tests that are written as text, through the real order reader and worker.
+
+A case begins with `== its name`. Its lines, in which `#` starts a comment:
+
+    from OTHER CASE                 first do all that the case whose name begins so does
+    player Ada: gold=20, camp=30    a row of players.csv, over the suite's defaults
+    setting turns = 3               a line of campaign.toml; `rule` likewise, under [rules]
+    file rosters/Ada.txt: TEXT      one more line of a file in the campaign's folder
+    Ada> ORDERS                     orders that must stand; GM> for the GM; ` | ` separates lines
+    Ada!> ORDERS                    orders that must be refused
+    says TEXT                       the last answer holds this text
+    told Ada: TEXT                  a mail or document to Ada since the last orders holds it; `not told` likewise
+    wait 48 hours                   time passes, and the worker ticks
+    expect turn=2 phase=move        fields of the status; a list is written a,b and a table a:1,b:2
+    expect Ada gold=35              fields of one player
+    expect each gold=35,0,17        one field of every player
+    expect battle N chooser=Ben     fields of the battle at a place
+"""
+
+import html
+import re
+
+from pbm.worker.starting import start
+from tests.harness import GM, NAME
+
+_SETUP = ("player", "setting", "rule", "file")
+
+
+def read_cases(folder):
+    cases = {}
+    for path in sorted(folder.glob("*.txt")):
+        for block in re.split(r"^== ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
+            name, *lines = block.splitlines()
+            assert name not in cases, name
+            cases[name] = [text for line in lines if (text := line.partition("#")[0].strip())]
+    return {name: _with_earlier(lines, cases) for name, lines in cases.items()}
+
+
+def _with_earlier(lines, cases):
+    if not lines[0].startswith("from "):
+        return lines
+    (earlier,) = [found for name, found in cases.items() if name.startswith(lines[0].removeprefix("from "))]
+    return _with_earlier(earlier, cases) + lines[1:]
+
+
+def run_case(club, lines, game, player_defaults=None):
+    _start(club, [line for line in lines if line.split()[0] in _SETUP], game, player_defaults or {})
+    answer, mails_before = "", 0
+    for line in lines:
+        word, _, rest = line.partition(" ")
+        if word.endswith(">"):
+            club.tick()
+            mails_before = len(club.sent())
+            who = word.rstrip("!>")
+            answer, stood = club.attempt(rest.replace(" | ", "\n"), None if who == GM else who)
+            assert stood != word.endswith("!>"), f"{line}\n{answer}"
+        elif word == "says":
+            assert rest in answer, f"{line}\n{answer}"
+        elif line.startswith(("told ", "not told ")):
+            who, _, text = line.partition("told ")[2].partition(": ")
+            assert club.tick() == []
+            recent = [mail for mail in club.sent()[mails_before:] if mail in club.sent(who)]
+            heard = "\n".join(_everything_in(mail) for mail in recent)
+            assert (text in heard) == (word == "told"), f"{line}\n{heard}"
+        elif word == "wait":
+            club.tick()
+            assert club.tick(**{rest.split()[1]: int(rest.split()[0])}) == []
+        elif word == "expect":
+            _expect(club.status(), rest.split(), line)
+        else:
+            assert word in _SETUP, line
+    assert club.tick() == []
+
+
+def _start(club, lines, game, player_defaults):
+    players, settings, rules, files = [], [], [], {}
+    for line in lines:
+        word, _, rest = line.partition(" ")
+        name, _, content = rest.partition(":")
+        if word == "player":
+            cells = dict(cell.strip().split("=") for cell in content.split(",") if cell.strip())
+            players.append({"name": name, **player_defaults, **cells})
+        elif word == "file":
+            files[name] = files.get(name, "") + content.strip() + "\n"
+        else:
+            (rules if word == "rule" else settings).append(rest)
+    for name, content in files.items():
+        club.write(f"campaigns/{NAME}/{name}", content)
+    club.prepare(players, "\n".join([*settings, "[rules]", *rules]), game)
+    start(club.home, NAME, club.now)
+
+
+def _everything_in(mail):
+    pages = [content.decode() for name, content in mail.files.items() if name.endswith(".pdf")]
+    texts = [
+        " ".join(html.unescape(re.sub(r"<style>.*?</style>|<.*?>", " ", page, flags=re.S)).split()) for page in pages
+    ]
+    return "\n".join([mail.text, *texts])
+
+
+def _expect(status, words, line):
+    subject = [word for word in words if "=" not in word]
+    for key, wanted in (word.split("=") for word in words if "=" in word):
+        if subject == ["each"]:
+            found = [player[key] for player in status["players"].values()]
+        elif subject[:1] == ["battle"]:
+            found = next(battle for battle in status["battles"] if battle["place"] == subject[1])[key]
+        else:
+            found = (status["players"][subject[0]] if subject else status)[key]
+        if isinstance(found, dict):
+            wanted = ",".join(sorted(wanted.split(",")))
+        assert _written(found) == wanted, f"{line}: {key} is {found}"
+
+
+def _written(value):
+    if isinstance(value, dict):
+        return ",".join(sorted(f"{key}:{count}" for key, count in value.items()))
+    if isinstance(value, list):
+        return ",".join(item["place"] if isinstance(item, dict) else str(item) for item in value)
+    return "" if value is None else str(value)
