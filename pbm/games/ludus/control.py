@@ -36,7 +36,7 @@ def survey(play: Play) -> None:
     state = play.state
     state.control, state.collectors = {}, {}
     for section in state.board.places:
-        holders = [player for player, band in state.bands.items() if band.footholds_at(section)]
+        holders = [player for player, band in state.playing.items() if band.footholds_at(section)]
         if not holders or (is_camp(section) and not state.rules.camps_score):
             continue
         strongest = strongest_at(state, section, holders)
@@ -76,4 +76,4 @@ def points(state: State, player: PlayerId) -> int:
 
 
 def winners(state: State) -> list[PlayerId]:
-    return leaders(list(state.bands), lambda player: points(state, player)) if state.phase == "finished" else []
+    return leaders(list(state.playing), lambda player: points(state, player)) if state.phase == "finished" else []

@@ -35,7 +35,7 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         play.answer.append(note("debt_stands", amount=band.debt))
     if _settles_accounts(orders) and player in turn.dealings:
         close(play, player)
-    if state.phase != "setup" and band.gold - reserve < camps.fee_owed(band):
+    if band.first_turn and band.gold - reserve < camps.fee_owed(band):
         play.answer.append(note("warn_fee", camp=band.camp))
 
 

@@ -67,15 +67,22 @@ def _city_faults(rows: Sequence[Row]) -> list[Fault]:
 
 
 def opening_state(setup: Setup) -> State:
+    state = settings_from(setup)
+    state.bands = {row["name"]: band_from(row) for row in setup.players}
+    return state
+
+
+def settings_from(setup: Setup) -> State:
+    """A campaign with no warbands yet."""
     return State(
         rules=Rules.model_validate(setup.rules),
         board=Board.from_rows(setup.tables.get(MAP_FILE, shipped_map())),
         last_turn=setup.turns,
-        bands={row["name"]: _band(row) for row in setup.players},
+        bands={},
     )
 
 
-def _band(row: Row) -> Band:
+def band_from(row: Row) -> Band:
     return Band(
         name=row["warband"],
         type=row["type"],
@@ -105,7 +112,9 @@ def camp_options(state: State) -> list[Option]:
 def choose_camp(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state = play.state
     if early := next((one for one in orders if one.word != "CAMP" or not one.values), None):
-        raise Refusal(note("moves_not_open"), early.line, camp_options(state))
+        raise Refusal(
+            note("moves_not_open" if state.phase == "setup" else "newcomer_sits_out"), early.line, camp_options(state)
+        )
     band = state.bands[player]
     band.camp = checked_camp(state, orders[-1])
     supplied(band, "camp")
@@ -128,7 +137,7 @@ def take_details(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         elif given.word == "FALLBACK":
             band.fallback = checked_camp(state, given)
             play.answer.append(note("fallback_set", camp=band.fallback))
-        elif state.phase == "setup" or band.type in ("", given.values[0]):
+        elif not band.first_turn or band.type in ("", given.values[0]):
             band.type = given.values[0]
             supplied(band, "type")
             play.answer.append(note("type_set", type=band.type, alignment=band.alignment))
@@ -143,10 +152,12 @@ def check_starting_gold(state: State, player: PlayerId, orders: Sequence[Order])
             raise Refusal(note("over_starting_gold", amount=most), given.line)
 
 
-def close_setup(play: Play) -> None:
-    for player, band in play.state.bands.items():
-        if not band.camp:
-            band.camp = camps.cheapest_camp(band, play.state.camps)
-            supplied(band, "camp")
-        if band.base_roll is None:
-            camps.roll_base(play, player, "setup")
+def admit(play: Play, player: PlayerId) -> None:
+    """The warband plays from the turn that is about to open."""
+    band = play.state.bands[player]
+    band.first_turn, band.frozen_rating = play.state.turn.number + 1, band.rating
+    if not band.camp:
+        band.camp = camps.cheapest_camp(band, play.state.camps)
+        supplied(band, "camp")
+    if band.base_roll is None:
+        camps.roll_base(play, player, "setup")

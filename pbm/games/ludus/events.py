@@ -44,7 +44,7 @@ def offer_hireling(play: Play) -> None:
     hireling = EVENTS[state.turn.event].hireling
     wealth = {
         player: (band.frozen_rating, band.shards, band.gold)
-        for player, band in state.bands.items()
+        for player, band in state.playing.items()
         if hireling not in band.hirelings
     }
     state.turn.offer = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -13,24 +13,41 @@ from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import (
     Close,
+    Document,
     Game,
     Input,
+    Join,
     LastTurn,
+    Leave,
     Names,
     Option,
     Orders,
     PlayerId,
     Proceed,
     Refusal,
+    Reload,
     Resolve,
     SampleFiles,
     Step,
     View,
     Viewer,
     Wait,
+    Withdraw,
 )
 from pbm.engine.setup import PLAYERS_FILE, Column, Setup
-from pbm.games.ludus import battles, bot, corrections, dealings, enrolment, events, moves, phases, reports, views
+from pbm.games.ludus import (
+    battles,
+    bot,
+    corrections,
+    dealings,
+    enrolment,
+    events,
+    membership,
+    moves,
+    phases,
+    reports,
+    views,
+)
 from pbm.games.ludus.figures import PLACES, shipped_map
 from pbm.games.ludus.state import Play, Rules, State
 from pbm.games.mordheim.battle import REPORT_SPECS, RULING_SPECS
@@ -89,7 +106,16 @@ class Ludus(Game[State]):
                     phases.close_wait(play, wait)
                 case Resolve():
                     phases.resolve(play)
+                case Join(player):
+                    membership.join(play, player)
+                case Leave(player):
+                    membership.leave(play, player)
+                case Withdraw(player):
+                    membership.withdraw(play, player)
+                case Reload(setup):
+                    membership.reload(play, setup)
                 case LastTurn():
+                    play.state.ends_early = True
                     play.state.last_turn = max(1, state.turn.number)
                     play.tell(note("last_turn", turn=play.state.last_turn), *state.bands, None)
         except Refusal as refusal:
@@ -106,7 +132,9 @@ class Ludus(Game[State]):
         return phases.waits(state)
 
     def options(self, state: State, player: PlayerId) -> Sequence[Option]:
-        if state.phase == "setup":
+        if player not in state.bands or state.phase == "finished":
+            return []
+        if not state.bands[player].first_turn:
             return enrolment.camp_options(state)
         if state.phase != "resolution":
             return moves.move_options(state, player)
@@ -117,7 +145,12 @@ class Ludus(Game[State]):
         return [*(battle.options(player) if battle else []), *((order(word),) for word in words)]
 
     def view(self, state: State, viewer: Viewer) -> View:
-        return {"band": None, "standings": views.standings(state)} if viewer is None else views.position(state, viewer)
+        if viewer is None or viewer not in state.bands:
+            return {"band": None, "standings": views.standings(state)}
+        return views.position(state, viewer)
+
+    def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:
+        return reports.on_request(state, viewer, topic)
 
     def names(self, state: State) -> Names:
         return {"section": {key: [place.name] if place.name else [] for key, place in state.board.places.items()}}
@@ -133,6 +166,8 @@ class Ludus(Game[State]):
 
 
 def _take_gm_line(play: Play, given: Order) -> None:
+    if given.values[0] not in play.state.bands:
+        raise Refusal(note("not_playing", player=given.values[0]), given.line)
     if given.word == "SET":
         corrections.correct(play, given)
     elif play.state.phase == "finished":
@@ -145,7 +180,9 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state = play.state
     if state.phase == "finished":
         raise Refusal(note("campaign_over"), orders[0].line, kind="late")
-    in_setup = state.phase == "setup"
+    if player not in state.bands:
+        raise Refusal(note("not_playing", player=player), orders[0].line)
+    in_setup = not state.bands[player].first_turn
     group = _GROUP_OF[orders[0].word]
     if group == "totals":
         if in_setup:

@@ -64,7 +64,7 @@ def move_fault(state: State, player: PlayerId, move: Move) -> Note | None:
 
 def move_options(state: State, player: PlayerId) -> list[Option]:
     band = state.bands[player]
-    if state.phase != "move" or band.grounded == "evicted":
+    if state.phase != "move" or not band.first_turn or band.grounded == "evicted":
         return []
     options = [option for end in routes.cheapest_paths(state, player) for option in _options_at(state, player, end)]
     visits = [(order("STAY"), order("VISIT", name)) for name, place in PLACES.items() if place.is_in(band.camp)]
@@ -172,9 +172,9 @@ def _way_to(state: State, player: PlayerId, end: str, entrance: str, given: Give
         return [entrance]
     if path := routes.cheapest_paths(state, player, entrance).get(end):
         return path
-    if state.bands[player].grounded or (is_entrance(end) and state.turn.number == 1 and not entrance):
+    if state.bands[player].grounded or (is_entrance(end) and state.is_first_turn(player) and not entrance):
         return [end]
-    why = note("first_turn_limit") if state.turn.number == 1 else note("out_of_reach", place=end)
+    why = note("first_turn_limit") if state.is_first_turn(player) else note("out_of_reach", place=end)
     if entrance and end in routes.cheapest_paths(state, player):
         why = note("out_of_reach_from", place=end, entrance=entrance)
     raise _refusal(state, player, why, given, [end], lines)

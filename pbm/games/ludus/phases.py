@@ -3,6 +3,7 @@
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal, Wait
 from pbm.games.ludus import battles, dealings, enrolment, reports
+from pbm.games.ludus.control import survey
 from pbm.games.ludus.events import offer_wait
 from pbm.games.ludus.figures import weather_rolled
 from pbm.games.ludus.resolution import lock_moves
@@ -17,7 +18,7 @@ def waits(state: State) -> list[Wait]:
         found = [enrolment.setup_wait(state)]
     elif state.phase == "move":
         owing = tuple(
-            name for name, band in state.bands.items() if name not in turn.moves and band.grounded != "evicted"
+            name for name, band in state.playing.items() if name not in turn.moves and band.grounded != "evicted"
         )
         found = [Wait(f"move/{turn.number}", note("owes_move", turn=turn.number), owing, "move", sealed=True)]
     elif state.phase == "resolution":
@@ -76,7 +77,8 @@ def resolve(play: Play) -> None:
 
 
 def _start_playing(play: Play) -> None:
-    enrolment.close_setup(play)
+    for player in play.state.bands:
+        enrolment.admit(play, player)
     freeze_ratings_and_control(play)
     _open_turn(play)
     play.reports += reports.first_notice(play.state)
@@ -91,6 +93,10 @@ def _end_turn(play: Play) -> None:
         state.phase = "finished"
     closed = state.model_copy(deep=True)
     if state.phase != "finished":
+        for player, band in state.bands.items():
+            if not band.first_turn and not band.missing:
+                enrolment.admit(play, player)
+                survey(play)
         _open_turn(play)
     play.reports += reports.results(closed, state)
 

@@ -1,29 +1,38 @@
 """The mails and documents that each moment of a turn calls for."""
 
 from pbm.engine.notes import note
-from pbm.engine.protocol import GM, Document, PlayerId, Report
+from pbm.engine.protocol import GM, Document, PlayerId, Report, Viewer
 from pbm.games.ludus import views
 from pbm.games.ludus.state import Clash, State
 
 
 def invitation(state: State) -> list[Report]:
-    subject = note("subject_setup")
-    return [
-        *(Report(player, subject, "mail/setup.txt", views.position(state, player)) for player in state.bands),
-        Report(GM, subject, "mail/gm_opening.txt", {}),
-    ]
+    to_gm = Report(GM, note("subject_setup"), "mail/gm_opening.txt", {})
+    return [*(welcome(state, player) for player in state.bands), to_gm]
+
+
+def welcome(state: State, player: PlayerId) -> Report:
+    subject = note("subject_setup" if state.phase == "setup" else "subject_welcome")
+    return Report(player, subject, "mail/setup.txt", views.position(state, player))
+
+
+def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
+    if topic == "map":
+        return [_map(state)]
+    return [_sheet(state, player) for player in state.bands if viewer in (GM, player)]
 
 
 def first_notice(state: State) -> list[Report]:
-    subject = note("subject_move", turn=state.turn.number)
     city = _map(state)
     return [
-        *(
-            Report(player, subject, "mail/notice.txt", views.position(state, player), [city, _sheet(state, player)])
-            for player in state.bands
-        ),
+        *(_notice(state, player, city) for player in state.bands),
         Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [city]),
     ]
+
+
+def _notice(state: State, player: PlayerId, city: Document) -> Report:
+    subject = note("subject_move", turn=state.turn.number)
+    return Report(player, subject, "mail/notice.txt", views.position(state, player), [city, _sheet(state, player)])
 
 
 def moves_revealed(state: State) -> list[Report]:
@@ -31,7 +40,7 @@ def moves_revealed(state: State) -> list[Report]:
     summary, city = views.turn_summary(state), _map(state)
     sheets = {clash.place: _battle_sheet(state, clash) for clash in turn.battles}
     reports = []
-    for player in state.bands:
+    for player in state.playing:
         clash = turn.battle_of(player)
         subject = note("subject_battle" if clash else "subject_revealed", turn=turn.number, place=clash and clash.place)
         view = {**summary, "band": views.accounts(state, player), "own_battle": clash and clash.place}
@@ -62,8 +71,9 @@ def results(closed: State, following: State) -> list[Report]:
             },
             [city, _sheet(closed, player)],
         )
-        for player in closed.bands
+        for player in closed.playing
     ]
+    reports += [_notice(following, player, city) for player in following.playing if player not in closed.playing]
     view = {**summary, "closed": True, "concerns": views.concerns(closed)}
     subject = note("subject_final") if finished else note("subject_report", turn=number)
     return [*reports, Report(GM, subject, "mail/gm_turn.txt", view, [_gm_report(closed, closed=True), city])]
@@ -95,7 +105,7 @@ def _gm_report(state: State, closed: bool) -> Document:
         "closed": closed,
         "city": views.city(state),
         "standings": views.standings(state),
-        "accounts": [views.accounts(state, player) for player in state.bands],
+        "accounts": [views.accounts(state, player) for player in state.playing],
         "concerns": views.concerns(state),
     }
     return Document("report", "pdf/report.html", view, state.turn.number)

@@ -18,7 +18,7 @@ def lock_moves(play: Play) -> None:
     state.phase = "resolution"
     roll_event(play)
     # Every trip is walked before any toll is paid, so that a toll received cannot fund a toll owed.
-    turn.trips = {player: _walk(play, player) for player in state.bands}
+    turn.trips = {player: _walk(play, player) for player in state.playing}
     tolls = [(player, toll) for player, trip in turn.trips.items() for toll in trip.tolls]
     for player, toll in tolls:
         state.bands[player].enter(-toll.amount, note("ledger_toll_paid", place=toll.place, player=toll.collector))

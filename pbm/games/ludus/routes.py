@@ -29,7 +29,7 @@ def cheapest_paths(state: State, player: PlayerId, entrance: str = "") -> dict[s
     """Every legal destination, with the cheapest way there."""
 
     def crossing(section: str) -> int | None:
-        if state.turn.number == 1 or not may_cross(state, player, section):
+        if state.is_first_turn(player) or not may_cross(state, player, section):
             return None
         average_roll = SECTIONS[section].toll_dice * 7 // 2
         return SECTIONS[section].toll + average_roll if collector_owed(state, player, section) else 0
@@ -49,7 +49,7 @@ def path_fault(state: State, player: PlayerId, path: Sequence[str]) -> Note | No
         entrances = [section for section in first_steps(state, player) if is_entrance(section)]
         kind = "entrance_too_far" if is_entrance(path[0]) else "not_an_entrance"
         return note(kind, place=path[0], camp=band.camp, entrances=entrances)
-    if state.turn.number == 1 and (len(path) > 1 or not is_entrance(path[0])):
+    if state.is_first_turn(player) and (len(path) > 1 or not is_entrance(path[0])):
         return note("first_turn_limit")
     for at, (here, there) in enumerate(pairwise(path)):
         if there in (band.camp, *path[: at + 1]):

@@ -25,8 +25,9 @@ class Rules(BaseModel):
 
 
 class Band(Warband):
-    """`footholds` leaves out the camp, where a warband always has exactly one."""
+    """`footholds` leaves out the camp, where a warband always has exactly one. `first_turn` is 0 until it plays."""
 
+    first_turn: int = 0
     missing: list[str] = []
     camp: str = ""
     base_roll: int | None = None
@@ -129,6 +130,7 @@ class State(BaseModel):
     rules: Rules
     board: Board
     last_turn: int | None = None
+    ends_early: bool = False
     phase: Literal["setup", "move", "resolution", "finished"] = "setup"
     bands: dict[PlayerId, Band]
     control: dict[str, PlayerId] = {}
@@ -140,6 +142,14 @@ class State(BaseModel):
     @property
     def camps(self) -> list[str]:
         return sorted((section for section in self.board.places if is_camp(section)), key=int)
+
+    @property
+    def playing(self) -> dict[PlayerId, Band]:
+        """Without the newcomers who sit out."""
+        return {player: band for player, band in self.bands.items() if band.first_turn}
+
+    def is_first_turn(self, player: PlayerId) -> bool:
+        return self.bands[player].first_turn == self.turn.number
 
     @property
     def is_last_turn(self) -> bool:

@@ -17,12 +17,12 @@ def close_turn(play: Play) -> None:
             )
     _refund_annulled(play)
     _pay_bridge(play)
-    for player, band in state.bands.items():
+    for player, band in state.playing.items():
         band.grounded, band.perk = "", ""
         camps.collect_fee(play, player)
         camps.roll_base_effect(play, player)
     settle_offer(play)
-    for player, band in state.bands.items():
+    for player, band in state.playing.items():
         _change_footholds(play, player)
         band.repay_debt()
         band.turns_in_debt = band.turns_in_debt + 1 if band.debt else 0
@@ -46,7 +46,8 @@ def _refund_annulled(play: Play) -> None:
     for player, toll in refunds:
         state.bands[player].receive(toll.amount, note("ledger_toll_refund", place=toll.place))
     for _, toll in refunds:
-        state.bands[toll.collector].forfeit(toll.amount, note("ledger_toll_refund", place=toll.place))
+        if collector := state.bands.get(toll.collector):
+            collector.forfeit(toll.amount, note("ledger_toll_refund", place=toll.place))
 
 
 def _pay_bridge(play: Play) -> None:

@@ -47,13 +47,14 @@ def accounts(state: State, player: PlayerId) -> View:
 
 def standings(state: State) -> list[View]:
     """Equal points share a place."""
-    rows = sorted((warband(state, player) for player in state.bands), key=lambda row: -row["points"])
+    rows = sorted((warband(state, player) for player in (state.playing or state.bands)), key=lambda row: -row["points"])
     return [{**row, "place": 1 + sum(other["points"] > row["points"] for other in rows)} for row in rows]
 
 
 def position(state: State, player: PlayerId) -> View:
-    view: View = {"phase": state.phase, "turn": state.turn.number, "band": warband(state, player)}
-    if state.phase == "setup":
+    phase = state.phase if state.bands[player].first_turn else "setup"
+    view: View = {"phase": phase, "turn": state.turn.number, "band": warband(state, player)}
+    if phase == "setup":
         view["camps"] = [note("section_bonus", place=camp, bonus=section_rule(camp)) for camp in state.camps]
     elif state.phase == "move":
         move = state.turn.moves.get(player)
@@ -136,7 +137,7 @@ def city(state: State) -> View:
                 "neighbours": place.neighbours,
                 "kind": SECTIONS[key].kind,
                 "owner": state.control.get(key),
-                "tokens": {name: n for name, band in state.bands.items() if (n := band.footholds_at(key))},
+                "tokens": {name: n for name, band in state.playing.items() if (n := band.footholds_at(key))},
                 "battle": key in fought_over,
             }
             for key, place in state.board.places.items()

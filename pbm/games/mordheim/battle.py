@@ -68,15 +68,16 @@ class Battle(BaseModel):
         if self.result:
             return None
         key = f"{turn}/{self.place}"
+        fighters = tuple(self.present)
         values = {"place": self.place, "players": self.present}
         if claim := self.standing_claim:
             what = note("owes_agreement", result=claim.as_note(), **values)
-            return Wait(f"agreement/{key}/{self.claims_opened}", what, self.silent, "dispute")
+            return Wait(f"agreement/{key}/{self.claims_opened}", what, self.silent, "dispute", concerns=fighters)
         if self.claims or self.overdue:
             kind = "decide_dispute" if self.claims else "decide_overdue"
-            return Wait(f"ruling/{key}", note(kind, rulings=self.rulings(), **values))
+            return Wait(f"ruling/{key}", note(kind, rulings=self.rulings(), **values), concerns=fighters)
         what = note("owes_battle", example=order("WINNER", self.present[0]), **values)
-        return Wait(f"battle/{key}", what, tuple(self.present), "battle")
+        return Wait(f"battle/{key}", what, fighters, "battle", concerns=fighters)
 
     def options(self, player: PlayerId) -> list[Option]:
         if self.result or player not in self.present:
