@@ -44,6 +44,7 @@ class OrderSpec:
     `text` (the rest of the line), or a domain of names. `section+` takes one or more, and `field=gold` that one name.
     A player's orders of one `group` stand or fall together, and groups run in the order of the game's specs.
     A word that is not `repeatable` and comes twice in one mail has its owner asked which is meant.
+    An `any_turn` order may answer a mail of an earlier turn, unless its owner has missed a deadline since that mail.
     """
 
     word: str
@@ -51,6 +52,7 @@ class OrderSpec:
     group: str = ""
     speaker: Literal["player", "gm", "both"] = "player"
     repeatable: bool = False
+    any_turn: bool = False
 
     def open_to(self, gm: bool) -> bool:
         return self.speaker in ("both", "gm" if gm else "player")

@@ -23,12 +23,16 @@ _LONGEST_RELAY = 4000
 
 @dataclass(frozen=True)
 class _Circumstances:
-    """`doubts` are the reasons to ask before acting; `late` is the one that concerns the turn."""
+    """`doubts` are the reasons to ask before acting; `late` is the one that concerns the turn.
+
+    `missed` takes the place of `late` for orders that are tied to no turn.
+    """
 
     arrived: datetime
     answered: subjects.Answered
     doubts: list[Note]
     late: Note | None
+    missed: Note | None
 
 
 def answer_mail(referee: Referee, mail: Correspondence, writing: Writing, arrived: datetime) -> None:
@@ -71,7 +75,8 @@ def _circumstances(
     late = None
     if turn != campaign.turn and not referee.finished:
         late = note("late_for_turn" if turn > 0 else "late_for_setup", turn=turn, current=campaign.turn)
-    return _Circumstances(arrived, answered, doubts, late)
+    missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
+    return _Circumstances(arrived, answered, doubts, late, note("late_for_deadline") if missed else None)
 
 
 def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumstances, answer: Answer) -> None:
@@ -89,7 +94,10 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumsta
     rest = reading.model_copy(update={"orders": [one for one in reading.orders if one not in confirmations]})
 
     held: list[Group] = []
-    reasons = [*([now.late] if now.late else []), *now.doubts]
+    any_turn = {spec.word for spec in referee.game.orders if spec.any_turn}
+    words = {one.word for one in rest.orders} - set(QUESTIONS)
+    late = now.missed if words and words <= any_turn else now.late
+    reasons = [*([late] if late else []), *now.doubts]
     in_doubt = bool(reasons)
     for group in sound_groups(referee, seat.player, rest, answer):
         first = group.orders[0]
@@ -112,11 +120,11 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumsta
             seat.save()
     if held:
         row = holding.hold(referee, seat, held, reasons, now.arrived, answer)
-        if now.late and row:
+        if late and row:
             row.on_time = False
             row.save()
-        elif now.late:
-            answer.failures.insert(0, Failure("", now.late))
+        elif late:
+            answer.failures.insert(0, Failure("", late))
     referee.play(Proceed())
 
 
