@@ -54,7 +54,7 @@ def simulate(
     context: typer.Context,
     game: Annotated[str, typer.Option(help="The game to play.")],
     players: Annotated[int, typer.Option(min=1)] = 6,
-    turns: Annotated[int, typer.Option(min=1)] = 12,
+    turns: Annotated[int | None, typer.Option(min=1, help="Default: 12, or to the end if the game has one.")] = None,
     seed: int = 1,
     as_json: AsJson = False,
 ) -> None:
@@ -66,7 +66,8 @@ def simulate(
     terminal: Terminal = context.obj
     with terminal.refusals():
         rules = game_named(game)
-    state = deque(simulate(rules, players, turns, seed), maxlen=1)[0].state
+        length = turns or (None if rules.ends_itself else 12)
+        state = deque(simulate(rules, players, length, seed), maxlen=1)[0].state
     status = {"campaign": "simulation", **public_status(rules, state)}
     if as_json:
         print_json(status)

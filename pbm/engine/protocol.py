@@ -178,6 +178,9 @@ class Game(Protocol[State]):
     """The other files of a campaign's folder that the game reads, such as `rosters/*`."""
     hides_dice: bool = False
     """Whether rolls would give secrets away, so that none is shown until the game ends."""
+    ends_itself: bool = False
+    """Whether the rules say when it is over, so that a sample campaign sets no length."""
+    demo_players: int = 6
 
     def check(self, setup: Setup) -> Sequence[Fault]: ...
 

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from pbm.engine.dice import Dice
+from pbm.engine.notes import Refused
 from pbm.engine.protocol import FINISHED, Close, Game, Input, Orders, Proceed, Refusal, Resolve, State, Step, View
 from pbm.engine.setup import Row, Setup, Upload
 
@@ -15,7 +16,7 @@ def bot_names(count: int) -> list[str]:
     return [_NAMES[n % len(_NAMES)] + (str(n // len(_NAMES) + 1) if n >= len(_NAMES) else "") for n in range(count)]
 
 
-def simulate(game: Game[State], players: int, turns: int, seed: int) -> Iterator[Step[State]]:
+def simulate(game: Game[State], players: int, turns: int | None, seed: int) -> Iterator[Step[State]]:
     """Every step of a campaign, to its end. The same seed gives the same campaign."""
     chance = Random(seed)
     sample = game.sample_files(bot_names(players), chance, for_bots=True)
@@ -26,7 +27,10 @@ def simulate(game: Game[State], players: int, turns: int, seed: int) -> Iterator
         if not isinstance(rows, str)
     }
     dice = Dice(lambda turn: f"simulation {seed} turn {turn}")
-    step = game.start(Setup(tables, turns=turns, files=files), dice)
+    setup = Setup(tables, turns=turns, files=files)
+    if faults := game.check(setup):
+        raise Refused(*(fault.what for fault in faults))
+    step = game.start(setup, dice)
     yield step
     while game.progress(step.state)[1] != FINISHED:
         for given in _next_inputs(game, step.state, chance):

@@ -59,7 +59,7 @@ def write_campaign(
     folder = campaign_folder(home, name)
     if folder.exists():
         raise Refused(note("file_exists", file=str(folder)))
-    context = {"game": game.name, "gm": SAMPLE_GM, "turns": turns}
+    context = {"game": game.name, "gm": SAMPLE_GM, "turns": turns, "ends_itself": game.ends_itself}
     text = Voice(None, game, settings.language).page("files/campaign.toml.j2", context)
     folder.mkdir(parents=True)
     (folder / CAMPAIGN_FILE).write_text(text, encoding="utf-8")
