@@ -107,11 +107,14 @@ class Club:
     def status(self, name=NAME):
         return statuses(self.home, name)[0][0]
 
-    def sent(self, who=None):
+    def all_sent(self):
         paths = sorted(self.home.glob("mail/sent/new/*"))
         self._read |= {path: Mail.of(path.read_bytes()) for path in paths if path not in self._read}
+        return [self._read[path] for path in paths]
+
+    def sent(self, who=None):
         address = who if who is None or "@" in who else address_of(who)
-        return [self._read[path] for path in paths if address in (None, self._read[path].to)]
+        return [mail for mail in self.all_sent() if address in (None, mail.to)]
 
     def latest(self, who):
         return self.sent(who)[-1]
@@ -145,6 +148,7 @@ class Club:
 
     def ask(self, who, text, **options):
         """Writes, lets the worker run, and returns the first mail that the writer then gets."""
+        self.tick()
         before = len(self.sent(who))
         self.post(who, text, **options)
         assert self.tick() == []

@@ -62,7 +62,7 @@ class LineParser:
 
     def orders(self, start: int) -> list[Order] | None:
         """The orders that make up the whole line from this token on, if any do."""
-        if start in self._dead_ends or len(self.words) > MOST_TOKENS:
+        if start in self._dead_ends or start > MOST_TOKENS:
             return None
         for spec, after in self.keywords_at(start):
             for form in spec.slots:
@@ -71,10 +71,8 @@ class LineParser:
                         continue
                     found = Order(word=spec.word, values=values, line=self.line, guessed=self._lenient)
                     if form and form[-1].domain == "text":
-                        # Free text would match any chat, so it needs a sign that an order is meant.
                         refined = self.grammar.refine(found)
-                        meant = (refined and "?" not in self.line) or self.is_emphatic(start, after) or len(form) > 1
-                        if not meant:
+                        if not self._is_meant(spec, form, (start, after), values[-1], understood=bool(refined)):
                             continue
                         found = refined or found
                     if (whole := self._with_rest(found, end)) is not None:
@@ -105,6 +103,16 @@ class LineParser:
         start = self.tokens[at - 1].end if at else 0
         return self.line[start : self.tokens[at].start if at < len(self.tokens) else None]
 
+    def _is_meant(
+        self, spec: OrderSpec, form: Sequence[Slot], keyword: tuple[int, int], text: str, understood: bool
+    ) -> bool:
+        """Free text would match any chat, so it needs a sign that an order is meant."""
+        if self.is_emphatic(*keyword):
+            return True
+        if spec.prose:
+            return ":" in self.line[self.tokens[keyword[0]].end : self.line.rfind(text)]
+        return len(form) > 1 or (understood and "?" not in self.line)
+
     def _with_rest(self, first: Order, at: int) -> list[Order] | None:
         vocabulary = self.grammar.vocabulary
         # A bare keyword with small words after it is chat: "wait for me", "d'accordo con te".
@@ -125,6 +133,8 @@ class LineParser:
             yield so_far, at
             return
         for value, end in self._value(form[0], at, in_list=form[0].repeats and bool(so_far)):
+            if form[1:] and form[1].domain == "text" and self._names_twice(form[0].domain, value, at, end):
+                continue  # The text may well begin with that name, as in "ADDRESS Ada ada@club.example".
             if form[0].repeats:
                 yield from self._values(spec, form, end, (*so_far, value))
             yield from self._values(spec, form[1:], end, (*so_far, value))
@@ -132,7 +142,7 @@ class LineParser:
 
     def _value(self, slot: Slot, at: int, in_list: bool) -> Iterator[tuple[str, int]]:
         self._tries += 1
-        if at >= len(self.words) or self._tries > MOST_TRIES:
+        if at >= min(len(self.words), MOST_TOKENS) or self._tries > MOST_TRIES:
             return
         if slot.domain == "text":
             because = self.grammar.vocabulary.spellings("BECAUSE") if self.grammar.speaker is None else set()
@@ -145,6 +155,8 @@ class LineParser:
         joins = in_list and is_filler and at + 1 < len(self.words) and self.gap_before(at + 1).isspace()
         if joins:
             yield from self._value(slot, at + 1, in_list=False)
+            if next(self.keywords_at(at + 1), None):
+                return
         yield from self._number(slot, at) if slot.domain in NUMERIC else self._name(slot, at)
         if is_filler and not joins:
             yield from self._value(slot, at + 1, in_list=False)
@@ -168,6 +180,10 @@ class LineParser:
                 # "Market Square (17)" names one place.
                 yield from ((key, further) for same, further in self._names_at(slot.domain, end) if same == key)
                 yield key, end
+
+    def _names_twice(self, domain: str, key: str, at: int, end: int) -> bool:
+        firsts = [middle for found, middle in self._names_at(domain, at) if found == key]
+        return any((key, end) in self._names_at(domain, middle) for middle in firsts)
 
     def _names_at(self, domain: str, at: int) -> Iterator[tuple[str, int]]:
         vocabulary = self.grammar.vocabulary

@@ -45,6 +45,7 @@ class OrderSpec:
     A player's orders of one `group` stand or fall together, and groups run in the order of the game's specs.
     A word that is not `repeatable` and comes twice in one mail has its owner asked which is meant.
     An `any_turn` order may answer a mail of an earlier turn, unless its owner has missed a deadline since that mail.
+    The text of a `prose` order runs to the end of its paragraph, and needs capitals or a colon before it.
     """
 
     word: str
@@ -53,6 +54,7 @@ class OrderSpec:
     speaker: Literal["player", "gm", "both"] = "player"
     repeatable: bool = False
     any_turn: bool = False
+    prose: bool = False
 
     def open_to(self, gm: bool) -> bool:
         return self.speaker in ("both", "gm" if gm else "player")

@@ -13,6 +13,7 @@ from pbm.engine.orders import NUMERIC, Order, OrderSpec
 
 MOST_ORDER_LINES = 500
 _WRAP_WIDTH = 55
+_MOST_WRAPS = 5
 _SHORT_LINE = 4
 _FEW_NAMES = 12
 _BREAK = re.compile(r"[,;:.!(«\"“„]|\s[-–—]\s")
@@ -97,19 +98,40 @@ def groups_of(reading: Reading, specs: Sequence[OrderSpec]) -> Iterator[Group]:
 def _read_wrapped(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list[Order] | Problem, int]:
     """Reads a line with those that a mail client wrapped off it. Returns the next line's index too."""
     found = read_line(lines[at], grammar)
+    specs = {spec.word: spec for spec in grammar.keywords.values()}
+    last = specs[found[-1].word] if isinstance(found, list) and found else None
+    if last and last.prose:
+        return _read_paragraph(lines, at, grammar)
+    # Free text would swallow any next line, so it takes one only where it looks cut short.
+    has_text = last is not None and any(slot.domain == "text" for form in last.slots for slot in form)
     best, joined = (found, at + 1), lines[at]
-    for end in range(at + 1, min(at + 4, len(lines))):
-        open_ended = isinstance(best[0], Problem) or len(lines[end - 1]) >= _WRAP_WIDTH or joined.endswith((",", "-"))
-        if not (found and open_ended and lines[end]):
+    for end in range(at + 1, min(at + _MOST_WRAPS, len(lines))):
+        failed = isinstance(best[0], Problem)
+        looks_cut = len(lines[end - 1]) >= _WRAP_WIDTH or joined.endswith((",", "-"))
+        if not found or not lines[end] or (has_text and not looks_cut):
             break
         joined += " " + lines[end]
         longer = read_line(joined, grammar)
-        if not isinstance(longer, Problem) and len(longer) >= 1:
-            # The next line is an order of its own, unless this one is broken without it.
-            if not isinstance(best[0], Problem) and read_line(lines[end], grammar):
+        if isinstance(longer, list) and longer:
+            # A line that is whole takes the next only if that is no order of its own, and needs no guess.
+            if not failed and (_is_meant(read_line(lines[end], grammar)) or (longer[-1].guessed and not looks_cut)):
                 break
             best = (longer, end + 1)
     return best
+
+
+def _read_paragraph(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list[Order] | Problem, int]:
+    """To the next empty line, or the next order whose keyword is in capitals."""
+    end = at + 1
+    while end < len(lines) and lines[end]:
+        if lines[end].split()[0].isupper() and _is_meant(read_line(lines[end], grammar)):
+            break
+        end += 1
+    return read_line(" ".join(lines[at:end]), grammar), end
+
+
+def _is_meant(found: list[Order] | Problem) -> bool:
+    return found.kind != "doubtful" if isinstance(found, Problem) else bool(found)
 
 
 def _after_lead_in(parser: LineParser) -> int:

@@ -25,11 +25,21 @@ def advance(club: Club) -> None:
             with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
                 _move_unfair_deadlines(Referee(club, campaign), was_down)
         troubles.clear(troubles.INBOX)
-    waiting = Incoming.select(Incoming.id).where(Incoming.status == "new").order_by(Incoming.arrived_at, Incoming.id)
-    for incoming_id in [row.id for row in waiting]:
-        _take_mail(club, Incoming.get_by_id(incoming_id))
-    for campaign in _with_deadlines():
-        _close_due(club, campaign.id, before=None)
+    waiting = _unread()
+    while True:
+        for incoming_id in waiting:
+            _take_mail(club, Incoming.get_by_id(incoming_id))
+        for campaign in _with_deadlines():
+            _close_due(club, campaign.id, before=None)
+        # A mail that had to wait for a deadline may be free now.
+        before, waiting = waiting, _unread()
+        if not waiting or waiting == before:
+            return
+
+
+def _unread() -> list[int]:
+    unread = Incoming.select(Incoming.id).where(Incoming.status == "new")
+    return [row.id for row in unread.order_by(Incoming.arrived_at, Incoming.id)]
 
 
 def _with_deadlines() -> list[Campaign]:

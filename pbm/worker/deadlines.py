@@ -53,12 +53,21 @@ def postpone(referee: Referee, row: Deadline, wait: Wait, until: datetime, why: 
     # Where the early close is what fell due, the full deadline may still lie beyond.
     row.early_at = until if until < row.set_for else None
     row.set_for = max(row.set_for, until)
+    # This mail does the work of any reminder that is due.
+    row.reminded = list(ripe_reminders(referee, row))
     row.save()
     what = note("deadline_moved", why=note(why), what=wait.what, due=until)
     if wait.sealed:
         referee.tell_everyone(what)
     else:
         referee.tell(what, *wait.owed_by)
+
+
+def ripe_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
+    """The reminders whose moment has come, by their setting."""
+    club = referee.club
+    moments = {text: parse_duration(text).before(row.due, club.zone) for text in referee.settings.deadlines.reminders}
+    return {text: moment for text, moment in moments.items() if moment <= club.now}
 
 
 def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:

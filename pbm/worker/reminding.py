@@ -3,7 +3,6 @@
 from datetime import datetime
 from functools import partial
 
-from pbm.club.timing import parse_duration
 from pbm.engine.notes import note
 from pbm.store.models import Campaign, Deadline
 from pbm.worker import deadlines, troubles
@@ -23,10 +22,8 @@ def _remind(referee: Referee) -> None:
     club = referee.club
     reminded: dict[str, datetime] = {}
     for row, wait in deadlines.open_deadlines(referee):
-        moments = {
-            text: parse_duration(text).before(row.due, club.zone) for text in referee.settings.deadlines.reminders
-        }
-        ripe = [text for text, moment in moments.items() if moment <= club.now and text not in row.reminded]
+        moments = deadlines.ripe_reminders(referee, row)
+        ripe = [text for text in moments if text not in row.reminded]
         left_at = deadlines.notices_left_at(row, wait)
         if not ripe or not left_at:
             continue

@@ -1,0 +1,145 @@
+"""The GM's files: read however they were saved, with each fault named by file, row and mend."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from pbm.club.campaign import read_campaign
+from pbm.club.settings import read_settings
+from pbm.engine.notes import Refused
+from pbm.engine.registry import load_game
+from pbm.worker.speech import Voice
+
+PLAYERS = "campaigns/autumn/players.csv"
+ROWS = [["name", "email", "type", "gold", "rating", "camp"], ["Niccolò", "n@players.example", "pirates", 20, 95, 30]]
+PLAIN = "\n".join(",".join(map(str, row)) for row in ROWS)
+MAP = "id,x,y,neighbours\n30,0,0,N\nN,1,0,30 4\n4,2,0,N\n"
+
+
+def read(club):
+    return read_campaign(club.home, "autumn", read_settings(club.home))
+
+
+def faults(club, language="en"):
+    with pytest.raises(Refused) as refused:
+        read(club)
+    wording = Voice(None, load_game("ludus"), language).wording()
+    return [wording.say(reason).removeprefix("campaigns/autumn/") for reason in refused.value.reasons]
+
+
+def workbook():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet()
+    for row in [["Autumn"], [], *ROWS]:
+        sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLAIN.replace(",", ";").encode("utf-8-sig"),
+        PLAIN.replace("\n", "\r\n").encode("cp1252"),
+        PLAIN.replace(",", "\t").encode("utf-16"),
+        f"Campagna d'autunno,,,\n\n{PLAIN}\n,,,,,\n",
+        "NOME; E-mail; Tipo; Oro; Valore; Accampamento; Note\n"
+        "Niccolò; N@Players.example; Pirati; 20,0; 95; Rifugio di Sigmar; x",
+        "Imię,Adres,Typ,Złoto,Wartość,Obóz\nNiccolò,Nico <n@players.example>,Pirates,20,95,030",
+        workbook(),
+    ],
+    ids=["semicolons", "windows", "utf-16", "title", "italian", "polish", "xlsx"],
+)
+def test_players_are_read_however_they_were_saved(club, content):
+    club.prepare()
+    (club.home / PLAYERS).unlink()
+    club.write(PLAYERS.replace("csv", "xlsx") if content[:2] == b"PK" else PLAYERS, content)
+    (row,) = read(club).setup.players
+    assert [row[column] for column in ROWS[0]] == ["Niccolò", "n@players.example", "pirates", "20", "95", "30"]
+
+
+def test_every_bad_cell_is_named_at_once(club):
+    club.prepare()
+    club.write(PLAYERS, "name,email,type,gold\nAda,ada.example,pirates,20\n\nBen,b@players.example,Orks Mobs,1.200\n")
+    assert faults(club) == [
+        "players.csv, row 2: “ada.example” is not a mail address.",
+        "players.csv, row 4: type: I do not know “Orks Mobs”. Did you mean Orc Mob?",
+        "players.csv, row 4: gold: “1.200” must be a whole number, 0 or more, in plain digits.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("players", "fault"),
+    [
+        ("name,email,ratign\nAda,a@players.example,5", "row 1: There is no column “ratign”. Did you mean rating?"),
+        ("name\nAda", "row 1: The header needs a column email."),
+        ("name,email\nAda,a@players.example\nADA,b@players.example", "row 3: ADA is also the name in row 2."),
+        ("name,email\nAda,info+ada@club.example", "row 2: info@club.example is the club's own mailbox"),
+        ("name,email,camp\nAda,a@players.example,17", "row 2: Market Square (17) is not a camp"),
+        ("name,email,base\nAda,a@players.example,13", "row 2: A base is given as its 2d6 roll"),
+    ],
+)
+def test_a_fault_in_the_players_says_how_to_mend_it(club, players, fault):
+    club.prepare()
+    club.write(PLAYERS, players)
+    assert faults(club)[0].startswith(f"players.csv, {fault}")
+
+
+@pytest.mark.parametrize(
+    ("rows", "fault"),
+    [
+        ("5,3,0,4", "row 5: 5 borders 4, but not the other way round. Add 5 to the neighbours of 4"),
+        ("5,3,0,6\n6,4,0,5", "row 5: No warband can reach 5."),
+        ("5,3,0,6", "row 5: 5 borders 6, which has no row."),
+        ("4,3,0,N", "row 5: 4 has two rows."),
+        ("41,3,0,4", "row 5: id: I do not know “41”."),
+        ("1,3,0,4", "row 5: The camp 1 borders the district 4."),
+    ],
+)
+def test_a_fault_in_the_map_says_how_to_mend_it(club, rows, fault):
+    club.prepare([{"name": "Ada"}])
+    club.write("campaigns/autumn/map.csv", MAP + rows)
+    assert faults(club)[0].startswith(f"map.csv, {fault}")
+
+
+@pytest.mark.parametrize(
+    ("settings", "fault"),
+    [
+        ("truns = 3", "row 3: There is no setting truns. Did you mean turns?"),
+        ("turns = dodici", "row 3: This line cannot be read."),
+        ('[deadlines]\nmove = "sometime"', "row 4: deadlines.move: “sometime” is not a deadline."),
+        ('[deadlines]\nbatle = "3 days"', "row 4: There is no setting deadlines.batle. Did you mean battle?"),
+        ('[rules]\nentrances = "all"', "row 4: rules.entrances must be nearest or any."),
+    ],
+)
+def test_a_fault_in_the_settings_says_how_to_mend_it(club, settings, fault):
+    club.prepare(settings=settings)
+    assert faults(club)[0].startswith(f"campaign.toml, {fault}")
+
+
+def test_faults_are_worded_in_the_clubs_language(club):
+    club.prepare(settings="truns = 3")
+    assert faults(club, "it") == ["campaign.toml, riga 3: L'impostazione truns non esiste. Intendevi turns?"]
+
+
+def test_a_sheet_that_unpacks_to_over_50_mb_is_refused_unopened(club):
+    club.prepare()
+    with zipfile.ZipFile(club.home / PLAYERS, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sheet.xml", bytes(50_000_001))
+    assert "over 50 MB" in faults(club)[0]
+
+
+def test_a_password_never_goes_unencrypted_beyond_loopback(club):
+    club.prepare()
+    club.configure('[imap]\nhost = "imap.club.example"\nsecurity = "none"\npassword_env = "X"')
+    assert "would send the password unprotected" in faults(club)[0]
+
+
+def test_a_provider_stands_for_both_servers_and_shares_the_login(club):
+    club.configure('provider = "Microsoft365"\n[imap]\ntoken_command = "token"')
+    settings = read_settings(club.home)
+    assert (settings.imap.host, settings.smtp.host) == ("outlook.office365.com", "smtp.office365.com")
+    assert (settings.smtp.security, settings.smtp.token_command) == ("starttls", "token")

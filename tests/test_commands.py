@@ -1,0 +1,164 @@
+"""The `pbm` command, as its users run it."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from typer.testing import CliRunner
+
+from pbm.cli.app import app
+from tests.harness import NAME, START, Club
+
+CHECKOUT = Path(__file__).parent.parent
+PBM = Path(sys.executable).with_name("pbm")
+
+
+@pytest.fixture
+def pbm(club, monkeypatch):
+    monkeypatch.setenv("PBM_NOW", START.isoformat())
+    monkeypatch.setenv("PBM_HOME", str(club.home))
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_from_an_empty_folder_to_a_played_turn(pbm, tmp_path, language):
+    home = ("--home", tmp_path / "fresh")
+    assert "pbm init" in pbm(*home, "status", status=1)
+    pbm(*home, "init", "--language", language, "--timezone", "Europe/Rome")
+    pbm(*home, "init", status=1)
+    pbm(*home, "new", "spring", "--game", "ludus")
+    pbm(*home, "check")
+    pbm(*home, "start", "spring")
+    pbm(*home, "start", "spring", status=1)
+    assert pbm(*home, "tick") == ""
+    pbm(*home, "do", "spring", "destinazione N; azione controllo", "--as", "Ada")
+    pbm(*home, "do", "spring", "RESOLVE")
+    pbm(*home, "tick")
+    status = json.loads(pbm(*home, "status", "spring", "--json"))
+    assert (status["turn"], status["phase"], status["deadline"]) == (2, "move", "2026-03-08T20:00:00Z")
+    assert status["players"]["Ada"]["footholds"] == {"30": 1, "N": 1}
+    assert re.search(r"Ada +\d+ +\d+ +\d+ +0 +N", pbm(*home, "status"))
+
+
+def test_refusals_exit_with_1_and_wrong_usage_with_2(pbm, club):
+    club.start()
+    assert "is in no battle" in pbm("do", NAME, "WINNER Ada", status=1)
+    assert "no order" in pbm("do", NAME, "make it so", status=1)
+    assert "no player Bob" in pbm("do", NAME, "STAY", "--as", "Bob", status=1)
+    assert "No campaign named" in pbm("status", "spring", status=1)
+    assert "cannot be a campaign's name" in pbm("new", "../up", "--game", "ludus", status=1)
+    pbm("do", NAME, status=2)
+
+
+def test_check_names_a_broken_file(pbm, club):
+    club.prepare(settings="truns = 3")
+    club.write("templates/mail/news.txt", "fine\n{% if %}")
+    output = pbm("check", status=1)
+    assert "campaigns/autumn/campaign.toml, row 3" in output
+    assert "templates/mail/news.txt, row 2" in output
+
+
+def test_explain_changes_nothing(pbm, club):
+    text = "Ciao!\nentrata: porta nord\npercorso 25\nazione controllo"
+    mail = club.write("a.eml", club.start().letter("Ada", f"{text}\n\n> SOSTA"))
+    other = club.write("b.eml", club.letter("Ada", "Pay up.", sender="shop@dice.example", subject="Invoice"))
+    before = (club.home / "pbm.sqlite").read_bytes()
+    first, second = map(json.loads, pbm("explain", mail, other, "--json").splitlines())
+    assert first == {
+        "file": str(mail),
+        "kind": "game",
+        "rule": "reply-with-code",
+        "player": "Ada",
+        "text": text,
+        "orders": ["ENTRANCE N", "ROUTE 25", "ACTION control"],
+        "problems": [],
+    }
+    assert (second["kind"], second["text"]) == ("other", "Pay up.")
+    assert "= ROUTE 25" in pbm("explain", mail)
+    assert (club.home / "pbm.sqlite").read_bytes() == before
+
+
+def test_simulate_prints_the_final_status(pbm):
+    arguments = ("simulate", "--game", "ludus", "--players", 3, "--turns", 2, "--seed", 5)
+    status = json.loads(pbm(*arguments, "--json"))
+    assert (status["phase"], status["turn"], len(status["players"])) == ("finished", 2, 3)
+    assert status["winners"][0] in pbm(*arguments)
+
+
+def test_the_published_dice_match_the_hash_that_went_out_before(tmp_path, html_for_pdf):
+    club = Club(tmp_path).start()
+    promised = re.search(r"turn 2: (\w+)", club.latest("Ada").text.partition("Hash")[2])[1]
+    for _ in range(2):
+        club.do("RESOLVE")
+    club.tick()
+    file = club.home / "outputs/autumn/turn-02/dice.json"
+    assert club.latest("Ada").files["dice.json"] == file.read_bytes()
+    result = CliRunner().invoke(app, ["verify", str(file)])
+    assert (result.exit_code, promised in result.output) == (0, True)
+    dice = json.loads(file.read_text())
+    dice["rolls"][0]["faces"][0] = dice["rolls"][0]["faces"][0] % 6 + 1
+    file.write_text(json.dumps(dice))
+    assert CliRunner().invoke(app, ["verify", str(file)]).exit_code == 1
+
+
+def test_the_demo_never_writes_over_a_club(pbm, club):
+    assert "holds a club's files" in pbm("--home", club.start().home, "demo", status=1)
+    assert club.status()["turn"] == 1
+
+
+def test_run_ticks_until_sigterm(club):
+    club.start().post("Ada", "STAY")
+    environment = {**os.environ, "PBM_NOW": club.now.isoformat()}
+    with subprocess.Popen([PBM, "--home", club.home, "run", "--every", "1"], env=environment) as worker:
+        for _ in range(600):
+            if len(club.sent("Ada")) > 1:
+                break
+            time.sleep(0.1)
+        worker.send_signal(signal.SIGTERM)
+        assert worker.wait(60) == 0
+    assert "Your move" in club.latest("Ada").text
+
+
+def test_the_cron_line_works_as_pasted(club, tmp_path):
+    club.start().post("Ada", "STAY")
+    (tmp_path / "pbm/.venv/bin").mkdir(parents=True)
+    (tmp_path / "pbm/.venv/bin/pbm").symlink_to(PBM)
+    command = (CHECKOUT / "cron.example").read_text().splitlines()[-1].split(maxsplit=5)[5]
+    environment = {"HOME": str(tmp_path), "PATH": "/usr/bin:/bin", "PBM_NOW": club.now.isoformat()}
+    subprocess.run(["/bin/sh", "-c", command], env=environment, cwd="/", check=True)
+    assert "Your move" in club.latest("Ada").text
+    assert (club.home / "pbm.log").read_text() == ""
+
+
+@pytest.mark.slow
+def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", CHECKOUT], check=True)
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+
+    def python(*arguments):
+        done = subprocess.run(
+            [sys.executable, *arguments], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    assert python("-c", "from pbm import shipped; print(shipped.TEMPLATES)").startswith(str(tmp_path))
+    progress = python("-m", "pbm", "demo")
+    assert all(part in progress for part in ("which is a mistake", "gets a reminder", "WINNER", "Turn 4: finished"))
+    pdfs = list(tmp_path.glob("outputs/demo/outputs/demo/turn-0[1-4]/*.pdf"))
+    assert {path.stem.partition("-")[0] for path in pdfs} >= {"map", "report", "roster", "battle"}
+    assert all(len(pypdfium2.PdfDocument(path)) >= 1 for path in pdfs)

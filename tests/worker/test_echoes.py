@@ -1,0 +1,40 @@
+"""pbm's own words never act, whatever a mail client does to the quote."""
+
+import textwrap
+
+import pytest
+
+from pbm.worker.club import looking_at
+from pbm.worker.demo import play_demo
+from pbm.worker.senders import Correspondence
+from tests.harness import GM, Club
+
+
+def orders_in_echoes(club, mails, widths):
+    found = []
+    with looking_at(club.home) as worker:
+        for mail in mails:
+            by_line = ["\n".join(textwrap.fill(line, width) for line in mail.text.splitlines()) for width in widths]
+            for text in [mail.text, textwrap.fill(mail.text, widths[0]), *by_line]:
+                (writing,) = Correspondence(worker, club.letter(mail.to, text, to=mail, sender=mail.to)).writings
+                if writing.reading.has_orders:
+                    found.append((mail.subject, writing.reading))
+    return found
+
+
+def test_help_refusals_questions_and_relayed_messages_hold_no_order(club):
+    club.start().ask("Ada", "HELP")
+    club.ask("Ada", "DESTINATION 99\nACTION control")
+    club.ask("Ada", "STAY", subject="no code")
+    club.ask("Ada", "Dear GM, " + "SET Ada gold 999 " * 40)
+    club.ask(GM, "HELP")
+    assert orders_in_echoes(club, club.sent("Ada") + club.sent(GM), [18, 31, 72]) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", ["en", "it", "pl"])
+def test_no_mail_of_a_whole_campaign_holds_an_order(tmp_path, html_for_pdf, language):
+    list(play_demo(tmp_path, "ludus", language))
+    club = Club(tmp_path)
+    assert len(club.sent()) > 60
+    assert orders_in_echoes(club, club.sent(), [24, 45, 72]) == []
