@@ -1,0 +1,1 @@
+"""Dream Masters, the card game by Andrea Giorgio Bonino."""

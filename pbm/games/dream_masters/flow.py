@@ -1,0 +1,109 @@
+"""The order of play: works through the agenda and the queued turns until somebody has to be asked."""
+
+from collections.abc import Callable
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import PlayerId, Wait
+from pbm.games.dream_masters import actions, casting, hyperboles
+from pbm.games.dream_masters.state import FULL_SOUL, Plan, Play, State, Task
+
+_DOERS: dict[str, Callable[[Play, Task], None]] = {
+    "effect": casting.cast,
+    "trigger": hyperboles.fire_condition,
+    "resolve": hyperboles.resolve,
+    "fight": actions.fight,
+    "offer": actions.offer_challenge,
+    "challenge": actions.challenge,
+}
+
+
+def waits(state: State) -> list[Wait]:
+    if state.ending:
+        return []
+    for task in state.agenda:
+        if task.kind == "ruling" and task.about:
+            return [Wait(f"ruling-{task.event}", task.about, concerns=tuple(filter(None, (task.player, task.rival))))]
+        if asked := _still_asked(state, task):
+            return [Wait(f"window-{task.event}", note("wait_reaction"), asked, state.rules.reaction_window)]
+    return [Wait(f"turn-{state.turns}", note("wait_turn", round=state.round), (state.current,), "turn")]
+
+
+def _still_asked(state: State, task: Task) -> tuple[PlayerId, ...]:
+    return tuple(player for player in task.owed_by if state.seats[player].stands and state.rules.reaction_window)
+
+
+def run(play: Play) -> None:
+    state, opened = play.state, play.state.round
+    while not state.ending:
+        # Only the next round's hash is already out, so its seed also serves any later round that queues race through.
+        play.dice.open_turn(min(state.round, opened + 1))
+        if not state.agenda:
+            if not _open_turn(play):
+                return
+            continue
+        task = state.agenda[0]
+        if task.kind == "ruling" or _still_asked(state, task):
+            return
+        state.agenda = state.agenda[1:]
+        if task.kind == "end_turn":
+            _pass_turn(play)
+        elif task.kind == "declare":
+            hyperboles.declare(play, task)
+        elif task.kind != "window" and state.seats[task.player].stands:
+            _DOERS[task.kind](play, task)
+        elif task.kind in ("fight", "challenge"):
+            play.log(note("fell_before_acting", player=task.player), task.player)
+
+
+def close(play: Play) -> None:
+    """Ends the open wait: a silent player explores, and a silent table lets it pass."""
+    state, wait = play.state, waits(play.state)[0]
+    if state.agenda:
+        closed = ("ruling", "window")
+        state.agenda = tuple(t for t in state.agenda if t.kind not in closed or f"{t.kind}-{t.event}" != wait.id)
+    elif (seat := state.seats[state.current]).stands and not (seat.queue or seat.blocked):
+        play.log(note("stayed_silent", player=state.current), state.current)
+        seat.queue = (Plan(action="EXPLORE"),)
+
+
+def _open_turn(play: Play) -> bool:
+    """Returns whether the turn needs no word from its player."""
+    state, player = play.state, play.state.current
+    seat = state.seats[player]
+    if not seat.stands or seat.blocked:
+        if not seat.gone:
+            play.log(note("misses_turn" if seat.stands else "returns", player=player, soul=FULL_SOUL))
+            seat.soul, seat.blocked = seat.soul or FULL_SOUL, max(0, seat.blocked - 1)
+        _pass_turn(play, played=False)
+        return True
+    if not seat.queue:
+        return False
+    plan, seat.queue = seat.queue[0], seat.queue[1:]
+    if why := actions.obstacle(state, player, plan):
+        # The later turns were planned around this one, so its player is asked afresh.
+        seat.queue = ()
+        play.log(note("queue_dropped", player=player, why=why), player, secret_of=player)
+        return False
+    actions.begin(play, player, plan)
+    return True
+
+
+def _pass_turn(play: Play, played: bool = True) -> None:
+    state = play.state
+    if played and not state.seats[state.current].queue:
+        state.seats[state.current].challenge = ""
+    state.turns += 1
+    order = list(state.seats)
+    if state.current != order[-1]:
+        state.current = order[order.index(state.current) + 1]
+    elif state.last_round is not None and state.round >= state.last_round:
+        _end_on_time(state)
+    else:
+        state.current, state.round, state.rolled = order[0], state.round + 1, {}
+
+
+def _end_on_time(state: State) -> None:
+    held = {player: len(state.seats[player].fragments) for player in state.players}
+    most = max(held.values())
+    state.winners = tuple(player for player, count in held.items() if count == most > 0)
+    state.ending = note("won_on_time" if most else "ended_unwon", players=state.winners, n=most)

@@ -1,0 +1,107 @@
+"""Hyperboles, and the ways they interrupt: sealed conditions and reaction windows."""
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import PlayerId
+from pbm.games.dream_masters import piles
+from pbm.games.dream_masters.effects import Effect
+from pbm.games.dream_masters.state import Play, State, Task, Trigger
+
+
+def interruptible(play: Play, task: Task, trigger: Trigger, what: Note) -> None:
+    """Announces a task, which runs once the conditions that it triggers and the reaction window have had their say."""
+    state = play.state
+    state.events += 1
+    play.log(what, task.player)
+    task = task.model_copy(update={"event": state.events, "about": what})
+    # Everybody is asked whatever they hold, or being asked would give a hand away.
+    asked = tuple(state.rivals_of(task.player)) if state.rules.reaction_window else ()
+    conditions = task.model_copy(update={"kind": "trigger", "trigger": trigger})
+    play.first(conditions, task.model_copy(update={"kind": "window", "owed_by": asked}), task)
+
+
+def pending(state: State, *kinds: str) -> Task | None:
+    """The innermost of the tasks that have been announced and have not yet run."""
+    return next((task for task in state.agenda if task.kind in kinds), None)
+
+
+def schedule(state: State, declared: Task) -> None:
+    """First declared, first served: only a counter goes ahead of a Hyperbole that is already on the table."""
+    agenda, at = state.agenda, 0
+    ahead = pending(state, "resolve", "fight", "challenge", "ruling")
+    counters = state.cards[declared.card].has("counter")
+    if ahead and (ahead.kind == "ruling" or (ahead.kind == "resolve" and not counters)):
+        at = agenda.index(ahead) + 1
+    while at < len(agenda) and agenda[at].kind == "declare":
+        at += 1
+    state.agenda = (*agenda[:at], declared, *agenda[at:])
+
+
+def fire_condition(play: Play, task: Task) -> None:
+    """One at a time, so that no card is spent on something that an earlier one has stopped."""
+    state = play.state
+    for condition in state.conditions:
+        owner = condition.player
+        concerned = owner == task.rival if task.trigger == "ATTACKED" else owner != task.player
+        if condition.trigger == task.trigger and concerned and state.seats[owner].stands:
+            state.conditions = tuple(other for other in state.conditions if other is not condition)
+            play.first(task)
+            rival = condition.rival or task.player
+            schedule(state, Task(kind="declare", player=owner, card=condition.card, rival=rival, take=condition.take))
+            return
+
+
+def declare(play: Play, task: Task) -> None:
+    state, player = play.state, task.player
+    seat, card = state.seats[player], state.cards[task.card]
+    if card.id not in seat.hand:
+        return
+    if not _has_its_moment(state, task):
+        play.log(note("hyperbole_kept", player=player, card=card.name), player, secret_of=player)
+        return
+    seat.hand = piles.without(seat.hand, card.id)
+    state.discards["hyperbole"] += (card.id,)
+    state.conditions = tuple(condition for condition in state.conditions if condition.card != card.id)
+    aimed = card.is_aimed and task.rival
+    what = note("plays_against" if aimed else "plays", player=player, card=card.told, rival=task.rival)
+    played = task.model_copy(update={"kind": "resolve"})
+    if card.has("counter"):
+        play.log(what, player)
+        resolve(play, played)
+    else:
+        interruptible(play, played, "PROVOKED", what)
+
+
+def _has_its_moment(state: State, task: Task) -> bool:
+    card = state.cards[task.card]
+    if card.has("counter") and not pending(state, "resolve"):
+        return False
+    return state.seats[task.player].stands and not (card.has("stop") and not pending(state, "fight", "challenge"))
+
+
+def resolve(play: Play, task: Task) -> None:
+    effects = piles.effects_of(play.state.cards[task.card], task.player, task.rival, task.take)
+    if price := play.state.law("censor"):
+        censure = Effect(kind="wound", amount=price)
+        effects.append(Task(kind="effect", player=task.player, card=play.state.nemesis, effect=censure))
+    play.first(*effects)
+
+
+def cancel(play: Play, player: PlayerId, *kinds: str) -> None:
+    state = play.state
+    if task := pending(state, *kinds):
+        state.agenda = tuple(other for other in state.agenda if other.event != task.event)
+        card = state.cards[task.card].name if task.card else None
+        told = filter(None, (player, task.player, task.rival if task.kind == "fight" else ""))
+        play.log(note(f"cancelled_{task.kind}", player=task.player, card=card), *told)
+
+
+def open_window(state: State) -> Task | None:
+    window = pending(state, "window", "ruling")
+    return window if window and window.kind == "window" else None
+
+
+def excuse(state: State, player: PlayerId) -> None:
+    """This player has answered the open window."""
+    if window := open_window(state):
+        answered = window.model_copy(update={"owed_by": piles.without(window.owed_by, player)})
+        state.agenda = tuple(answered if task is window else task for task in state.agenda)

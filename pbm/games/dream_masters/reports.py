@@ -1,0 +1,68 @@
+"""Who hears what after a step. Those not involved hear nothing, and catch up with their next mail."""
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import GM, Document, PlayerId, Report, Viewer
+from pbm.games.dream_masters import flow, views
+from pbm.games.dream_masters.state import Play, State
+
+
+def table_document(state: State) -> Document:
+    return Document("table", "pdf/table.html", views.table(state), state.round, shared=True)
+
+
+def sheet_document(state: State, player: PlayerId) -> Document:
+    return Document(f"roster-{player}", "pdf/sheet.html", views.sheet(state, player), state.round)
+
+
+def welcome(play: Play, *readers: Viewer) -> None:
+    """The first mail, which is also the notice of whoever is to play."""
+    state = play.state
+    table = table_document(state)
+    for reader in readers:
+        documents = [table] if reader is GM else [table, sheet_document(state, reader)]
+        subject = note("subject_first_turn" if reader and views.is_on_turn(state, reader) else "subject_welcome")
+        play.reports.append(Report(reader, subject, "mail/welcome.txt", views.position(state, reader), documents))
+
+
+def publish(play: Play) -> None:
+    state = play.state
+    if state.ending:
+        _tell_the_end(play)
+    else:
+        wait = flow.waits(state)[0]
+        readers: tuple[Viewer, ...] = wait.owed_by if wait.deadline else (GM,)
+        if wait.id != state.announced:
+            state.announced = wait.id
+            subject = note(f"subject_{wait.id.partition('-')[0]}", round=state.round)
+            for reader in (reader for reader in readers if all(report.to != reader for report in play.reports)):
+                play.reports.append(Report(reader, subject, "mail/notice.txt", views.position(state, reader)))
+    for player in state.players:
+        has_report = any(report.to == player for report in play.reports)
+        if has_report or state.seats[player].has_news:
+            _catch_up(play, player, has_report)
+
+
+def _catch_up(play: Play, player: PlayerId, has_report: bool) -> None:
+    state, seat = play.state, play.state.seats[player]
+    shown = state.chronicle[seat.heard - 1].round if seat.heard else 1
+    for entry in state.chronicle[seat.heard :]:
+        if entry.secret_of in ("", player):
+            if entry.round != shown:
+                shown = entry.round
+                play.tell(note("round_opens", round=shown), player)
+            play.tell(note("secret", what=entry.what) if entry.secret_of else entry.what, player)
+    seat.heard, seat.has_news = len(state.chronicle), False
+    if not has_report:
+        counts = {"soul": seat.soul, "fragments": len(seat.fragments), "hyperboles": len(seat.hand)}
+        play.tell(note("own_summary", current=state.current, **counts), player)
+
+
+def _tell_the_end(play: Play) -> None:
+    state = play.state
+    assert state.ending
+    state.agenda, state.conditions = (), ()
+    play.log(state.ending)
+    chronicle = Document("chronicle", "pdf/chronicle.html", views.chronicle(state), state.round, shared=True)
+    view = views.position(state, GM)
+    for reader in (*state.players, GM):
+        play.reports.append(Report(reader, note("subject_game_over"), "mail/ending.txt", view, [chronicle]))

@@ -1,0 +1,177 @@
+"""A game of Dream Masters as it is stored. Its collections are tuples, so that a step can copy it cheaply."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from pbm.engine.dice import Dice
+from pbm.engine.notes import Note
+from pbm.engine.protocol import PlayerId, Step
+from pbm.games.dream_masters.cards import FRAGMENTS, Card, CardId
+from pbm.games.dream_masters.effects import Effect
+
+FULL_SOUL = 5
+NEMESIS = "nemesis"
+GEM = "fragment"
+Trigger = Literal["ATTACKED", "CHALLENGED", "PROVOKED"]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Rules(Frozen):
+    model_config = ConfigDict(extra="forbid")
+
+    pairing: Literal["mana-memory", "mana-spirit"] = "mana-memory"
+    ties: Literal["higher-stat", "stall"] = "higher-stat"
+    loot_memories: bool = False
+    reaction_window: Annotated[str, BeforeValidator(lambda value: "" if value is False else value)] = ""
+
+
+class Plan(Frozen):
+    """One turn, as ordered. `take` is a card, GEM, or empty for the default."""
+
+    action: Literal["EXPLORE", "ATTACK", "LOOT", "DRAW", "CHALLENGE"]
+    rival: PlayerId = ""
+    stat: str = ""
+    take: str = ""
+
+
+class Condition(Frozen):
+    player: PlayerId
+    trigger: Trigger
+    card: CardId
+    rival: PlayerId = ""
+    take: str = ""
+
+
+class Task(Frozen):
+    """Something that is still to happen. The tasks of one attack or Hyperbole share an `event`, and fall together."""
+
+    kind: Literal[
+        "effect", "declare", "trigger", "window", "resolve", "fight", "offer", "challenge", "ruling", "end_turn"
+    ]
+    player: PlayerId = ""
+    rival: PlayerId = ""
+    card: CardId = ""
+    stat: str = ""
+    take: str = ""
+    effect: Effect | None = None
+    event: int = 0
+    trigger: Trigger | None = None
+    about: Note | None = None
+    owed_by: tuple[PlayerId, ...] = ()
+
+
+class Entry(Frozen):
+    """A line of the chronicle. Until the game ends, one with a `secret_of` is for that player alone."""
+
+    round: int
+    what: Note
+    secret_of: PlayerId = ""
+
+
+class Seat(BaseModel):
+    """`boosts` last until the next roll that they cover. `heard` counts the chronicle's lines already sent.
+
+    `challenge` is what to do on gaining the whole Gem: "no", a characteristic, or empty to attack with the best odds.
+    """
+
+    writer: CardId
+    soul: int = FULL_SOUL
+    memories: tuple[CardId, ...] = ()
+    fragments: tuple[CardId, ...] = ()
+    hand: tuple[CardId, ...] = ()
+    boosts: tuple[Effect, ...] = ()
+    corrections: tuple[Effect, ...] = ()
+    blocked: int = 0
+    gone: bool = False
+    queue: tuple[Plan, ...] = ()
+    challenge: str = ""
+    heard: int = 0
+    has_news: bool = False
+
+    @property
+    def stands(self) -> bool:
+        return self.soul > 0
+
+    @property
+    def has_gem(self) -> bool:
+        return len(self.fragments) == FRAGMENTS
+
+
+class State(BaseModel):
+    """A deck has no order: each card is picked by the dice as it is drawn, unless the GM has put one `on_top`.
+
+    `decks` are "land", "memory" and one for each writer; `discards` are "land", "memory" and "hyperbole".
+    `events` and `turns` number the waits, and `rolled` the rolls of a round.
+    """
+
+    rules: Rules
+    cards: dict[CardId, Card]
+    is_starter_set: bool
+    nemesis: CardId
+    seats: dict[PlayerId, Seat] = {}
+    decks: dict[str, tuple[CardId, ...]]
+    discards: dict[str, tuple[CardId, ...]] = {"land": (), "memory": (), "hyperbole": ()}
+    on_top: dict[str, CardId] = {}
+    conditions: tuple[Condition, ...] = ()
+    agenda: tuple[Task, ...] = ()
+    current: PlayerId = ""
+    round: int = 1
+    last_round: int | None = None
+    events: int = 0
+    turns: int = 0
+    rolled: dict[str, int] = {}
+    announced: str = ""
+    chronicle: tuple[Entry, ...] = ()
+    ending: Note | None = None
+    winners: tuple[PlayerId, ...] = ()
+
+    def working_copy(self) -> "State":
+        tables: dict[str, Any] = {name: dict(getattr(self, name)) for name in ("decks", "discards", "on_top", "rolled")}
+        tables["seats"] = {player: seat.model_copy() for player, seat in self.seats.items()}
+        return self.model_copy(update=tables)
+
+    @property
+    def players(self) -> list[PlayerId]:
+        return [player for player, seat in self.seats.items() if not seat.gone]
+
+    def after(self, player: PlayerId) -> list[PlayerId]:
+        """The other seats, in the order of play."""
+        order = list(self.seats)
+        at = order.index(player)
+        return order[at + 1 :] + order[:at]
+
+    def rivals_of(self, player: PlayerId) -> list[PlayerId]:
+        return [other for other in self.after(player) if self.seats[other].stands]
+
+    def law(self, kind: str) -> int:
+        """By how much the Nemesis bends that rule."""
+        return sum(effect.amount for effect in self.cards[self.nemesis].effects if effect.kind == kind)
+
+
+@dataclass(kw_only=True)
+class Play(Step[State]):
+    """A step being made, on its own copy of the state."""
+
+    dice: Dice
+
+    def log(self, what: Note, *involved: PlayerId, secret_of: PlayerId = "") -> None:
+        """Those `involved` hear of it at once, and the rest with their next mail."""
+        self.state.chronicle += (Entry(round=self.state.round, what=what, secret_of=secret_of),)
+        for player in involved:
+            self.state.seats[player].has_news = True
+
+    def first(self, *tasks: Task) -> None:
+        self.state.agenda = (*tasks, *self.state.agenda)
+
+    def label(self, *parts: str) -> str:
+        key = "/".join(parts)
+        count = self.state.rolled[key] = self.state.rolled.get(key, 0) + 1
+        return f"{key}/{self.state.round}.{count}"
+
+    def d10(self, *parts: str) -> int:
+        return self.dice.total(self.label(*parts), sides=10)

@@ -1,0 +1,145 @@
+"""What each reader may know. Only `position` looks into a hand, and only into its reader's own."""
+
+from itertools import groupby
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import Names, PlayerId, View, Viewer
+from pbm.games.dream_masters import flow, hyperboles, odds, piles
+from pbm.games.dream_masters.cards import Card, hyperboles_of, of_kind
+from pbm.games.dream_masters.options import card_options, spelt, turn_choices
+from pbm.games.dream_masters.state import GEM, NEMESIS, State
+
+
+
+def is_on_turn(state: State, player: PlayerId) -> bool:
+    return state.current == player and not state.agenda and not state.ending
+
+
+def table(state: State) -> View:
+    nemesis = state.cards[state.nemesis]
+    return {
+        "turn": state.round,
+        "last_round": state.last_round,
+        "current": None if state.ending else state.current,
+        "ending": state.ending,
+        "is_starter_set": state.is_starter_set,
+        "nemesis": {"name": nemesis.name, "does": nemesis.does, **nemesis.stats},
+        "seats": [_seat(state, player) for player, seat in state.seats.items() if seat.fragments or not seat.gone],
+        "memories_left": len(state.decks["memory"]),
+        "fragments_left": len(piles.fragments_in_deck(state)),
+    }
+
+
+def _seat(state: State, player: PlayerId) -> View:
+    seat = state.seats[player]
+    return {
+        "player": player,
+        "writer": state.cards[seat.writer].name,
+        "soul": seat.soul,
+        "gone": seat.gone,
+        "blocked": seat.blocked,
+        "stats": odds.stats_of(state, player),
+        "boosts": [note("boost", stat=boost.stat, change=f"{boost.amount:+}") for boost in seat.boosts],
+        "fragments": len(seat.fragments),
+        "hyperboles": len(seat.hand),
+        "memories": [state.cards[card].listed for card in seat.memories],
+    }
+
+
+def position(state: State, viewer: Viewer) -> View:
+    if viewer is None or viewer not in state.players or state.ending:
+        return {"table": table(state), "own": None}
+    seat, window = state.seats[viewer], hyperboles.open_window(state)
+    hand = [state.cards[key] for key in seat.hand]
+    own = {
+        "on_turn": is_on_turn(state, viewer),
+        "reacting_to": window.about if window and viewer in flow.waits(state)[0].owed_by else None,
+        "hand": [{"card": card.listed, "orders": _examples(state, viewer, card)} for card in hand],
+        "sealed": sealed(state, viewer),
+        "choices": [
+            {"action": plan.action, "rival": plan.rival, "orders": spelt(plan), "win": chances.win, "lose": chances.lose}
+            for plan, chances in turn_choices(state, viewer)
+        ],
+        "deck_left": len(state.decks[seat.writer]),
+    }
+    return {"table": table(state), "own": own}
+
+
+def _examples(state: State, player: PlayerId, card: Card) -> list[object]:
+    found = card_options(state, player, card)
+    return [*found[:1], *[option for option in found[1:] if option[0].word != "PLAY"][:1]]
+
+
+def sealed(state: State, player: PlayerId, skip: int = 0) -> list[Note]:
+    """The player's queued turns after the first `skip`, and their conditions."""
+    seat = state.seats[player]
+    turns = [spelt(plan) for plan in seat.queue[skip:]]
+    found = [note("turns_queued", n=len(turns), turns=turns)] if turns else []
+    for condition in (condition for condition in state.conditions if condition.player == player):
+        card = state.cards[condition.card]
+        what = note("card_against", card=card.name, rival=condition.rival) if condition.rival else card.name
+        found.append(note(f"sealed_{condition.trigger.lower()}", card=what))
+    if seat.challenge:
+        found.append(note("challenge_no" if seat.challenge == "no" else "challenge_with", stat=seat.challenge))
+    return found
+
+
+def sheet(state: State, player: PlayerId) -> View:
+    """Its PDF is filed where the GM looks, so it shows the writer's whole deck and not the hand."""
+    cards, writer = state.cards, state.seats[player].writer
+    lands = [cards[key] for key in of_kind(cards, "land") if cards[key].writer == writer]
+    return {
+        "turn": state.round,
+        "is_starter_set": state.is_starter_set,
+        "seat": _seat(state, player),
+        "hyperboles": [
+            {"id": key, "name": cards[key].name, "does": cards[key].does, "spent": key in state.discards["hyperbole"]}
+            for key in hyperboles_of(cards, writer)
+        ],
+        "lands": [{"name": land.name, "test": land.test, "target": land.target, "does": land.does} for land in lands],
+    }
+
+
+def chronicle(state: State) -> View:
+    """With every secret, so only for a game that has ended."""
+    rounds = groupby(state.chronicle, lambda entry: entry.round)
+    return {
+        **table(state),
+        "rounds": [
+            {"number": number, "lines": [{"what": one.what, "secret": bool(one.secret_of)} for one in entries]}
+            for number, entries in rounds
+        ],
+        "hands": {player: [state.cards[key].name for key in state.seats[player].hand] for player in state.players},
+    }
+
+
+def status(state: State) -> View:
+    players = {
+        player: {
+            "writer": state.cards[seat.writer].name["en"],
+            "soul": seat.soul,
+            "fragments": len(seat.fragments),
+            "hyperboles": len(seat.hand),
+            "memories": list(seat.memories),
+            **odds.stats_of(state, player),
+        }
+        for player, seat in state.seats.items()
+        if not seat.gone
+    }
+    return {"nemesis": state.cards[state.nemesis].name["en"], "players": players, "winners": list(state.winners)}
+
+
+def names(state: State) -> Names:
+    def named(*kinds: str) -> dict[str, list[str]]:
+        return {key: list(dict.fromkeys(state.cards[key].name.values())) for key in of_kind(state.cards, *kinds)}
+
+    kept = {key: found for key, found in named("memory").items() if state.cards[key].held_bonuses}
+    return {
+        "writer": named("writer"),
+        "hyperbole": named("hyperbole"),
+        "prize": {GEM: [], **kept, **named(GEM)},
+        "foe": {NEMESIS: [], state.nemesis: named(NEMESIS)[state.nemesis]},
+        "nemesis": named(NEMESIS),
+        "land": named("land"),
+        "memory": named("memory", GEM),
+    }
