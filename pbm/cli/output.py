@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +55,12 @@ class Terminal:
         from pbm.worker.speech import Voice
 
         language, zone = locale_of(self.home)
-        return [Voice(None, load_game(name), self.language or language, zone).wording() for name in game_names()]
+        games = [load_game(name) for name in game_names()]
+        voices = [Voice(None, game, self.language or language, zone) for game in games]
+        # A phrase that all games share may name the phases, places and orders of any of them.
+        for voice, game in product(voices, games):
+            voice.borrow_words(game)
+        return [voice.wording() for voice in voices]
 
 
 def print_json(content: Any) -> None:

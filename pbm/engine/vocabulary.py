@@ -38,6 +38,11 @@ class Vocabulary:
     def with_names(self, own: Names) -> "Vocabulary":
         return Vocabulary(self._files, {**self._own, **own})
 
+    def backed_by(self, other: "Vocabulary") -> "Vocabulary":
+        """With another's words too, for what this one lacks."""
+        files = {language: [*layers, *other._files.get(language, ())] for language, layers in self._files.items()}
+        return Vocabulary(files, self._own)
+
     @cached_property
     def fillers(self) -> frozenset[str]:
         return frozenset(word for file in self._all for text in file.fillers for word in phrase(text))

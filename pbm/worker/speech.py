@@ -27,6 +27,10 @@ class Voice:
         self._zone = ZoneInfo(zone)
         self._specs = specs_of(game)
 
+    def borrow_words(self, game: Game[Any]) -> None:
+        self._vocabulary = self._vocabulary.backed_by(load_vocabulary(None, game))
+        self._specs = [*self._specs, *game.orders]
+
     def wording(self, names: Names | None = None) -> Wording:
         vocabulary = self._vocabulary.with_names(names or {})
         return Wording(self._language, self._zone, self._catalogue, vocabulary, self._specs)
