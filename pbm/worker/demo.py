@@ -14,7 +14,7 @@ from pbm.engine.notes import Note, Refused, note
 from pbm.engine.orders import Order
 from pbm.mail.maildir import MaildirSender
 from pbm.store.database import DATABASE_FILE
-from pbm.store.models import Outgoing, Seat
+from pbm.store.models import Document, Outgoing, Seat
 from pbm.worker import deadlines
 from pbm.worker.checking import check_pdf_libraries
 from pbm.worker.club import LOCK_FILE, clock, working_on
@@ -25,7 +25,6 @@ from pbm.worker.starting import start
 from pbm.worker.tick import tick
 
 NAME = "demo"
-PLAYERS = 6
 TURNS = 4
 _ADDRESS = "info@club.example"
 _MARK = ".pbm-demo"
@@ -37,13 +36,13 @@ _HOUR = timedelta(hours=1)
 
 def play_demo(home: Path, game: str, language: str) -> Iterator[Note]:
     """Yields its progress."""
-    game_named(game)
+    rules = game_named(game)
     check_pdf_libraries()
     _clear(home)
     write_club(home, _ADDRESS, language, "Europe/Rome")
     (home / _MARK).touch()
-    write_campaign(home, NAME, game, PLAYERS, TURNS, for_bots=True)
-    demo = _Demo(home, Voice(None, game_named(game), language), clock().replace(minute=0, second=0) - _HEAD_START)
+    write_campaign(home, NAME, game, rules.demo_players, TURNS, for_bots=True)
+    demo = _Demo(home, Voice(None, rules, language), clock().replace(minute=0, second=0) - _HEAD_START)
     start(home, NAME, demo.now)
     while not demo.finished:
         if faults := tick(home, demo.now):
@@ -57,7 +56,7 @@ def play_demo(home: Path, game: str, language: str) -> Iterator[Note]:
         received=len(list(home.glob("mail/inbox/new/*"))),
         pdfs=len(list(home.glob("outputs/**/*.pdf"))),
         folder=str(home),
-        turn=f"{TURNS:02}",
+        report=demo.last_report,
     )
 
 
@@ -70,10 +69,19 @@ def _clear(home: Path) -> None:
         shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
+def _last_report(referee: Referee) -> str:
+    """The first PDF of the GM's last mail that had one, as a path in the campaign's outputs."""
+    gm = next(seat for seat in referee.seats if seat.player is None)
+    mails = Outgoing.select().where(Outgoing.seat == gm).order_by(Outgoing.id.desc())
+    files = (Document.get_by_id(key) for mail in mails for key in mail.documents)
+    return next((f"turn-{file.turn:02}/{file.file_name}" for file in files if file.file_name.endswith(".pdf")), "")
+
+
 class _Demo:
     def __init__(self, home: Path, voice: Voice, now: datetime) -> None:
         self.now = now
         self.finished = False
+        self.last_report = ""
         self._home = home
         self._voice = voice
         self._chance = Random(1)
@@ -89,12 +97,16 @@ class _Demo:
             yield note("demo_phase", turn=campaign.turn, phase=campaign.phase)
         self.finished = referee.finished
         if self.finished:
+            self.last_report = _last_report(referee)
+            if winners := referee.game.status(referee.state).get("winners"):
+                yield note("demo_winners", players=winners)
             return
         timed = deadlines.open_deadlines(referee)
         # One at a time where each must hear the other first, as in a battle report.
         writers = {player for _, wait in timed for player in (wait.owed_by if wait.sealed else wait.owed_by[:1])}
-        sluggard = referee.seats[PLAYERS - 1]
-        if not self._reminded and campaign.turn > 1 and any(wait.sealed for _, wait in timed):
+        sluggard = referee.seats[referee.game.demo_players - 1]
+        stride = 24 * _HOUR
+        if not self._reminded and campaign.turn > 1 and sluggard.player in writers:
             self._reminded = (
                 Outgoing.select().where(Outgoing.seat == sluggard, Outgoing.expires_at.is_null(False)).exists()
             )
@@ -102,12 +114,14 @@ class _Demo:
                 yield note("demo_reminded", player=sluggard.player)
             else:
                 writers.discard(sluggard.player or "")
+                # A longer one could pass the last reminder and the deadline together.
+                stride = 10 * _HOUR
         self.now += _HOUR
         for seat in referee.seats:
             if seat.player in writers:
                 yield self._write(referee, seat)
         if not writers:
-            self.now = max(self.now, min(timed[0][0].due, self.now + 24 * _HOUR))
+            self.now = max(self.now, min(timed[0][0].due, self.now + stride))
 
     def _write(self, referee: Referee, seat: Seat) -> Note:
         groups = referee.game.bot(referee.state, seat.player or "", self._chance)
