@@ -149,10 +149,15 @@ class Correspondence:
         def read(line: str) -> list[Order] | Problem:
             return read_line(line.strip(), grammar)
 
+        def proves_nothing(line: str) -> bool:
+            # The writer's name is a signature, even where it also follows that order in a mail of ours.
+            signs = set(phrase(line)) <= set(phrase(seat.player or ""))
+            return signs or (isinstance(found := read(line), list) and bool(found))
+
         def without_echo(text: str) -> str:
             return echo.removed_from(
                 text,
-                is_order=lambda line: isinstance(found := read(line), list) and bool(found),
+                is_order=proves_nothing,
                 is_suspect=lambda line: bool(read(line)),
             )
 
