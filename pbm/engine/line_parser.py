@@ -121,7 +121,8 @@ class LineParser:
             return None if "?" in self.line[self.tokens[at - 1].end :] else [first]
         if self.grammar.speaker is None and self.words[at : at + 1] in vocabulary.spellings("BECAUSE"):
             return [first.model_copy(update={"reason": self._free_text(at + 1, len(self.words))})]
-        rest = self.orders(at) or (self.orders(at + 1) if self.words[at] in vocabulary.fillers else None)
+        while not (rest := self.orders(at)) and at + 1 < len(self.words) and self.words[at] in vocabulary.fillers:
+            at += 1
         return [first, *rest] if rest else None
 
     def _free_text(self, at: int, end: int) -> str:
