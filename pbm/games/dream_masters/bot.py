@@ -12,9 +12,10 @@ from pbm.games.dream_masters.state import FULL_SOUL, State
 # Worths are in fragments.
 _MEMORY = 0.3
 _SOUL = 0.15
-_HYPERBOLE = 0.4
+_HYPERBOLE = 0.55
 _WHIM = 0.15
 _WORTH_GUARDING = 2
+_CHANCE_OF_QUEUEING = 0.25
 
 
 def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
@@ -25,7 +26,9 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
     cards = [_use(state, player, state.cards[key], choice, hidden) for key in state.seats[player].hand]
     sealed = {(condition.trigger, condition.card) for condition in state.conditions if condition.player == player}
     new = [one for one in cards if one and (one.word, one.values[0]) not in sealed]
-    return [(*new, *spelt(choice.plan))]
+    is_quiet = hidden > FRAGMENTS // 2 and state.seats[player].soul == FULL_SOUL
+    queued = [order("EXPLORE")] if is_quiet and chance.random() < _CHANCE_OF_QUEUEING else []
+    return [(*new, *spelt(choice.plan), *queued)]
 
 
 def _worth(state: State, choice: Choice, hidden: int) -> float:

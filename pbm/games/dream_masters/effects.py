@@ -53,6 +53,8 @@ class Effect(BaseModel):
             kind = "bonus_for_all" if card_kind == "nemesis" else "bonus_held"
         elif kind == "duel" and self.stat:
             kind = "duel_with"
+        elif kind in _AIMED and self.who == "self":
+            kind += "_self"
         return note(
             f"effect_{kind}", n=self.amount, change=f"{self.amount:+}", stat=self.stat, who=self.who, text=self.text
         )

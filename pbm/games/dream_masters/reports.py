@@ -5,6 +5,8 @@ from pbm.engine.protocol import GM, Document, PlayerId, Report, Viewer
 from pbm.games.dream_masters import flow, views
 from pbm.games.dream_masters.state import Play, State
 
+_BLANK_LINE = note("as_written", text="")
+
 
 def table_document(state: State) -> Document:
     return Document("table", "pdf/table.html", views.table(state), state.round, shared=True)
@@ -19,7 +21,7 @@ def welcome(play: Play, *readers: Viewer) -> None:
     state = play.state
     table = table_document(state)
     for reader in readers:
-        documents = [table] if reader is GM else [table, sheet_document(state, reader)]
+        documents = [table] if reader is None else [table, sheet_document(state, reader)]
         subject = note("subject_first_turn" if reader and views.is_on_turn(state, reader) else "subject_welcome")
         play.reports.append(Report(reader, subject, "mail/welcome.txt", views.position(state, reader), documents))
 
@@ -44,16 +46,19 @@ def publish(play: Play) -> None:
 
 def _catch_up(play: Play, player: PlayerId, has_report: bool) -> None:
     state, seat = play.state, play.state.seats[player]
-    shown = state.chronicle[seat.heard - 1].round if seat.heard else 1
+    shown = state.chronicle[max(0, seat.heard - 1)]
     for entry in state.chronicle[seat.heard :]:
         if entry.secret_of in ("", player):
-            if entry.round != shown:
-                shown = entry.round
-                play.tell(note("round_opens", round=shown), player)
+            if entry.turn != shown.turn:
+                play.tell(_BLANK_LINE, player)
+            if entry.round != shown.round:
+                play.tell(note("round_opens", round=entry.round), player)
+            shown = entry
             play.tell(note("secret", what=entry.what) if entry.secret_of else entry.what, player)
     seat.heard, seat.has_news = len(state.chronicle), False
     if not has_report:
         counts = {"soul": seat.soul, "fragments": len(seat.fragments), "hyperboles": len(seat.hand)}
+        play.tell(_BLANK_LINE, player)
         play.tell(note("own_summary", current=state.current, **counts), player)
 
 

@@ -69,6 +69,7 @@ class Entry(Frozen):
     """A line of the chronicle. Until the game ends, one with a `secret_of` is for that player alone."""
 
     round: int
+    turn: int
     what: Note
     secret_of: PlayerId = ""
 
@@ -161,9 +162,10 @@ class Play(Step[State]):
 
     def log(self, what: Note, *involved: PlayerId, secret_of: PlayerId = "") -> None:
         """Those `involved` hear of it at once, and the rest with their next mail."""
-        self.state.chronicle += (Entry(round=self.state.round, what=what, secret_of=secret_of),)
+        state = self.state
+        state.chronicle += (Entry(round=state.round, turn=state.turns, what=what, secret_of=secret_of),)
         for player in involved:
-            self.state.seats[player].has_news = True
+            state.seats[player].has_news = True
 
     def first(self, *tasks: Task) -> None:
         self.state.agenda = (*tasks, *self.state.agenda)

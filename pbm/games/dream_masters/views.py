@@ -10,7 +10,6 @@ from pbm.games.dream_masters.options import card_options, spelt, turn_choices
 from pbm.games.dream_masters.state import GEM, NEMESIS, State
 
 
-
 def is_on_turn(state: State, player: PlayerId) -> bool:
     return state.current == player and not state.agenda and not state.ending
 
@@ -57,7 +56,13 @@ def position(state: State, viewer: Viewer) -> View:
         "hand": [{"card": card.listed, "orders": _examples(state, viewer, card)} for card in hand],
         "sealed": sealed(state, viewer),
         "choices": [
-            {"action": plan.action, "rival": plan.rival, "orders": spelt(plan), "win": chances.win, "lose": chances.lose}
+            {
+                "action": plan.action,
+                "rival": plan.rival,
+                "orders": spelt(plan),
+                "win": chances.win,
+                "lose": chances.lose,
+            }
             for plan, chances in turn_choices(state, viewer)
         ],
         "deck_left": len(state.decks[seat.writer]),
@@ -106,7 +111,7 @@ def chronicle(state: State) -> View:
     return {
         **table(state),
         "rounds": [
-            {"number": number, "lines": [{"what": one.what, "secret": bool(one.secret_of)} for one in entries]}
+            {"number": number, "turns": [list(lines) for _, lines in groupby(entries, lambda entry: entry.turn)]}
             for number, entries in rounds
         ],
         "hands": {player: [state.cards[key].name for key in state.seats[player].hand] for player in state.players},
