@@ -85,6 +85,9 @@ class Club:
     def start(self, players=THREE_PLAYERS, settings="", game="ludus", name=NAME):
         """Opens a campaign and sends its first notices."""
         self.prepare(players, settings, game, name)
+        return self.open(name)
+
+    def open(self, name=NAME):
         start(self.home, name, self.now)
         assert self.tick() == []
         return self

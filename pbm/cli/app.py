@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pbm.cli import playing, setting_up, tools
+from pbm.cli import keeping, playing, setting_up, tools
 from pbm.cli.output import Terminal
 
 app = typer.Typer(
@@ -28,6 +28,9 @@ for command in (
     tools.explain,
     tools.simulate,
     tools.verify,
+    keeping.backup,
+    keeping.restore,
+    keeping.export,
 ):
     app.command()(command)
 

@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
-from pbm.club.fields import Address, DeadlineText, DurationText, Language, Settings, lower_case, mailbox, one_or_more
+from pbm.club.fields import (
+    Address,
+    DeadlineText,
+    DurationText,
+    Holiday,
+    Language,
+    NightText,
+    Settings,
+    lower_case,
+    one_or_more,
+    or_false,
+)
 from pbm.club.settings import ClubSettings
 from pbm.club.sheets import find_sheet, read_upload
 from pbm.club.tables import read_table
@@ -20,6 +31,7 @@ from pbm.engine.protocol import Game
 from pbm.engine.registry import game_names, load_game
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
 from pbm.engine.text import phrase
+from pbm.mailboxes import mailbox_of
 
 CAMPAIGNS = "campaigns"
 CAMPAIGN_FILE = "campaign.toml"
@@ -29,6 +41,7 @@ PERSON_COLUMNS = (
     Column("language", "language"),
 )
 _LONGEST_NAME = 40
+_MOST_WORDS = 6
 
 
 class Deadlines(Settings):
@@ -38,7 +51,9 @@ class Deadlines(Settings):
     __pydantic_extra__: dict[str, DeadlineText] = Field(init=False)
 
     reminders: Annotated[list[DurationText], one_or_more] = ["48 hours", "12 hours"]
-    early: Annotated[DurationText | None, BeforeValidator(lambda value: None if value is False else value)] = "12 hours"
+    early: Annotated[DurationText | None, or_false] = "12 hours"
+    night: Annotated[NightText | None, or_false] = "23:00-08:00"
+    holidays: list[Holiday] = []
 
     @property
     def named(self) -> dict[str, str]:
@@ -51,6 +66,7 @@ class CampaignSettings(Settings):
     language: Language | None = None
     turns: int | None = Field(default=None, ge=1)
     ends: date | None = None
+    messages: Annotated[Literal["signed", "anonymous", "off"], lower_case] = "signed"
     deadlines: Deadlines = Deadlines()
     rules: dict[str, Any] = {}
 
@@ -60,12 +76,22 @@ class CampaignFiles:
     settings: CampaignSettings
     setup: Setup
 
+    @property
+    def for_the_game(self) -> Setup:
+        """Without the addresses: they would stay in the journal for ever."""
+        players = [Row(row.number, {k: v for k, v in row.cells.items() if k != "email"}) for row in self.setup.players]
+        return replace(self.setup, tables={**self.setup.tables, PLAYERS_FILE: players})
+
 
 def campaign_folder(home: Path, name: str) -> Path:
     """The name goes into subjects and paths, so it is kept plain."""
     if not re.fullmatch(r"\w[\w-]{0,39}", name):
         raise Refused(note("campaign_name_wrong", name=name))
     return home / CAMPAIGNS / name
+
+
+def is_player_name(name: str) -> bool:
+    return len(name) <= _LONGEST_NAME and 0 < len(phrase(name)) <= _MOST_WORDS
 
 
 def campaign_names(home: Path) -> list[str]:
@@ -121,7 +147,7 @@ def _settings_faults(
         for key in settings.deadlines.named
         if key not in game.deadlines
     ]
-    if mailbox(club.address) in map(mailbox, settings.gm):
+    if mailbox_of(club.address) in map(mailbox_of, settings.gm):
         faults.append(file.fault("gm", note("address_is_the_clubs", address=club.address)))
     try:
         file.validated(game.rules, settings.rules, section=("rules",))
@@ -136,11 +162,11 @@ def _people_faults(players: Sequence[Row], club: ClubSettings) -> list[Fault]:
     for row in players:
         found = []
         name = phrase(row["name"])
-        if not name or len(row["name"]) > _LONGEST_NAME or len(name) > 6:
+        if not is_player_name(row["name"]):
             found.append(note("player_name_wrong", most=_LONGEST_NAME))
         elif first_row.setdefault(name, row.number) != row.number:
             found.append(note("player_name_twice", name=row["name"], other_row=first_row[name]))
-        if mailbox(club.address) in map(mailbox, row["email"].split()):
+        if mailbox_of(club.address) in map(mailbox_of, row["email"].split()):
             found.append(note("address_is_the_clubs", address=club.address))
         faults += [Fault(file=PLAYERS_FILE, row=row.number, what=what) for what in found]
     return faults

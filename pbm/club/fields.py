@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import date
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo
 
@@ -9,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 from pydantic_core import PydanticCustomError
 
 from pbm.club.text_files import CUSTOM_ERROR
-from pbm.club.timing import parse_deadline, parse_duration
+from pbm.club.timing import parse_deadline, parse_duration, parse_night
 
 LanguageCode = Literal["en", "it", "pl"]
 LANGUAGES: tuple[str, ...] = get_args(LanguageCode)
@@ -29,11 +30,6 @@ def is_address(text: str) -> bool:
     return bool(_ADDRESS.fullmatch(text))
 
 
-def mailbox(address: str) -> str:
-    """Where mail to an address lands: a plus tag does not make another mailbox."""
-    return re.sub(r"\+[^@]*@", "@", address)
-
-
 def _address(text: str) -> str:
     if not is_address(text := text.strip().lower()):
         raise wrong("setting_address")
@@ -51,6 +47,18 @@ def _read_by(parse: Callable[[str], object], kind: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _holiday(value: object) -> tuple[date, date]:
+    days = value if isinstance(value, list | tuple) else [value, value]
+    try:
+        first, last = (date.fromisoformat(str(day)) for day in days)
+    except ValueError:
+        raise wrong("setting_holiday") from None
+    if last < first:
+        raise wrong("setting_holiday")
+    return first, last
+
+
+or_false = BeforeValidator(lambda value: None if value is False else value)
 lower_case = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 one_or_more = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
@@ -59,3 +67,5 @@ Address = Annotated[str, AfterValidator(_address)]
 ZoneName = Annotated[str, _read_by(ZoneInfo, "setting_zone")]
 DurationText = Annotated[str, _read_by(parse_duration, "setting_duration")]
 DeadlineText = Annotated[str, _read_by(parse_deadline, "setting_deadline")]
+NightText = Annotated[str, _read_by(parse_night, "setting_night")]
+Holiday = Annotated[tuple[date, date], BeforeValidator(_holiday)]

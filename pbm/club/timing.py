@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from pbm.engine.text import fold
+from pbm.engine.text import fold, phrase
 
 _WEEKDAYS = (
     "monday mon lunedi lun poniedzialek",
@@ -22,6 +22,21 @@ _UNITS = {
     "days": "day days d giorno giorni dzien dni",
     "weeks": "week weeks settimana settimane tydzien tygodnie tygodni",
 }
+_MONTHS = (
+    "jan gen sty",
+    "feb lut",
+    "mar",
+    "apr kwi",
+    "may mag maj",
+    "jun giu cze",
+    "jul lug lip",
+    "aug ago sie",
+    "sep set wrz",
+    "oct ott paz",
+    "nov lis",
+    "dec dic gru",
+)
+_SMALL_WORDS = r"\b(until|till|to|on|the|of|at|fino|al|all|a|il|l|alle|ore|do|na|o)\b'?"
 _SHORTEST_NOTICE = timedelta(days=1)
 
 
@@ -70,6 +85,40 @@ def parse_deadline(text: str) -> Duration | Weekly:
             hour = int(found[2]) % 12 + 12 if found[4] else int(found[2])
             return Weekly(weekday, time(hour, int(found[3] or 0)))
     return parse_duration(text)
+
+
+def parse_night(text: str) -> tuple[time, time]:
+    if not (found := re.fullmatch(r"(\d\d?)(?:[:.](\d\d))?\s*[-–]\s*(\d\d?)(?:[:.](\d\d))?", text.strip())):
+        raise ValueError(text)
+    return time(int(found[1]) % 24, int(found[2] or 0)), time(int(found[3]), int(found[4] or 0))
+
+
+def parse_day(text: str, today: date) -> tuple[date, time | None]:
+    """A date as people type it, with its time if there is one. The day comes before the month, unless the year leads.
+
+    With no year, it is the next such day.
+    """
+    rest = re.sub(_SMALL_WORDS, " ", fold(text)).strip(" .!")
+    at = None
+    if (clock := re.search(r"[ t,](\d\d?)[:.](\d\d)$", rest)) and re.search(r"\d", rest[: clock.start()]):
+        at, rest = time(int(clock[1]), int(clock[2])), rest[: clock.start()]
+    parts = [part for part in phrase(rest) if part not in ("st", "nd", "rd", "th") and not _is_weekday(part, rest)]
+    if len(parts) not in (2, 3):
+        raise ValueError(text)
+    if len(parts[0]) == 4 and parts[0].isdigit():
+        parts.reverse()
+    elif not parts[0].isdigit():
+        parts[:2] = parts[1], parts[0]
+    month = next((n for n, names in enumerate(_MONTHS, 1) if parts[1].startswith(tuple(names.split()))), None)
+    day, month = int(parts[0]), month or int(parts[1])
+    if len(parts) == 3:
+        return date(2000 + int(parts[2]) % 1000, month, day), at
+    return date(today.year + ((month, day) < (today.month, today.day)), month, day), at
+
+
+def _is_weekday(word: str, text: str) -> bool:
+    """Only by its full name at the start: "mar" is also March."""
+    return len(word) > 3 and text.startswith(word) and any(word in names.split() for names in _WEEKDAYS)
 
 
 def end_of_day(day: date, zone: ZoneInfo) -> datetime:

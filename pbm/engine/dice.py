@@ -105,6 +105,10 @@ class Dice:
         return items[0] if len(items) == 1 else items[self.total(label, sides=len(items)) - 1]
 
     def _roll(self, label: str, count: int, sides: int, summed: bool) -> tuple[int, ...]:
+        earlier = self._recorded.get((self._turn, label))
+        if earlier and (earlier.sides != sides or len(earlier.faces) not in ({count, 1} if summed else {count})):
+            # After a rewind the same occasion may call for other dice.
+            label += f"~{count}d{sides}"
         if (self._turn, label) not in self._recorded:
             entered = self._take_physical(label, {count, 1} if summed else {count})
             faces = entered or tuple(face(self._seed_for(self._turn), label, n + 1, sides) for n in range(count))

@@ -127,7 +127,7 @@ class LineParser:
 
     def _free_text(self, at: int, end: int) -> str:
         stop = self.tokens[end].start if end < len(self.tokens) else None
-        return self.line[self.tokens[at - 1].end : stop].lstrip(" \t:*_").strip(' *_"“”«»„')
+        return self.line[self.tokens[at - 1].end : stop].lstrip(" \t\n:*_").strip(' \n*_"“”«»„')
 
     def _values(self, spec: OrderSpec, form: Sequence[Slot], at: int, so_far: tuple[str, ...]) -> Iterator[Match]:
         if not form:

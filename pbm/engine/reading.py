@@ -127,7 +127,7 @@ def _read_paragraph(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[li
         if lines[end].split()[0].isupper() and _is_meant(read_line(lines[end], grammar)):
             break
         end += 1
-    return read_line(" ".join(lines[at:end]), grammar), end
+    return read_line("\n".join(lines[at:end]), grammar), end
 
 
 def _is_meant(found: list[Order] | Problem) -> bool:

@@ -66,7 +66,7 @@ class Vocabulary:
         """Every name in a domain, in any language, with its id. A campaign that lists a domain limits it."""
         if domain not in self._indexes:
             tables: list[Mapping[str, Sequence[str]]] = [file.names.get(domain, {}) for file in reversed(self._all)]
-            known = self._own.get(domain) or {key: () for table in tables for key in table}
+            known = self._own[domain] if domain in self._own else {key: () for table in tables for key in table}
             named = {
                 phrase(text): key
                 for table in [*tables, self._own.get(domain, {})]

@@ -79,13 +79,6 @@ def read_letter(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trun
     )
 
 
-def mailbox_of(address: str) -> str:
-    """The address in lower case and without its plus-tag."""
-    address = address.strip().lower()
-    local, at, domain = address.rpartition("@")
-    return f"{local.partition('+')[0] or local}@{domain}" if at else address
-
-
 def _references(message: Part) -> tuple[str, ...]:
     ids = [*message_ids(message.header("in-reply-to")), *reversed(message_ids(message.header("references")))]
     return tuple(dict.fromkeys(ids))[:_MOST_REFERENCES]

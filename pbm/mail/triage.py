@@ -11,7 +11,7 @@ from pbm.mail.letter import Letter
 from pbm.mail.rules import Table, load_rules
 
 KINDS = ("game", "machine", "other")
-FACTS = ("own", "code", "known-sender", "orders", "answers-us")
+FACTS = ("own", "code", "known-sender", "orders", "join", "answers-us")
 
 _CONDITIONS = ("sender", "subject", "headers", "except_headers", "facts", "except_facts")
 # Spam filters and gateways put tags such as [EXTERNAL] in front of a subject.

@@ -5,12 +5,12 @@ docs/templates.md describes the placeholders and formats of a phrase.
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from string import Formatter
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from babel.dates import format_datetime
+from babel.dates import format_date, format_datetime
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import Fault, Note
@@ -86,6 +86,8 @@ class Wording:
         if form == "line":
             short = text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "…"
             return self._phrase("quotation", {"text": short})
+        if form == "day":
+            return format_date(date.fromisoformat(text), "full", locale=self.language)
         if form == "date":
             moment = datetime.fromisoformat(text)
             return format_datetime(moment, "EEEE d MMMM, HH:mm", tzinfo=self._zone, locale=self.language)

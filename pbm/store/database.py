@@ -13,7 +13,8 @@ from pbm.store.migrations import MIGRATIONS, Migration
 from pbm.store.models import database
 
 DATABASE_FILE = "pbm.sqlite"
-_OWNER_ONLY = 0o600
+BACKUPS = "backups"
+OWNER_ONLY = 0o600
 _BUSY_SECONDS = 30
 
 
@@ -21,13 +22,13 @@ _BUSY_SECONDS = 30
 def opened(path: Path, create: bool = True, migrations: Sequence[Migration] = MIGRATIONS) -> Iterator[None]:
     """Without `create`, a club that has no database yet reads as an empty one."""
     if create and not path.exists():
-        path.touch(_OWNER_ONLY)
+        path.touch(OWNER_ONLY)
     sqlite = SqliteDatabase(str(path) if path.exists() else ":memory:", timeout=_BUSY_SECONDS)
     outer = database.obj
     database.initialize(sqlite)
     try:
         _migrate(sqlite, path, migrations)
-        for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on"):
+        for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on", "secure_delete = on"):
             sqlite.execute_sql(f"PRAGMA {pragma}")
         yield
     except (DatabaseError, sqlite3.DatabaseError) as error:
@@ -43,16 +44,21 @@ def transaction() -> AbstractContextManager[Any]:
     return atomic
 
 
+def copy_database(path: Path, copy: Path) -> None:
+    """A consistent copy of what is committed, whoever is writing meanwhile."""
+    copy.touch(OWNER_ONLY)
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)
+
+
 def _migrate(sqlite: SqliteDatabase, path: Path, migrations: Sequence[Migration]) -> None:
     """Runs with foreign keys off: SQLite rebuilds a table to alter it, and would take its children along."""
     version = _version(sqlite)
     if version > len(migrations):
         raise Refused(note("database_is_newer"))
     if 0 < version < len(migrations):
-        copy = path.with_name(f"{path.name}.v{version}")
-        copy.touch(_OWNER_ONLY)
-        with closing(sqlite3.connect(copy)) as target:
-            sqlite.connection().backup(target)
+        (path.parent / BACKUPS).mkdir(exist_ok=True)
+        copy_database(path, path.parent / BACKUPS / f"before-upgrade-v{version}.sqlite")
     for number, migration in enumerate(migrations[version:], version + 1):
         with sqlite.atomic("IMMEDIATE"):
             if _version(sqlite) < number:

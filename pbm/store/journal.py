@@ -12,6 +12,8 @@ from pbm.store.models import Campaign, Journal, Seed
 
 JOURNAL_FORMAT = 1
 ROLL = "roll"
+REWIND = "rewind"
+ORDERS = "orders"
 INTERVENTION = "intervention"
 
 
@@ -22,6 +24,18 @@ def record(campaign: Campaign, turn: int, at: datetime, kind: str, content: Any)
 def entries(campaign: Campaign, turn: int, kind: str) -> list[Any]:
     found = Journal.select().where(Journal.campaign == campaign, Journal.turn == turn, Journal.kind == kind)
     return [entry.content for entry in found.order_by(Journal.id)]
+
+
+def last_id(campaign: Campaign) -> int:
+    last = Journal.select(Journal.id).where(Journal.campaign == campaign).order_by(Journal.id.desc()).first()
+    return last.id if last else 0
+
+
+def history(campaign: Campaign) -> list[tuple[Journal, bool]]:
+    """Every entry, and whether a rewind has undone it. Rolls stay as they fell."""
+    found = list(Journal.select().where(Journal.campaign == campaign).order_by(Journal.id))
+    rewinds = [range(entry.content["back_to"] + 1, entry.id) for entry in found if entry.kind == REWIND]
+    return [(entry, entry.kind not in (ROLL, REWIND) and any(entry.id in ids for ids in rewinds)) for entry in found]
 
 
 def record_roll(campaign: Campaign, at: datetime, roll: Roll) -> None:

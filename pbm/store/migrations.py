@@ -13,13 +13,15 @@ CREATE TABLE campaign (
     id INTEGER NOT NULL PRIMARY KEY, name TEXT NOT NULL UNIQUE, game TEXT NOT NULL, language TEXT NOT NULL,
     settings TEXT NOT NULL, state_format INTEGER NOT NULL, turn INTEGER NOT NULL, phase TEXT NOT NULL,
     step INTEGER NOT NULL, started_at TEXT NOT NULL, turn_opened_at TEXT NOT NULL, ends_at TEXT,
-    physical_rolls TEXT NOT NULL);
+    physical_rolls TEXT NOT NULL, paused_at TEXT, locked INTEGER NOT NULL, restored_at TEXT);
 CREATE TABLE state_part (
     id INTEGER NOT NULL PRIMARY KEY, campaign_id INTEGER NOT NULL REFERENCES campaign (id), path TEXT NOT NULL,
     content TEXT NOT NULL, UNIQUE (campaign_id, path));
 CREATE TABLE snapshot (
     id INTEGER NOT NULL PRIMARY KEY, campaign_id INTEGER NOT NULL REFERENCES campaign (id), turn INTEGER NOT NULL,
-    phase TEXT NOT NULL, taken_at TEXT NOT NULL, state_format INTEGER NOT NULL, state TEXT NOT NULL);
+    phase TEXT NOT NULL, taken_at TEXT NOT NULL, state_format INTEGER NOT NULL, state TEXT NOT NULL,
+    journal_end INTEGER NOT NULL, undone INTEGER NOT NULL);
+CREATE INDEX snapshot_by_turn ON snapshot (campaign_id, turn);
 CREATE TABLE journal (
     id INTEGER NOT NULL PRIMARY KEY, campaign_id INTEGER NOT NULL REFERENCES campaign (id), turn INTEGER NOT NULL,
     at TEXT NOT NULL, format INTEGER NOT NULL, kind TEXT NOT NULL, content TEXT NOT NULL);
@@ -32,7 +34,9 @@ CREATE TABLE seed (
 CREATE INDEX seed_by_turn ON seed (campaign_id, turn);
 CREATE TABLE seat (
     id INTEGER NOT NULL PRIMARY KEY, campaign_id INTEGER NOT NULL REFERENCES campaign (id), player TEXT,
-    addresses TEXT NOT NULL, language TEXT NOT NULL, code TEXT NOT NULL UNIQUE, ordered_at TEXT, missed_at TEXT);
+    addresses TEXT NOT NULL, language TEXT NOT NULL, code TEXT NOT NULL UNIQUE, status TEXT NOT NULL,
+    ordered_at TEXT, missed_at TEXT, missed_turns TEXT NOT NULL, away_until TEXT, standing TEXT NOT NULL,
+    application TEXT NOT NULL, locked_turns TEXT NOT NULL, news TEXT NOT NULL, told TEXT NOT NULL, digest_at TEXT);
 CREATE TABLE deadline (
     id INTEGER NOT NULL PRIMARY KEY, campaign_id INTEGER NOT NULL REFERENCES campaign (id), wait TEXT NOT NULL,
     opened_at TEXT NOT NULL, set_for TEXT NOT NULL, early_at TEXT, wait_asked INTEGER NOT NULL,

@@ -73,7 +73,10 @@ class Bookmark(Table):
 
 
 class Campaign(Table):
-    """`step` counts the phases of the turn. `ends_at` is cleared once the game has been told."""
+    """`step` counts the phases of the turn. `ends_at` is cleared once the game has been told.
+
+    It is `locked` from a rewind until the GM closes or reopens the phase, and has `restored_at` until it resumes.
+    """
 
     id = AutoField()
     name = TextField()
@@ -88,6 +91,9 @@ class Campaign(Table):
     turn_opened_at = _time()
     ends_at = _time(null=True)
     physical_rolls = _json(default=list)
+    paused_at = _time(null=True)
+    locked = BooleanField(default=False)
+    restored_at = _time(null=True)
 
 
 class OfCampaign(Table):
@@ -102,11 +108,15 @@ class StatePart(OfCampaign):
 
 
 class Snapshot(OfCampaign):
+    """The state just before a phase closed. `journal_end` is the id of the last entry that it reflects."""
+
     turn = IntegerField()
     phase = TextField()
     taken_at = _time()
     state_format = IntegerField()
     state = _json()
+    journal_end = IntegerField()
+    undone = BooleanField(default=False)
 
 
 class Journal(OfCampaign):
@@ -123,14 +133,27 @@ class Seed(OfCampaign):
 
 
 class Seat(OfCampaign):
-    """A player's or, with no `player`, a GM's place in a campaign. Notices go to the first address."""
+    """A player's or, with no `player`, a GM's place in a campaign. Notices go to the first address.
+
+    `status` is applicant, active or left. `locked_turns` are those that this player previewed as a GM. A GM's
+    `news` waits for their next mail, and `told` lists the decisions that they have been shown.
+    """
 
     player = TextField(null=True)
     addresses = _json()
     language = TextField()
     code = TextField()
+    status = TextField(default="active")
     ordered_at = _time(null=True)
     missed_at = _time(null=True)
+    missed_turns = _json(default=list)
+    away_until = _time(null=True)
+    standing = _json(default=list)
+    application = _json(default=list)
+    locked_turns = _json(default=list)
+    news = _json(default=list)
+    told = _json(default=list)
+    digest_at = _time(null=True)
 
 
 class Deadline(OfCampaign):
@@ -151,7 +174,10 @@ class Deadline(OfCampaign):
 
 
 class Incoming(Table):
-    """`status` is new, done or set-aside. `seat` and `text` are filled in once it is read."""
+    """`status` is new, done or set-aside; after a restore also review, replay or skipped.
+
+    `seat` and `text` are filled in once it is read.
+    """
 
     id = AutoField()
     fingerprint = TextField()
@@ -161,6 +187,7 @@ class Incoming(Table):
     rule = TextField()
     status = TextField(default="new")
     seat = ForeignKeyField(Seat, null=True, backref="+")
+    seat_id: int | None
     text = TextField(default="")
 
 

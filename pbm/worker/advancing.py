@@ -4,17 +4,19 @@ from datetime import datetime
 from functools import partial
 
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import Close, LastTurn, Refusal
+from pbm.engine.protocol import GM, Close, LastTurn, Proceed, Refusal, Wait
 from pbm.store.database import transaction
-from pbm.store.models import Campaign, Deadline, Incoming, Seat, Trouble
+from pbm.store.models import Campaign, Deadline, Incoming, Trouble
 from pbm.worker import deadlines, troubles
-from pbm.worker.answering import answer_mail, held_order_named
+from pbm.worker.answering import answer_mail, held_order_named, turn_answered
 from pbm.worker.club import Club
 from pbm.worker.collecting import BOUNCE, bounced_mail
+from pbm.worker.newcomers import answer_applicant, seat_applicant
 from pbm.worker.outbox import queue
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
-from pbm.worker.senders import Correspondence
+from pbm.worker.senders import Correspondence, Writing
+from pbm.worker.silence import stand_in_for_the_silent
 
 
 def advance(club: Club) -> None:
@@ -38,7 +40,7 @@ def advance(club: Club) -> None:
 
 
 def _unread() -> list[int]:
-    unread = Incoming.select(Incoming.id).where(Incoming.status == "new")
+    unread = Incoming.select(Incoming.id).where(Incoming.status.in_(["new", "replay"]))
     return [row.id for row in unread.order_by(Incoming.arrived_at, Incoming.id)]
 
 
@@ -50,9 +52,9 @@ def _with_deadlines() -> list[Campaign]:
 def _move_unfair_deadlines(referee: Referee, was_down: bool) -> None:
     now = referee.club.now
     deadlines.give_time_to_answer(referee)
-    for row, wait in deadlines.open_deadlines(referee) if was_down else ():
+    for row, wait in deadlines.running_deadlines(referee) if was_down else ():
         if row.due <= now:
-            deadlines.postpone(referee, row, wait, now + deadlines.TIME_TO_ANSWER, "because_server_was_down")
+            deadlines.postpone(referee, row, wait, "because_server_was_down")
     if referee.happenings:
         publish(referee)
 
@@ -65,25 +67,50 @@ def _take_mail(club: Club, incoming: Incoming) -> None:
     with troubles.contained(partial(_set_aside, club, incoming, mail)):
         if incoming.rule == BOUNCE:
             for bounced in bounced_mail(raw):
-                troubles.report_unreachable(club, bounced.seat, bounced.recipient, "")
+                incoming.seat = bounced.seat
+                if bounced.seat.status == "active" and bounced.recipient in bounced.seat.addresses:
+                    troubles.report_unreachable(club, bounced.seat, bounced.recipient, "")
+            incoming.status = "done"
         else:
-            campaign_ids = {writing.seat.campaign_id for writing in mail.writings}
-            referees = {key: Referee(club, Campaign.get_by_id(key)) for key in campaign_ids}
-            for writing in mail.writings:
-                if _must_wait(referees[writing.seat.campaign_id], incoming.arrived_at, held_order_named(mail, writing)):
-                    return
-            for writing in mail.writings:
-                answer_mail(referees[writing.seat.campaign_id], mail, writing, incoming.arrived_at)
-                incoming.seat, incoming.text = writing.seat, writing.text
-        incoming.status = "done"
+            incoming.status = _read(club, incoming, mail)
         incoming.save()
+
+
+def _read(club: Club, incoming: Incoming, mail: Correspondence) -> str:
+    """Returns the mail's new status."""
+    writings = [mail.read_as(seat_applicant(club, mail))] if mail.application else mail.writings
+    referees = {key: Referee(club, Campaign.get_by_id(key)) for key in {one.seat.campaign_id for one in writings}}
+    for writing in writings:
+        referee = referees[writing.seat.campaign_id]
+        incoming.seat = writing.seat
+        if _needs_review(referee.campaign, incoming, mail, writing):
+            return "review"
+        if _must_wait(referee, incoming.arrived_at, held_order_named(mail, writing)):
+            return incoming.status
+    for writing in writings:
+        referee = referees[writing.seat.campaign_id]
+        if writing.seat.status == "applicant":
+            answer_applicant(referee, mail, writing)
+        else:
+            answer_mail(referee, mail, writing, incoming.arrived_at)
+        incoming.text = writing.text
+    return "done"
+
+
+def _needs_review(campaign: Campaign, incoming: Incoming, mail: Correspondence, writing: Writing) -> bool:
+    """After a restore, mail may have been acted on once already. A later turn's mail waits until play is back there."""
+    if not campaign.restored_at or writing.only_thanks:
+        return False
+    if incoming.status == "replay":
+        return (turn_answered(mail, writing.seat).turn or 0) > campaign.turn
+    return writing.seat.player is not GM or incoming.arrived_at <= campaign.restored_at
 
 
 def _must_wait(referee: Referee, arrived: datetime, confirms: bool) -> bool:
     """A mail that came after a deadline is read after that deadline has closed, unless the deadline waits for it."""
     return any(
         (deadlines.closes_at(referee, row, wait) if confirms else row.due) < arrived
-        for row, wait in deadlines.open_deadlines(referee)
+        for row, wait in deadlines.running_deadlines(referee)
         if deadlines.notices_left_at(row, wait)
     )
 
@@ -97,21 +124,21 @@ def _close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
     while True:
         campaign = Campaign.get_by_id(campaign_id)
         moments = [row.due for row in Deadline.select().where(Deadline.campaign == campaign)]
-        if not any(map(has_come, [*moments, *filter(None, [campaign.ends_at])])):
+        if campaign.paused_at or not any(map(has_come, [*moments, *filter(None, [campaign.ends_at])])):
             return
         closed = False
         with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
             referee = Referee(club, campaign)
             ripe = [
                 (row, wait)
-                for row, wait in deadlines.open_deadlines(referee)
+                for row, wait in deadlines.running_deadlines(referee)
                 if deadlines.notices_left_at(row, wait) and has_come(deadlines.closes_at(referee, row, wait))
             ]
             # What falls due after the end date still closes now, so the open turn must know first that it is the last.
             if campaign.ends_at and has_come(campaign.ends_at):
                 _end_with_this_turn(referee)
             elif ripe:
-                _close(referee, ripe[0][0], ripe[0][1].owed_by if ripe[0][1].sealed else ())
+                _close(referee, *ripe[0])
             else:
                 return
             publish(referee)
@@ -128,9 +155,14 @@ def _end_with_this_turn(referee: Referee) -> None:
         referee.play(LastTurn())
 
 
-def _close(referee: Referee, row: Deadline, silent: tuple[str, ...]) -> None:
-    Seat.update(missed_at=row.due).where(Seat.campaign == referee.campaign, Seat.player.in_(silent)).execute()
-    if isinstance(outcome := referee.play(Close(row.wait)), Refusal):
+def _close(referee: Referee, row: Deadline, wait: Wait) -> None:
+    for seat in referee.seats:
+        if seat.player in wait.owed_by:
+            seat.missed_at = row.due
+            seat.save()
+    stand_in_for_the_silent(referee, [wait])
+    still_open = any(other.id == wait.id for other in referee.waits)
+    if isinstance(outcome := referee.play(Close(wait.id) if still_open else Proceed()), Refusal):
         raise outcome
     # A wait that the game keeps open gets a new deadline.
     row.delete_instance()

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import Option, Refusal
+from pbm.engine.protocol import Document, Option, Refusal, View
 from pbm.engine.reading import Problem
+from pbm.store.models import Seat
 
 
 @dataclass
@@ -35,6 +36,9 @@ class Answer:
     ignored: list[Problem] = field(default_factory=list)
     wants_position: bool = False
     wants_help: bool = False
+    previews: list[View] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    title: Note | None = None
 
     def fail(self, refusal: Refusal) -> None:
         self.failures.append(Failure(refusal.line, refusal.why, refusal.choices))
@@ -45,4 +49,14 @@ class Answer:
             return note("subject_question")
         if self.failures:
             return note("subject_refused")
-        return note("subject_accepted" if self.said else "subject_answer")
+        return self.title or note("subject_accepted" if self.said else "subject_answer")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer and where it goes. One with no `recipient` is printed, and not mailed."""
+
+    seat: Seat
+    answer: Answer
+    recipient: str = ""
+    in_reply_to: str = ""

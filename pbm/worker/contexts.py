@@ -1,10 +1,15 @@
 """What the worker adds to a game's views: deadlines, decisions and the dice's hashes."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from pbm.engine.dice import commitment
+from pbm.engine.notes import Note
 from pbm.engine.protocol import GM, View
 from pbm.store import journal
 from pbm.store.models import Seat
 from pbm.worker import deadlines
+from pbm.worker.decisions import decisions
 from pbm.worker.referee import Referee
 
 
@@ -18,9 +23,20 @@ def common_context(referee: Referee, seat: Seat) -> View:
         "names": referee.game.names(referee.state),
         "owed": [{"what": wait.what, "due": row.due} for row, wait in timed if seat.player in wait.owed_by],
         "awaited": [{"what": w.what, "due": row.due, "players": w.owed_by} for row, w in timed if is_gm and w.owed_by],
-        "decisions": [wait.what for wait in referee.waits if is_gm and not wait.deadline],
-        "closes": next((row.due for row, wait in timed if wait.sealed), None),
+        "decisions": list(decisions(referee).values()) if is_gm else [],
+        "closes": next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None),
+        "paused": bool(referee.campaign.paused_at),
     }
+
+
+def brief(referee: Referee, seat: Seat, fresh: Sequence[Note]) -> list[Any]:
+    """The news for a mail that is about to be queued. A GM gets what has piled up, and is shown every decision."""
+    if seat.player is not GM:
+        return list(fresh)
+    news = [*seat.news, *fresh]
+    seat.news, seat.told = [], list(decisions(referee))
+    seat.save()
+    return news
 
 
 def commitments(referee: Referee) -> list[View]:

@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from pbm.club.timing import parse_deadline, parse_duration
+from pbm.club.timing import parse_duration
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import Wait
+from pbm.engine.protocol import GM, Wait
 from pbm.store.models import Deadline, Held, Outgoing
 from pbm.worker.referee import Referee
 
@@ -18,6 +18,15 @@ def open_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
     return sorted(((row, waits[row.wait]) for row in rows if row.wait in waits), key=lambda pair: pair[0].due)
 
 
+def running_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
+    return [] if referee.campaign.paused_at else open_deadlines(referee)
+
+
+def is_away(referee: Referee, player: str) -> bool:
+    seat = referee.seat_of(player)
+    return bool(seat and seat.away_until and referee.club.now < seat.away_until)
+
+
 def follow_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
     """Drops the deadlines of closed waits, sets those of new ones, and returns the new."""
     club, campaign = referee.club, referee.campaign
@@ -29,9 +38,9 @@ def follow_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
     for wait in timed.values():
         if wait.deadline and wait.id not in known:
             # From now, and not from the deadline before: after an outage nobody has been told anything yet.
-            due = parse_deadline(settings.get(wait.deadline, wait.deadline)).after(club.now, club.zone)
+            due = referee.calendar.deadline(settings.get(wait.deadline, wait.deadline), club.now)
             opened.append((Deadline.create(campaign=campaign, wait=wait.id, opened_at=club.now, set_for=due), wait))
-    for row, wait in open_deadlines(referee):
+    for row, wait in running_deadlines(referee):
         _close_early(referee, row, wait)
     return opened
 
@@ -49,18 +58,24 @@ def stop_early_close(referee: Referee, player: str) -> Note | None:
     return None
 
 
-def postpone(referee: Referee, row: Deadline, wait: Wait, until: datetime, why: str) -> None:
+def postpone(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
+    """Gives everybody time to answer, from now."""
+    until = referee.calendar.next_open(referee.club.now + TIME_TO_ANSWER)
     # Where the early close is what fell due, the full deadline may still lie beyond.
     row.early_at = until if until < row.set_for else None
     row.set_for = max(row.set_for, until)
+    announce_move(referee, row, wait, why)
+
+
+def announce_move(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
     # This mail does the work of any reminder that is due.
     row.reminded = list(ripe_reminders(referee, row))
     row.save()
-    what = note("deadline_moved", why=note(why), what=wait.what, due=until)
+    what = note("deadline_moved", why=note(why), what=wait.what, due=row.due)
     if wait.sealed:
         referee.tell_everyone(what)
     else:
-        referee.tell(what, *wait.owed_by)
+        referee.tell(what, *wait.owed_by, GM)
 
 
 def ripe_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
@@ -79,12 +94,11 @@ def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:
 
 def give_time_to_answer(referee: Referee) -> None:
     """Moves each deadline whose notices left too late to be answered."""
-    for row, wait in open_deadlines(referee):
+    for row, wait in running_deadlines(referee):
         left_at = notices_left_at(row, wait)
         # A deadline that is short by design needs only half of its span.
         if left_at and left_at + min(TIME_TO_ANSWER, (row.due - row.opened_at) / 2) > row.due:
-            # They stated a deadline that no longer holds, so the time counts from this correction.
-            postpone(referee, row, wait, referee.club.now + TIME_TO_ANSWER, "because_notices_were_late")
+            postpone(referee, row, wait, "because_notices_were_late")
 
 
 def closes_at(referee: Referee, row: Deadline, wait: Wait) -> datetime:
@@ -100,13 +114,15 @@ def closes_at(referee: Referee, row: Deadline, wait: Wait) -> datetime:
 
 
 def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:
+    """Nobody waits for those who are away; but with everybody away, turns must not race by."""
     early = referee.settings.deadlines.early
-    if wait.owed_by and row.early_at:
+    present = [player for player in referee.players if not is_away(referee, player)]
+    all_in = bool(present) and not set(present) & set(wait.owed_by)
+    if not all_in and row.early_at:
         row.early_at = None
-    elif early and wait.sealed and not (wait.owed_by or row.early_at or row.wait_asked):
-        moment = parse_duration(early).after(referee.club.now, referee.club.zone)
+    elif early and wait.sealed and all_in and not (row.early_at or row.wait_asked):
+        moment = referee.calendar.deadline(early, referee.club.now)
         if moment < row.set_for:
             row.early_at = moment
-            what = note("early_close", due=moment, full=row.set_for)
-            referee.tell(what, *(seat.player for seat in referee.seats if seat.player))
+            referee.tell(note("early_close", due=moment, full=row.set_for), *referee.players)
     row.save()

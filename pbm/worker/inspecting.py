@@ -9,6 +9,7 @@ from pbm.engine.simulation import public_status
 from pbm.store.models import Campaign, Outgoing, Seat, Trouble
 from pbm.worker import deadlines
 from pbm.worker.club import Club, looking_at
+from pbm.worker.decisions import decisions
 from pbm.worker.referee import Referee, campaign_named
 from pbm.worker.senders import Correspondence
 from pbm.worker.speech import Voice
@@ -30,7 +31,8 @@ def _status(club: Club, campaign: Campaign) -> tuple[View, str]:
     status = {
         "campaign": campaign.name,
         **public_status(referee.game, referee.state),
-        "deadline": timed[0][0].due.strftime("%Y-%m-%dT%H:%M:%SZ") if timed else None,
+        "deadline": timed[0][0].due.strftime("%Y-%m-%dT%H:%M:%SZ") if timed and not campaign.paused_at else None,
+        "paused": bool(campaign.paused_at),
         "unsent": Outgoing.select().join(Seat).where(Seat.campaign == campaign, Outgoing.status == "queued").count(),
         "troubles": [voice.wording(names).say(trouble.what) for trouble in troubles],
     }
@@ -38,7 +40,8 @@ def _status(club: Club, campaign: Campaign) -> tuple[View, str]:
         "status": status,
         "names": names,
         "awaited": [{"what": wait.what, "due": row.due, "players": wait.owed_by} for row, wait in timed],
-        "decisions": [wait.what for wait in referee.waits if not wait.deadline],
+        "decisions": list(decisions(referee).values()),
+        "paused": status["paused"],
         "position": referee.game.view(referee.state, None),
     }
     return status, voice.page("mail/status.txt", context)

@@ -2,13 +2,23 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from pbm.engine.notes import Note
 from pbm.store.models import Campaign, Outgoing, Seat
 from pbm.worker import subjects
 from pbm.worker.club import Club
+
+RECEIPT = "mail/receipt.txt"
+MOST_REPLIES = 20
+REPLY_WINDOW = timedelta(hours=1)
+
+
+def recent_replies(club: Club, recipient: str) -> Any:
+    """A query for the receipts to this address that count towards the cap."""
+    recent = Outgoing.queued_at > club.now - REPLY_WINDOW
+    return Outgoing.select().where(Outgoing.recipient == recipient, recent, Outgoing.template == RECEIPT)
 
 
 def queue(

@@ -1,117 +1,116 @@
 """Turns what a referee has to tell into queued mail, in the transaction that changed the state."""
 
-from dataclasses import dataclass
-from datetime import timedelta
+from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import Report, View
+from pbm.engine.protocol import GM, Report, View
+from pbm.store import journal
 from pbm.store.models import Outgoing, Seat
 from pbm.worker import deadlines
-from pbm.worker.answer import Answer
-from pbm.worker.contexts import commitments, common_context
+from pbm.worker.answer import Answer, Reply
+from pbm.worker.contexts import brief, commitments, common_context
 from pbm.worker.documents import Documents
-from pbm.worker.outbox import queue
+from pbm.worker.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, queue, recent_replies
 from pbm.worker.referee import Referee
+from pbm.worker.subjects import tag
 
-RECEIPT = "mail/receipt.txt"
-MOST_REPLIES = 20
-_REPLY_WINDOW = timedelta(hours=1)
-
-
-@dataclass(frozen=True)
-class Reply:
-    """An answer and where it goes. One with no `recipient` is printed, and not mailed."""
-
-    seat: Seat
-    answer: Answer
-    recipient: str = ""
-    in_reply_to: str = ""
+_MOST_NEWS = 50
 
 
-def publish(referee: Referee, reply: Reply | None = None) -> View:
-    """Each reader gets their reports, or else one mail of news if there is any. Returns the reply's context."""
+def publish(referee: Referee) -> dict[int, View]:
+    """Each reader gets their answer and reports, or else one mail of news if there is any.
+
+    A GM's news waits for their next mail. Returns each answer's context by seat, for the keyboard to print.
+    """
     opened = deadlines.follow_waits(referee)
     documents = Documents(referee)
-    receipt: View = {}
+    answers = {}
     for seat in referee.seats:
         news = [heard.what for heard in referee.happenings if seat.player in heard.audience]
-        reports = [report for report in referee.reports if report.to == seat.player]
-        newly_owed = [(row, wait) for row, wait in opened if seat.player in wait.owed_by]
         mail = None
-        if reply and reply.seat.id == seat.id:
-            receipt = _receipt_context(referee, seat, reply.answer, news)
-            if reply.recipient:
-                mail, news = _queue_receipt(referee, reply, receipt), []
-        for report in reports:
-            mail, news = _queue_report(referee, seat, report, news, documents), []
-        if news or (newly_owed and not mail):
+        if (reply := referee.replies.get(seat.id)) and reply.recipient:
+            answers[seat.id] = _receipt_context(referee, seat, reply.answer, brief(referee, seat, news))
+            attached = [documents.stored(document, seat) for document in reply.answer.documents]
+            mail, news = _queue_receipt(referee, reply, answers[seat.id], attached), []
+        elif reply:
+            answers[seat.id], news = _receipt_context(referee, seat, reply.answer, news), []
+        for report in [report for report in referee.reports if report.to == seat.player]:
+            mail, news = _queue_report(referee, seat, report, brief(referee, seat, news), documents), []
+        newly_owed = [row for row, wait in opened if seat.player in wait.owed_by]
+        if news and seat.player is GM:
+            seat.news = to_jsonable_python([*seat.news, *news][-_MOST_NEWS:])
+            seat.save()
+        elif news or (newly_owed and not mail):
             context = {**common_context(referee, seat), "news": news}
-            mail = queue(referee.club, referee.campaign, seat, _news_subject(context), "mail/news.txt", context)
-        for row, _ in newly_owed if mail else ():
+            subject = note("subject_owed" if context["owed"] else "subject_news")
+            mail = queue(referee.club, referee.campaign, seat, subject, "mail/news.txt", context)
+        for row in newly_owed if mail else ():
             row.notices = {**row.notices, seat.player: mail and mail.id}
             row.save(only=["notices"])
-    referee.happenings, referee.reports, referee.closed_turns = [], [], []
-    return receipt
-
-
-def _news_subject(context: View) -> Note:
-    return note("subject_decision" if context["decisions"] else "subject_owed" if context["owed"] else "subject_news")
+    referee.happenings, referee.reports, referee.closed_turns, referee.replies = [], [], [], {}
+    return answers
 
 
 def _receipt_context(referee: Referee, seat: Seat, answer: Answer, news: list[Note]) -> View:
     needs_view = answer.failures or answer.question or answer.wants_position or answer.wants_help
     return {
         **common_context(referee, seat),
-        "answer": answer,
+        "answer": {**vars(answer), "documents": []},
         "news": news,
         "position": referee.game.view(referee.state, seat.player) if needs_view else None,
         "summary_of": 0,
     }
 
 
-def _queue_receipt(referee: Referee, reply: Reply, context: View) -> Outgoing:
+def _queue_receipt(referee: Referee, reply: Reply, context: View, attached: list[int]) -> Outgoing:
     club, seat, answer = referee.club, reply.seat, reply.answer
-    recent = Outgoing.select().where(
-        Outgoing.recipient == reply.recipient,
-        Outgoing.queued_at > club.now - _REPLY_WINDOW,
-        Outgoing.template == RECEIPT,
-    )
+    subject, held = answer.subject, answer.question.id if answer.question else None
+    recent = recent_replies(club, reply.recipient)
+    # Whatever keeps writing may be a machine. One summary an hour cannot feed a loop.
     capped = recent.count() >= MOST_REPLIES
-    summary = None
     if capped:
-        # Whatever keeps writing may be a machine. One summary an hour cannot feed a loop.
-        summary = recent.where(Outgoing.seat == seat, Outgoing.next_try_at > club.now, Outgoing.tries == 0).first()
-        earlier: View = summary.context if summary else {"summary_of": 0, "answer": {"failures": []}}
+        waiting = recent.where(Outgoing.seat == seat, Outgoing.next_try_at > club.now, Outgoing.tries == 0)
+        summary: Outgoing | None = waiting.first()
+        earlier: View = summary.context if summary else {"summary_of": 0, "news": [], "answer": {"failures": []}}
         failures = [*earlier["answer"]["failures"], *answer.failures][-MOST_REPLIES:]
+        subject, held = note("subject_summary"), None
         context = {
             **context,
-            "answer": {**vars(answer), "failures": failures},
+            "answer": {**context["answer"], "failures": failures},
+            "news": [*earlier["news"], *context["news"]][-_MOST_NEWS:],
             "position": referee.game.view(referee.state, seat.player),
             "summary_of": earlier["summary_of"] + 1,
         }
-    held = answer.question.id if answer.question else None
-    if summary:
-        summary.context = context
-        summary.save()
-        return summary  # type: ignore[no-any-return]
+        if summary:
+            summary.context, summary.tag = context, tag(referee.campaign, seat)
+            summary.documents = attached or summary.documents
+            summary.save()
+            return summary
     mail = queue(
         club,
         referee.campaign,
         seat,
-        note("subject_summary") if capped else answer.subject,
+        subject,
         RECEIPT,
         context,
+        documents=attached,
         recipient=reply.recipient,
         in_reply_to=reply.in_reply_to,
-        held=None if capped else held,
+        held=held,
     )
     if capped:
-        mail.next_try_at = club.now + _REPLY_WINDOW
+        mail.next_try_at = club.now + REPLY_WINDOW
         mail.save()
     return mail
 
 
 def _queue_report(referee: Referee, seat: Seat, report: Report, news: list[Note], documents: Documents) -> Outgoing:
     context = {**common_context(referee, seat), "news": news, "commitments": commitments(referee), "view": report.view}
+    # Where a GM plays, everybody sees what the GM did.
+    if seat.player and any(referee.played_by(gm) for gm in referee.seats if gm.player is GM):
+        turns = referee.closed_turns
+        context["interventions"] = [
+            w for turn in turns for w in journal.entries(referee.campaign, turn, journal.INTERVENTION)
+        ]
     attached = [*(documents.stored(document, seat) for document in report.documents), *documents.dice_files]
     return queue(referee.club, referee.campaign, seat, report.subject, report.template, context, documents=attached)

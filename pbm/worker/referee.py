@@ -4,18 +4,36 @@ from dataclasses import asdict
 from functools import cached_property, partial
 from typing import Any
 
+from pbm.club.calendar import Calendar
 from pbm.club.campaign import CampaignSettings
 from pbm.engine.dice import Dice, PhysicalRoll
 from pbm.engine.line_parser import Grammar
 from pbm.engine.notes import Note, Refused, note
-from pbm.engine.protocol import FINISHED, GM, Happening, Input, Proceed, Refusal, Report, Step, Viewer, Wait
+from pbm.engine.orders import Order
+from pbm.engine.protocol import (
+    FINISHED,
+    GM,
+    Happening,
+    Input,
+    Join,
+    PlayerId,
+    Proceed,
+    Refusal,
+    Report,
+    Step,
+    Viewer,
+    Wait,
+)
 from pbm.engine.registry import game_names, load_game
 from pbm.engine.setup import Setup
+from pbm.mailboxes import mailbox_of
 from pbm.store import journal
 from pbm.store.models import Campaign, Seat, Snapshot
 from pbm.store.states import StoredState
+from pbm.worker.answer import Answer, Reply
 from pbm.worker.club import Club
-from pbm.worker.shared_words import CLEAR_ROLLS, specs_of
+from pbm.worker.shared_words import NONE, is_shared, makes_sense, specs_of
+from pbm.worker.subjects import new_code
 
 
 def campaign_named(name: str) -> Campaign:
@@ -38,6 +56,7 @@ class Referee:
             raise Refused(note("database_is_newer"))
         self.happenings: list[Happening] = []
         self.reports: list[Report] = []
+        self.replies: dict[int, Reply] = {}
         self.closed_turns: list[int] = []
         self._stored = StoredState(campaign)
 
@@ -50,8 +69,21 @@ class Referee:
         return CampaignSettings.model_validate(self.campaign.settings)
 
     @cached_property
-    def seats(self) -> list[Seat]:
+    def every_seat(self) -> list[Seat]:
+        """Applicants and those who have left too."""
         return list(Seat.select().where(Seat.campaign == self.campaign).order_by(Seat.id))
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [seat for seat in self.every_seat if seat.status == "active"]
+
+    @property
+    def players(self) -> list[PlayerId]:
+        return [seat.player for seat in self.seats if seat.player]
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return Calendar.of(self.settings.deadlines, self.club.zone)
 
     @property
     def waits(self) -> list[Wait]:
@@ -61,14 +93,40 @@ class Referee:
     def finished(self) -> bool:
         return self.campaign.phase == FINISHED
 
+    def seat(self, seat_id: int) -> Seat:
+        return next(seat for seat in self.every_seat if seat.id == seat_id)
+
+    def seat_of(self, player: PlayerId, status: str = "active") -> Seat | None:
+        return next((seat for seat in self.every_seat if (seat.player, seat.status) == (player, status)), None)
+
+    def add_seat(self, player: Viewer, addresses: list[str], language: str = "", status: str = "active") -> Seat:
+        known = self.every_seat
+        fields = {"player": player, "addresses": addresses, "language": language or self.campaign.language}
+        known.append(Seat.create(campaign=self.campaign, code=new_code(), status=status, **fields))
+        return known[-1]
+
+    def played_by(self, gm: Seat) -> Seat | None:
+        """The seat in which this GM also plays."""
+        own = {mailbox_of(address) for address in gm.addresses}
+        return next((s for s in self.seats if s.player and own & set(map(mailbox_of, s.addresses))), None)
+
     def grammar(self, speaker: Viewer) -> Grammar:
+        def named(status: str) -> dict[str, list[str]]:
+            return {seat.player: [] for seat in self.every_seat if seat.player and seat.status == status}
+
         names = {
             **self.game.names(self.state),
-            "player": {seat.player: [] for seat in self.seats if seat.player},
-            "roll": {name: [] for name in (*(spec.name for spec in self.game.rolls), CLEAR_ROLLS)},
+            "player": named("active"),
+            "applicant": named("applicant"),
+            "former": named("left"),
+            "roll": {name: [] for name in (*(spec.name for spec in self.game.rolls), NONE)},
         }
         vocabulary = self.club.vocabulary(self.game).with_names(names)
-        return Grammar.of(specs_of(self.game), vocabulary, speaker, partial(self.game.refine, self.state, speaker))
+        return Grammar.of(specs_of(self.game), vocabulary, speaker, partial(self._refine, speaker))
+
+    def write_to(self, seat: Seat) -> Answer:
+        """An answer for somebody who did not write, such as the player whose orders the GM entered."""
+        return self.replies.setdefault(seat.id, Reply(seat, Answer(), seat.addresses[0])).answer
 
     def tell(self, what: Note, *audience: Viewer) -> None:
         self.happenings.append(Happening(what, audience))
@@ -98,11 +156,38 @@ class Referee:
         """Tries an input with stand-in dice, and keeps nothing."""
         return self.game.handle(state, given, Dice(lambda _: "rehearsal"))
 
+    def imagine(self, player: PlayerId) -> Refusal | None:
+        """Makes the state as if this applicant had joined. After this, the referee must only rehearse."""
+        step = self.rehearse(self.state, Join(player))
+        if isinstance(step, Refusal):
+            return step
+        self.state = step.state
+        return None
+
+    def go_back_to(self, snapshot: Snapshot) -> None:
+        campaign = self.campaign
+        self.state = self.game.load(snapshot.state, snapshot.state_format)
+        self._stored.write(self.state.model_dump(mode="json"))
+        campaign.turn, campaign.phase = self.game.progress(self.state)
+        campaign.turn_opened_at = self.club.now
+        # A step that no earlier mail has in its subject, so that a stale RESOLVE closes nothing.
+        campaign.step = (
+            Snapshot.select().where(Snapshot.campaign == campaign, Snapshot.turn == campaign.turn).count() + 2
+        )
+        campaign.save()
+
+    def _refine(self, speaker: Viewer, given: Order) -> Order | None:
+        if is_shared(given.word, gm=speaker is GM):
+            return given if makes_sense(given) else None
+        return self.game.refine(self.state, speaker, given)
+
     def _dice(self) -> Dice:
         # A finished campaign's last seed is public, so anything still rolled needs another.
         turn = self.campaign.turn + self.finished
         physical = [PhysicalRoll(roll["key"], tuple(roll["faces"])) for roll in self.campaign.physical_rolls]
-        return Dice(partial(journal.seed, self.campaign), turn, journal.rolls(self.campaign, turn), physical)
+        # After a rewind, the next turn has rolls too.
+        recorded = [*journal.rolls(self.campaign, turn), *journal.rolls(self.campaign, turn + 1)]
+        return Dice(partial(journal.seed, self.campaign), turn, recorded, physical)
 
     def _record(self, kind: str, content: Any) -> None:
         journal.record(self.campaign, self.campaign.turn, self.club.now, kind, content)
@@ -115,6 +200,7 @@ class Referee:
             taken_at=self.club.now,
             state_format=self.game.state_format,
             state=self.state,
+            journal_end=journal.last_id(self.campaign),
         )
 
     def _keep(self, step: Step[Any], dice: Dice) -> None:
@@ -133,6 +219,8 @@ class Referee:
             self.closed_turns += range(campaign.turn, turn + (phase == FINISHED))
             if turn != campaign.turn:
                 campaign.step, campaign.turn_opened_at = 0, self.club.now
+            if campaign.locked:
+                campaign.locked, campaign.paused_at = False, None
             campaign.turn, campaign.phase, campaign.step = turn, phase, campaign.step + 1
         campaign.physical_rolls = [asdict(roll) for roll in dice.physical]
         campaign.state_format = self.game.state_format

@@ -1,27 +1,45 @@
-"""The third step of a tick: reminders for those who still owe something."""
+"""The third step of a tick: reminders for those who still owe something, and the GM's digest."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from pbm.engine.notes import note
-from pbm.store.models import Campaign, Deadline
+from pbm.engine.protocol import FINISHED, GM
+from pbm.store.models import Campaign
 from pbm.worker import deadlines, troubles
 from pbm.worker.club import Club
-from pbm.worker.contexts import common_context
+from pbm.worker.contexts import brief, common_context
+from pbm.worker.decisions import decisions
 from pbm.worker.outbox import queue
 from pbm.worker.referee import Referee
 
+_BETWEEN_DIGESTS = timedelta(days=1)
+
 
 def remind(club: Club) -> None:
-    for campaign in Campaign.select().where(Campaign.id.in_(Deadline.select(Deadline.campaign))):
+    for campaign in Campaign.select().where((Campaign.phase != FINISHED) | Campaign.restored_at.is_null(False)):
         with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
-            _remind(Referee(club, campaign))
+            referee = Referee(club, campaign)
+            _remind(referee)
+            _send_digests(referee)
+
+
+def _send_digests(referee: Referee) -> None:
+    """Only a decision that the GM has not been shown is worth a mail, and one a day is enough."""
+    club, open_now = referee.club, decisions(referee)
+    for seat in referee.seats:
+        rested = not seat.digest_at or club.now - seat.digest_at >= _BETWEEN_DIGESTS
+        if seat.player is GM and rested and open_now.keys() - set(seat.told):
+            context = {**common_context(referee, seat), "news": brief(referee, seat, [])}
+            queue(club, referee.campaign, seat, note("subject_decision"), "mail/news.txt", context)
+            seat.digest_at = club.now
+            seat.save()
 
 
 def _remind(referee: Referee) -> None:
     club = referee.club
     reminded: dict[str, datetime] = {}
-    for row, wait in deadlines.open_deadlines(referee):
+    for row, wait in deadlines.running_deadlines(referee):
         moments = deadlines.ripe_reminders(referee, row)
         ripe = [text for text in moments if text not in row.reminded]
         left_at = deadlines.notices_left_at(row, wait)
@@ -33,7 +51,7 @@ def _remind(referee: Referee) -> None:
         row.reminded = [*row.reminded, *ripe]
         row.save()
     for seat in referee.seats:
-        if seat.player in reminded:
+        if seat.player in reminded and not deadlines.is_away(referee, seat.player):
             due = reminded[seat.player]
             context = {**common_context(referee, seat), "position": referee.game.view(referee.state, seat.player)}
             subject = note("subject_reminder", due=due)

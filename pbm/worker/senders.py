@@ -1,5 +1,6 @@
 """Whose mail a letter is, and what that person newly ordered in it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -14,16 +15,19 @@ from pbm.engine.reading import Problem, Reading, read_line, read_orders
 from pbm.engine.text import phrase
 from pbm.mail.authentication import vouched_for
 from pbm.mail.compose import OWN_HEADER
-from pbm.mail.letter import Letter, mailbox_of, read_letter
+from pbm.mail.letter import Letter, read_letter
 from pbm.mail.triage import Verdict
+from pbm.mailboxes import mailbox_of
 from pbm.store.models import Campaign, Incoming, Outgoing, Seat
 from pbm.worker import subjects, troubles
+from pbm.worker.applications import Application, application_in
 from pbm.worker.club import Club
 from pbm.worker.referee import Referee
 
 _REMEMBERED_MAILS = 40
 _SIGNATURE_WORDS = 3
 _MOST_FILES = 5
+_GREETINGS = 2
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,15 @@ class Correspondence:
             "code": lambda: bool(self._coded_seats),
             "known-sender": lambda: bool(self.own_seats),
             "orders": lambda: any(map(_is_order_mail, self.writings)),
+            "join": lambda: bool(self.application),
             "answers-us": lambda: bool(self.answered_mail),
         }
         return self._club.triage.decide(self.letter, lambda fact: facts[fact]())
+
+    @cached_property
+    def application(self) -> Application | None:
+        is_ours = mailbox_of(self.letter.sender) == mailbox_of(self._club.settings.address)
+        return None if is_ours else application_in(self._club, self.letter, self.own_seats)
 
     @cached_property
     def answered_mail(self) -> Outgoing | None:
@@ -68,12 +78,12 @@ class Correspondence:
     def writings(self) -> list[Writing]:
         """One for each seat that the letter could be from: more than one only where that cannot be told."""
         if coded := [seat for seat in self._coded_seats if self.registered_address(seat)]:
-            return [self._read_as(coded[0])]
+            return [self.read_as(coded[0])]
         # Somebody else's code, as in a forward or a reply to all, does nothing in that person's name.
         if not self.own_seats:
-            return [self._read_as(seat) for seat in self._coded_seats[:1]]
+            return [self.read_as(seat) for seat in self._coded_seats[:1]]
         answered = self.answered_mail.seat_id if self.answered_mail else None
-        writings = [self._read_as(seat) for seat in self.own_seats]
+        writings = [self.read_as(seat) for seat in self.own_seats]
         clues: list[Callable[[Writing], bool]] = [
             lambda writing: writing.seat.id == answered,
             lambda writing: writing.reading.has_orders,
@@ -137,9 +147,11 @@ class Correspondence:
         marked = OWN_HEADER.lower() in self.letter.headers and not self.own_seats
         return marked or Outgoing.select().where(Outgoing.message_id == self.letter.message_id).exists()
 
-    def _read_as(self, seat: Seat) -> Writing:
+    def read_as(self, seat: Seat) -> Writing:
         letter = self.letter
         referee = Referee(self._club, seat.campaign)
+        if seat.status == "applicant" and referee.imagine(seat.player or ""):
+            return Writing(seat, letter.text, Reading())
         grammar = referee.grammar(seat.player)
         sent = Outgoing.select(Outgoing.text).where(Outgoing.seat == seat).order_by(Outgoing.id.desc())
         ours = [mail.text for mail in sent.limit(_REMEMBERED_MAILS)]
@@ -189,7 +201,7 @@ class Correspondence:
 
 
 def all_seats() -> list[Seat]:
-    return list(Seat.select(Seat, Campaign).join(Campaign).order_by(Seat.id))
+    return list(Seat.select(Seat, Campaign).join(Campaign).where(Seat.status != "left").order_by(Seat.id))
 
 
 def _lines_of_files(referee: Referee, seat: Seat, letter: Letter) -> tuple[list[str], list[Problem]]:
@@ -208,10 +220,16 @@ def _lines_of_files(referee: Referee, seat: Seat, letter: Letter) -> tuple[list[
 
 
 def _is_order_mail(writing: Writing) -> bool:
-    """With no code to go by, a line that failed makes game mail only if its keyword is in capitals."""
+    """With no code to go by, a line such as "Cassa: 350" among many others is the treasurer's, not a player's."""
     reading = writing.reading
-    failed = (problem.line.split() for problem in reading.problems if problem.kind != "doubtful")
-    return not writing.in_quote and (bool(reading.orders) or any(not words or words[0].isupper() for words in failed))
+    failed = [problem.line for problem in reading.problems if problem.kind != "doubtful"]
+    lines = {*(one.line for one in reading.orders), *failed}
+    in_capitals = any(found.group().isupper() for line in lines if (found := re.search(r"[^\W\d_]{2,}", line)))
+    names_something = any(
+        re.fullmatch(r"[a-z-]{4,}|[A-Z]{1,3}", value) for one in reading.orders for value in one.values
+    )
+    most_of_it = 2 * len(reading.orders) >= sum(bool(line.strip()) for line in writing.text.splitlines()) - _GREETINGS
+    return not writing.in_quote and (in_capitals or (bool(reading.orders) and (names_something or most_of_it)))
 
 
 def _is_thanks(text: str, grammar: Grammar) -> bool:

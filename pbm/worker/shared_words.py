@@ -1,22 +1,86 @@
 """The order words that the worker itself carries out, in every game."""
 
+from datetime import date
 from typing import Any
 
-from pbm.engine.orders import OrderSpec
+from pbm.club.timing import parse_day, parse_duration
+from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Game
 
-CLEAR_ROLLS = "none"
-QUESTIONS = ("HELP", "STATUS")
-_SHARED_SPECS = (
+NONE = "none"
+ALL = "all"
+# They change nothing and are answered only to a registered address, so they need no proof of who wrote them.
+QUESTIONS = ("HELP", "STATUS", "MAP", "ROSTER", "HISTORY", "RESEND")
+
+
+def _gm(word: str, *forms: str, any_turn: bool = True, prose: bool = False) -> OrderSpec:
+    return OrderSpec(word, forms or [""], speaker="gm", any_turn=any_turn, prose=prose)
+
+
+# These two run before a mail's orders for the game, so that CANCEL and a new move leave the new move.
+_FIRST = (
+    OrderSpec("LANGUAGE", ["language"], speaker="both", any_turn=True),
+    OrderSpec("CANCEL"),
+)
+_LAST = (
+    OrderSpec("JOIN", ["", "text"], any_turn=True),
     OrderSpec("CONFIRM", ["", "number"], speaker="both"),
     OrderSpec("WAIT"),
+    OrderSpec("AWAY", [f"choice={NONE}", "text"], any_turn=True),
+    OrderSpec("STANDING", [f"choice={NONE}", ""], any_turn=True),
+    *(
+        OrderSpec(word, ["audience text", "player text"], repeatable=True, any_turn=True, prose=True)
+        for word in ("TELL", "ANONYMOUS")
+    ),
+    OrderSpec("LEAVE", any_turn=True),
     *(OrderSpec(word, speaker="both") for word in QUESTIONS),
-    OrderSpec("RESOLVE", speaker="gm"),
-    OrderSpec("FINISH", speaker="gm"),
-    OrderSpec("ROLL", ["roll player number+", "roll number+", "roll player text", f"roll={CLEAR_ROLLS}"], speaker="gm"),
+    _gm("RESOLVE", any_turn=False),
+    _gm("FINISH"),
+    _gm("END"),
+    _gm("PREVIEW"),
+    _gm("RELOAD"),
+    _gm("ROLL", "roll player number+", "roll number+", "roll player text", f"roll={NONE}", any_turn=False),
+    _gm("EXTEND", "player text", "text", any_turn=False),
+    _gm("DEADLINE", "player text", "text", any_turn=False),
+    _gm("PAUSE"),
+    _gm("RESUME"),
+    _gm("APPROVE", "number", "applicant", "player"),
+    _gm("REFUSE", "number", "applicant", "player"),
+    _gm("REMOVE", "player"),
+    _gm("REPLACE", "player text"),
+    _gm("ADDRESS", "player text"),
+    _gm("REISSUE", "player", ""),
+    _gm("ERASE", "former", "player"),
+    _gm("FOR", "player text", any_turn=False, prose=True),
+    _gm("ANNOUNCE", "text", prose=True),
+    _gm("REWIND", "number choice=confirm", "number", any_turn=False),
+    _gm("REOPEN", any_turn=False),
+    *(_gm(word, f"choice={ALL}", "number+") for word in ("REPLAY", "SKIP")),
 )
 
 
 def specs_of(game: Game[Any] | None) -> list[OrderSpec]:
     """Where a game has the same word, the shared spec reads it."""
-    return [*(game.orders if game else ()), *_SHARED_SPECS]
+    return [*_FIRST, *(game.orders if game else ()), *_LAST]
+
+
+def is_shared(word: str, gm: bool) -> bool:
+    return any(spec.word == word and spec.open_to(gm) for spec in (*_FIRST, *_LAST))
+
+
+def is_the_games(game: Game[Any], word: str, gm: bool) -> bool:
+    return any(spec.word == word and spec.open_to(gm) for spec in game.orders)
+
+
+def makes_sense(given: Order) -> bool:
+    """Whether a shared word's free text is the date or the length of time that it should be."""
+    try:
+        if given.word == "EXTEND":
+            parse_duration(given.values[-1])
+        elif given.word in ("DEADLINE", "AWAY"):
+            parse_day(given.values[-1], date(2000, 1, 1))
+        else:
+            return False
+    except ValueError:
+        return False
+    return True

@@ -6,13 +6,13 @@ from pathlib import Path
 from pbm.club.campaign import read_campaign
 from pbm.club.timing import end_of_day
 from pbm.engine.notes import Note, Refused, note
+from pbm.engine.protocol import GM
 from pbm.engine.registry import load_game
 from pbm.store.database import transaction
-from pbm.store.models import Campaign, Seat
+from pbm.store.models import Campaign
 from pbm.worker.club import working_on
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
-from pbm.worker.subjects import new_code
 
 
 def start(home: Path, name: str, now: datetime | None = None) -> Note:
@@ -34,11 +34,11 @@ def start(home: Path, name: str, now: datetime | None = None) -> Note:
             turn_opened_at=club.now,
             ends_at=ends_at,
         )
-        people = [(row["name"], row["email"].split(), row["language"]) for row in files.setup.players]
-        for player, addresses, language in [*people, *((None, [gm], "") for gm in dict.fromkeys(settings.gm))]:
-            language = language or campaign.language
-            Seat.create(campaign=campaign, player=player, addresses=addresses, language=language, code=new_code())
         referee = Referee(club, campaign)
-        referee.start(files.setup)
+        for row in files.setup.players:
+            referee.add_seat(row["name"], row["email"].split(), row["language"])
+        for gm in dict.fromkeys(settings.gm):
+            referee.add_seat(GM, [gm])
+        referee.start(files.for_the_game)
         publish(referee)
-        return note("campaign_started", name=name, n=len(people), turn=campaign.turn, phase=campaign.phase)
+        return note("campaign_started", name=name, n=len(referee.players))

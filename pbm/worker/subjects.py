@@ -34,7 +34,7 @@ def codes_in(subject: str) -> list[str]:
     return [code.upper() for code in _WORD_OF_CODE_LENGTH.findall(subject)[:_MOST_CODES]]
 
 
-def answered(subject: str, code: str) -> Answered:
+def answered(subject: str, code: str = r"\w+") -> Answered:
     found = re.search(rf"(\d{{1,6}})\.(\d{{1,6}})\s*#\s*{code}(?:\s*/(\d{{1,9}}))?", subject, re.IGNORECASE)
     return Answered(int(found[1]), int(found[2]), int(found[3]) if found[3] else None) if found else Answered()
 

@@ -60,7 +60,7 @@ def campaign_failed(club: Club, campaign: Campaign, why: Note) -> None:
 def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -> None:
     """With no campaign named, tells those of every running one, once to an address."""
     concerned = Campaign.id == campaign.id if campaign else Campaign.phase != FINISHED
-    seats = Seat.select(Seat, Campaign).join(Campaign).where(Seat.player.is_null(), concerned)
+    seats = Seat.select(Seat, Campaign).join(Campaign).where(Seat.player.is_null(), Seat.status == "active", concerned)
     for seat in {seat.addresses[0]: seat for seat in seats}.values():
         queue(club, seat.campaign, seat, subject, "mail/note.txt", {"what": what})
 

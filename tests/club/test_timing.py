@@ -1,9 +1,11 @@
-from datetime import datetime
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from pbm.club.timing import parse_deadline
+from pbm.club.calendar import Calendar
+from pbm.club.campaign import Deadlines
+from pbm.club.timing import parse_day, parse_deadline
 
 ROME = ZoneInfo("Europe/Rome")
 
@@ -33,3 +35,44 @@ def test_deadlines_keep_the_clubs_time_across_clock_changes(setting, opened, due
 def test_anything_else_is_refused(setting):
     with pytest.raises(ValueError):
         parse_deadline(setting)
+
+
+@pytest.mark.parametrize(
+    ("setting", "opened", "due"),
+    [
+        ("12 hours", "2027-07-01T10:59+02:00", "2027-07-01T22:59+02:00"),
+        ("12 hours", "2027-07-01T11:00+02:00", "2027-07-02T08:00+02:00"),
+        ("12 hours", "2027-07-01T15:00+02:00", "2027-07-02T08:00+02:00"),
+        ("3 days", "2027-07-30T20:00+02:00", "2027-08-16T20:00+02:00"),
+        ("12 hours", "2027-07-31T12:00+02:00", "2027-08-16T08:00+02:00"),
+        ("sunday 21:00", "2027-07-28T12:00+02:00", "2027-08-22T21:00+02:00"),
+        ("sunday 23:59", "2027-07-01T12:00+02:00", "2027-07-04T23:59+02:00"),
+        ("1 day", "2027-04-24T12:00+02:00", "2027-04-26T12:00+02:00"),
+    ],
+)
+def test_deadlines_keep_out_of_nights_and_holidays(setting, opened, due):
+    calendar = Calendar.of(Deadlines(holidays=[date(2027, 4, 25), [date(2027, 8, 1), date(2027, 8, 15)]]), ROME)
+    assert calendar.deadline(setting, datetime.fromisoformat(opened)) == datetime.fromisoformat(due)
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "at"),
+    [
+        ("2027-01-10", date(2027, 1, 10), None),
+        ("10/1", date(2027, 1, 10), None),
+        ("fino al 10 gennaio", date(2027, 1, 10), None),
+        ("until January 10th", date(2027, 1, 10), None),
+        ("do 10 stycznia 2027", date(2027, 1, 10), None),
+        ("28.12", date(2026, 12, 28), None),
+        ("3.4.27 18:30", date(2027, 4, 3), time(18, 30)),
+        ("domenica 7 marzo alle 21.00", date(2027, 3, 7), time(21)),
+    ],
+)
+def test_dates_are_read_as_people_type_them(text, day, at):
+    assert parse_day(text, today=date(2026, 12, 25)) == (day, at)
+
+
+@pytest.mark.parametrize("text", ["venerdì", "31/2", "12", "next week", "1/13"])
+def test_what_is_no_date_is_refused(text):
+    with pytest.raises(ValueError):
+        parse_day(text, today=date(2026, 12, 25))

@@ -115,9 +115,13 @@ def test_a_deadline_that_fell_while_the_inbox_was_down_moves_to_12_hours_after_r
     club.post("Ada", MOVE)
     club.tick()
     status = club.status()
-    assert (status["turn"], status["deadline"], status["troubles"]) == (1, "2026-03-10T22:02:00Z", [])
+    assert (status["turn"], status["deadline"], status["troubles"]) == (
+        1,
+        "2026-03-11T07:00:00Z",
+        [],
+    )  # 23:02 would be in the night
     assert status["waiting_for"] == ["Ben", "Cat"]
-    assert "The new deadline is Tuesday 10 March, 23:02" in club.latest("Ben").text
+    assert "The new deadline is Wednesday 11 March, 08:00" in club.latest("Ben").text
 
 
 def test_a_deadline_waits_for_notices_that_could_not_leave(club, monkeypatch):
@@ -129,8 +133,8 @@ def test_a_deadline_waits_for_notices_that_could_not_leave(club, monkeypatch):
     assert club.status()["unsent"] == 4
     club.tick(hours=1)
     club.tick(minutes=5)
-    assert (club.status()["turn"], club.status()["deadline"]) == (1, "2026-03-10T22:05:00Z")
-    club.tick(hours=12)
+    assert (club.status()["turn"], club.status()["deadline"]) == (1, "2026-03-11T07:00:00Z")
+    club.tick(hours=21)
     assert club.status()["turn"] == 2
 
 

@@ -147,7 +147,7 @@ def test_a_migration_runs_once_after_a_copy_and_an_older_pbm_then_keeps_out(club
     for _ in range(2):
         with opened(path, migrations=newer):
             assert models.Seat.select().count() == 4
-    assert path.with_name(f"pbm.sqlite.v{len(MIGRATIONS)}").stat().st_size > 0
+    assert (club.home / f"backups/before-upgrade-v{len(MIGRATIONS)}.sqlite").stat().st_size > 0
     content = path.read_bytes()
     with pytest.raises(Refused, match="database_is_newer"):
         club.tick()

@@ -134,6 +134,13 @@ def test_campaigns_in_one_inbox_are_told_apart_by_their_codes(club):
     [
         ("shop@dice.example", "Invoice 17\nGOLD 40\nSTATUS"),
         ("ada@players.example", "Ecco il bilancio.\nEntrata: 50 euro\nStato: pagato\nResto a disposizione."),
+        ("ada@players.example", "Ciao,\necco i conti.\nAffitto: 200\nCassa: 350\nQuote: 120\nA presto"),
+        (
+            "gm@club.example",
+            "Gentile socio,\nla quota è di 30 euro.\nScadenza: 31/12/2026\nPuoi pagare in sede.\nSaluti",
+        ),
+        ("new@members.example", "Iscrizione: 20 euro, pagati ieri"),
+        ("new@members.example", "ISCRIZIONE AL TORNEO\nVorrei partecipare."),
     ],
 )
 def test_other_mail_is_not_answered_stored_or_touched(club, sender, text):

@@ -1,0 +1,41 @@
+"""Keeping a club safe, and taking its history elsewhere."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbm.cli.output import Terminal
+from pbm.cli.setting_up import Name
+from pbm.engine.notes import note
+
+Archive = Annotated[Path, typer.Argument(help="The archive, a zip file.")]
+
+
+def backup(context: typer.Context, file: Archive) -> None:
+    """Write the whole club, without its passwords, to one archive. Safe while the worker runs."""
+    from pbm.worker.archive import back_up
+
+    terminal: Terminal = context.obj
+    with terminal.refusals():
+        back_up(terminal.home, file.absolute())
+    terminal.say(note("backup_written", file=str(file)))
+
+
+def restore(context: typer.Context, file: Archive) -> None:
+    """Fill an empty club folder from an archive. Its campaigns start paused."""
+    from pbm.worker.archive import restore
+
+    terminal: Terminal = context.obj
+    with terminal.refusals():
+        paused = restore(terminal.home, file)
+    terminal.say(note("club_restored", folder=str(terminal.home), paused=paused or None))
+
+
+def export(context: typer.Context, name: Name) -> None:
+    """Write a campaign's history as JSON and as a spreadsheet, under outputs/NAME/."""
+    from pbm.worker.exporting import export
+
+    terminal: Terminal = context.obj
+    with terminal.refusals():
+        terminal.say(note("exported", files=[str(path) for path in export(terminal.home, name)]))

@@ -1,0 +1,47 @@
+"""A newcomer's mail, from JOIN until the GM decides."""
+
+from itertools import count
+
+from pbm.engine.notes import note
+from pbm.engine.text import phrase
+from pbm.store.models import Seat
+from pbm.worker import holding
+from pbm.worker.answer import Answer
+from pbm.worker.club import Club
+from pbm.worker.grouping import frozen, sound_groups, thawed
+from pbm.worker.outbox import MOST_REPLIES, RECEIPT, queue, recent_replies
+from pbm.worker.referee import Referee
+from pbm.worker.senders import Correspondence, Writing
+from pbm.worker.shared_words import is_shared
+
+
+def seat_applicant(club: Club, mail: Correspondence) -> Seat:
+    assert mail.application
+    wanted = mail.application
+    referee = Referee(club, wanted.campaign)
+    taken = {phrase(seat.player or "") for seat in referee.every_seat}
+    names = (f"{wanted.name} {number}" if number > 1 else wanted.name for number in count(1))
+    name = next(name for name in names if phrase(name) not in taken)
+    return referee.add_seat(name, [mail.letter.sender], wanted.language, status="applicant")
+
+
+def answer_applicant(referee: Referee, mail: Correspondence, writing: Writing) -> None:
+    """Their orders are rehearsed, so that they can mend them, and kept for the day that they are admitted."""
+    seat, club, answer = referee.seat(writing.seat.id), referee.club, Answer()
+    if writing.only_thanks or not mail.registered_address(seat):
+        return
+    names = referee.game.names(referee.state)
+    if refusal := referee.imagine(seat.player or ""):
+        answer.fail(refusal)
+    else:
+        groups = sound_groups(referee, seat.player, writing.reading, answer)
+        fresh = {group.name: group for group in groups if not is_shared(group.orders[0].word, gm=False)}
+        groups = list(({group.name: group for group in thawed(seat.application)} | fresh).values())
+        kept, answer.said = holding.rehearse(referee, seat, groups, answer)
+        seat.application = frozen(kept)
+        seat.save()
+    answer.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
+    if recent_replies(club, seat.addresses[0]).count() < MOST_REPLIES:
+        context = {"answer": answer, "names": names, "position": None, "summary_of": 0, "no_footer": True}
+        subject = note("subject_application")
+        queue(club, referee.campaign, seat, subject, RECEIPT, context, in_reply_to=mail.letter.message_id)

@@ -1,0 +1,164 @@
+"""Rewinds, backups, exports and erasure."""
+
+import json
+import re
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import openpyxl
+import pytest
+
+from pbm.engine.dice_file import DiceFile
+from pbm.engine.notes import Refused
+from pbm.worker.archive import back_up, restore
+from pbm.worker.club import working_on
+from pbm.worker.exporting import export
+from tests.harness import GM, NAME, THREE_PLAYERS, Club
+
+MOVE = "DESTINATION N\nACTION control"
+
+
+@pytest.fixture
+def real_dice(tmp_path, html_for_pdf):
+    """In its third turn."""
+    club = Club(tmp_path / "club").start([{**player, "gold": 0, "base": 8} for player in THREE_PLAYERS])
+    club.do(MOVE, "Ada")
+    while club.status()["turn"] < 3:
+        club.do("RESOLVE")
+    club.tick()
+    return club
+
+
+def dice_of(club, turn):
+    return DiceFile.model_validate_json((club.home / f"outputs/{NAME}/turn-{turn:02}/dice.json").read_text())
+
+
+def test_rewind_first_only_shows_what_it_would_undo(real_dice):
+    club = real_dice
+    club.do("STAY", "Ben")
+    before = club.status()
+    answer = club.do("REWIND 1")
+    assert all(part in answer for part in ("Players' orders undone: 1 (from Ben)", "turns 1 and 2", "REWIND 1 CONFIRM"))
+    assert club.status()["players"] == before["players"]
+    assert not club.attempt("REWIND 3")[1]
+
+
+def test_after_a_rewind_the_same_orders_meet_the_same_dice(real_dice):
+    club = real_dice
+    before, rolls = club.status()["players"], dice_of(club, 1).rolls
+    club.do("REWIND 1 CONFIRM")
+    status = club.status()
+    assert (status["turn"], status["phase"], status["waiting_for"]) == (1, "move", ["Ben", "Cat"])
+    club.tick(days=30)
+    assert "locked" in club.ask("Ben", "STAY").text
+    while club.status()["turn"] < 3:
+        club.do("RESOLVE")
+    club.tick()
+    assert (club.status()["players"], club.status()["paused"]) == (before, False)
+    assert dice_of(club, 1).rolls == rolls
+    assert len(list(club.home.glob("backups/before-rewind-*.zip"))) == 1
+
+
+def test_a_roll_that_is_new_after_a_rewind_comes_from_a_new_seed(real_dice):
+    club = real_dice
+    club.do("REWIND 1 CONFIRM\nREOPEN")
+    club.tick()
+    promised = re.search(r"New hash of the dice for turn 1: (\w+)", club.latest("Ben").text)[1]
+    club.ask("Ben", "DESTINATION NB\nACTION explore")
+    while club.status()["turn"] < 2:
+        club.do("RESOLVE")
+    club.tick()
+    dice = dice_of(club, 1)
+    explored = next(roll for roll in dice.rolls if roll.label == "exploration/Ben/1")
+    assert (len(dice.seeds), dice.seeds[explored.seed].commitment, dice.mismatches()) == (2, promised, [])
+
+
+def test_a_rewind_keeps_those_who_came_and_went_and_both_lines_of_play(club):
+    club.start().do("RESOLVE")
+    club.do(MOVE, "Ada")
+    club.do("RESOLVE\nREMOVE Cat")
+    club.ask("Dan", "JOIN", subject="Hello")
+    club.do("APPROVE Dan\nREWIND 1 CONFIRM")
+    assert list(club.status()["players"]) == ["Ada", "Ben", "Dan"]
+    history = json.loads(export(club.home, NAME)[0].read_text())
+    assert [(entry["turn"], entry["undone"]) for entry in history["orders"]] == [(2, True)]
+
+
+def test_an_export_has_the_history_but_no_sealed_order_and_no_formula(club):
+    club.start([{**THREE_PLAYERS[0], "name": "=1+1", "email": "ada@players.example"}]).do(MOVE, "=1+1")
+    club.do("RESOLVE")
+    club.do("DESTINATION 25", "=1+1")
+    as_json, as_sheet = export(club.home, NAME)
+    history = json.loads(as_json.read_text())
+    assert [entry["orders"] for entry in history["orders"]] == [["DESTINATION N", "ACTION control"]]
+    assert [(row["turn"], row["points"]) for row in history["standings"]] == [(1, 100), (2, 110)]
+    assert "weather/1" in [roll["label"] for roll in history["rolls"]]
+    cell = openpyxl.load_workbook(as_sheet)["Standings"]["C2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_erasing_leaves_no_trace_of_a_departed_players_address(club):
+    club.start().ask("Ada", "Please call me, my number is 555 0100.")
+    club.ask("Ada", MOVE)
+    assert not club.attempt("ERASE Ada")[1]
+    club.ask(GM, "ADDRESS Ada ada@work.example")
+    club.do("REMOVE Ada")
+    club.tick()
+    club.do("ERASE Ada")
+    club.tick(days=8)
+    content = (club.home / "pbm.sqlite").read_bytes()
+    assert [trace for trace in (b"ada@", b"555 0100", b"ben@") if trace in content] == [b"ben@"]
+
+
+def test_a_backup_works_beside_the_worker_and_holds_no_password(club, tmp_path):
+    club.start().write("campaigns/password.txt", "secret")
+    club.configure('[smtp]\nhost = "localhost"\npassword_file = "campaigns/password.txt"')
+    with working_on(club.home, club.now):
+        back_up(club.home, tmp_path / "club.zip")
+    names = zipfile.ZipFile(tmp_path / "club.zip").namelist()
+    assert {"pbm.sqlite", "pbm.toml", f"campaigns/{NAME}/players.csv", f"outputs/{NAME}/turn-01/map.pdf"} <= set(names)
+    assert not any("password" in name for name in names)
+
+
+def test_restore_refuses_a_used_folder_a_stray_file_and_a_newer_database(club, tmp_path):
+    back_up(club.start().home, tmp_path / "club.zip")
+    with closing(sqlite3.connect(club.home / "pbm.sqlite")) as database:
+        database.execute("PRAGMA user_version = 999")
+    back_up(club.home, tmp_path / "newer.zip")
+    for home, archive, reason in (
+        (club.home, "club.zip", "restore_needs_empty_folder"),
+        (tmp_path / "new", "club/pbm.toml", "not_a_backup"),
+        (tmp_path / "new", "newer.zip", "database_is_newer"),
+    ):
+        with pytest.raises(Refused, match=reason):
+            restore(home, tmp_path / archive)
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_restored_club_waits_for_the_gm_to_replay_or_skip_newer_mail(club, tmp_path):
+    club.start().do("ANNOUNCE: an old word")
+    back_up(club.home, tmp_path / "club.zip")
+    club.ask("Ada", MOVE)
+    club.ask("Ben", "GOLD 99")
+    club.do("RESOLVE")
+    club.ask("Ada", "DESTINATION 25\nACTION control")
+    club.wait(days=20)
+    restore(tmp_path / "again", tmp_path / "club.zip", club.now)
+    shutil.copytree(club.home / "mail/inbox", tmp_path / "again/mail/inbox")
+    club.home = tmp_path / "again"
+
+    club.tick()
+    assert [mail.to for mail in club.sent()] == ["gm@club.example"]
+    assert club.latest(GM).text.count("is newer than the backup") == 3
+    assert (club.status()["paused"], club.attempt("RESUME")[1]) == (True, False)
+    club.ask(GM, "SKIP 2\nREPLAY all")
+    assert club.status()["waiting_for"] == ["Ben", "Cat"]
+    club.ask(GM, "RESOLVE\nREPLAY all")
+    club.ask(GM, "RESUME")
+    status = club.status()
+    assert (status["turn"], status["waiting_for"], status["players"]["Ben"]["gold"]) == (2, ["Ben", "Cat"], 30)
+    assert (status["paused"], status["deadline"]) == (False, "2026-03-29T08:06:00Z")
+    assert "restored from a backup" in club.latest("Cat").text
+    assert not any("an old word" in mail.text for mail in club.sent("Cat"))
