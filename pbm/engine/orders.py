@@ -11,7 +11,10 @@ NUMERIC = ("number", "amount")
 
 
 class Order(BaseModel):
-    """An English keyword with ids for values. `line` is what was typed; `guessed` marks a mended slip."""
+    """An English keyword with ids for values. `line` is what was typed; `guessed` marks a mended slip.
+
+    Where its values are free text that holds names, `worded` may give that text by language.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -20,6 +23,7 @@ class Order(BaseModel):
     reason: str = ""
     line: str = ""
     guessed: bool = False
+    worded: tuple[tuple[str, str], ...] = ()
 
     def __str__(self) -> str:
         return " ".join([self.word, *self.values, *(["BECAUSE", self.reason] if self.reason else [])])

@@ -103,6 +103,8 @@ class Vocabulary:
         forms = (spec.slots_of(order.values) for spec in specs if spec.word == order.word)
         slots = next((slots for slots in forms if slots), [])
         text = self.keyword(order.word, language)
+        if worded := dict(order.worded).get(language):
+            return f"{text} {worded}"
         for at, value in enumerate(order.values):
             domain = slots[at].domain if slots else "text"
             listed = at > 0 and bool(slots) and slots[at - 1].repeats and domain not in NUMERIC
