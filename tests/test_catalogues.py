@@ -15,7 +15,7 @@ from tests.catalogues import english_messages
 
 SOURCE = Path(shipped.__file__).parent
 GAMES = [load_game(name) for name in game_names()]
-FOLDERS = [shipped.TEMPLATES, *(game.templates for game in GAMES)]
+FOLDERS = list(dict.fromkeys(folder for game in GAMES for folder in template_folders(None, game)))
 
 
 def placeholders(text):

@@ -1,5 +1,6 @@
 """Order words and names, from the club's, the game's and the shared word files."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,17 @@ from pbm.engine.protocol import Game
 from pbm.engine.vocabulary import Vocabulary, WordFile
 
 
-def layers(overrides: Path | None, game_name: str, game_folder: Path | None, shared: Path) -> list[Path]:
+def layers(overrides: Path | None, game_name: str, game_folders: Sequence[Path], shared: Path) -> list[Path]:
     """Folders in the order that they override each other: the club's, the game's, the shared one."""
     club = [overrides / game_name, overrides] if overrides and game_name else [overrides]
-    return [folder for folder in (*club, game_folder, shared) if folder and folder.is_dir()]
+    return [folder for folder in (*club, *game_folders, shared) if folder and folder.is_dir()]
 
 
 def load_vocabulary(home: Path | None, game: Game[Any] | None) -> Vocabulary:
     overrides = home / "mailbox_rules" if home else None
-    folders = layers(overrides, game.name if game else "", game.words if game else None, shipped.MAILBOX_RULES)
+    folders = layers(
+        overrides, game.name if game else "", [game.words, *game.common_words] if game else [], shipped.MAILBOX_RULES
+    )
     return Vocabulary(
         {
             language: [

@@ -174,6 +174,9 @@ class Game(Protocol[State]):
     deadlines: Mapping[str, str]
     rules: type[BaseModel]
     tables: Mapping[str, Sequence[Column]]
+    common_templates: Sequence[Path] = ()
+    common_words: Sequence[Path] = ()
+    """Folders that it has in common with related games. Its own override them."""
     file_patterns: Sequence[str] = ()
     """The other files of a campaign's folder that the game reads, such as `rosters/*`."""
     hides_dice: bool = False

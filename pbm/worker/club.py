@@ -48,7 +48,12 @@ def clock() -> datetime:
 
 def template_folders(home: Path | None, game: Game[Any] | None) -> list[Path]:
     overrides = home / "templates" if home else None
-    return layers(overrides, game.name if game else "", game.templates if game else None, shipped.TEMPLATES)
+    return layers(
+        overrides,
+        game.name if game else "",
+        [game.templates, *game.common_templates] if game else [],
+        shipped.TEMPLATES,
+    )
 
 
 class Club:
