@@ -75,7 +75,7 @@ class LineParser:
                         if not self._is_meant(spec, form, (start, after), values[-1], understood=bool(refined)):
                             continue
                         found = refined or found
-                    if (whole := self._with_rest(found, end)) is not None:
+                    if (whole := self._with_rest(found, end, may_ask=spec.prose)) is not None:
                         return whole
                     self._stopped(Stop(end, spec, None, values))
         self._dead_ends.add(start)
@@ -113,12 +113,12 @@ class LineParser:
             return ":" in self.line[self.tokens[keyword[0]].end : self.line.rfind(text)]
         return len(form) > 1 or (understood and "?" not in self.line)
 
-    def _with_rest(self, first: Order, at: int) -> list[Order] | None:
+    def _with_rest(self, first: Order, at: int, may_ask: bool) -> list[Order] | None:
         vocabulary = self.grammar.vocabulary
         # A bare keyword with small words after it is chat: "wait for me", "d'accordo con te".
         harmless = vocabulary.courtesies | vocabulary.fillers if first.values else vocabulary.courtesies
         if all(word in harmless for word in self.words[at:]):
-            return None if "?" in self.line[self.tokens[at - 1].end :] else [first]
+            return None if not may_ask and "?" in self.line[self.tokens[at - 1].end :] else [first]
         if self.grammar.speaker is None and self.words[at : at + 1] in vocabulary.spellings("BECAUSE"):
             return [first.model_copy(update={"reason": self._free_text(at + 1, len(self.words))})]
         while not (rest := self.orders(at)) and at + 1 < len(self.words) and self.words[at] in vocabulary.fillers:

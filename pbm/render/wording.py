@@ -84,6 +84,7 @@ class Wording:
         if form == "keyword":
             return self.vocabulary.keyword(text, self.language)
         if form == "line":
+            text = " ".join(text.split())
             short = text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "…"
             return self._phrase("quotation", {"text": short})
         if form == "day":

@@ -1,5 +1,6 @@
 """The first step of a tick: new mail is sorted in memory, and only the game's is stored."""
 
+import logging
 from datetime import timedelta
 
 from pbm.engine.notes import Note, Refused, note
@@ -10,6 +11,8 @@ from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing, Seat
 from pbm.worker import troubles
 from pbm.worker.club import Club
 from pbm.worker.senders import Correspondence, all_seats
+
+log = logging.getLogger(__name__)
 
 BOUNCE = "bounce"
 # A server that is away for a few minutes is not worth a mail.
@@ -52,6 +55,8 @@ def _sort(club: Club, arrival: Arrival, seats: list[Seat]) -> None:
     except Exception:
         # Only a player's mail is read deeply enough to fail here. It is kept, and set aside when its turn comes.
         kind, rule = "game", "unsorted"
+    # Other people's mail is not even named in the log.
+    log.info("read a mail: %s, by the rule %s%s", kind, rule, f", from {mail.letter.sender}" if kind == "game" else "")
     if rule.startswith(BOUNCE) and bounced_mail(arrival.raw):
         rule = BOUNCE
     elif kind != "game":
