@@ -1,7 +1,9 @@
 """The `pbm` command. Each command imports what it needs when it runs, so that cron's tick starts quickly."""
 
+import io
 import logging
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -58,4 +60,12 @@ def choose_club(
 
 
 def main() -> None:
-    app(prog_name="pbm")
+    # Cron's locale may have no accents.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="pbm")
+    except Exception as error:
+        if logging.getLogger("pbm").isEnabledFor(logging.INFO):
+            raise
+        sys.exit(f"pbm failed with {type(error).__name__}. This is a fault in pbm; run it with -v for the details.")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from itertools import islice
@@ -11,6 +12,7 @@ from pbm.club.text_files import decoded
 from pbm.engine.notes import Fault, Refused, note
 from pbm.engine.setup import Grid, Upload
 
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 _DELIMITERS = ",;\t|"
 _MOST_UNPACKED_MB = 50
 _MOST_TEXT_MB = 1
@@ -70,4 +72,4 @@ def _worksheets(raw: bytes, label: str) -> list[Grid]:
 def _tidy(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return "" if cell is None else " ".join(str(cell).split())
+    return "" if cell is None else " ".join(_CONTROL.sub("", str(cell)).split())

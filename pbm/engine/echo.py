@@ -1,6 +1,7 @@
 """Recognises pbm's own words in a reply whose client dropped the quote marks or rewrapped the lines."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from pbm.engine.text import Phrase, phrase
 
@@ -14,9 +15,12 @@ class Echo:
 
     def __init__(self, sent: Iterable[str]) -> None:
         self._sent = " | ".join(f" {' '.join(phrase(text))} " for text in sent)
+        every = self._sent.split()
+        self._pairs = {*pairwise(every), *((word,) for word in every)}
 
     def holds(self, words: Sequence[str]) -> bool:
-        return f" {' '.join(words)} " in self._sent
+        # The look-up first spares most lines the search.
+        return tuple(words[:2]) in self._pairs and f" {' '.join(words)} " in self._sent
 
     def is_quoted_in(self, text: str) -> bool:
         words = phrase(text[:20_000])
@@ -47,6 +51,6 @@ class Echo:
         echoes = {
             at
             for index, (at, words) in enumerate(worded)
-            if is_suspect(lines[at]) and self.holds(words) and (continues(index, -1) or continues(index, 1))
+            if self.holds(words) and is_suspect(lines[at]) and (continues(index, -1) or continues(index, 1))
         }
         return "\n".join("" if at in echoes else line for at, line in enumerate(lines))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pbm.engine.orders import NUMERIC, Order, OrderSpec, Slot
 from pbm.engine.text import Phrase, Token, is_slip_for, tokens
@@ -13,6 +14,7 @@ LONGEST_NUMBER = 6
 # Bounds the search, so that no line can stall the worker.
 MOST_TOKENS = 120
 MOST_TRIES = 4000
+_LONGEST_PARSED = 3000
 
 Match = tuple[tuple[str, ...], int]
 Refine = Callable[[Order], Order | None]
@@ -36,6 +38,20 @@ class Grammar:
             {text: spec for spec in mine for text in vocabulary.spellings(spec.word)}, vocabulary, speaker, refine
         )
 
+    @cached_property
+    def by_ends(self) -> dict[str, list[tuple[str, OrderSpec]]]:
+        """Keywords by their first and their last two letters. One slip leaves one of the two ends whole."""
+        found: dict[str, list[tuple[str, OrderSpec]]] = {}
+        for words, spec in self.keywords.items():
+            text = " ".join(words)
+            for end in {text[:2], text[-2:]}:
+                found.setdefault(end, []).append((text, spec))
+        return found
+
+    @cached_property
+    def specs(self) -> dict[str, OrderSpec]:
+        return {spec.word: spec for spec in self.keywords.values()}
+
 
 @dataclass(frozen=True)
 class Stop:
@@ -53,7 +69,7 @@ class LineParser:
     def __init__(self, grammar: Grammar, line: str, lenient: bool = False) -> None:
         self.grammar = grammar
         self.line = line
-        self.tokens: list[Token] = tokens(line)
+        self.tokens: list[Token] = tokens(line[:_LONGEST_PARSED])
         self.words: Phrase = tuple(token.text for token in self.tokens)
         self.stop: Stop | None = None
         self._lenient = lenient
@@ -88,7 +104,8 @@ class LineParser:
                 yield spec, end
         if self._lenient and start < len(self.words) and self.words[start : start + 1] not in keywords:
             typed = self.words[start]
-            meant = {spec.word: spec for text, spec in keywords.items() if is_slip_for(typed, " ".join(text))}
+            alike = [pair for end in (typed[:2], typed[-2:]) for pair in self.grammar.by_ends.get(end, ())]
+            meant = {spec.word: spec for text, spec in alike if is_slip_for(typed, text)}
             if len(meant) == 1:
                 yield meant.popitem()[1], start + 1
 

@@ -98,8 +98,7 @@ def groups_of(reading: Reading, specs: Sequence[OrderSpec]) -> Iterator[Group]:
 def _read_wrapped(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list[Order] | Problem, int]:
     """Reads a line with those that a mail client wrapped off it. Returns the next line's index too."""
     found = read_line(lines[at], grammar)
-    specs = {spec.word: spec for spec in grammar.keywords.values()}
-    last = specs[found[-1].word] if isinstance(found, list) and found else None
+    last = grammar.specs[found[-1].word] if isinstance(found, list) and found else None
     if last and last.prose:
         return _read_paragraph(lines, at, grammar)
     # Free text would swallow any next line, so it takes one only where it looks cut short.
