@@ -140,6 +140,9 @@ class Referee:
         self._keep(self.game.start(setup, dice), dice)
 
     def play(self, given: Input) -> list[Note] | Refusal:
+        if self.campaign.locked and isinstance(given, Proceed):
+            # Orders that a rewind put back in place would run again before the GM could mend anything.
+            return []
         dice = self._dice()
         step = self.game.handle(self.state, given, dice)
         if isinstance(step, Refusal):
