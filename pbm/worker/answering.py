@@ -132,6 +132,8 @@ def _lateness(referee: Referee, seat: Seat, group: Group, now: _Circumstances) -
     any_turn = {spec.word for spec in specs_of(referee.game) if spec.any_turn and spec.open_to(is_gm)}
     if first.word in any_turn and is_shared(first.word, is_gm):
         return None
+    if first.word == "CANCEL" and all(spec.any_turn for spec in referee.game.orders if spec.open_to(gm=False)):
+        return now.missed
     return now.missed if {one.word for one in group.orders} <= any_turn else now.late
 
 
