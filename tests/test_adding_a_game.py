@@ -1,0 +1,47 @@
+"""The game in examples/, installed as any package would be, and played with no change to pbm."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from pbm.engine.registry import GROUP, game_names, load_game
+from pbm.worker.demo import play_demo
+from tests.harness import GM
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "lowest-bid"
+
+
+@pytest.fixture(autouse=True)
+def installed(tmp_path, monkeypatch):
+    """What pip would leave behind, written from the example's own pyproject.toml."""
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    record = tmp_path / "site" / "lowest_bid-1.0.dist-info"
+    record.mkdir(parents=True)
+    (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: 1.0\n")
+    entries = [f"{name} = {target}" for name, target in project["entry-points"][GROUP].items()]
+    (record / "entry_points.txt").write_text("\n".join([f"[{GROUP}]", *entries]))
+    monkeypatch.syspath_prepend(record.parent)
+    monkeypatch.syspath_prepend(EXAMPLE)
+    game_names.cache_clear()
+    yield
+    game_names.cache_clear()
+    load_game.cache_clear()
+
+
+def test_it_is_played_by_mail_to_a_winner(club):
+    club.start([{"name": name} for name in ("Ada", "Ben", "Cat")], "turns = 1", "lowest-bid")
+    assert "That is not a bid you can make" in club.ask("Ada", "BID 6").text
+    assert "Your sealed offer is 1" in club.ask("Ada", "Ciao!\noffro 1").text
+    club.ask("Ben", "bid 1")
+    club.ask("Cat", "BID 4")
+    club.ask(GM, "ROLL prize 5")
+    assert club.tick(days=3) == []
+    assert "Cat offered 4, and wins 5 points" in club.latest("Ben").text
+    assert club.status()["winners"] == ["Cat"]
+
+
+@pytest.mark.slow
+def test_the_demo_plays_it(tmp_path, html_for_pdf):
+    progress = [what.kind for what in play_demo(tmp_path / "demo", "lowest-bid", "en")]
+    assert {"demo_mistake", "demo_reminded", "demo_winners"} <= set(progress)
