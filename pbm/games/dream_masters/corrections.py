@@ -6,7 +6,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal
 from pbm.games.dream_masters import hyperboles, odds, piles, seating
-from pbm.games.dream_masters.cards import FRAGMENTS, CardId
+from pbm.games.dream_masters.cards import FRAGMENTS, CardId, hyperboles_of
 from pbm.games.dream_masters.effects import LARGEST_AMOUNT, STATS, Effect
 from pbm.games.dream_masters.state import FULL_SOUL, GEM, Play, State, Task
 
@@ -139,6 +139,9 @@ def _show_hand(play: Play, player: PlayerId) -> None:
 
 def _set_hand(play: Play, player: PlayerId, cards: tuple[CardId, ...]) -> Note:
     state, seat = play.state, play.state.seats[player]
+    cards = tuple(
+        dict.fromkeys(piles.match(state, key, hyperboles_of(state.cards, seat.writer)) or key for key in cards)
+    )
     if foreign := [state.cards[key].name for key in cards if state.cards[key].writer != seat.writer]:
         raise Refusal(note("card_of_another_writer", cards=foreign, player=player))
     before = len(seat.hand)

@@ -25,7 +25,8 @@ def waits(state: State) -> list[Wait]:
             return [Wait(f"ruling-{task.event}", task.about, concerns=tuple(filter(None, (task.player, task.rival))))]
         if asked := _still_asked(state, task):
             return [Wait(f"window-{task.event}", note("wait_reaction"), asked, state.rules.reaction_window)]
-    return [Wait(f"turn-{state.turns}", note("wait_turn", round=state.round), (state.current,), "turn")]
+    owed_by = () if state.seats[state.current].queue else (state.current,)
+    return [Wait(f"turn-{state.turns}", note("wait_turn", round=state.round), owed_by, "turn")]
 
 
 def _still_asked(state: State, task: Task) -> tuple[PlayerId, ...]:

@@ -62,7 +62,7 @@ class DreamMasters(Game[State]):
 
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = seating.open_table(setup, dice)
-        reports.welcome(play, *play.state.players, GM)
+        reports.welcome(play)
         reports.publish(play)
         return play
 
@@ -77,8 +77,6 @@ class DreamMasters(Game[State]):
         # Orders wait for the end of their mail, and so does the news of them.
         if not isinstance(given, Orders | Withdraw):
             flow.run(play)
-        if isinstance(given, Join):
-            reports.welcome(play, given.player)
         if play.state.ending or not isinstance(given, Orders | Withdraw):
             reports.publish(play)
         return play

@@ -14,7 +14,8 @@ from pbm.games.dream_masters.state import GEM, NEMESIS, Condition, Plan, Play, S
 MOST_QUEUED = 10
 TRIGGERS = get_args(Trigger)
 _ACTIONS = ("EXPLORE", "ATTACK", "LOOT", "DRAW")
-_TARGETS = ("", "player", "writer")
+# The longer form comes first, or a name that is also a small word, such as Ed, would be passed over.
+_TARGETS = ("player", "writer", "")
 _FORMS = {
     "EXPLORE": ["", "deck=land"],
     "ATTACK": [f"{whom} {how}" for how in ("", "stat") for whom in ("", "foe", "player", "writer")],
@@ -22,8 +23,8 @@ _FORMS = {
     "DRAW": ["", "deck=hyperbole"],
     "STAT": ["stat"],
     "TAKE": ["prize"],
-    "CHALLENGE": ["", "answer", "stat", "foe", "foe stat", "answer stat"],
-    "PLAY": [f"hyperbole {whom} {when}" for when in ("", "trigger") for whom in _TARGETS],
+    "CHALLENGE": ["", "answer stat", "foe answer", "foe stat", "answer", "stat", "foe"],
+    "PLAY": [f"hyperbole {whom} {when}" for when in ("trigger", "") for whom in _TARGETS],
     **{trigger: [f"hyperbole {whom}" for whom in _TARGETS] for trigger in TRIGGERS},
 }
 # A turn cannot be taken back, so none of a mail's orders runs unless all of them can.

@@ -16,13 +16,13 @@ def sheet_document(state: State, player: PlayerId) -> Document:
     return Document(f"roster-{player}", "pdf/sheet.html", views.sheet(state, player), state.round)
 
 
-def welcome(play: Play, *readers: Viewer) -> None:
+def welcome(play: Play) -> None:
     """The first mail, which is also the notice of whoever is to play."""
     state = play.state
     table = table_document(state)
-    for reader in readers:
+    for reader in (*state.players, GM):
         documents = [table] if reader is None else [table, sheet_document(state, reader)]
-        subject = note("subject_first_turn" if reader and views.is_on_turn(state, reader) else "subject_welcome")
+        subject = note("subject_first_turn" if reader and views.is_on_turn(state, reader) else "subject_dream_begins")
         play.reports.append(Report(reader, subject, "mail/welcome.txt", views.position(state, reader), documents))
 
 
@@ -36,8 +36,10 @@ def publish(play: Play) -> None:
         if wait.id != state.announced:
             state.announced = wait.id
             subject = note(f"subject_{wait.id.partition('-')[0]}", round=state.round)
+            documents = [] if wait.id.startswith("window") else [table_document(state)]
             for reader in (reader for reader in readers if all(report.to != reader for report in play.reports)):
-                play.reports.append(Report(reader, subject, "mail/notice.txt", views.position(state, reader)))
+                view = views.position(state, reader)
+                play.reports.append(Report(reader, subject, "mail/notice.txt", view, documents))
     for player in state.players:
         has_report = any(report.to == player for report in play.reports)
         if has_report or state.seats[player].has_news:

@@ -77,7 +77,7 @@ def _seat(play: Play, player: PlayerId, writer: CardId) -> None:
     state = play.state
     remains = state.seats[player].fragments if player in state.seats else ()
     seat = state.seats[player] = Seat(writer=writer, fragments=remains, heard=len(state.chronicle))
-    play.log(note("takes_seat", player=player, writer=state.cards[writer].name))
+    play.log(note("takes_seat", player=player, writer=state.cards[writer].name), player)
     if card := piles.draw(play, writer, player):
         seat.hand = (card.id,)
         play.log(note("hyperbole_drawn", player=player, card=card.listed), secret_of=player)
