@@ -3,6 +3,7 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.dream_masters import piles
+from pbm.games.dream_masters.cards import CardId
 from pbm.games.dream_masters.effects import Effect
 from pbm.games.dream_masters.state import Play, State, Task, Trigger
 
@@ -22,6 +23,11 @@ def interruptible(play: Play, task: Task, trigger: Trigger, what: Note) -> None:
 def pending(state: State, *kinds: str) -> Task | None:
     """The innermost of the tasks that have been announced and have not yet run."""
     return next((task for task in state.agenda if task.kind in kinds), None)
+
+
+def playable(state: State, player: PlayerId) -> tuple[CardId, ...]:
+    """The hand, less the cards that are declared and await their place."""
+    return piles.without(state.seats[player].hand, *(task.card for task in state.agenda if task.kind == "declare"))
 
 
 def schedule(state: State, declared: Task) -> None:

@@ -55,5 +55,5 @@ def options(state: State, player: PlayerId) -> list[Option]:
     window = hyperboles.open_window(state)
     found: list[Option] = [(order("PASS"),)] if window and player in window.owed_by else []
     found += [spelt(choice.plan) for choice in turn_choices(state, player)]
-    hand = [state.cards[key] for key in state.seats[player].hand]
+    hand = [state.cards[key] for key in hyperboles.playable(state, player)]
     return found + [option for card in hand for option in card_options(state, player, card)]

@@ -189,11 +189,10 @@ class _Mail:
 
     def _add_card(self, given: Order, take: str) -> None:
         state, player = self._state, self._player
-        busy = [task.card for task in (*self.plays, *state.agenda) if task.kind == "declare"]
-        busy += [condition.card for condition in self.conditions]
-        key = piles.match(state, given.values[0], piles.without(self._seat.hand, *busy))
+        used = [*(task.card for task in self.plays), *(condition.card for condition in self.conditions)]
+        key = piles.match(state, given.values[0], piles.without(hyperboles.playable(state, player), *used))
         if not key:
-            twice = piles.match(state, given.values[0], busy) and piles.match(state, given.values[0], self._seat.hand)
+            twice = piles.match(state, given.values[0], self._seat.hand)
             raise Refusal(note("card_used_twice" if twice else "not_in_hand", card=state.cards[given.values[0]].name))
         card, rival = state.cards[key], self._rival(given.values[1:])
         trigger = next((word for word in TRIGGERS if word == given.word or word.lower() in given.values[1:]), "")

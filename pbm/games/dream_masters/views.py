@@ -49,7 +49,7 @@ def position(state: State, viewer: Viewer) -> View:
     if viewer is None or viewer not in state.players or state.ending:
         return {"table": table(state), "own": None}
     seat, window = state.seats[viewer], hyperboles.open_window(state)
-    hand = [state.cards[key] for key in seat.hand]
+    hand = [state.cards[key] for key in hyperboles.playable(state, viewer)]
     own = {
         "on_turn": is_on_turn(state, viewer),
         "reacting_to": window.about if window and viewer in flow.waits(state)[0].owed_by else None,
