@@ -50,6 +50,7 @@ class OrderSpec:
     A word that is not `repeatable` and comes twice in one mail has its owner asked which is meant.
     An `any_turn` order may answer a mail of an earlier turn, unless its owner has missed a deadline since that mail.
     The text of a `prose` order runs to the end of its paragraph, and needs capitals or a colon before it.
+    A `conditional` order is one that people write after an "if", so it is queried wherever in a sentence it begins.
     """
 
     word: str
@@ -59,6 +60,7 @@ class OrderSpec:
     repeatable: bool = False
     any_turn: bool = False
     prose: bool = False
+    conditional: bool = False
 
     def open_to(self, gm: bool) -> bool:
         return self.speaker in ("both", "gm" if gm else "player")

@@ -74,7 +74,7 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
         return orders
     if keyword := next(parser.keywords_at(start), None):
         return _problem(parser, lenient.stop, start, *keyword)
-    if problem := _order_inside(parser, start):
+    if problem := _order_inside(parser, lenient, start):
         return problem
     first = parser.text(start, start + 1)
     looks_like_keyword = len(first) > 2 and first.isupper() and len(parser.words) <= 2 * _SHORT_LINE
@@ -181,10 +181,13 @@ def _reason(parser: LineParser, stop: Stop) -> tuple[Note, bool]:
     return note("unknown_name", typed=typed, usage=note(f"usage_{word.lower()}")), False
 
 
-def _order_inside(parser: LineParser, start: int) -> Problem | None:
+def _order_inside(parser: LineParser, lenient: LineParser, start: int) -> Problem | None:
     """An order at the end of a sentence is never carried out, but leaving it out in silence could change a move."""
     for at in range(start + 1, min(len(parser.words), MOST_TOKENS)):
-        if _BREAK.search(parser.gap_before(at)) and (orders := parser.orders(at)) and orders[0].values:
+        orders = parser.orders(at) if _BREAK.search(parser.gap_before(at)) else None
+        if not orders and any(spec.conditional for spec, _ in parser.keywords_at(at)):
+            orders = lenient.orders(at)
+        if orders and orders[0].values:
             words = tuple(order.word for order in orders)
             return Problem(line=parser.line, why=note("order_inside_sentence"), words=words, kind="doubtful")
     return None
