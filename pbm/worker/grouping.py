@@ -84,4 +84,6 @@ def _nearest_options(referee: Referee, speaker: Viewer, group: Group) -> list[Op
     typed |= {fold(value) for one in group.orders for value in one.values}
     options = [option for option in referee.game.options(referee.state, speaker or "") if option[0].word in words]
     options.sort(key=lambda option: -sum(fold(value) in typed for one in option for value in one.values))
+    failed = {word for problem in group.problems for word in problem.words}
+    options.sort(key=lambda option: not failed & {one.word for one in option})
     return options[:_MOST_CHOICES]
