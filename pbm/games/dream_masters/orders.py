@@ -30,7 +30,10 @@ _FORMS = {
 # A turn cannot be taken back, so none of a mail's orders runs unless all of them can.
 PLAYER_SPECS = (
     OrderSpec("PASS", group="reaction", any_turn=True),
-    *(OrderSpec(word, forms, "turn", repeatable=word != "CHALLENGE", any_turn=True) for word, forms in _FORMS.items()),
+    *(
+        OrderSpec(word, forms, "turn", repeatable=word != "CHALLENGE", any_turn=True, conditional=word == "PLAY")
+        for word, forms in _FORMS.items()
+    ),
 )
 
 
