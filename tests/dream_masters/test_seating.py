@@ -6,7 +6,7 @@ import pytest
 
 from pbm.engine.dice import Dice
 from pbm.engine.orders import order
-from pbm.engine.protocol import GM, Join, Leave, Orders, Proceed, Refusal, Reload, Withdraw
+from pbm.engine.protocol import GM, Join, Leave, Orders, Proceed, Refusal, Reload, Resolve, Withdraw
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.games.dream_masters.game import DreamMasters
 from pbm.games.dream_masters.sheet import CARDS_FILE, starter_rows
@@ -54,7 +54,17 @@ def test_a_leaver_passes_the_turn_and_leaves_the_fragments_to_be_looted():
 
 
 def test_the_last_one_left_wins():
-    assert GAME.status(after(Leave("Ann"), Leave("Cy")).state)["winners"] == ["Bo"]
+    assert GAME.status(after(Leave("Ann"), Leave("Cy"), Leave("Bo")).state)["winners"] == ["Bo"]
+
+
+def test_a_nemesis_outside_the_set_waits_for_the_gm_before_the_first_turn():
+    rows = [row for row in starter_rows() if row["kind"] != "nemesis"]
+    rows.append(Row(200, {"kind": "nemesis", "name": "Silence", "spi": "7", "mem": "7", "effect": "Nobody may speak"}))
+    dice = Dice(lambda _: "seed")
+    state = GAME.start(replace(SETUP, tables={**SETUP.tables, CARDS_FILE: rows}), dice).state
+    (wait,) = GAME.waits(state)
+    assert (wait.deadline, wait.what.values["text"]) == (None, "Nobody may speak")
+    assert [report.to for report in GAME.handle(state, Resolve(), dice).reports] == ["Ann"]
 
 
 def test_withdrawn_turns_and_conditions_do_not_run():

@@ -68,7 +68,9 @@ class DreamMasters(Game[State]):
 
     def handle(self, state: State, given: Input, dice: Dice) -> Step[State] | Refusal:
         if state.ending:
-            return Step(state) if isinstance(given, Proceed) else Refusal(note("campaign_over"), kind="late")
+            # Somebody may still give up their seat, but the result stands.
+            is_harmless = isinstance(given, Proceed | Leave)
+            return Step(state) if is_harmless else Refusal(note("campaign_over"), kind="late")
         play = Play(state.working_copy(), dice=dice)
         try:
             _take(play, given)
