@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import GM, PlayerId, Refusal
-from pbm.games.ludus import dealings
+from pbm.games.ludus import dealings, executions, sequence
 from pbm.games.ludus.control import draw_lots, highest_rated, leaders, strongest_at
 from pbm.games.ludus.events import places_struck
 from pbm.games.ludus.figures import EVENTS, SECTIONS, TABLES, is_camp
+from pbm.games.ludus.keeping import desk_for
 from pbm.games.ludus.state import Clash, Play, Scenario
-from pbm.games.mordheim.battle import Result
+from pbm.games.mordheim import aftermath
+from pbm.games.mordheim.battle import AGREEING, Result
+
+_CASUALTY_WORDS = {spec.word for spec in aftermath.CASUALTY_SPECS}
 
 
 def declare_battles(play: Play) -> None:
@@ -22,9 +26,13 @@ def declare_battles(play: Play) -> None:
     struck = places_struck(play, fights)
     for place, players in fights.items():
         scenario = _scenario(play, place, players, place in struck)
-        turn.battles.append(Clash(place=place, players=players, scenario=scenario, has_event=place in struck))
+        ratings = {player: play.state.bands[player].rating for player in players}
+        clash = Clash(place=place, players=players, scenario=scenario, has_event=place in struck, ratings=ratings)
+        turn.battles.append(clash)
         for player in players:
             play.log(player, note("log_battle", place=place, foes=[other for other in players if other != player]))
+            if play.state.bands[player].roster:
+                aftermath.muster(desk_for(play, player))
 
 
 def _scenario(play: Play, place: str, players: list[PlayerId], has_event: bool) -> Scenario:
@@ -52,11 +60,24 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     battle = play.state.turn.battle_of(player)
     if not battle or player not in battle.present:
         raise Refusal(note("no_battle_yours"), orders[0].line)
+    if casualties := [one for one in orders if one.word in _CASUALTY_WORDS]:
+        sequence.take_casualties(play, player, casualties)
+    if sentences := [one for one in orders if one.word == "EXECUTE"]:
+        executions.take_order(play, player, sentences)
+    if claims := [one for one in orders if one not in (*casualties, *sentences)]:
+        _take_claim(play, player, battle, claims, with_casualties=bool(casualties))
+    sequence.echo_casualties(play, player)
+
+
+def _take_claim(play: Play, player: PlayerId, battle: Clash, orders: Sequence[Order], with_casualties: bool) -> None:
     results = [one for one in orders if one.word in ("WINNER", "TIE")]
     if len(results) > 1 or (not results and len({one.word == "DISPUTE" for one in orders}) > 1):
         raise Refusal(note("two_results"), orders[0].line, battle.options(player), "ambiguous")
     given = (results or orders)[0]
     if battle.result:
+        winner = given.values[0] if given.word == "WINNER" else None
+        if with_casualties and (given.word in AGREEING or (results and winner == battle.result.winner)):
+            return
         raise Refusal(note("battle_closed", result=battle.result.as_note()), given.line, kind="late")
     claims_opened = battle.claims_opened
     claim = battle.claim(player, given)
@@ -83,6 +104,8 @@ def take_ruling(play: Play, given: Order) -> None:
     if not battle:
         fighting = [option for other in play.state.turn.battles if not other.result for option in other.rulings()[:-2]]
         raise Refusal(note("no_battle_theirs", player=player), given.line, fighting)
+    if rolled := [name for name in battle.players if name in play.state.turn.sequenced]:
+        play.answer.append(note("sequence_stands", players=rolled))
     if given.word != "FORFEIT":
         battle.absent = [] if len(battle.present) == 1 else [name for name in battle.absent if name != player]
         results = {"WINNER": Result(kind="won", winner=player), "TIE": Result(kind="tie")}

@@ -3,55 +3,95 @@
 from collections.abc import Sequence
 from random import Random
 
-from pbm.engine.orders import order
-from pbm.engine.protocol import Option, PlayerId
-from pbm.games.ludus import camps
+from pbm.engine.board import MAP_FILE
+from pbm.engine.orders import Order, order
+from pbm.engine.protocol import Option, PlayerId, SampleFiles
+from pbm.engine.setup import PLAYERS_FILE
+from pbm.games.ludus import camps, sequence
+from pbm.games.ludus.campaign_files import MISSION_FILE, ROSTERS
 from pbm.games.ludus.events import offer_wait
-from pbm.games.ludus.figures import is_camp
+from pbm.games.ludus.figures import DATA, is_camp, shipped_map, shipped_rows
+from pbm.games.ludus.keeping import house_terms, reading_desk
 from pbm.games.ludus.moves import move_options
-from pbm.games.ludus.state import State
+from pbm.games.ludus.state import Rules, State
+from pbm.games.mordheim import bot, choices
+from pbm.games.mordheim.book import SPECIAL_ITEMS, book_for
 from pbm.games.mordheim.figures import WARBAND_TYPES
+from pbm.games.mordheim.names import plain
 
 # Three warbands in a camp of two entrances must meet in the first turn.
 _CAMPS = ("30", "30", "30", "1", "2", "9", "1", "2", "9")
 _WARBAND_NAMES = ("Lanterne Nere", "Corvi dello Stir", "Figli della Cometa", "Lame di Sale", "Ratti Grigi", "Ceneri")
 _CHANCE_OF_STAYING = 0.12
+# In a large campaign every seventh warband is kept on paper, so that the two kinds meet.
+_ONE_ON_PAPER_IN = 7
+_GOLD_KEPT_BACK = 25
 
 
-def sample_players(players: Sequence[PlayerId], chance: Random) -> list[dict[str, str]]:
-    rows = []
+def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) -> SampleFiles:
+    """For a GM they are examples: the players send their own rosters, and no other file counts until it is renamed."""
+    rows, files = [], {}
+    budget = Rules().starting_gold - _GOLD_KEPT_BACK
     for n, player in enumerate(players):
         camp = _CAMPS[n % len(_CAMPS)]
         side = "evil" if camp in ("1", "9") else "good"
-        rows.append(
-            {
-                "name": player,
-                "warband": _WARBAND_NAMES[n % len(_WARBAND_NAMES)],
-                "type": chance.choice([key for key, kind in WARBAND_TYPES.items() if kind.alignment == side]),
-                "gold": str(chance.randrange(15, 65, 5)),
-                "rating": str(chance.randint(80, 130)),
-                "heroes": str(chance.randint(4, 6)),
-                "camp": camp,
-                "base": "",
-            }
-        )
-    return rows
+        kind = chance.choice([key for key, kind in WARBAND_TYPES.items() if kind.alignment == side])
+        row = {"name": player, "warband": _WARBAND_NAMES[n % len(_WARBAND_NAMES)], "type": kind, "camp": camp}
+        if for_bots and (n + 1) % _ONE_ON_PAPER_IN:
+            files[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(book_for({}), kind, house_terms(kind), budget, chance)
+        else:
+            totals = {"gold": chance.randrange(15, 65, 5), "rating": chance.randint(80, 130), "heroes": 5}
+            row |= {column: str(value) for column, value in totals.items()}
+        rows.append(row)
+    mission = MISSION_FILE if for_bots else MISSION_FILE.replace(".", ".example.")
+    return {
+        PLAYERS_FILE: rows,
+        MAP_FILE: [dict(row.cells) for row in shipped_map()],
+        SPECIAL_ITEMS: [dict(row.cells) for row in shipped_rows(SPECIAL_ITEMS)],
+        mission: (DATA / MISSION_FILE).read_text(encoding="utf-8"),
+        **files,
+    }
 
 
 def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
-    turn = state.turn
+    turn, band = state.turn, state.bands[player]
+    answers = _answers(state, player, chance)
     if state.phase == "move":
-        return [_move(state, player, chance)] if player not in turn.moves and move_options(state, player) else []
+        if player in turn.moves or not move_options(state, player):
+            return []
+        return [_move(state, player, chance), *answers]
     groups: list[Option] = []
     battle = turn.battle_of(player)
     reports = battle is not None and not battle.result and player in battle.silent
-    if reports or player in turn.dealings:
+    if not band.roster and (reports or player in turn.dealings):
         groups.append(_totals(state, player, chance))
+    report: list[Order] = []
     if battle and reports:
-        groups.append((order("AGREE"),) if battle.standing_claim else chance.choice(battle.options(player)))
+        report += (order("AGREE"),) if battle.standing_claim else chance.choice(battle.options(player))
+    if band.roster and sequence.battle_ahead(state, player) and player not in turn.casualties:
+        report += bot.sample_report(band.roster, chance)
+    groups += [tuple(report)] if report else answers
+    if band.roster and player in turn.dealings and not band.choices:
+        basket = bot.sample_shopping(reading_desk(state, player), camps.fee_owed(band) + _GOLD_KEPT_BACK, chance)
+        groups.append((*basket, order("DONE")))
     if (wait := offer_wait(state)) and player in wait.owed_by:
         groups.append((order(chance.choice(["ACCEPT", "DECLINE"])),))
     return groups
+
+
+def _answers(state: State, player: PlayerId, chance: Random) -> list[Option]:
+    """An answer that costs gold or takes up room could spoil a later one, so it comes last."""
+    band, desk = state.bands[player], reading_desk(state, player)
+    lines = []
+    for member in band.roster.members if band.roster else ():
+        unknown = [skill for skill in bot.SKILLS if skill not in member.skills]
+        for skill in chance.sample(unknown, min(member.owed_skills, len(unknown))):
+            lines.append(choices.worded_order("SKILL", plain(f"{member.name}: {skill}")))
+    for choice in list(band.choices):
+        lines.append(chance.choice(choices.legal_answers(desk, choice)))
+        if choice.kind != "stat":
+            break
+    return [tuple(lines)] if lines else []
 
 
 def _move(state: State, player: PlayerId, chance: Random) -> Option:
@@ -61,15 +101,17 @@ def _move(state: State, player: PlayerId, chance: Random) -> Option:
         return chance.choice([option for option in options if option not in outings])
 
     def appeal(option: Option) -> int:
-        takes_new_ground = option[1].values[0] == "control" and state.control.get(option[0].values[0]) != player
-        return 8 if takes_new_ground else 1
+        action = option[1].values[0]
+        if action == "control":
+            return 1 if state.control.get(option[0].values[0]) == player else 6
+        return 12 if action == "trade" and state.bands[player].shards else 2
 
     return chance.choices(outings, [appeal(option) for option in outings])[0]
 
 
 def _totals(state: State, player: PlayerId, chance: Random) -> Option:
     band = state.bands[player]
-    gold = max(camps.bridge_reserve(state, player), band.gold + 20 * band.shards + chance.randrange(-10, 45, 5))
+    gold = max(state.reserve_of(player), band.gold + 20 * band.shards + chance.randrange(-10, 45, 5))
     return (
         order("GOLD", gold),
         order("SHARDS", chance.randint(0, 2)),

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.figures import BASES, PLACES, SECTIONS, Outcome, base_found
+from pbm.games.ludus.keeping import CAMP_MARKET, desk_for
+from pbm.games.ludus.roster_effects import EFFECTS, Occasion, Patient, patient_for
 from pbm.games.ludus.state import Band, Dealing, Play, State
+from pbm.games.mordheim import market
 
 SEARCH_TOKENS = ("bowyer", "smith", "furrier")
 EXPLORATION_TOKENS = ("reroll", "nudge")
@@ -46,31 +49,44 @@ def camp_action(play: Play, player: PlayerId) -> None:
 
 
 def continue_visits(play: Play, player: PlayerId) -> None:
-    """Stops at a visit that the player settles on paper, since a sale there may pay for the next one."""
+    """Stops at a visit that the player has to settle, since a sale there may pay for the next one."""
     turn, band = play.state.turn, play.state.bands[player]
     trip = turn.trips[player]
     while trip.visits and player not in turn.dealings:
         visit = trip.visits.pop(0)
         place = PLACES[visit]
-        if band.gold - bridge_reserve(play.state, player) < place.price:
+        needs_patient = bool(band.roster) and place.takes_hero
+        patient = patient_for(desk_for(play, player), place, trip) if needs_patient else None
+        if needs_patient and not patient:
+            play.log(player, note("log_visit_pointless", visit=visit))
+        elif band.gold - play.state.reserve_of(player) < place.price:
             play.log(player, note("log_visit_skipped", visit=visit, amount=place.price))
-            continue
-        why = note("ledger_visit", visit=visit)
-        band.enter(-place.price, why)
-        roll = play.dice.total(f"{visit}/{player}/1", place.dice) if place.dice else 0
-        outcome = place.outcome(roll)
-        effects = _apply(band, outcome, why)
-        if visit == "market":
-            effects += spend_tokens(band, SEARCH_TOKENS)
-        play.log(player, note("log_visit_rolled" if roll else "log_visit", visit=visit, roll=roll, effects=effects))
-        if outcome.totals:
-            turn.dealings[player] = Dealing(why=note("after_visit", visit=visit))
+        elif band.roster and visit == CAMP_MARKET:
+            open_market(play, player, CAMP_MARKET, note("after_visit", visit=visit))
+        else:
+            _visit(play, player, visit, patient)
 
 
-def bridge_reserve(state: State, player: PlayerId) -> int:
-    """The part of the purse that the bridge toll has a claim on."""
-    trip = state.turn.trips.get(player)
-    return min(trip.bridge.amount, state.bands[player].gold) if trip and trip.bridge else 0
+def _visit(play: Play, player: PlayerId, visit: str, patient: Patient | None) -> None:
+    band, place = play.state.bands[player], PLACES[visit]
+    why = note("ledger_visit", visit=visit)
+    band.enter(-place.price, why)
+    roll = play.dice.total(f"{visit}/{player}/1", place.dice) if place.dice else 0
+    outcome = place.outcome(roll)
+    effects = _apply(band, outcome, why)
+    if visit == CAMP_MARKET:
+        effects += spend_tokens(band, SEARCH_TOKENS)
+    play.log(player, note("log_visit_rolled" if roll else "log_visit", visit=visit, roll=roll, effects=effects))
+    _apply_to_roster(play, player, outcome, why, patient)
+    if outcome.totals and not band.roster:
+        play.state.turn.dealings[player] = Dealing(why=note("after_visit", visit=visit))
+
+
+def open_market(play: Play, player: PlayerId, occasion: str, why: Note) -> None:
+    desk, band = desk_for(play, player, occasion), play.state.bands[player]
+    play.log(player, note(f"log_opens_{occasion}", effects=spend_tokens(band, SEARCH_TOKENS)))
+    market.open_market(desk, [hero for hero in desk.roster.heroes if hero.is_fit])
+    play.state.turn.dealings[player] = Dealing(why=why)
 
 
 def spend_tokens(band: Band, tokens: Sequence[str]) -> list[Note]:
@@ -96,14 +112,29 @@ def roll_base_effect(play: Play, player: PlayerId) -> None:
     base = base_of(band)
     assert base, "every warband has a base once the set-up closes"
     roll = play.dice.total(f"base-effect/{player}/1")
-    effects = _apply(band, BASES[base].outcome(roll), note("ledger_base", base=base))
-    play.log(player, note("log_base_effect", base=base, roll=roll, effects=effects))
+    outcome, why = BASES[base].outcome(roll), note("ledger_base", base=base)
+    play.log(player, note("log_base_effect", base=base, roll=roll, effects=_apply(band, outcome, why)))
+    _apply_to_roster(play, player, outcome, why)
+
+
+def _effect_of(band: Band, outcome: Outcome) -> str:
+    return outcome.undead if outcome.undead and band.is_undead else outcome.say
+
+
+def _apply_to_roster(play: Play, player: PlayerId, outcome: Outcome, why: Note, patient: Patient | None = None) -> None:
+    band = play.state.bands[player]
+    if band.roster and (effect := _effect_of(band, outcome)):
+        EFFECTS[effect](Occasion(desk_for(play, player), outcome, why, patient))
 
 
 def _apply(band: Band, outcome: Outcome, why: Note) -> list[Note]:
-    if outcome.undead and band.is_undead:
-        return [note(f"effect_{outcome.undead}")]
-    effects = [note(f"effect_{outcome.say}")] if outcome.say else []
+    """The purse, perks and tokens. What touches models is a line to apply on paper, and follows on a roster."""
+    effect = _effect_of(band, outcome)
+    effects = [note(f"effect_{effect}")] if effect and not band.roster else []
+    if effect == "may_recruit" and band.roster:
+        return [note("effect_tent")]
+    if effect:
+        return effects
     if outcome.gold > 0:
         band.receive(outcome.gold, why)
         effects.append(note("effect_gains", amount=outcome.gold))

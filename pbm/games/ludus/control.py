@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
-from pbm.games.ludus.figures import SECTIONS, TABLES, Section, is_camp, is_entrance
+from pbm.games.ludus.figures import SECTIONS, TABLES, is_camp, is_entrance
 from pbm.games.ludus.state import Play, State
 
 
@@ -53,10 +53,6 @@ def controlled_by(state: State, player: PlayerId) -> list[str]:
     return [section for section, controller in state.control.items() if controller == player]
 
 
-def sections_held(state: State, player: PlayerId) -> list[Section]:
-    return [SECTIONS[section] for section in controlled_by(state, player)]
-
-
 def section_rule(section: str) -> Note:
     return note(f"bonus_{SECTIONS[section].bonus or section}")
 
@@ -72,7 +68,9 @@ def bonuses(state: State, player: PlayerId) -> list[Note]:
 
 
 def points(state: State, player: PlayerId) -> int:
-    return state.bands[player].rating + TABLES.points_per_section * len(controlled_by(state, player))
+    band, held = state.bands[player], controlled_by(state, player)
+    extra = sum(state.mission.points.get(section, 0) for section in held) if state.mission else 0
+    return band.rating + TABLES.points_per_section * len(held) + extra + band.mission_points
 
 
 def winners(state: State) -> list[PlayerId]:

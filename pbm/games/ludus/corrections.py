@@ -3,14 +3,19 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, Refusal
-from pbm.games.ludus import enrolment
+from pbm.games.ludus import approvals, enrolment
 from pbm.games.ludus.control import survey
 from pbm.games.ludus.events import pass_offer_on
 from pbm.games.ludus.figures import base_found, is_camp
+from pbm.games.ludus.keeping import desk_for
 from pbm.games.ludus.state import Band, Play, State
+from pbm.games.mordheim.amending import amend_roster
 from pbm.games.mordheim.totals import COUNTS, count_of, hirelings_named, new_value
 
-_COUNTS = (*COUNTS, "debt")
+_COUNTS = (*COUNTS, "debt", "mission_points")
+_COMPUTED = ("rating", "heroes", "type", "hirelings")
+_PERKS, _GROUNDS = ("house", "tunnel"), ("immobile", "evicted")
+ACHIEVED_SPEC = OrderSpec("ACHIEVED", ["player+", ""], speaker="gm")
 SET_SPEC = OrderSpec(
     "SET",
     [
@@ -20,6 +25,10 @@ SET_SPEC = OrderSpec(
         "player field=base number",
         "player field=type type",
         "player field=hirelings hireling+",
+        "player field=conditions condition+",
+        "player field=price number",
+        "field=weather weather",
+        "player text",
     ],
     speaker="gm",
 )
@@ -28,11 +37,23 @@ SET_SPEC = OrderSpec(
 def correct(play: Play, given: Order) -> None:
     state = play.state
     player, field = given.values[:2]
+    if player not in state.bands:
+        state.turn.weather = field
+        play.tell(note("weather_corrected", weather=field), *state.playing, GM)
+        return
     band = state.bands[player]
-    change = _set_count(band, given) if field in _COUNTS else _set_other(state, band, given)
+    if field == "price" and given.values[2:]:
+        approvals.decide_gear(play, player, given)
+        return
+    if not given.values[2:]:
+        change = _set_roster(play, given)
+    elif band.roster and field in _COMPUTED:
+        raise Refusal(note("set_is_computed"), given.line)
+    else:
+        change = _set_count(band, given) if field in _COUNTS else _set_other(state, band, given)
     enrolment.supplied(band, field)
     # Once the moves lock, a new rating is the post-battle one, and must not reopen this turn's ties.
-    if field == "rating" and state.phase != "resolution":
+    if (field == "rating" or not given.values[2:]) and state.phase != "resolution":
         band.frozen_rating = band.rating
     if state.phase != "setup":
         survey(play)
@@ -40,6 +61,28 @@ def correct(play: Play, given: Order) -> None:
     what = note("corrected_because" if given.reason else "corrected", player=player, change=change, reason=given.reason)
     play.log(player, what)
     play.tell(what, player, GM)
+
+
+def achieve(play: Play, given: Order) -> None:
+    """The mission is over, and with it the campaign once this turn has closed."""
+    state = play.state
+    reward = state.mission.reward if state.mission else 0
+    for player in set(given.values) & state.bands.keys() - set(state.achievers):
+        state.bands[player].mission_points += reward
+    state.achievers = list(dict.fromkeys([*state.achievers, *given.values]))
+    state.ends_early, state.last_turn = True, max(1, state.turn.number)
+    kind = "mission_achieved_by" if given.values else "mission_achieved"
+    play.tell(note(kind, players=given.values, points=reward, turn=state.last_turn), *state.bands, GM)
+
+
+def _set_roster(play: Play, given: Order) -> Note:
+    player, text = given.values
+    band = play.state.bands[player]
+    if not band.roster:
+        raise Refusal(note("usage_set"), given.line, kind="unreadable")
+    change = amend_roster(desk_for(play, player), text)
+    band.recount(play.state.book)
+    return change
 
 
 def _set_count(band: Band, given: Order) -> Note:
@@ -68,6 +111,12 @@ def _set_other(state: State, band: Band, given: Order) -> Note:
             raise Refusal(note("base_not_2d6"), given.line)
         band.base_roll = int(value)
         return note("change_base", base=base)
+    if field == "conditions":
+        named = [one for one in dict.fromkeys([value, *more]) if one != "none"]
+        band.perk = next((one for one in named if one in _PERKS), "")
+        band.grounded = "evicted" if "evicted" in named else "immobile" if "immobile" in named else ""
+        band.tokens = [one for one in named if one not in (*_PERKS, *_GROUNDS)]
+        return note("change_conditions", conditions=[value, *more])
     if field == "type":
         band.type = value
         return note("change_type", type=value)

@@ -15,7 +15,7 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state = play.state
     turn, band = state.turn, state.bands[player]
     totals = read_totals(band, orders)
-    reserve = camps.bridge_reserve(state, player)
+    reserve = state.reserve_of(player)
     if band.gold + totals.changes.get("gold", 0) < reserve:
         raise Refusal(note("bridge_reserved", amount=reserve), next(o.line for o in orders if o.word == "GOLD"))
     battle = turn.battle_of(player)
@@ -46,6 +46,8 @@ def _settles_accounts(orders: Sequence[Order]) -> bool:
 
 def open_after_battle(play: Play, player: PlayerId, optional: bool) -> None:
     turn = play.state.turn
+    if play.state.bands[player].roster:
+        return
     if (queued := turn.queued_totals.pop(player, None)) is not None:
         _apply(play, player, queued)
     elif player not in turn.reported_totals:
@@ -77,7 +79,9 @@ def totals_waits(state: State) -> dict[PlayerId, Wait]:
     return {
         player: Wait(
             f"totals/{state.turn.number}/{player}/{len(state.turn.trips[player].visits)}",
-            note("owes_totals", why=dealing.why, now=as_orders(state.bands[player])),
+            note("owes_shopping", why=dealing.why)
+            if state.bands[player].roster
+            else note("owes_totals", why=dealing.why, now=as_orders(state.bands[player])),
             (player,),
             "totals",
         )

@@ -1,15 +1,21 @@
 """The set-up: warbands from players.csv, and what their players add by mail."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
 
 from pbm.engine.board import MAP_FILE, Board, border_faults, map_columns
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal, Wait
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
-from pbm.games.ludus import camps
+from pbm.games.ludus import campaign_files, camps
+from pbm.games.ludus.approvals import FROM_A_ROSTER
 from pbm.games.ludus.figures import base_found, is_camp, is_entrance, shipped_map
 from pbm.games.ludus.state import Band, Play, Rules, State
+from pbm.games.mordheim.amendments import TABLE_COLUMNS, amendment_faults, amendments_in
 from pbm.games.mordheim.totals import MOST_HEROES, new_value
 
 TABLES = {
@@ -21,6 +27,7 @@ TABLES = {
         Column("base", "number"),
     ),
     MAP_FILE: map_columns("section"),
+    **TABLE_COLUMNS,
 }
 DETAIL_SPECS = (
     OrderSpec("WARBAND", ["text"], "details"),
@@ -45,7 +52,16 @@ def faults_in(setup: Setup) -> list[Fault]:
         if (row.whole("heroes") or 0) > MOST_HEROES:
             found.append(note("too_many_heroes", most=MOST_HEROES))
         faults += [Fault(file=PLAYERS_FILE, row=row.number, what=what) for what in found]
-    return faults
+    faults += [*amendment_faults(setup), *campaign_files.mission_faults(setup)]
+    return faults or campaign_files.enrol_from_files(_with_bands(replace(setup, rules=_sound_rules(setup))), setup)
+
+
+def _sound_rules(setup: Setup) -> Mapping[str, Any]:
+    """Faults in the rules are reported with campaign.toml; the rosters can be checked all the same."""
+    try:
+        return Rules.model_validate(setup.rules).model_dump()
+    except ValidationError:
+        return {}
 
 
 def _city_faults(rows: Sequence[Row]) -> list[Fault]:
@@ -67,6 +83,14 @@ def _city_faults(rows: Sequence[Row]) -> list[Fault]:
 
 
 def opening_state(setup: Setup) -> State:
+    state = _with_bands(setup)
+    campaign_files.enrol_from_files(state, setup)
+    for band in state.bands.values():
+        band.open_ledger()
+    return state
+
+
+def _with_bands(setup: Setup) -> State:
     state = settings_from(setup)
     state.bands = {row["name"]: band_from(row) for row in setup.players}
     return state
@@ -74,10 +98,13 @@ def opening_state(setup: Setup) -> State:
 
 def settings_from(setup: Setup) -> State:
     """A campaign with no warbands yet."""
+    mission = campaign_files.mission_in(setup)
     return State(
         rules=Rules.model_validate(setup.rules),
         board=Board.from_rows(setup.tables.get(MAP_FILE, shipped_map())),
-        last_turn=setup.turns,
+        last_turn=setup.turns or (mission.turns if mission else None),
+        mission=mission,
+        amendments=amendments_in(setup),
         bands={},
     )
 
@@ -86,6 +113,7 @@ def band_from(row: Row) -> Band:
     return Band(
         name=row["warband"],
         type=row["type"],
+        adopted=bool(row["gold"]),
         opening_gold=row.whole("gold") or 0,
         shards=row.whole("shards") or 0,
         rating=row.whole("rating") or 0,
@@ -100,9 +128,14 @@ def supplied(band: Band, *fields: str) -> None:
     band.missing = [field for field in band.missing if field not in fields]
 
 
+def outstanding(band: Band) -> list[str]:
+    """What its player has still to send."""
+    return [field for field in band.missing if not (band.proposal and field in FROM_A_ROSTER)]
+
+
 def setup_wait(state: State) -> Wait | None:
-    owing = tuple(player for player, band in state.bands.items() if band.missing)
-    return Wait("setup", note("owes_setup"), owing, "setup") if owing else None
+    owing = tuple(player for player, band in state.bands.items() if outstanding(band))
+    return Wait("setup", note("owes_setup"), owing, "setup") if owing and not state.setup_closed else None
 
 
 def camp_options(state: State) -> list[Option]:
@@ -137,7 +170,7 @@ def take_details(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         elif given.word == "FALLBACK":
             band.fallback = checked_camp(state, given)
             play.answer.append(note("fallback_set", camp=band.fallback))
-        elif not band.first_turn or band.type in ("", given.values[0]):
+        elif not (band.first_turn or band.roster) or band.type in ("", given.values[0]):
             band.type = given.values[0]
             supplied(band, "type")
             play.answer.append(note("type_set", type=band.type, alignment=band.alignment))

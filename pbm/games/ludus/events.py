@@ -8,8 +8,9 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus.control import draw_lots
 from pbm.games.ludus.figures import BASES, EVENTS, event_rolled
+from pbm.games.ludus.keeping import desk_for
 from pbm.games.ludus.state import Offer, Play, State
-from pbm.games.mordheim.figures import HIRED_SWORDS
+from pbm.games.mordheim import gifts, injuries
 
 OFFER_SPECS = (OrderSpec("ACCEPT", group="offer"), OrderSpec("DECLINE", group="offer"))
 _BEST_BASE_GAIN = max(outcome.gold for base in BASES.values() for outcome in base.outcomes)
@@ -52,7 +53,7 @@ def offer_hireling(play: Play) -> None:
         lowest = min(wealth.values())
         player = draw_lots(play, "hireling", [player for player in wealth if wealth[player] == lowest])
         state.turn.offer = Offer(hireling=hireling, player=player)
-        play.log(player, _offered(hireling))
+        play.log(player, _offered(state, player, hireling))
 
 
 def pass_offer_on(play: Play) -> None:
@@ -61,7 +62,7 @@ def pass_offer_on(play: Play) -> None:
     if offer and offer.hireling in play.state.bands[offer.player].hirelings:
         offer_hireling(play)
         if passed := play.state.turn.offer:
-            play.tell(_offered(passed.hireling), passed.player)
+            play.tell(_offered(play.state, passed.player, passed.hireling), passed.player)
 
 
 def offer_wait(state: State) -> Wait | None:
@@ -69,7 +70,7 @@ def offer_wait(state: State) -> Wait | None:
     offer = state.turn.offer
     if not offer or offer.accepted is not None:
         return None
-    price = _price(offer.hireling)
+    price = _price(state, offer.hireling)
     if state.bands[offer.player].gold + _BEST_BASE_GAIN < price:
         return None
     what = note("owes_offer", hireling=offer.hireling, amount=price)
@@ -84,27 +85,33 @@ def answer_offer(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         raise Refusal(note("accept_or_decline"), orders[0].line, kind="ambiguous")
     offer.accepted = orders[0].word == "ACCEPT"
     kind = "offer_accepted" if offer.accepted else "offer_declined"
-    play.answer.append(note(kind, hireling=offer.hireling, amount=_price(offer.hireling)))
+    play.answer.append(note(kind, hireling=offer.hireling, amount=_price(play.state, offer.hireling)))
 
 
 def settle_offer(play: Play) -> None:
     offer = play.state.turn.offer
     if not offer:
         return
-    band, price = play.state.bands[offer.player], _price(offer.hireling)
+    band, price = play.state.bands[offer.player], _price(play.state, offer.hireling)
+    desk, hireling = desk_for(play, offer.player), play.state.book.hirelings[offer.hireling]
     if offer.accepted is False or band.gold < price:
-        play.log(offer.player, note("log_hireling_unpaid", hireling=offer.hireling))
+        desk.say(note("log_hireling_strikes" if band.roster else "log_hireling_unpaid", hireling=offer.hireling))
+        if band.roster:
+            injuries.injure_at_random(desk, heroes_only=True)
         return
-    rating = HIRED_SWORDS[offer.hireling].rating
     band.enter(-price, note("ledger_hireling", hireling=offer.hireling))
-    band.hirelings.append(offer.hireling)
-    band.rating += rating
-    play.log(offer.player, note("log_hireling_paid", hireling=offer.hireling, amount=price, rating=rating))
+    if band.roster:
+        desk.say(note("recruited", name=gifts.join(desk, hireling).name, unit=hireling.label, amount=price))
+    else:
+        band.hirelings.append(offer.hireling)
+        band.rating += hireling.rating
+        desk.say(note("log_hireling_paid", hireling=offer.hireling, amount=price, rating=hireling.rating))
 
 
-def _offered(hireling: str) -> Note:
-    return note("log_offered", hireling=hireling, amount=_price(hireling), example=order("HIRELINGS", hireling))
+def _offered(state: State, player: PlayerId, hireling: str) -> Note:
+    kind = "log_offered_roster" if state.bands[player].roster else "log_offered"
+    return note(kind, hireling=hireling, amount=_price(state, hireling), example=order("HIRELINGS", hireling))
 
 
-def _price(hireling: str) -> int:
-    return HIRED_SWORDS[hireling].fee + HIRED_SWORDS[hireling].upkeep
+def _price(state: State, hireling: str) -> int:
+    return state.book.hirelings[hireling].cost + state.book.hirelings[hireling].upkeep

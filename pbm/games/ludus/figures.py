@@ -7,8 +7,9 @@ from typing import Literal
 
 from pbm.engine.setup import Row
 from pbm.games.mordheim.figures import Alignment, Figures, read_table, read_toml
+from pbm.games.mordheim.terms import Terms
 
-_DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent / "data"
 _DISTRICTS = 40
 
 
@@ -18,9 +19,11 @@ class Section(Figures):
     toll: int = 0
     toll_dice: int = 0
     fee: dict[Alignment, int] = {}
-    extra_dice: int = 0
-    extra_shards: int = 0
-    changes_a_die: bool = False
+    terms: Terms = Terms()
+    terms_if: dict[str, Terms] = {}
+    market: Terms = Terms()
+    market_if: dict[str, Terms] = {}
+    executions: bool = False
     scenario: int | None = None
 
     def fee_for(self, alignment: Alignment | None) -> int:
@@ -36,6 +39,10 @@ class Event(Figures):
     scenario: int | None = None
     hireling: str = ""
     profile: str = ""
+    reported: bool = False
+    lucky_find: bool = False
+    plague: bool = False
+    winner_terms: str = ""
 
 
 class Outcome(Figures):
@@ -47,6 +54,8 @@ class Outcome(Figures):
     token: str = ""
     immobile: bool = False
     totals: bool = False
+    serving: tuple[str, ...] = ()
+    xp: int = 0
 
 
 class InCamp(Figures):
@@ -68,19 +77,24 @@ class CampPlace(InCamp):
     special: bool = False
     price: int = 0
     dice: int = 0
+    takes_hero: bool = False
+    heals: bool = False
+    treats: tuple[str, ...] = ()
 
 
 class Tables(Figures):
     points_per_section: int
     weather: dict[str, tuple[int, ...]]
     scenarios: dict[str, tuple[int, ...]]
+    terms: dict[str, Terms]
+    terms_if: dict[str, Terms]
 
 
-SECTIONS = {str(n): Section() for n in range(1, _DISTRICTS + 1)} | read_table(_DATA / "sections.toml", Section)
-EVENTS = read_table(_DATA / "events.toml", Event)
-BASES = read_table(_DATA / "bases.toml", Base)
-PLACES = read_table(_DATA / "places.toml", CampPlace)
-TABLES = Tables.model_validate(read_toml(_DATA / "tables.toml"))
+SECTIONS = {str(n): Section() for n in range(1, _DISTRICTS + 1)} | read_table(DATA / "sections.toml", Section)
+EVENTS = read_table(DATA / "events.toml", Event)
+BASES = read_table(DATA / "bases.toml", Base)
+PLACES = read_table(DATA / "places.toml", CampPlace)
+TABLES = Tables.model_validate(read_toml(DATA / "tables.toml"))
 
 
 def is_camp(section: str) -> bool:
@@ -103,7 +117,11 @@ def weather_rolled(roll: int) -> str:
     return next(weather for weather, rolls in TABLES.weather.items() if roll in rolls)
 
 
-@cache
 def shipped_map() -> tuple[Row, ...]:
-    with (_DATA / "map.csv").open(encoding="utf-8", newline="") as file:
+    return shipped_rows("map.csv")
+
+
+@cache
+def shipped_rows(table: str) -> tuple[Row, ...]:
+    with (DATA / table).open(encoding="utf-8", newline="") as file:
         return tuple(Row(number, cells) for number, cells in enumerate(csv.DictReader(file), 2))

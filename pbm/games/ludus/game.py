@@ -1,13 +1,13 @@
 """Ludus behind the engine's Game protocol."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from pbm import shipped
-from pbm.engine.board import MAP_FILE
 from pbm.engine.dice import Dice, RollSpec
 from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
@@ -34,26 +34,52 @@ from pbm.engine.protocol import (
     Wait,
     Withdraw,
 )
-from pbm.engine.setup import PLAYERS_FILE, Column, Setup
+from pbm.engine.setup import Column, Setup, Upload
 from pbm.games.ludus import (
+    approvals,
     battles,
     bot,
     corrections,
+    counter,
     dealings,
     enrolment,
     events,
     membership,
     moves,
     phases,
+    refining,
     reports,
     views,
 )
-from pbm.games.ludus.figures import PLACES, shipped_map
+from pbm.games.ludus.campaign_files import FILE_PATTERNS
+from pbm.games.ludus.executions import EXECUTE_SPEC
+from pbm.games.ludus.figures import PLACES
+from pbm.games.ludus.keeping import recount
 from pbm.games.ludus.state import Play, Rules, State
+from pbm.games.mordheim import roster_files
+from pbm.games.mordheim.aftermath import CASUALTY_SPECS
 from pbm.games.mordheim.battle import REPORT_SPECS, RULING_SPECS
+from pbm.games.mordheim.choices import CHOICE_SPECS
+from pbm.games.mordheim.desk import ROSTER_ROLLS
+from pbm.games.mordheim.roster_lines import ROSTER_SPECS
+from pbm.games.mordheim.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.totals import TOTALS_SPECS
 
-_PLAYER_SPECS = (*enrolment.DETAIL_SPECS, *TOTALS_SPECS, *moves.MOVE_SPECS, *REPORT_SPECS, *events.OFFER_SPECS)
+# Groups run in this order, so that one mail can name a type and then a roster, or a move and then its shopping.
+_PLAYER_SPECS = (
+    *enrolment.DETAIL_SPECS,
+    *TOTALS_SPECS,
+    approvals.RESTART_SPEC,
+    *ROSTER_SPECS,
+    *CHOICE_SPECS,
+    *moves.MOVE_SPECS,
+    *REPORT_SPECS,
+    *CASUALTY_SPECS,
+    EXECUTE_SPEC,
+    *SHOPPING_SPECS,
+    *events.OFFER_SPECS,
+)
+_GM_SPECS = (*RULING_SPECS, corrections.SET_SPEC, corrections.ACHIEVED_SPEC, *approvals.APPROVAL_SPECS)
 _GROUP_OF = {spec.word: spec.group for spec in _PLAYER_SPECS}
 
 
@@ -61,15 +87,16 @@ class Ludus(Game[State]):
     name = "ludus"
     state_format = 1
     templates = shipped.TEMPLATES / "ludus"
+    common_templates: Sequence[Path] = (shipped.TEMPLATES / "mordheim",)
     words = shipped.MAILBOX_RULES / "ludus"
-    orders: Sequence[OrderSpec] = (*_PLAYER_SPECS, *RULING_SPECS, corrections.SET_SPEC)
+    orders: Sequence[OrderSpec] = (*_PLAYER_SPECS, *_GM_SPECS)
     rolls: Sequence[RollSpec] = (
         RollSpec("weather", 2, per_player=False),
         RollSpec("event", 2, per_player=False, reading="digits"),
         RollSpec("base", 2),
         RollSpec("base-effect", 1),
         RollSpec("bridge", 2),
-        RollSpec("exploration", None, reading="faces"),
+        *ROSTER_ROLLS,
         *(RollSpec(name, place.dice) for name, place in PLACES.items() if place.dice),
     )
     deadlines: Mapping[str, str] = {
@@ -81,6 +108,7 @@ class Ludus(Game[State]):
     }
     rules: type[BaseModel] = Rules
     tables: Mapping[str, Sequence[Column]] = enrolment.TABLES
+    file_patterns: Sequence[str] = FILE_PATTERNS
 
     def check(self, setup: Setup) -> Sequence[Fault]:
         return enrolment.faults_in(setup)
@@ -98,8 +126,8 @@ class Ludus(Game[State]):
             match given:
                 case Orders(None, orders):
                     _take_gm_line(play, orders[0])
-                case Orders(str(player), orders):
-                    _take_group(play, player, orders)
+                case Orders(str(player), orders, confirmed):
+                    _take_group(play, player, orders, confirmed)
                 case Proceed():
                     phases.proceed(play)
                 case Close(wait):
@@ -120,6 +148,9 @@ class Ludus(Game[State]):
                     play.tell(note("last_turn", turn=play.state.last_turn), *state.bands, None)
         except Refusal as refusal:
             return refusal
+        recount(play.state)
+        if isinstance(given, Proceed | Close | Resolve):
+            reports.follow_up(play, {player: len(log) for player, log in state.turn.log.items()})
         return play
 
     def load(self, stored: dict[str, Any], state_format: int) -> State:
@@ -137,12 +168,13 @@ class Ludus(Game[State]):
         if not state.bands[player].first_turn:
             return enrolment.camp_options(state)
         if state.phase != "resolution":
-            return moves.move_options(state, player)
+            return [*moves.move_options(state, player), *counter.options(state, player)]
         turn = state.turn
         battle = turn.battle_of(player)
-        words = ["UNCHANGED"] if player in turn.dealings else []
+        words = ["UNCHANGED"] if player in turn.dealings and not state.bands[player].roster else []
         words += ["ACCEPT", "DECLINE"] if turn.offer and turn.offer.player == player else []
-        return [*(battle.options(player) if battle else []), *((order(word),) for word in words)]
+        reporting = battle.options(player) if battle else []
+        return [*reporting, *((order(word),) for word in words), *counter.options(state, player)]
 
     def view(self, state: State, viewer: Viewer) -> View:
         if viewer is None or viewer not in state.bands:
@@ -159,40 +191,59 @@ class Ludus(Game[State]):
         return views.status(state)
 
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> SampleFiles:
-        return {PLAYERS_FILE: bot.sample_players(players, chance), MAP_FILE: [dict(row.cells) for row in shipped_map()]}
+        return bot.sample_files(players, chance, for_bots)
+
+    def refine(self, state: State, speaker: Viewer, given: Order) -> Order | None:
+        return refining.refine(state, speaker, given)
+
+    def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
+        try:
+            return roster_files.lines_from(state.book, upload)
+        except Refusal as refusal:
+            return refusal
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:
         return bot.orders_for(state, player, chance)
 
 
 def _take_gm_line(play: Play, given: Order) -> None:
-    if given.values[0] not in play.state.bands:
+    sets_weather = given.word == "SET" and given.values[0] == "weather"
+    if given.values and given.values[0] not in play.state.bands and not sets_weather:
         raise Refusal(note("not_playing", player=given.values[0]), given.line)
-    if given.word == "SET":
-        corrections.correct(play, given)
-    elif play.state.phase == "finished":
+    if given.word != "SET" and play.state.phase == "finished":
         raise Refusal(note("campaign_over"), given.line)
-    else:
-        battles.take_ruling(play, given)
+    takers = {
+        "SET": corrections.correct,
+        "ACHIEVED": corrections.achieve,
+        "APPROVE": approvals.decide,
+        "REFUSE": approvals.decide,
+    }
+    takers.get(given.word, battles.take_ruling)(play, given)
 
 
-def _take_group(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
     state = play.state
     if state.phase == "finished":
         raise Refusal(note("campaign_over"), orders[0].line, kind="late")
     if player not in state.bands:
         raise Refusal(note("not_playing", player=player), orders[0].line)
-    in_setup = not state.bands[player].first_turn
-    group = _GROUP_OF[orders[0].word]
-    if group == "totals":
-        if in_setup:
+    band, group = state.bands[player], _GROUP_OF[orders[0].word]
+    if group == "shopping":
+        counter.take_shopping(play, player, orders, confirmed)
+        return
+    if group == "totals" and not band.roster:
+        if not band.first_turn:
             enrolment.check_starting_gold(state, player, orders)
-        enrolment.supplied(state.bands[player], *(given.word.lower() for given in orders))
+        enrolment.supplied(band, *(given.word.lower() for given in orders))
     takers = {
         "details": enrolment.take_details,
-        "totals": dealings.take_totals,
-        "move": enrolment.choose_camp if in_setup else moves.take_move,
+        "totals": counter.take_totals if band.roster else dealings.take_totals,
+        "roster": approvals.take_roster,
+        "choices": counter.take_choices,
+        "move": moves.take_move if band.first_turn else enrolment.choose_camp,
         "battle": battles.take_report,
         "offer": events.answer_offer,
     }
     takers[group](play, player, orders)
+    if group == "move" and band.first_turn:
+        counter.follow_move(play, player)

@@ -8,6 +8,7 @@ from pbm.games.ludus.control import survey
 from pbm.games.ludus.events import offer_hireling
 from pbm.games.ludus.state import Play, State
 from pbm.games.mordheim.battle import Result
+from pbm.games.mordheim.book import Book
 
 
 def join(play: Play, player: PlayerId) -> None:
@@ -26,6 +27,15 @@ def leave(play: Play, player: PlayerId) -> None:
         return
     for by_player in (turn.moves, turn.trips, turn.dealings, turn.queued_totals, turn.log):
         by_player.pop(player, None)
+    for by_fighter in (turn.casualties, turn.shopping, turn.sentences, turn.executed):
+        by_fighter.pop(player, None)
+    for band in state.bands.values():
+        freed = [member for member in band.roster.members if member.captor == player] if band.roster else []
+        for member in freed:
+            member.captor = ""
+        ransoms = [choice for choice in band.choices if choice.kind == "ransom" and band.roster]
+        moot = [choice for choice in ransoms if choice.member in [member.key for member in freed]]
+        band.choices = [one for one in band.choices if one not in moot and one.details.get("owner") != player]
     for trip in turn.trips.values():
         if trip.bridge and trip.bridge.collector == player:
             trip.bridge = None
@@ -47,9 +57,14 @@ def leave(play: Play, player: PlayerId) -> None:
 
 def withdraw(play: Play, player: PlayerId) -> None:
     state = play.state
-    if state.phase != "move" or state.turn.moves.pop(player, None) is None:
+    if state.phase == "move" and player in state.turn.moves:
+        del state.turn.moves[player]
+        play.answer.append(note("move_withdrawn", turn=state.turn.number))
+    if state.turn.shopping.pop(player, None):
+        state.turn.shopped.pop(f"{state.phase}/{player}", None)
+        play.answer.append(note("shopping_dropped"))
+    if not play.answer:
         raise Refusal(note("no_move_to_withdraw"))
-    play.answer.append(note("move_withdrawn", turn=state.turn.number))
 
 
 def reload(play: Play, setup: Setup) -> None:
@@ -57,10 +72,27 @@ def reload(play: Play, setup: Setup) -> None:
     fresh = enrolment.settings_from(setup)
     if lacking := [section for section in _sections_in_use(state) if section not in fresh.board.places]:
         raise Refusal(note("map_lacks_sections", places=lacking))
-    state.rules, state.board = fresh.rules, fresh.board
+    if lost := _units_lost(state, fresh.book):
+        raise Refusal(note("tables_lack_units", units=lost))
+    state.rules, state.board, state.mission, state.amendments = (
+        fresh.rules,
+        fresh.board,
+        fresh.mission,
+        fresh.amendments,
+    )
     if not state.ends_early and state.phase != "finished":
-        state.last_turn = setup.turns and max(setup.turns, state.turn.number)
+        state.last_turn = fresh.last_turn and max(fresh.last_turn, state.turn.number)
     survey(play)
+
+
+def _units_lost(state: State, book: Book) -> list[str]:
+    proposed = (band.proposal.roster for band in state.bands.values() if band.proposal)
+    return [
+        member.unit
+        for roster in (*proposed, *(band.roster for band in state.bands.values() if band.roster))
+        for member in roster.members
+        if member.unit not in (book.hirelings if member.hired else book.units[roster.type])
+    ]
 
 
 def _sections_in_use(state: State) -> list[str]:

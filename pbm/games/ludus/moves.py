@@ -7,6 +7,7 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.ludus import routes
 from pbm.games.ludus.figures import PLACES, SECTIONS, is_camp, is_entrance
+from pbm.games.ludus.roster_effects import describe_patients, name_patient
 from pbm.games.ludus.state import Move, Play, State
 
 MOVE_SPECS = (
@@ -17,6 +18,7 @@ MOVE_SPECS = (
     OrderSpec("STAY", group="move"),
     OrderSpec("ACTION", ["action"], "move"),
     OrderSpec("VISIT", ["place+"], "move", repeatable=True),
+    OrderSpec("PATIENT", ["text"], "move"),
     OrderSpec("REBASE", group="move"),
 )
 _MOST_VISITS = 2
@@ -40,6 +42,10 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         raise _refusal(state, player, fault, given, move.path, lines)
     if move.action == "explore" and state.bands[player].heroes is None:
         raise Refusal(note("heroes_unknown"), lines)
+    if "PATIENT" in given:
+        name_patient(state, player, move, given["PATIENT"])
+    elif earlier and earlier.visits == move.visits:
+        move.patient, move.ailment = earlier.patient, earlier.ailment
     state.turn.moves[player] = move
     play.answer += describe_move(state, player, move)
 
@@ -87,6 +93,7 @@ def describe_move(state: State, player: PlayerId, move: Move) -> list[Note]:
         said.append(note("move_new_base"))
     if move.visits:
         said.append(note("move_visits", visits=move.visits))
+    said += describe_patients(state, player, move)
     return said + _costs(state, player, move, settles)
 
 

@@ -1,8 +1,10 @@
 """The order of play: what is waited for, and what follows when a wait ends."""
 
+from contextlib import suppress
+
 from pbm.engine.notes import note
-from pbm.engine.protocol import Refusal, Wait
-from pbm.games.ludus import battles, dealings, enrolment, reports
+from pbm.engine.protocol import GM, Refusal, Wait
+from pbm.games.ludus import approvals, battles, dealings, enrolment, reports, sequence
 from pbm.games.ludus.control import survey
 from pbm.games.ludus.events import offer_wait
 from pbm.games.ludus.figures import weather_rolled
@@ -12,6 +14,11 @@ from pbm.games.ludus.update import close_turn, freeze_ratings_and_control
 
 
 def waits(state: State) -> list[Wait]:
+    """Those that hold up the phase come first. The GM's approvals hold up only the set-up."""
+    return [*_phase_waits(state), *approvals.waits(state)]
+
+
+def _phase_waits(state: State) -> list[Wait]:
     turn = state.turn
     found: list[Wait | None] = []
     if state.phase == "setup":
@@ -24,6 +31,7 @@ def waits(state: State) -> list[Wait]:
     elif state.phase == "resolution":
         found = [
             *(b.wait(turn.number) for b in turn.battles),
+            *(wait for _, wait in sequence.waits(state).values()),
             *dealings.totals_waits(state).values(),
             offer_wait(state),
         ]
@@ -36,22 +44,26 @@ def proceed(play: Play) -> None:
     if state.phase == "setup" and not waits(state):
         _start_playing(play)
     elif state.phase == "resolution":
+        sequence.advance(play)
         unsettled = any(not battle.result for battle in state.turn.battles)
-        if not (unsettled or dealings.hold_the_turn(state) or offer_wait(state)):
+        if not (unsettled or sequence.waits(state) or dealings.hold_the_turn(state) or offer_wait(state)):
             _end_turn(play)
 
 
 def close_wait(play: Play, wait_id: str) -> None:
     state = play.state
-    if state.phase != "resolution":
+    if state.phase in ("move", "finished"):
         resolve(play)
         return
+    state.setup_closed = True
     for battle in state.turn.battles:
         if (wait := battle.wait(state.turn.number)) and wait.id == wait_id:
             battles.time_out(play, battle)
+    if wait_id in sequence.waits(state):
+        sequence.close_wait(play, wait_id)
     for player, wait in dealings.totals_waits(state).items():
         if wait.id == wait_id:
-            dealings.lapse(play, player)
+            (sequence.lapse if state.bands[player].roster else dealings.lapse)(play, player)
     if state.turn.offer and (wait := offer_wait(state)) and wait.id == wait_id:
         state.turn.offer.accepted = True
     proceed(play)
@@ -63,6 +75,10 @@ def resolve(play: Play) -> None:
     if state.phase == "finished":
         raise Refusal(note("campaign_over"))
     if state.phase == "setup":
+        for player, band in state.bands.items():
+            if band.proposal and not band.proposal.faults:
+                with suppress(Refusal):
+                    approvals.approve(play, player)
         _start_playing(play)
     elif state.phase == "move":
         lock_moves(play)
@@ -77,8 +93,11 @@ def resolve(play: Play) -> None:
 
 
 def _start_playing(play: Play) -> None:
-    for player in play.state.bands:
-        enrolment.admit(play, player)
+    for player, band in play.state.bands.items():
+        if band.must_be_approved and "rating" in band.missing:
+            play.tell(note("not_enrolled", player=player), player, GM)
+        else:
+            enrolment.admit(play, player)
     freeze_ratings_and_control(play)
     _open_turn(play)
     play.reports += reports.first_notice(play.state)
@@ -86,15 +105,23 @@ def _start_playing(play: Play) -> None:
 
 def _end_turn(play: Play) -> None:
     state = play.state
+    sequence.finish(play)
     while state.turn.dealings:
         dealings.lapse(play, next(iter(state.turn.dealings)))
     close_turn(play)
     if state.is_last_turn:
+        sequence.take_all_defaults(play)
         state.phase = "finished"
+    for band in state.bands.values():
+        if band.roster:
+            band.roster.pass_a_turn()
+    for player, band in state.bands.items():
+        if band.proposal and band.proposal.approved and state.phase != "finished":
+            approvals.take_effect(play, player, state.turn.number + 1)
     closed = state.model_copy(deep=True)
     if state.phase != "finished":
         for player, band in state.bands.items():
-            if not band.first_turn and not band.missing:
+            if not band.first_turn and not band.missing and not band.proposal:
                 enrolment.admit(play, player)
                 survey(play)
         _open_turn(play)

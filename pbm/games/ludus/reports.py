@@ -1,9 +1,15 @@
 """The mails and documents that each moment of a turn calls for."""
 
+from collections.abc import Mapping
+
 from pbm.engine.notes import note
-from pbm.engine.protocol import GM, Document, PlayerId, Report, Viewer
+from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
 from pbm.games.ludus import views
-from pbm.games.ludus.state import Clash, State
+from pbm.games.ludus.state import Clash, Play, State
+from pbm.games.mordheim.choices import describe
+from pbm.games.mordheim.roster_views import sheet_rows
+
+_WORTH_A_MAIL = ("log_reported", "log_opens_market")
 
 
 def invitation(state: State) -> list[Report]:
@@ -13,19 +19,43 @@ def invitation(state: State) -> list[Report]:
 
 def welcome(state: State, player: PlayerId) -> Report:
     subject = note("subject_setup" if state.phase == "setup" else "subject_welcome")
-    return Report(player, subject, "mail/setup.txt", views.position(state, player))
+    blank = [_spreadsheet(state, player)] if "rating" in state.bands[player].missing else []
+    return Report(player, subject, "mail/setup.txt", views.position(state, player), blank)
 
 
 def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
     if topic == "map":
         return [_map(state)]
-    return [_sheet(state, player) for player in state.bands if viewer in (GM, player)]
+    players = [player for player in state.bands if viewer in (GM, player)]
+    sheets = [_spreadsheet(state, player) for player in players if viewer or state.bands[player].roster]
+    return [*(_sheet(state, player) for player in players), *sheets]
+
+
+def follow_up(play: Play, logged: Mapping[PlayerId, int]) -> None:
+    """Tells each player what is new since his first `logged` entries, and his new choices, unless a report does."""
+    state = play.state
+    for player, band in state.playing.items():
+        told = [heard.what for heard in play.happenings if player in heard.audience]
+        fresh = [what for what in state.turn.log.get(player, [])[logged.get(player, 0) :] if what not in told]
+        unseen = [choice for choice in band.choices if not choice.shown]
+        for choice in unseen:
+            choice.shown = True
+        if any(report.to == player for report in play.reports):
+            continue
+        if band.roster and any(what.kind in _WORTH_A_MAIL for what in fresh):
+            view = {**views.position(state, player), "events": fresh}
+            subject = note("subject_aftermath", turn=state.turn.number)
+            play.reports.append(Report(player, subject, "mail/aftermath.txt", view))
+            continue
+        # The other side's report can wait for the turn's results.
+        for what in [*(what for what in fresh if what.kind != "foe_reported"), *map(describe, unseen)]:
+            play.tell(what, player)
 
 
 def first_notice(state: State) -> list[Report]:
     city = _map(state)
     return [
-        *(_notice(state, player, city) for player in state.bands),
+        *(_notice(state, player, city) for player in state.playing),
         Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [city]),
     ]
 
@@ -44,6 +74,7 @@ def moves_revealed(state: State) -> list[Report]:
         clash = turn.battle_of(player)
         subject = note("subject_battle" if clash else "subject_revealed", turn=turn.number, place=clash and clash.place)
         view = {**summary, "band": views.accounts(state, player), "own_battle": clash and clash.place}
+        view["business"] = views.business(state, player)
         reports.append(
             Report(player, subject, "mail/revealed.txt", view, [sheets[clash.place], city] if clash else [city])
         )
@@ -85,8 +116,13 @@ def _map(state: State) -> Document:
 
 
 def _sheet(state: State, player: PlayerId) -> Document:
-    view = {"turn": state.turn.number, "band": views.accounts(state, player)}
+    view = {"turn": state.turn.number, "band": views.accounts(state, player), "roster": views.roster(state, player)}
     return Document(f"roster-{player}", "pdf/roster.html", view, state.turn.number)
+
+
+def _spreadsheet(state: State, player: PlayerId) -> Document:
+    view = {"rows": sheet_rows(state.book, state.bands[player])}
+    return Document(f"roster-{player}", SPREADSHEET, view, state.turn.number)
 
 
 def _battle_sheet(state: State, clash: Clash) -> Document:
@@ -94,6 +130,8 @@ def _battle_sheet(state: State, clash: Clash) -> Document:
         "turn": state.turn.number,
         "battle": views.battle(state, clash),
         "weather": views.weather(state),
+        "rosters": {player: views.roster(state, player) for player in clash.players},
+        "offer": state.turn.offer,
         "event": views.event(state) if clash.has_event else None,
     }
     return Document(f"battle-{clash.place}", "pdf/battle.html", view, state.turn.number, shared=True)

@@ -2,19 +2,21 @@
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
-from pbm.games.ludus import camps, routes
+from pbm.games.ludus import camps, routes, sequence
 from pbm.games.ludus.battles import declare_battles
-from pbm.games.ludus.control import section_rule, sections_held
+from pbm.games.ludus.control import controlled_by, section_rule
 from pbm.games.ludus.events import roll_event
 from pbm.games.ludus.figures import SECTIONS
+from pbm.games.ludus.keeping import desk_for, terms_for
 from pbm.games.ludus.moves import move_fault
 from pbm.games.ludus.state import Dealing, Move, Play, Toll, Trip
-from pbm.games.mordheim.exploration import location_found, shards_found
+from pbm.games.mordheim.exploration import explore, location_found, shards_found
 
 
 def lock_moves(play: Play) -> None:
     state = play.state
     turn = state.turn
+    sequence.take_all_defaults(play)
     state.phase = "resolution"
     roll_event(play)
     # Every trip is walked before any toll is paid, so that a toll received cannot fund a toll owed.
@@ -57,25 +59,38 @@ def _walk(play: Play, player: PlayerId) -> Trip:
 
 
 def _trade(play: Play, player: PlayerId) -> None:
+    if play.state.bands[player].roster:
+        camps.open_market(play, player, "trade", note("after_trade"))
+        return
     spent = camps.spend_tokens(play.state.bands[player], camps.SEARCH_TOKENS)
     play.log(player, note("log_trade", effects=[note("effect_trade"), *spent]))
     play.state.turn.dealings[player] = Dealing(why=note("after_trade"))
 
 
 def _explore(play: Play, player: PlayerId) -> None:
+    band = play.state.bands[player]
+    if not band.roster:
+        _explore_on_paper(play, player)
+        return
+    heroes = [hero for hero in band.roster.heroes if hero.is_fit]
+    explore(desk_for(play, player, "explore"), heroes)
+    if f"exploration/{player}" in band.rolls:
+        camps.spend_tokens(band, camps.EXPLORATION_TOKENS)
+
+
+def _explore_on_paper(play: Play, player: PlayerId) -> None:
     state = play.state
-    band = state.bands[player]
-    held = sections_held(state, player)
-    count = ((band.heroes or 0) + sum(section.extra_dice for section in held)) // 2
+    band, terms = state.bands[player], terms_for(state, player)
+    count = ((band.heroes or 0) + terms.extra_dice) // 2
     if not count:
         play.log(player, note("log_explore_no_dice"))
         return
     faces = play.dice.faces(f"exploration/{player}/1", count)
-    shards = shards_found(faces) + sum(section.extra_shards for section in held)
+    shards = shards_found(state.book.tables, faces) + terms.extra_shards
     band.shards += shards
     play.log(player, note("log_explored", faces=faces, shards=shards))
     choices = camps.spend_tokens(band, camps.EXPLORATION_TOKENS)
-    choices += [section_rule(key) for key, section in SECTIONS.items() if section.changes_a_die and section in held]
+    choices += [section_rule(key) for key in controlled_by(state, player) if SECTIONS[key].terms.die_changes]
     if location := location_found(faces):
         play.log(player, note("log_location", location=location))
     if choices:

@@ -8,9 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from pbm.engine.board import Board
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Note
+from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Step
 from pbm.games.ludus.figures import is_camp
+from pbm.games.mordheim.aftermath import Casualties
 from pbm.games.mordheim.battle import Battle
+from pbm.games.mordheim.book import Book, book_for
+from pbm.games.mordheim.roster import Roster
 from pbm.games.mordheim.totals import Totals
 from pbm.games.mordheim.warband import Warband
 
@@ -24,10 +28,41 @@ class Rules(BaseModel):
     starting_gold: int = Field(default=500, ge=0)
 
 
+class Mission(BaseModel):
+    """`points` are extra ones for controlling a section; the `reward` goes to those who achieve it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: str = ""
+    text: str = ""
+    turns: int | None = Field(default=None, ge=1)
+    reward: int = 0
+    points: dict[str, int] = {}
+
+
+class Proposal(BaseModel):
+    """A roster that waits for the GM. Where `gold` or `shards` is None, the warband keeps what it has."""
+
+    roster: Roster
+    faults: list[Note] = []
+    gold: int | None = None
+    shards: int | None = None
+    adopted: bool = False
+    restarts: bool = False
+    approved: bool = False
+
+
 class Band(Warband):
-    """`footholds` leaves out the camp, where a warband always has exactly one. `first_turn` is 0 until it plays."""
+    """`footholds` leaves out the camp, where a warband always has exactly one. `first_turn` is 0 until it plays.
+
+    An `adopted` warband had its gold in players.csv, so its roster is not priced against the starting gold.
+    """
 
     first_turn: int = 0
+    adopted: bool = False
+    proposal: Proposal | None = None
+    must_be_approved: bool = False
+    mission_points: int = 0
     missing: list[str] = []
     camp: str = ""
     base_roll: int | None = None
@@ -50,12 +85,14 @@ class Band(Warband):
 
 
 class Move(BaseModel):
-    """`path` starts after the warband's own camp; an empty one stays at home."""
+    """`path` starts after the warband's own camp; an empty one stays at home. `patient` is a hero's key."""
 
     path: list[str] = []
     action: str = ""
     visits: list[str] = []
     new_base: bool = False
+    patient: int = 0
+    ailment: str = ""
 
 
 class Toll(BaseModel):
@@ -91,6 +128,7 @@ class Scenario(BaseModel):
 class Clash(Battle):
     scenario: Scenario
     has_event: bool = False
+    ratings: dict[PlayerId, int] = {}
 
 
 class Offer(BaseModel):
@@ -100,13 +138,22 @@ class Offer(BaseModel):
 
 
 class Dealing(BaseModel):
-    """Totals that a player owes. After a GM's ruling they are `optional`: the turn need not wait for them."""
+    """Totals that a player owes, or on a roster a market that he is not `done` with.
+
+    After a GM's ruling totals are `optional`: the turn need not wait for them.
+    """
 
     why: Note
     optional: bool = False
+    done: bool = False
 
 
 class Turn(BaseModel):
+    """`shopping` waits for a market; `shopped` is all that was ordered, by phase and player.
+
+    `sentences` are the sections named for executions still to come, and `executed` those that have been earned.
+    """
+
     number: int = 0
     weather: str = ""
     event: str = ""
@@ -118,6 +165,13 @@ class Turn(BaseModel):
     queued_totals: dict[PlayerId, Totals] = {}
     reported_totals: list[PlayerId] = []
     missed_totals: list[PlayerId] = []
+    casualties: dict[PlayerId, Casualties] = {}
+    sequenced: list[PlayerId] = []
+    unreported: list[PlayerId] = []
+    shopping: dict[PlayerId, list[Order]] = {}
+    shopped: dict[str, list[str]] = {}
+    sentences: dict[PlayerId, list[str]] = {}
+    executed: dict[PlayerId, list[str]] = {}
     log: dict[PlayerId, list[Note]] = {}
 
     def battle_of(self, player: PlayerId) -> Clash | None:
@@ -131,6 +185,11 @@ class State(BaseModel):
     board: Board
     last_turn: int | None = None
     ends_early: bool = False
+    mission: Mission | None = None
+    achievers: list[PlayerId] = []
+    amendments: dict[str, str] = {}
+    unique_found: list[str] = []
+    setup_closed: bool = False
     phase: Literal["setup", "move", "resolution", "finished"] = "setup"
     bands: dict[PlayerId, Band]
     control: dict[str, PlayerId] = {}
@@ -138,6 +197,15 @@ class State(BaseModel):
     lots: dict[str, PlayerId] = {}
     events_spent: list[str] = []
     turn: Turn = Turn()
+
+    @property
+    def book(self) -> Book:
+        return book_for(self.amendments)
+
+    def reserve_of(self, player: PlayerId) -> int:
+        """The part of the purse that the bridge toll has a claim on."""
+        trip = self.turn.trips.get(player)
+        return min(trip.bridge.amount, self.bands[player].gold) if trip and trip.bridge else 0
 
     @property
     def camps(self) -> list[str]:

@@ -2,9 +2,10 @@
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
-from pbm.games.ludus import camps
+from pbm.games.ludus import camps, executions
 from pbm.games.ludus.control import controlled_by, survey
 from pbm.games.ludus.events import settle_offer
+from pbm.games.ludus.keeping import recount
 from pbm.games.ludus.state import Play, Toll
 
 
@@ -24,12 +25,14 @@ def close_turn(play: Play) -> None:
     settle_offer(play)
     for player, band in state.playing.items():
         _change_footholds(play, player)
+        executions.grant_footholds(play, player)
         band.repay_debt()
         band.turns_in_debt = band.turns_in_debt + 1 if band.debt else 0
     _update_control(play)
 
 
 def freeze_ratings_and_control(play: Play) -> None:
+    recount(play.state)
     for band in play.state.bands.values():
         band.frozen_rating = band.rating
     play.state.lots = {}
@@ -55,8 +58,9 @@ def _pay_bridge(play: Play) -> None:
     state = play.state
     for player, trip in state.turn.trips.items():
         if toll := trip.bridge:
-            paid = camps.bridge_reserve(state, player)
+            paid = state.reserve_of(player)
             state.bands[player].enter(-paid, note("ledger_toll_paid", place=toll.place, player=toll.collector))
+            trip.bridge = None
             state.bands[toll.collector].receive(paid, note("ledger_toll_received", place=toll.place, player=player))
 
 

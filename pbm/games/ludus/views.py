@@ -5,9 +5,16 @@ from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
 from pbm.games.ludus import camps, routes
 from pbm.games.ludus.control import bonuses, controlled_by, points, section_rule, winners
+from pbm.games.ludus.enrolment import outstanding
+from pbm.games.ludus.executions import scaffolds
 from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
+from pbm.games.ludus.keeping import house_terms, reading_desk
 from pbm.games.ludus.moves import describe_move, move_options
 from pbm.games.ludus.state import Clash, State, Trip
+from pbm.games.mordheim.choices import open_questions
+from pbm.games.mordheim.limits import breaches
+from pbm.games.mordheim.market import describe_market
+from pbm.games.mordheim.roster_views import roster_view
 
 
 def warband(state: State, player: PlayerId) -> View:
@@ -31,7 +38,10 @@ def warband(state: State, player: PlayerId) -> View:
         "bonuses": bonuses(state, player),
         "points": points(state, player),
         "grounded": band.grounded,
-        "missing": band.missing,
+        "missing": outstanding(band),
+        "kept": bool(band.roster),
+        "proposed": bool(band.proposal),
+        "mission_points": band.mission_points,
     }
 
 
@@ -45,6 +55,36 @@ def accounts(state: State, player: PlayerId) -> View:
     }
 
 
+def roster(state: State, player: PlayerId) -> View | None:
+    band = state.bands[player]
+    if not band.roster:
+        return None
+    faults = [excess.what for excess in breaches(state.book, band.roster, house_terms(band.type))]
+    return {**roster_view(state.book, band.roster), "faults": faults}
+
+
+def business(state: State, player: PlayerId) -> View:
+    """What a warband may settle now: its choices, its market, and shopping that waits for one."""
+    band, dealing = state.bands[player], state.turn.dealings.get(player)
+    holds_captive = any(choice.kind == "captive" for choice in band.choices)
+    places = scaffolds(state, player) if holds_captive else []
+    hero = band.roster.leader if band.roster else None
+    return {
+        "questions": open_questions(band) + ([note("may_execute", places=places)] if places else []),
+        "market": describe_market(reading_desk(state, player), band.market) if band.market and dealing else [],
+        "queued": [one for one in state.turn.shopping.get(player, []) if one.word != "DONE"],
+        "hero": hero.name if hero else "Hans",
+    }
+
+
+def mission(state: State) -> View | None:
+    if not state.mission:
+        return None
+    extra = [note("mission_section", place=place, points=n) for place, n in state.mission.points.items()]
+    text = " ".join(state.mission.text.split())
+    return {**state.mission.model_dump(), "text": text, "points": extra, "turns": state.last_turn}
+
+
 def standings(state: State) -> list[View]:
     """Equal points share a place."""
     rows = sorted((warband(state, player) for player in (state.playing or state.bands)), key=lambda row: -row["points"])
@@ -54,6 +94,7 @@ def standings(state: State) -> list[View]:
 def position(state: State, player: PlayerId) -> View:
     phase = state.phase if state.bands[player].first_turn else "setup"
     view: View = {"phase": phase, "turn": state.turn.number, "band": warband(state, player)}
+    view |= {"business": business(state, player), "mission": mission(state), "budget": state.rules.starting_gold}
     if phase == "setup":
         view["camps"] = [note("section_bonus", place=camp, bonus=section_rule(camp)) for camp in state.camps]
     elif state.phase == "move":
@@ -84,7 +125,10 @@ def weather(state: State) -> Note:
 
 def event(state: State) -> View | None:
     key = state.turn.event
-    return {"id": key, "rule": note(f"event_{key}"), "profile": EVENTS[key].profile.split()} if key else None
+    if not key:
+        return None
+    reporting = note(f"event_{key}_report") if EVENTS[key].reported else None
+    return {"id": key, "rule": note(f"event_{key}"), "profile": EVENTS[key].profile.split(), "reporting": reporting}
 
 
 def battle(state: State, clash: Clash) -> View:
@@ -152,11 +196,22 @@ def concerns(state: State) -> list[Note]:
     """What the GM may have to put right, though no wait is open for it."""
     found = []
     for player, band in state.bands.items():
-        if band.missing:
-            found.append(note("concern_missing", player=player, fields=band.missing))
+        if outstanding(band):
+            found.append(note("concern_missing", player=player, fields=outstanding(band)))
+        if player in state.turn.unreported:
+            found.append(note("concern_casualties", player=player))
+        if any(what.kind == "no_heir" for what in state.turn.log.get(player, [])):
+            found.append(note("concern_heir", player=player))
         if band.debt and band.turns_in_debt > 1:
             cleared = order("SET", player, "debt", 0)
-            found.append(note("concern_debt", player=player, amount=band.debt, example=cleared))
+            found.append(
+                note(
+                    "concern_debt_roster" if band.roster else "concern_debt",
+                    player=player,
+                    amount=band.debt,
+                    example=cleared,
+                )
+            )
         if player in state.turn.missed_totals:
             found.append(note("concern_totals", player=player, example=order("SET", player, "gold", band.gold)))
     return found

@@ -1,1 +1,1 @@
-"""What the Mordheim campaigns share: warbands, purses, battle reports and exploration."""
+"""What the Mordheim campaigns share: rosters, purses, battle reports, the post-battle sequence and the market."""

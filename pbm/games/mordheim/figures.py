@@ -1,18 +1,21 @@
-"""Mordheim's tables, read from the data files beside this one."""
+"""The base of every table of figures, and the warband types."""
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-_DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent / "data"
 
 Alignment = Literal["good", "evil"]
 
 
 class Figures(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return self
 
 
 Kind = TypeVar("Kind", bound=Figures)
@@ -28,20 +31,19 @@ def read_table(path: Path, kind: type[Kind]) -> dict[str, Kind]:
 
 class WarbandType(Figures):
     alignment: Alignment
-    undead: bool = False
+    kin: tuple[str, ...] = ()
+    most_models: int = 15
+    hires: tuple[str, ...] | None = None
+    shuns: tuple[str, ...] = ()
+    heir: str = ""
+    extra_shards: int = 0
+    search_bonus: int = 0
 
 
-class HiredSword(Figures):
-    fee: int
-    upkeep: int
-    rating: int
+WARBAND_TYPES = read_table(DATA / "warband_types.toml", WarbandType)
 
 
-class ExplorationTable(Figures):
-    shards_from: tuple[int, ...]
-    most_dice: int
-
-
-WARBAND_TYPES = read_table(_DATA / "warband_types.toml", WarbandType)
-HIRED_SWORDS = read_table(_DATA / "hired_swords.toml", HiredSword)
-EXPLORATION = ExplorationTable.model_validate(read_toml(_DATA / "exploration.toml"))
+def tags_of(warband_type: str) -> frozenset[str]:
+    """All that a type answers to in a table's `only` and `never`."""
+    kind = WARBAND_TYPES.get(warband_type)
+    return frozenset((warband_type, kind.alignment, *kind.kin) if kind else ())

@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Refusal
-from pbm.games.mordheim.figures import EXPLORATION
 from pbm.games.mordheim.warband import Warband
 
 COUNTS = ("gold", "shards", "rating", "heroes")
@@ -17,8 +16,7 @@ TOTALS_SPECS = (
     OrderSpec("HIRELINGS", ["hireling+"], "totals"),
     OrderSpec("UNCHANGED", group="totals"),
 )
-# Each hero rolls one exploration die, and no warband has more heroes than dice.
-MOST_HEROES = EXPLORATION.most_dice
+MOST_HEROES = 6
 
 
 class Totals(BaseModel):

@@ -1,9 +1,12 @@
-"""A warband kept on paper: its totals, and the ledger through which all its gold moves."""
+"""A warband: its totals, its roster if that is kept here, and the ledger through which all its gold moves."""
 
 from pydantic import BaseModel
 
 from pbm.engine.notes import Note, note
-from pbm.games.mordheim.figures import WARBAND_TYPES, Alignment
+from pbm.games.mordheim.book import Book
+from pbm.games.mordheim.figures import WARBAND_TYPES, Alignment, tags_of
+from pbm.games.mordheim.pending import Choice, Market, Request
+from pbm.games.mordheim.roster import Roster
 
 
 class Entry(BaseModel):
@@ -12,7 +15,10 @@ class Entry(BaseModel):
 
 
 class Warband(BaseModel):
-    """`ledger` covers the current turn, and starts from `opening_gold`."""
+    """`ledger` covers the current turn, and starts from `opening_gold`; `rolls` numbers the turn's dice labels.
+
+    With no `roster` it is kept on paper. With one, `recount` keeps the rating, heroes and hirelings up to date.
+    """
 
     name: str = ""
     type: str = ""
@@ -23,6 +29,12 @@ class Warband(BaseModel):
     debt: int = 0
     opening_gold: int = 0
     ledger: list[Entry] = []
+    roster: Roster | None = None
+    market: Market | None = None
+    choices: list[Choice] = []
+    last_choice: int = 0
+    requests: list[Request] = []
+    rolls: dict[str, int] = {}
 
     @property
     def gold(self) -> int:
@@ -34,7 +46,7 @@ class Warband(BaseModel):
 
     @property
     def is_undead(self) -> bool:
-        return bool(self.type) and WARBAND_TYPES[self.type].undead
+        return "undead" in tags_of(self.type)
 
     def enter(self, amount: int, why: Note) -> None:
         if self.gold + amount < 0:
@@ -58,6 +70,13 @@ class Warband(BaseModel):
         self.enter(-repaid, note("ledger_debt"))
         self.debt -= repaid
 
+    def recount(self, book: Book) -> None:
+        if roster := self.roster:
+            self.rating, self.heroes = roster.rating(book), len(roster.heroes)
+            self.hirelings = [member.unit for member in roster.members if member.hired]
+
     def open_ledger(self) -> None:
         self.opening_gold = self.gold
-        self.ledger = []
+        self.ledger, self.rolls = [], {}
+        if self.roster:
+            self.roster.open_turn()

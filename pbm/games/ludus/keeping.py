@@ -1,0 +1,61 @@
+"""Where the campaign meets the Mordheim rules: the terms that a warband has earned, and a desk to work on it."""
+
+from collections.abc import Mapping
+
+from pbm.engine.dice import Dice
+from pbm.engine.notes import Note
+from pbm.engine.protocol import PlayerId
+from pbm.games.ludus.control import controlled_by
+from pbm.games.ludus.figures import SECTIONS, TABLES
+from pbm.games.ludus.state import Play, State
+from pbm.games.mordheim.desk import Desk
+from pbm.games.mordheim.figures import tags_of
+from pbm.games.mordheim.terms import Terms, combined
+
+CAMP_MARKET = "market"
+
+
+def _for_kin(by_kin: Mapping[str, Terms], warband_type: str) -> list[Terms]:
+    return [terms for kin, terms in by_kin.items() if kin in tags_of(warband_type)]
+
+
+def house_terms(warband_type: str) -> Terms:
+    return combined([TABLES.terms["always"], *_for_kin(TABLES.terms_if, warband_type)])
+
+
+def terms_for(state: State, player: PlayerId, *occasions: str) -> Terms:
+    """From the house rules, its camp, the sections that it controls, its perk and tokens, and the occasion."""
+    band = state.bands[player]
+    sources = [house_terms(band.type)]
+    for key in dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])):
+        sources += [SECTIONS[key].terms, *_for_kin(SECTIONS[key].terms_if, band.type)]
+    if CAMP_MARKET in occasions:
+        sources += [SECTIONS[band.camp].market, *_for_kin(SECTIONS[band.camp].market_if, band.type)]
+    sources += [TABLES.terms[key] for key in (band.perk, *band.tokens, *occasions) if key in TABLES.terms]
+    return combined(sources)
+
+
+def desk_for(play: Play, player: PlayerId, *occasions: str, answering: bool = False) -> Desk:
+    """What happens goes into the turn's log; also into the answer, or as news to another player whom it concerns."""
+    state = play.state
+
+    def log(whose: PlayerId, what: Note) -> None:
+        play.log(whose, what)
+        if answering and whose == player:
+            play.answer.append(what)
+        elif answering:
+            play.tell(what, whose)
+
+    terms = terms_for(state, player, *occasions)
+    return Desk(state.book, player, state.bands, play.dice, terms, log, state.unique_found, state.reserve_of(player))
+
+
+def reading_desk(state: State, player: PlayerId) -> Desk:
+    """For looking and rehearsing: its dice count for nothing."""
+    terms, dice = terms_for(state, player), Dice(lambda _: "rehearsal")
+    return Desk(state.book, player, state.bands, dice, terms, lambda *_: None, reserve=state.reserve_of(player))
+
+
+def recount(state: State) -> None:
+    for band in state.bands.values():
+        band.recount(state.book)

@@ -1,0 +1,59 @@
+"""Whether free text after an order word makes sense, and so is an order even in lower case."""
+
+from pbm.engine.orders import Order
+from pbm.engine.protocol import Refusal, Viewer
+from pbm.games.ludus.keeping import reading_desk
+from pbm.games.ludus.state import State
+from pbm.games.mordheim import aftermath, choices, shopping
+from pbm.games.mordheim.book import Book
+from pbm.games.mordheim.goods import read_goods
+from pbm.games.mordheim.names import word_in
+from pbm.games.mordheim.roster_lines import read_heading
+
+_ROSTER_WORDS = ("HERO", "GROUP", "HIRELING")
+_SHOPPING_WORDS = {spec.word for spec in shopping.SHOPPING_SPECS}
+
+
+def refine(state: State, speaker: Viewer, given: Order) -> Order | None:
+    if speaker is None:
+        return None
+    try:
+        return _refined(state, speaker, given)
+    except Refusal as refusal:
+        return given if refusal.kind == "ambiguous" else None
+
+
+def _refined(state: State, speaker: str, given: Order) -> Order | None:
+    book, band, word, text = state.book, state.bands.get(speaker), given.word, given.values[-1]
+    if word in _ROSTER_WORDS:
+        heading, colon, _ = text.partition(":")
+        return given if (colon and "," in heading) or _names_a_unit(book, heading) else None
+    if word in ("STASH", "LOOT"):
+        return given if any(lot.known for lot in read_goods(book, text)) or word_in(text, ["none"]) else None
+    if band and word == "CHOOSE":
+        choices.find_choice(reading_desk(state, speaker), text)
+        return given
+    if not band or not band.roster:
+        return None
+    if word in _SHOPPING_WORDS:
+        return shopping.refined(book, band.roster, given)
+    if word in ("SKILL", "SPELL", "RENAME", "PATIENT"):
+        choices.member_and_rest(book, band.roster, text)
+        return given
+    if word in {spec.word for spec in aftermath.CASUALTY_SPECS}:
+        aftermath.read_tally(book, band.roster, text)
+        return given
+    return None
+
+
+def _names_a_unit(book: Book, heading: str) -> bool:
+    """Of any list, as the warband's type may come in the same mail."""
+    if "," not in heading and "(" not in heading:
+        return False
+    for warband_type in book.units:
+        try:
+            read_heading(book, warband_type, heading)
+        except Refusal:
+            continue
+        return True
+    return False

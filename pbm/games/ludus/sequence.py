@@ -1,0 +1,217 @@
+"""Takes warbands with rosters through the Resolution: their report, the post-battle sequence, choices and market."""
+
+from collections.abc import Sequence
+
+from pbm.engine.notes import note
+from pbm.engine.orders import Order
+from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
+from pbm.games.ludus import camps, executions
+from pbm.games.ludus.figures import EVENTS
+from pbm.games.ludus.keeping import desk_for, recount
+from pbm.games.ludus.roster_effects import rest
+from pbm.games.ludus.state import Clash, Dealing, Play, State
+from pbm.games.mordheim import aftermath, choices, injuries, recruiting, shopping
+from pbm.games.mordheim.aftermath import Casualties, Outcome
+from pbm.games.mordheim.desk import Desk
+from pbm.games.mordheim.losses import remove
+from pbm.games.mordheim.roster import Member
+
+_PLAGUE_KILLS_ON, _PLAGUE_SPARES_ON = 1, 6
+
+
+def battle_ahead(state: State, player: PlayerId) -> Clash | None:
+    """The battle whose post-battle sequence this warband has still to go through here."""
+    battle = state.turn.battle_of(player)
+    if not battle or not state.bands[player].roster or player in (*state.turn.sequenced, *battle.absent):
+        return None
+    return battle if not battle.result or battle.result.was_fought else None
+
+
+def _owing_reports(state: State) -> list[PlayerId]:
+    settled = (player for player in state.playing if (battle := battle_ahead(state, player)) and battle.result)
+    return [player for player in settled if not state.turn.casualties.get(player, Casualties()).filed]
+
+
+def waits(state: State) -> dict[str, tuple[PlayerId, Wait]]:
+    """By id. The market's wait is among the dealings."""
+    number = state.turn.number
+    found = [(p, Wait(f"report/{number}/{p}", note("owes_casualties"), (p,), "totals")) for p in _owing_reports(state)]
+    for player, band in state.playing.items():
+        if band.choices:
+            what = note("owes_choices", numbers=[choice.number for choice in band.choices])
+            deadline = "battle" if any(choice.kind == "bout" for choice in band.choices) else "totals"
+            found.append((player, Wait(f"choices/{number}/{player}/{band.last_choice}", what, (player,), deadline)))
+    return {wait.id: (player, wait) for player, wait in found}
+
+
+def take_casualties(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    state = play.state
+    roster, battle = state.bands[player].roster, battle_ahead(state, player)
+    if not roster:
+        raise Refusal(note("roster_is_on_paper"), orders[0].line)
+    if not battle:
+        rolled = player in state.turn.sequenced
+        raise Refusal(note("already_rolled" if rolled else "no_battle_yours"), orders[0].line)
+    plague = battle.has_event and EVENTS[state.turn.event].plague
+    if touched := next((one for one in orders if one.word == "TOUCHED" and not plague), None):
+        raise Refusal(note("no_plague_here"), touched.line)
+    report = state.turn.casualties.setdefault(player, Casualties())
+    aftermath.amend(state.book, roster, report, orders)
+
+
+def echo_casualties(play: Play, player: PlayerId) -> None:
+    state = play.state
+    roster, battle = state.bands[player].roster, battle_ahead(state, player)
+    if roster and battle:
+        report = state.turn.casualties.get(player, Casualties())
+        said = aftermath.describe(state.book, roster, report)
+        play.answer += said if report.filed else [*said, note("casualties_missing")]
+
+
+def close_wait(play: Play, wait_id: str) -> None:
+    player, _ = waits(play.state)[wait_id]
+    if wait_id.startswith("report/"):
+        _file_unreported(play, player)
+    else:
+        choices.take_defaults(desk_for(play, player))
+
+
+def _file_unreported(play: Play, player: PlayerId) -> None:
+    play.state.turn.casualties.setdefault(player, Casualties()).filed = True
+    play.state.turn.unreported.append(player)
+    play.log(player, note("log_no_casualties"))
+
+
+def advance(play: Play) -> None:
+    """Does all that no longer waits for anybody."""
+    state, turn = play.state, play.state.turn
+    for player in state.playing:
+        if (battle := battle_ahead(state, player)) and battle.result and player not in _owing_reports(state):
+            _after_battle(play, player, battle)
+    executions.carry_out(play)
+    for player, band in state.playing.items():
+        if not band.market or is_exploring(state, player):
+            continue
+        if queued := turn.shopping.pop(player, None):
+            asked = len(band.requests)
+            stood = shopping.shop(desk_for(play, player), queued)
+            tell_requests(play, player, asked)
+            if player in turn.dealings:
+                turn.dealings[player].done = stood
+        if player in turn.dealings and turn.dealings[player].done:
+            _leave_market(play, player)
+    recount(state)
+
+
+def is_exploring(state: State, player: PlayerId) -> bool:
+    """While its dice may still change, a warband does not know what it has to sell."""
+    return any(choice.kind == "dice" for choice in state.bands[player].choices)
+
+
+def tell_requests(play: Play, player: PlayerId, already_told: int) -> None:
+    for request in play.state.bands[player].requests[already_told:]:
+        play.tell(note("gear_requested", player=player, item=request.item), GM)
+
+
+def lapse(play: Play, player: PlayerId) -> None:
+    """The market's deadline has passed."""
+    if is_exploring(play.state, player):
+        choices.take_defaults(desk_for(play, player))
+        advance(play)
+    if player in play.state.turn.dealings:
+        _leave_market(play, player)
+
+
+def _leave_market(play: Play, player: PlayerId) -> None:
+    """The turn no longer waits for it. Until the turn closes it may still come back for more."""
+    del play.state.turn.dealings[player]
+    if market := play.state.bands[player].market:
+        recruiting.pay_upkeep(desk_for(play, player), market)
+    camps.continue_visits(play, player)
+
+
+def take_all_defaults(play: Play) -> None:
+    while undecided := [player for player, band in play.state.bands.items() if band.choices]:
+        choices.take_defaults(desk_for(play, undecided[0]))
+    recount(play.state)
+
+
+def finish(play: Play) -> None:
+    """Defaults for all that is still open."""
+    state, turn = play.state, play.state.turn
+    for player in _owing_reports(state):
+        _file_unreported(play, player)
+    while True:
+        advance(play)
+        take_all_defaults(play)
+        advance(play)
+        if not (trading := [player for player in turn.dealings if state.bands[player].roster]):
+            break
+        _leave_market(play, trading[0])
+    take_all_defaults(play)
+    for player, band in state.playing.items():
+        if band.market:
+            recruiting.pay_upkeep(desk_for(play, player), band.market)
+        band.market = None
+        if unused := [one for one in turn.shopping.pop(player, []) if one.word != "DONE"]:
+            play.log(player, note("log_shopping_lapsed", orders=unused))
+
+
+def _after_battle(play: Play, player: PlayerId, battle: Clash) -> None:
+    state, turn = play.state, play.state.turn
+    assert battle.result
+    band, report, winner = state.bands[player], turn.casualties[player], battle.result.winner
+    event = EVENTS[turn.event] if battle.has_event else None
+    foes = [other for other in battle.present if other != player]
+    foe = winner if winner and winner in foes else max(foes, key=lambda other: battle.ratings[other], default="")
+    desk = desk_for(play, player, "battle", *([event.winner_terms] if event and winner == player else []))
+    turn.sequenced.append(player)
+    said = aftermath.describe(state.book, desk.roster, report)
+    desk.say(note("log_reported", report=said))
+    for other in foes:
+        play.log(other, note("foe_reported", player=player, report=said))
+    if event and event.lucky_find:
+        _lucky_find(play, desk, report, foe)
+    highest = max((battle.ratings[other] for other in foes), default=0)
+    outcome = Outcome(winner == player, foe, battle.ratings[player], highest)
+    aftermath.run(desk, report, outcome, after_injuries=lambda: _plague(desk, report))
+    band.tokens = []
+    turn.dealings[player] = Dealing(why=note("after_battle"))
+
+
+def _lucky_find(play: Play, desk: Desk, report: Casualties, foe: PlayerId) -> None:
+    models = [(m, n < report.fallen(m)) for m in desk.roster.members if m.is_fit for n in range(m.count)]
+    if not models:
+        return
+    member, fell = desk.pick(models)
+    desk.say(note("lucky_find_lost" if fell else "lucky_find_kept", name=member.name))
+    if not fell:
+        desk.band.shards += 1
+    elif foe and desk.bands[foe].roster:
+        desk.bands[foe].shards += 1
+        play.log(foe, note("lucky_find_taken", player=desk.player))
+    elif foe:
+        play.log(foe, note("lucky_find_on_paper", player=desk.player))
+
+
+def _plague(desk: Desk, report: Casualties) -> None:
+    for member in list(desk.roster.members):
+        for _ in range(min(report.touched.get(member.key, 0), member.count)):
+            die = desk.roll("follow-up", member=member)
+            desk.say(note("plague_rolled", name=member.name, roll=die))
+            if die <= _PLAGUE_KILLS_ON:
+                _plague_strikes(desk, member)
+            elif die < _PLAGUE_SPARES_ON and member.count > 1:
+                member.sick_next += 1
+                desk.say(note("one_misses_turn", name=member.name))
+            elif die < _PLAGUE_SPARES_ON:
+                rest(desk, member)
+
+
+def _plague_strikes(desk: Desk, member: Member) -> None:
+    if injuries.rolls_as_hero(desk, member):
+        for _ in range(desk.amount("D3", "follow-up", member)[0]):
+            injuries.injure(desk, member)
+    else:
+        desk.say(note("member_lost", name=member.name))
+        remove(desk, member)

@@ -1,0 +1,139 @@
+"""What a roster may hold. Each fault comes with how far over it is, so that a change can be told from what was."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import Refusal
+from pbm.games.mordheim.book import Book
+from pbm.games.mordheim.desk import Desk
+from pbm.games.mordheim.figures import WARBAND_TYPES
+from pbm.games.mordheim.names import STATS, WORDS
+from pbm.games.mordheim.roster import DAGGER, Member, Roster
+from pbm.games.mordheim.tables import Hireling
+from pbm.games.mordheim.terms import Terms
+
+_BLUNDERBUSS = "blunderbuss"
+
+
+class Excess(NamedTuple):
+    key: str
+    by: int
+    what: Note
+
+
+def breaches(book: Book, roster: Roster, terms: Terms) -> list[Excess]:
+    found = [*_numbers(book, roster), *_hirelings(book, roster, terms), _shooters(book, roster, terms)]
+    found += [excess for member in roster.members for excess in _of_member(book, roster, member, terms)]
+    return [excess for excess in found if excess.by > 0]
+
+
+@contextmanager
+def within_limits(desk: Desk) -> Iterator[None]:
+    """Refuses a change that breaks a limit, or makes a breach worse. Losses and exceptions leave some standing."""
+    before = {excess.key: excess.by for excess in breaches(desk.book, desk.roster, desk.terms)}
+    yield
+    for excess in breaches(desk.book, desk.roster, desk.terms):
+        if excess.by > before.get(excess.key, 0):
+            raise Refusal(excess.what)
+
+
+def has_room(desk: Desk, newcomer: Member) -> bool:
+    try:
+        with within_limits(desk):
+            desk.roster.members.append(newcomer)
+    except Refusal:
+        return False
+    finally:
+        desk.roster.members.pop()
+    return True
+
+
+def would_serve(hireling: Hireling, warband_type: str) -> bool:
+    kind = WARBAND_TYPES[warband_type]
+    if {hireling.id, *hireling.traits} & set(kind.shuns):
+        return False
+    if kind.hires is None:
+        return hireling.suits(warband_type)
+    asks_for_them = hireling.kind == "persona" and bool(hireling.only) and hireling.suits(warband_type)
+    return hireling.id in kind.hires or asks_for_them
+
+
+def own_models(roster: Roster) -> int:
+    return sum(member.count for member in roster.members if member.role != "hireling")
+
+
+def _numbers(book: Book, roster: Roster) -> Iterator[Excess]:
+    hired = [book.hirelings[member.unit] for member in roster.members if member.hired]
+    most = WARBAND_TYPES[roster.type].most_models + sum("cook" in hireling.traits for hireling in hired)
+    models, heroes = own_models(roster), book.tables.most_heroes
+    yield Excess("models", models - most, note("too_many_models", n=models, most=most))
+    yield Excess("heroes", len(roster.heroes) - heroes, note("too_many_heroes", most=heroes))
+    counts = Counter(member.unit for member in roster.members if not member.hired for _ in range(member.count))
+    counts.update(hireling.replaces for hireling in hired)
+    units = book.units[roster.type]
+    for key, unit in units.items():
+        if (n := counts[key]) and unit.most is not None:
+            yield Excess(key, n - unit.most, note("too_many_of_unit", unit=unit.label, n=n, most=unit.most))
+        if n and (escorts := [units[other] for other in unit.escorts if other in units]):
+            allowed = unit.per_escort * sum(counts[escort.id] for escort in escorts)
+            what = note("unit_needs_escort", unit=unit.label, most=unit.per_escort, escorts=[e.label for e in escorts])
+            yield Excess(f"{key}/escort", n - allowed, what)
+
+
+def _hirelings(book: Book, roster: Roster, terms: Terms) -> Iterator[Excess]:
+    counts = Counter(member.unit for member in roster.members if member.hired)
+    for key, n in counts.items():
+        hireling = book.hirelings[key]
+        serves = key in terms.priests if hireling.kind == "priest" else would_serve(hireling, roster.type)
+        yield Excess(f"hired/{key}", n - 1, note("hireling_twice", hireling=hireling.label))
+        yield Excess(f"serves/{key}", not serves, note("will_not_serve", hireling=hireling.label, type=roster.type))
+        if hireling.rival in counts:
+            rival = book.hirelings[hireling.rival].label
+            yield Excess(f"rival/{key}", 1, note("hirelings_are_rivals", hireling=hireling.label, rival=rival))
+
+
+def _shooters(book: Book, roster: Roster, terms: Terms) -> Excess:
+    shooters = blunderbusses = 0
+    for member in roster.members:
+        items = [book.item(piece.item) for piece in member.gear]
+        arms = {item.id for item in items if "missile" in item.tags and not item.is_any(terms.not_shooting)}
+        if arms - {_BLUNDERBUSS} or "shooter" in roster.fighter(book, member).traits:
+            shooters += member.count
+        elif arms:
+            blunderbusses += member.count
+    shooters += max(0, blunderbusses - terms.free_blunderbusses)
+    models = sum(member.count for member in roster.members)
+    most = models // terms.models_per_shooter if terms.models_per_shooter else models
+    return Excess("shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most))
+
+
+def _of_member(book: Book, roster: Roster, member: Member, terms: Terms) -> Iterator[Excess]:
+    traits, name, key = roster.fighter(book, member).traits, member.name, member.key
+    items = [book.item(piece.item) for piece in member.gear]
+    carried = Counter(tag for item in items for tag in item.tags)
+    carried["melee"] -= any(item.id == DAGGER for item in items)
+    largest = book.tables.largest_group
+    if member.count > largest:
+        yield Excess(f"{key}/size", member.count - largest, note("group_too_large", name=name, most=largest))
+    for tag, most in book.tables.carries.items():
+        if carried[tag] > most:
+            what = note("carries_too_many", name=name, n=carried[tag], most=most, what=tag)
+            yield Excess(f"{key}/{tag}", carried[tag] - most, what)
+    if terms.most_bulky and "large" not in traits:
+        for tag in ("melee", "missile"):
+            bulky = [item.label for item in items if "bulky" in item.tags and tag in item.tags]
+            if len(bulky) > terms.most_bulky:
+                what = note("too_bulky", name=name, items=bulky)
+                yield Excess(f"{key}/bulky/{tag}", len(bulky) - terms.most_bulky, what)
+    if "unarmed" in traits and items:
+        yield Excess(f"{key}/unarmed", len(items), note("carries_nothing", name=name))
+    for item in {item.id: item for item in items if not item.suits(roster.type)}.values():
+        yield Excess(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
+    for stat in STATS:
+        value, limit = member.profile[stat], roster.limit(book, member, stat)
+        if isinstance(value, int) and limit is not None and value > limit:
+            what = note("over_maximum", name=name, stat=WORDS[stat].label, most=limit)
+            yield Excess(f"{key}/{stat}", value - limit, what)
