@@ -23,18 +23,18 @@ _UNITS = {
     "weeks": "week weeks settimana settimane tydzien tygodnie tygodni",
 }
 _MONTHS = (
-    "jan gen sty",
-    "feb lut",
-    "mar",
-    "apr kwi",
-    "may mag maj",
-    "jun giu cze",
-    "jul lug lip",
-    "aug ago sie",
-    "sep set wrz",
-    "oct ott paz",
-    "nov lis",
-    "dec dic gru",
+    "january gennaio styczen stycznia",
+    "february febbraio luty lutego",
+    "march marzo marzec marca",
+    "april aprile kwiecien kwietnia",
+    "may maggio maja",
+    "june giugno czerwiec czerwca",
+    "july luglio lipiec lipca",
+    "august agosto sierpien sierpnia",
+    "september settembre wrzesien wrzesnia",
+    "october ottobre pazdziernika",
+    "november novembre listopada",
+    "december dicembre grudzien grudnia",
 )
 _SMALL_WORDS = r"\b(until|till|to|on|the|of|at|fino|al|all|a|il|l|alle|ore|do|na|o)\b'?"
 _SHORTEST_NOTICE = timedelta(days=1)
@@ -98,7 +98,8 @@ def parse_day(text: str, today: date) -> tuple[date, time | None]:
 
     With no year, it is the next such day.
     """
-    rest = re.sub(_SMALL_WORDS, " ", fold(text)).strip(" .!")
+    rest = re.sub(r"\b(at|alle|ore|o) +(\d\d?)$", r"\2:00", fold(text).strip(" .!"))
+    rest = re.sub(_SMALL_WORDS, " ", rest).strip()
     at = None
     if (clock := re.search(r"[ t,](\d\d?)[:.](\d\d)$", rest)) and re.search(r"\d", rest[: clock.start()]):
         at, rest = time(int(clock[1]), int(clock[2])), rest[: clock.start()]
@@ -109,11 +110,19 @@ def parse_day(text: str, today: date) -> tuple[date, time | None]:
         parts.reverse()
     elif not parts[0].isdigit():
         parts[:2] = parts[1], parts[0]
-    month = next((n for n, names in enumerate(_MONTHS, 1) if parts[1].startswith(tuple(names.split()))), None)
+    month = next((n for n, names in enumerate(_MONTHS, 1) if len(parts[1]) > 2 and f" {parts[1]}" in f" {names}"), None)
     day, month = int(parts[0]), month or int(parts[1])
     if len(parts) == 3:
         return date(2000 + int(parts[2]) % 1000, month, day), at
     return date(today.year + ((month, day) < (today.month, today.day)), month, day), at
+
+
+def parse_last_day(text: str, today: date) -> date:
+    """A date, or a length of time from today."""
+    try:
+        return today + parse_duration(re.sub(r"^(for|per|na|przez) ", "", fold(text).strip(" .!"))).length
+    except ValueError:
+        return parse_day(text, today)[0]
 
 
 def _is_weekday(word: str, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Recognises pbm's own words in a reply whose client dropped the quote marks or rewrapped the lines."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
@@ -7,50 +8,77 @@ from pbm.engine.text import Phrase, phrase
 
 _CONTEXT = 3
 _FARTHEST = 12
-_QUOTATION = 8
 
 
-class Echo:
-    """An order copied from an example stands alone; one that is quoted brings the words around it along."""
+class Texts:
+    """Texts to look runs of words up in."""
 
-    def __init__(self, sent: Iterable[str]) -> None:
-        self._sent = " | ".join(f" {' '.join(phrase(text))} " for text in sent)
-        every = self._sent.split()
-        self._pairs = {*pairwise(every), *((word,) for word in every)}
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._joined = " | ".join(f" {' '.join(phrase(text))} " for text in texts)
+        every = self._joined.split()
+        self._openings = {*pairwise(every), *((word,) for word in every)}
 
-    def holds(self, words: Sequence[str]) -> bool:
+    def hold(self, words: Sequence[str]) -> bool:
         # The look-up first spares most lines the search.
-        return tuple(words[:2]) in self._pairs and f" {' '.join(words)} " in self._sent
+        return tuple(words[:2]) in self._openings and f" {' '.join(words)} " in self._joined
 
-    def is_quoted_in(self, text: str) -> bool:
-        words = phrase(text[:20_000])
-        return any(self.holds(words[at : at + _QUOTATION]) for at in range(0, len(words) - _QUOTATION + 1, _QUOTATION))
 
-    def removed_from(self, text: str, is_order: Callable[[str], bool], is_suspect: Callable[[str], bool]) -> str:
-        """The text without the suspect lines that are echoes. Only lines that are no orders count as context."""
+class Echoes:
+    """The lines of one mail that only repeat what pbm sent.
+
+    An order copied from an example stands alone, while one that is quoted brings the words around it along. So a
+    line is an echo if it runs on into its neighbours as it did in our mail. `whole` is the mail in its own order,
+    quotes and all. A neighbour for which `proves_nothing` holds, such as another order, is only passed through.
+    """
+
+    def __init__(self, whole: str, sent: Texts, proves_nothing: Callable[[str], bool]) -> None:
+        self._sent = sent
+        self._proves_nothing = proves_nothing
+        self._lines = [(line, words) for line in whole.splitlines() if (words := phrase(line))]
+        self._echoed: set[Phrase] = set()
+        self._typed: Counter[Phrase] = Counter()
+        for index, (_, words) in enumerate(self._lines):
+            if self._is_echo(index):
+                self._echoed.add(words)
+            else:
+                self._typed[words] += 1
+
+    def removed_from(self, text: str) -> str:
+        """A line that was both typed and echoed stays as often as it was typed."""
+        left = self._typed.copy()
+
+        def stays(line: str) -> bool:
+            left[words := phrase(line)] -= 1
+            return words not in self._echoed or left[words] >= 0
+
+        return "\n".join(line if stays(line) else "" for line in text.splitlines())
+
+    def from_the_first(self, text: str) -> str:
+        """The part of a text from its first echo on; nothing if it has none."""
         lines = text.splitlines()
-        worded = [(at, words) for at, line in enumerate(lines) if (words := phrase(line))]
+        first = next((at for at, line in enumerate(lines) if phrase(line) in self._echoed), len(lines))
+        return "\n".join(lines[first:])
 
-        def continues(index: int, direction: int) -> bool:
-            run: Phrase = worded[index][1]
-            needed = _CONTEXT
-            for near in range(index + direction, index + direction * _FARTHEST, direction):
-                if not 0 <= near < len(worded):
-                    return needed < _CONTEXT
-                at, words = worded[near]
-                if not is_order(lines[at]):
-                    words = words[:needed] if direction > 0 else words[-needed:]
-                    needed -= len(words)
-                run = run + words if direction > 0 else words + run
-                if not self.holds(run):
-                    return False
-                if not needed:
-                    break
-            return True
+    def _is_echo(self, index: int) -> bool:
+        words = self._lines[index][1]
+        following = self._lines[index + 1][1] if index + 1 < len(self._lines) else ()
+        # Typed just above the example that it copies, a line has that example's context.
+        if not self._sent.hold(words) or (following[: len(words)] == words and not self._runs_on(index, 1)):
+            return False
+        return self._runs_on(index, -1) or self._runs_on(index, 1)
 
-        echoes = {
-            at
-            for index, (at, words) in enumerate(worded)
-            if self.holds(words) and is_suspect(lines[at]) and (continues(index, -1) or continues(index, 1))
-        }
-        return "\n".join("" if at in echoes else line for at, line in enumerate(lines))
+    def _runs_on(self, index: int, direction: int) -> bool:
+        run, needed = self._lines[index][1], _CONTEXT
+        for near in range(index + direction, index + direction * _FARTHEST, direction):
+            if not 0 <= near < len(self._lines):
+                return needed < _CONTEXT
+            line, words = self._lines[near]
+            if not self._proves_nothing(line):
+                words = words[:needed] if direction > 0 else words[-needed:]
+                needed -= len(words)
+            run = run + words if direction > 0 else words + run
+            if not self._sent.hold(run):
+                return False
+            if not needed:
+                break
+        return True

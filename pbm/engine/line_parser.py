@@ -49,6 +49,13 @@ class Grammar:
         return found
 
     @cached_property
+    def words_of_names(self) -> set[str]:
+        """Those of the places and things that an order may name, but not of people."""
+        domains = {slot.domain for spec in self.specs.values() for form in spec.slots for slot in form}
+        things = domains - {*NUMERIC, "text", "player"}
+        return {word for domain in things for name in self.vocabulary.index(domain) for word in name}
+
+    @cached_property
     def specs(self) -> dict[str, OrderSpec]:
         return {spec.word: spec for spec in self.keywords.values()}
 

@@ -70,8 +70,8 @@ class OrderSpec:
         return tuple(tuple(_slot(text) for text in form.split()) for form in self.forms)
 
     def slots_of(self, values: Sequence[str]) -> list[Slot] | None:
-        """The slot of each value, by the first form that fits them."""
-        for form in self.slots:
+        """The slot of each value, by the first form that fits them, or else that they begin, as an example may."""
+        for form in [*self.slots, *(form[: len(values)] for form in self.slots)]:
             extra = len(values) - len(form)
             if extra == 0 or (extra > 0 and form and form[-1].repeats):
                 slots = [*form, *form[-1:] * extra]

@@ -10,9 +10,11 @@ from pydantic import BaseModel
 from pbm.engine.line_parser import MOST_TOKENS, Grammar, LineParser, Stop
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import NUMERIC, Order, OrderSpec
+from pbm.engine.text import phrase
 
 MOST_ORDER_LINES = 500
 _WRAP_WIDTH = 55
+_WIDEST_WRAP = 80
 _MOST_WRAPS = 5
 _SHORT_LINE = 4
 _FEW_NAMES = 12
@@ -26,6 +28,7 @@ class Problem(BaseModel):
     why: Note
     words: tuple[str, ...] = ()
     kind: Literal["unreadable", "ambiguous", "doubtful"] = "unreadable"
+    emphatic: bool = True
 
 
 class Reading(BaseModel):
@@ -49,15 +52,24 @@ class Group:
 def read_orders(text: str, grammar: Grammar) -> Reading:
     reading = Reading()
     lines = [line.strip() for line in text.splitlines()]
-    at = 0
+    at, after_chat = 0, False
     while at < len(lines):
-        found, at = _read_wrapped(lines, at, grammar)
+        found, following = _read_wrapped(lines, at, grammar)
+        if after_chat and _is_meant(found) and _is_wrapped_tail(lines, at):
+            words = found.words if isinstance(found, Problem) else tuple(one.word for one in found)
+            found = Problem(line=lines[at], why=note("order_inside_sentence"), words=words, kind="doubtful")
+        after_chat, at = not _is_meant(found), following
         if isinstance(found, Problem):
             reading.problems.append(found)
         else:
             reading.orders += found
         if len(reading.orders) + len(reading.problems) > MOST_ORDER_LINES:
             return Reading(problems=[Problem(line="", why=note("too_many_lines", most=MOST_ORDER_LINES))])
+    given = {one.word for one in reading.orders}
+    for problem in reading.problems:
+        # Beside a good DESTINATION, a short "go to bed" is chat.
+        if not problem.emphatic and set(problem.words) <= given:
+            problem.kind = "doubtful"
     return reading
 
 
@@ -65,7 +77,7 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
     """A line's orders, its problem, or nothing for chat."""
     parser = LineParser(grammar, line)
     start = _after_lead_in(parser)
-    if start >= len(parser.words):
+    if start >= len(parser.words) or parser.words[start:] == phrase(grammar.speaker or ""):
         return []
     if (meant := grammar.vocabulary.alone.get(parser.words[start:])) and "?" not in line:
         return [order.model_copy(update={"line": line}) for order in LineParser(grammar, meant).orders(0) or []]
@@ -74,7 +86,7 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
         return orders
     if keyword := next(parser.keywords_at(start), None):
         return _problem(parser, lenient.stop, start, *keyword)
-    if problem := _order_inside(parser, lenient, start):
+    if problem := _order_inside(parser, lenient, start) or _order_without_keyword(parser, start):
         return problem
     first = parser.text(start, start + 1)
     looks_like_keyword = len(first) > 2 and first.isupper() and len(parser.words) <= 2 * _SHORT_LINE
@@ -120,13 +132,22 @@ def _read_wrapped(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list
 
 
 def _read_paragraph(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list[Order] | Problem, int]:
-    """To the next empty line, or the next order whose keyword is in capitals."""
+    """To the next empty line or order: a sealed move must never go out as part of a message."""
     end = at + 1
     while end < len(lines) and lines[end]:
-        if lines[end].split()[0].isupper() and _is_meant(read_line(lines[end], grammar)):
+        found = read_line(lines[end], grammar)
+        is_short_word = _is_wrapped_tail(lines, end) and len(phrase(lines[end])) == 1
+        if _is_meant(found) and not is_short_word:
             break
         end += 1
     return read_line("\n".join(lines[at:end]), grammar), end
+
+
+def _is_wrapped_tail(lines: Sequence[str], at: int) -> bool:
+    """Whether a line is the rest of a sentence that filled the line above."""
+    above = lines[at - 1] if at else ""
+    was_full = len(above) + len(lines[at].split()[0]) > _WRAP_WIDTH and len(above) <= _WIDEST_WRAP
+    return was_full and lines[at][0].islower() and not above.endswith(tuple(".:;!?)"))
 
 
 def _is_meant(found: list[Order] | Problem) -> bool:
@@ -137,7 +158,7 @@ def _after_lead_in(parser: LineParser) -> int:
     """Skips a list number or a greeting."""
     words = parser.words
     start = 1 if words and words[0].isdigit() and parser.gap_before(1)[:1] in (".", ")") else 0
-    courtesies = parser.grammar.vocabulary.courtesies
+    courtesies = parser.grammar.vocabulary.courtesies | parser.grammar.vocabulary.assents
     while start < len(words) and words[start] in courtesies and not next(parser.keywords_at(start), None):
         start += 1
     return start
@@ -153,6 +174,7 @@ def _problem(parser: LineParser, stop: Stop | None, start: int, spec: OrderSpec,
         line=parser.line,
         why=why,
         words=words or (spec.word,),
+        emphatic=parser.is_emphatic(start, after) or any(word.isdigit() for word in parser.words),
         kind="doubtful" if not meant else "ambiguous" if ambiguous else "unreadable",
     )
 
@@ -190,4 +212,17 @@ def _order_inside(parser: LineParser, lenient: LineParser, start: int) -> Proble
         if orders and orders[0].values:
             words = tuple(order.word for order in orders)
             return Problem(line=parser.line, why=note("order_inside_sentence"), words=words, kind="doubtful")
+    return None
+
+
+def _order_without_keyword(parser: LineParser, start: int) -> Problem | None:
+    """A number before its keyword, as in "2 shards", or nothing but the game's names, as in "North Gate, control"."""
+    words, grammar = parser.words[start:], parser.grammar
+    if len(words) <= _SHORT_LINE and words[0].isdigit() and (keyword := next(parser.keywords_at(start + 1), None)):
+        word = keyword[0].word
+        why = note("keyword_first", usage=note(f"usage_{word.lower()}"))
+        return Problem(line=parser.line, why=why, words=(word,), kind="doubtful")
+    telling = [word for word in words if word not in grammar.vocabulary.fillers]
+    if len(telling) > 1 and set(telling) <= grammar.words_of_names:
+        return Problem(line=parser.line, why=note("keyword_missing"), kind="doubtful")
     return None

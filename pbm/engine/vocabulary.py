@@ -20,6 +20,8 @@ class WordFile(BaseModel):
 
     fillers: list[str] = []
     courtesies: list[str] = []
+    assents: list[str] = []
+    subjects: list[str] = []
     myself: list[str] = []
     words: dict[str, list[str]] = {}
     alone: dict[str, str] = {}
@@ -45,11 +47,19 @@ class Vocabulary:
 
     @cached_property
     def fillers(self) -> frozenset[str]:
-        return frozenset(word for file in self._all for text in file.fillers for word in phrase(text))
+        return _words_of(file.fillers for file in self._all)
 
     @cached_property
     def courtesies(self) -> frozenset[str]:
-        return frozenset(word for file in self._all for text in file.courtesies for word in phrase(text))
+        return _words_of(file.courtesies for file in self._all)
+
+    @cached_property
+    def assents(self) -> frozenset[str]:
+        return _words_of(file.assents for file in self._all)
+
+    @cached_property
+    def subjects(self) -> frozenset[str]:
+        return _words_of(file.subjects for file in self._all)
 
     @cached_property
     def myself(self) -> frozenset[Phrase]:
@@ -119,3 +129,7 @@ class Vocabulary:
 
 def _unique(keys: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(keys))
+
+
+def _words_of(lists: Iterable[Sequence[str]]) -> frozenset[str]:
+    return frozenset(word for texts in lists for text in texts for word in phrase(text))

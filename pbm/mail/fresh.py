@@ -59,6 +59,7 @@ class Sorter:
     quoted: Lines = field(default_factory=Lines)
     unmarked: Lines = field(default_factory=Lines)
     signature: Lines = field(default_factory=Lines)
+    whole: list[str] = field(default_factory=list)
     _region: _Region = _Region.FRESH
     _under_header_block: bool = False
 
@@ -69,6 +70,7 @@ class Sorter:
         for gathered in (self.fresh, self.quoted, self.unmarked, self.signature):
             gathered.cut()
         lines = [piece for line in text.split("\n") for piece in unglued(line, self.markers)]
+        self.whole += [line[marks.end() :] if (marks := QUOTE_MARKS.match(line)) else line for line in lines]
         index = 0
         while index < len(lines):
             line = lines[index]

@@ -37,6 +37,8 @@ class Letter:
     """The part of `quoted` that a reply quotes without `>` marks: the sender may have typed in or below it."""
     signature: str = ""
     """The part of `quoted` that stood under `-- `: the sender may have typed there too."""
+    whole: str = ""
+    """All of the text in its own order, fresh and quoted, without quote marks."""
     files: tuple[tuple[str, bytes], ...] = ()
     """Attached sheets and data files, with their names."""
 
@@ -75,6 +77,7 @@ def read_letter(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trun
         refused=refused,
         unmarked=str(sorter.unmarked),
         signature=str(sorter.signature),
+        whole="\n".join(sorter.whole),
         files=tuple(body.files),
     )
 

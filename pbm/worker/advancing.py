@@ -15,8 +15,9 @@ from pbm.worker.newcomers import answer_applicant, seat_applicant
 from pbm.worker.outbox import queue
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
-from pbm.worker.senders import Correspondence, Writing
+from pbm.worker.senders import Correspondence
 from pbm.worker.silence import stand_in_for_the_silent
+from pbm.worker.writings import Writing
 
 
 def advance(club: Club) -> None:
@@ -98,11 +99,12 @@ def _read(club: Club, incoming: Incoming, mail: Correspondence) -> str:
 
 
 def _needs_review(campaign: Campaign, incoming: Incoming, mail: Correspondence, writing: Writing) -> bool:
-    """After a restore, mail may have been acted on once already. A later turn's mail waits until play is back there."""
+    """After a restore, mail may have been acted on once already. A later phase's waits until play is back there."""
     if not campaign.restored_at or writing.only_thanks:
         return False
     if incoming.status == "replay":
-        return (turn_answered(mail, writing.seat).turn or 0) > campaign.turn
+        answered = turn_answered(mail, writing.seat)
+        return (answered.turn or 0, answered.step or 0) > (campaign.turn, campaign.step)
     return writing.seat.player is not GM or incoming.arrived_at <= campaign.restored_at
 
 

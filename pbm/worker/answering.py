@@ -4,19 +4,20 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import Order
+from pbm.engine.orders import Order, order
 from pbm.engine.protocol import GM, Proceed, Refusal
 from pbm.engine.reading import Group, Reading
 from pbm.store.models import Seat
-from pbm.worker import holding, subjects, troubles
+from pbm.worker import deadlines, holding, subjects, troubles
 from pbm.worker.answer import Answer, Failure, Reply
 from pbm.worker.grouping import keep_last_version, sound_groups
 from pbm.worker.obeying import obey
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
-from pbm.worker.senders import Correspondence, Writing
+from pbm.worker.senders import Correspondence
 from pbm.worker.shared_words import QUESTIONS, is_shared, specs_of
 from pbm.worker.verbs.messages import LONGEST_MESSAGE
+from pbm.worker.writings import Writing
 
 # How long after a missed deadline a mail that names no turn is more likely late than early.
 _LIKELY_LATE = timedelta(hours=6)
@@ -65,7 +66,7 @@ def turn_answered(mail: Correspondence, seat: Seat) -> subjects.Answered:
 def held_order_named(mail: Correspondence, writing: Writing) -> bool:
     """Whether this mail confirms a held order, and so may be read while a deadline waits for that."""
     answered = subjects.answered(mail.letter.subject, writing.seat.code)
-    return all(_confirms_held(one, answered) for one in writing.reading.orders) and bool(writing.reading.orders)
+    return any(_confirms_held(one, answered) for one in writing.reading.orders)
 
 
 def _circumstances(
@@ -101,6 +102,9 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumsta
     held: list[Group] = []
     reasons: list[Note] = []
     lateness = None
+    # Only a confirmation is read while a deadline that has passed waits for one.
+    timed = deadlines.running_deadlines(referee) if confirmations else []
+    after_deadline = any(row.due < now.arrived and deadlines.notices_left_at(row, wait) for row, wait in timed)
     for group in sound_groups(referee, seat.player, rest, answer) if seat.status == "active" else ():
         first = group.orders[0]
         late = _lateness(referee, seat, group, now)
@@ -108,7 +112,11 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumsta
         if repeated := keep_last_version(referee.game, group):
             doubts.append(note("held_twice", word=repeated))
         answers_this_phase = (now.answered.turn, now.answered.step) == (referee.campaign.turn, referee.campaign.step)
-        if first.word == "RESOLVE" and not now.doubts and not answers_this_phase:
+        if first.word == "CANCEL" and now.answered.held and not first.values:
+            group.orders = [first.model_copy(update={"values": (str(now.answered.held),)})]
+        if after_deadline and first.word not in QUESTIONS:
+            answer.fail(Refusal(note("only_confirmation_counts"), first.line))
+        elif first.word == "RESOLVE" and not now.doubts and not answers_this_phase:
             answer.fail(Refusal(note("resolve_other_phase"), first.line))
         elif first.word == "CONFIRM" and now.doubts and holding.open_for(seat):
             answer.fail(Refusal(note("confirm_by_reply"), first.line))
@@ -117,6 +125,8 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumsta
             reasons += [doubt for doubt in doubts if doubt not in reasons]
             lateness = lateness or late
     if held:
+        if lateness and lateness is now.late:
+            reasons.append(note("late_counts_from_now"))
         row = holding.hold(referee, seat, held, reasons, now.arrived, answer)
         if lateness and row:
             row.on_time = False
@@ -159,7 +169,9 @@ def _take_message(referee: Referee, mail: Correspondence, writing: Writing, answ
     """A mail with no orders goes to the GM. Returns whether its sender needs an answer."""
     seat = writing.seat
     # A line that is nearly an order may be a sealed move, which is not for the GM's eyes.
-    nearly_orders = {problem.line for problem in writing.reading.problems if problem.words}
+    nearly_orders = {
+        problem.line for problem in writing.reading.problems if problem.words or problem.why.kind == "keyword_missing"
+    }
     lines = [line.strip() for line in writing.text.splitlines()]
     text = " ".join(line for line in lines if line and line not in nearly_orders)
     is_first = mail.writings[0].seat.id == seat.id
@@ -169,7 +181,10 @@ def _take_message(referee: Referee, mail: Correspondence, writing: Writing, answ
         troubles.tell_gms(referee.club, referee.campaign, note("subject_message", player=seat.player), what)
         answer.said.append(note("message_passed_on"))
     owes = any(seat.player in wait.owed_by for wait in referee.waits)
-    if not (owes or nearly_orders or seat.player is None) or not mail.registered_address(seat):
+    waiting = [(order("CONFIRM", held.id),) for held in holding.open_for(seat) if held.turn == referee.campaign.turn]
+    if waiting:
+        answer.failures.append(Failure("", note("still_held"), waiting))
+    if not (owes or waiting or nearly_orders or seat.player is None) or not mail.registered_address(seat):
         return False
     answer.failures.append(Failure("", note("no_orders_found")))
     answer.ignored = writing.reading.problems

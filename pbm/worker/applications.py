@@ -32,9 +32,18 @@ def application_in(club: Club, letter: Letter, own_seats: Sequence[Seat]) -> App
     running = list(Campaign.select().where(Campaign.phase != FINISHED).order_by(Campaign.id.desc()))
     if not running or not is_address(letter.sender):
         return None
-    vocabulary = club.vocabulary(load_game(running[0].game))
+    game = load_game(running[0].game)
+    vocabulary = club.vocabulary(game)
     opening = [line for line in letter.text.splitlines() if line.strip()][:_OPENING_LINES]
-    for line in [*opening, letter.subject]:
+    # In a subject, the word is as likely to be about a course or a membership.
+    words = set(phrase(f"{letter.subject} {letter.text}"))
+    keywords = {text for spec in game.orders for text in vocabulary.spellings(spec.word)}
+    about_the_game = (
+        not opening
+        or any(set(phrase(campaign.name)) <= words for campaign in running)
+        or any(line.split()[0].isupper() and phrase(line)[:1] in keywords for line in opening)
+    )
+    for line in [*opening, *([letter.subject] if about_the_game else [])]:
         if (name := _name_after_join(line, vocabulary)) is not None:
             break
     else:

@@ -88,7 +88,10 @@ def ripe_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
 def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:
     """When the last notice to somebody who still owes reached the mail server; None while one has not."""
     ids = [row.notices[player] for player in wait.owed_by if player in row.notices]
-    times = [mail.left_at for mail in Outgoing.select(Outgoing.left_at).where(Outgoing.id.in_(ids))]
+    times = [
+        mail.left_at
+        for mail in Outgoing.select(Outgoing.left_at).where(Outgoing.id.in_(ids), Outgoing.status != "dropped")
+    ]
     return None if None in times else max(times, default=row.opened_at)
 
 
@@ -103,6 +106,10 @@ def give_time_to_answer(referee: Referee) -> None:
 
 def closes_at(referee: Referee, row: Deadline, wait: Wait) -> datetime:
     """The deadline, or a little later while an order that came in time awaits its owner's confirmation."""
+    return max([row.due, *(order.asked_at + TIME_TO_ANSWER for order in held_in_time(referee, row, wait))])
+
+
+def held_in_time(referee: Referee, row: Deadline, wait: Wait) -> list[Held]:
     concerned = [seat.id for seat in referee.seats if seat.player and (wait.sealed or seat.player in wait.owed_by)]
     held = Held.select().where(
         Held.seat.in_(concerned),
@@ -110,7 +117,7 @@ def closes_at(referee: Referee, row: Deadline, wait: Wait) -> datetime:
         Held.on_time,
         Held.arrived_at.between(row.opened_at, row.due),
     )
-    return max([row.due, *(order.asked_at + TIME_TO_ANSWER for order in held)])
+    return list(held)
 
 
 def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:

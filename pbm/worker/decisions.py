@@ -52,4 +52,5 @@ def _after_restore(referee: Referee) -> dict[str, Note]:
         writer = referee.seat(mail.seat_id or 0).player or note("the_gm")
         lines = [(order(word, mail.id),) for word in ("REPLAY", "SKIP")]
         found[f"review/{mail.id}"] = note("decide_review", writer=writer, arrived=mail.arrived_at, lines=lines)
-    return {**found, "restored": note("decide_restored_mail" if found else "decide_restored")}
+    unsettled = found or Incoming.select().where(Incoming.status == "replay").exists()
+    return {**found, "restored": note("decide_restored_mail" if unsettled else "decide_restored")}

@@ -11,8 +11,9 @@ from pbm.worker.club import Club
 from pbm.worker.grouping import frozen, sound_groups, thawed
 from pbm.worker.outbox import MOST_REPLIES, RECEIPT, queue, recent_replies
 from pbm.worker.referee import Referee
-from pbm.worker.senders import Correspondence, Writing
+from pbm.worker.senders import Correspondence
 from pbm.worker.shared_words import is_shared
+from pbm.worker.writings import Writing
 
 
 def seat_applicant(club: Club, mail: Correspondence) -> Seat:

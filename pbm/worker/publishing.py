@@ -76,7 +76,11 @@ def _queue_receipt(referee: Referee, reply: Reply, context: View, attached: list
         subject, held = note("subject_summary"), None
         context = {
             **context,
-            "answer": {**context["answer"], "failures": failures},
+            "answer": {
+                **context["answer"],
+                "failures": failures,
+                "question": answer.question or earlier["answer"].get("question"),
+            },
             "news": [*earlier["news"], *context["news"]][-_MOST_NEWS:],
             "position": referee.game.view(referee.state, seat.player),
             "summary_of": earlier["summary_of"] + 1,

@@ -223,7 +223,7 @@ class Referee:
             if turn != campaign.turn:
                 campaign.step, campaign.turn_opened_at = 0, self.club.now
             if campaign.locked:
-                campaign.locked, campaign.paused_at = False, None
+                campaign.locked, campaign.paused_at = False, campaign.restored_at
             campaign.turn, campaign.phase, campaign.step = turn, phase, campaign.step + 1
         campaign.physical_rolls = [asdict(roll) for roll in dice.physical]
         campaign.state_format = self.game.state_format

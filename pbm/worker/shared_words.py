@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from pbm.club.timing import parse_day, parse_duration
+from pbm.club.timing import parse_duration, parse_last_day
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Game
 
@@ -20,7 +20,7 @@ def _gm(word: str, *forms: str, any_turn: bool = True, prose: bool = False) -> O
 # These two run before a mail's orders for the game, so that CANCEL and a new move leave the new move.
 _FIRST = (
     OrderSpec("LANGUAGE", ["language"], speaker="both", any_turn=True),
-    OrderSpec("CANCEL"),
+    OrderSpec("CANCEL", ["", "number"]),
 )
 _LAST = (
     OrderSpec("JOIN", ["", "text"], any_turn=True),
@@ -78,7 +78,7 @@ def makes_sense(given: Order) -> bool:
         if given.word == "EXTEND":
             parse_duration(given.values[-1])
         elif given.word in ("DEADLINE", "AWAY"):
-            parse_day(given.values[-1], date(2000, 1, 1))
+            parse_last_day(given.values[-1], date(2000, 1, 1))
         else:
             return False
     except ValueError:

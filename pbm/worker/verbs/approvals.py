@@ -10,7 +10,7 @@ from pbm.engine.reading import Group, read_orders
 from pbm.store.models import Held, Incoming, Seat
 from pbm.worker import holding
 from pbm.worker.acts import Act
-from pbm.worker.answer import Answer
+from pbm.worker.answer import Answer, Failure
 from pbm.worker.decisions import mail_to_review
 from pbm.worker.grouping import keep_last_version, sound_groups, thawed
 from pbm.worker.shared_words import ALL, is_the_games
@@ -45,8 +45,14 @@ def enter_for(act: Act) -> None:
         raise Refusal(note("usage_for"))
     receipt = referee.write_to(seat)
     known = len(receipt.failures)
-    stood = enter_groups(act, seat, sound_groups(referee, seat.player, reading, receipt), receipt)
+    groups = sound_groups(referee, seat.player, reading, receipt)
     act.answer.failures += [replace(failure, choices=()) for failure in receipt.failures[known:]]
+    known = len(receipt.failures)
+    has_secrets = referee.game.hides_dice or any(w.sealed and seat.player not in w.owed_by for w in referee.waits)
+    stood = enter_groups(act, seat, groups, receipt)
+    for failure in receipt.failures[known:]:
+        why = note("refused_in_secret", player=seat.player) if has_secrets else failure.why
+        act.answer.failures.append(Failure(failure.line, why))
     if stood:
         act.say(note("entered_for", player=seat.player, orders=[one for group in stood for one in group.orders]))
 
@@ -99,6 +105,10 @@ def _decide_on_newcomer(act: Act, seat: Seat) -> None:
     groups, seat.application = thawed(seat.application), []
     seat.save()
     receipt = welcome(referee, seat, note("application_approved", name=name))
+    # The game's own welcome asks for what is missing, and was written before these orders.
+    if groups:
+        referee.reports = [report for report in referee.reports if report.to != name]
+    receipt.wants_position = not any(report.to == name for report in referee.reports)
     for group in groups:
         if refusal := act.obey(_as_player(act, seat, receipt, group)):
             receipt.fail(refusal)

@@ -35,6 +35,8 @@ def set_deadline(act: Act) -> None:
     if due <= club.now:
         raise Refusal(note("date_is_past", day=day))
     _move(act, lambda _: act.referee.calendar.next_open(due))
+    # With its year: a day that has just passed is taken for next year's.
+    act.say(note("date_read_as", day=day))
 
 
 def pause(act: Act) -> None:
@@ -98,5 +100,5 @@ def _move(act: Act, to: Callable[[Deadline], datetime]) -> None:
     if not chosen:
         raise Refusal(note("no_deadline_open"))
     for row, wait in chosen:
-        row.set_for, row.early_at, row.notices = to(row), None, {}
+        row.set_for, row.early_at, row.notices, row.wait_asked = to(row), None, {}, True
         deadlines.announce_move(referee, row, wait, "because_gm_moved_it")

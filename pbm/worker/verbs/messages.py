@@ -1,5 +1,7 @@
 """Messages that pass through the referee, so that nobody needs anybody's address."""
 
+import re
+
 from pbm.engine.notes import note
 from pbm.engine.orders import order
 from pbm.engine.protocol import Refusal
@@ -22,7 +24,7 @@ def tell(act: Act) -> None:
             raise Refusal(note("messages_signed"), given.line)
         _fit(given.values[1])
     for given in act.orders:
-        to, text = given.values[0], _fit(given.values[1])
+        to, text = given.values[0], _without_addresses(act, _fit(given.values[1]))
         if to in referee.players or to == ALL:
             kind = f"message_{'anonymous' if anonymous else 'signed'}_{'one' if to in referee.players else 'all'}"
             readers = [to] if to in referee.players else [one for one in referee.players if one != act.player]
@@ -43,3 +45,9 @@ def _fit(text: str) -> str:
     if len(text) > LONGEST_MESSAGE:
         raise Refusal(note("message_too_long", most=LONGEST_MESSAGE))
     return without_codes(" ".join(text.split()))
+
+
+def _without_addresses(act: Act, text: str) -> str:
+    """A signature may bring the writer's address along."""
+    addresses = "|".join(re.escape(address) for seat in act.referee.seats for address in seat.addresses)
+    return re.sub(addresses, "…", text, flags=re.IGNORECASE)

@@ -1,6 +1,6 @@
 """What somebody may say about their own seat and orders."""
 
-from pbm.club.timing import end_of_day, parse_day
+from pbm.club.timing import end_of_day, parse_last_day
 from pbm.engine.notes import note
 from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Orders, Refusal, Withdraw
@@ -42,6 +42,14 @@ def confirm(act: Act) -> None:
 
 
 def cancel(act: Act) -> None:
+    """With a number, as in a reply to a question, only that held order."""
+    if act.values:
+        asked = (Held.id == int(act.values[0])) & (Held.seat == act.seat) & (Held.status == "open")
+        if not Held.update(status="cancelled").where(asked).execute():
+            raise Refusal(note("nothing_held"))
+        act.say(note("held_cancelled"))
+        act.answer.wants_position = True
+        return
     act.needs_unlocked_orders()
     if holding.cancel_all(act.seat):
         act.say(note("held_cancelled"))
@@ -63,7 +71,7 @@ def away(act: Act) -> None:
         act.say(note("away_ended"))
     else:
         try:
-            day, _ = parse_day(act.values[0], club.now.astimezone(club.zone).date())
+            day = parse_last_day(act.values[0], club.now.astimezone(club.zone).date())
         except ValueError:
             raise Refusal(note("usage_away")) from None
         if end_of_day(day, club.zone) <= club.now:

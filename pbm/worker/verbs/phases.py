@@ -2,6 +2,7 @@
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, LastTurn, Proceed, Refusal, Resolve
+from pbm.worker import deadlines
 from pbm.worker.acts import Act
 from pbm.worker.silence import stand_in_for_the_silent, standing_orders
 
@@ -14,7 +15,11 @@ def resolve(act: Act) -> None:
     act.needs_no_stake()
     if act.answer.failures:
         raise Refusal(note("resolve_after_failure"))
-    campaign = act.referee.campaign
+    referee, campaign = act.referee, act.referee.campaign
+    held = [one for pair in deadlines.open_deadlines(referee) for one in deadlines.held_in_time(referee, *pair)]
+    if players := list(dict.fromkeys(referee.seat(one.seat_id).player for one in held)):
+        act.ask_first(note("resolve_over_held", players=players))
+        act.say(note("resolve_over_held", players=players))
     act.say(note("phase_closed", turn=campaign.turn, phase=campaign.phase))
     _close_phase(act)
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal
 from pbm.store import journal
-from pbm.store.models import Outgoing
+from pbm.store.models import Journal, Outgoing
 from pbm.worker.acts import Act
 from pbm.worker.contexts import common_context
 from pbm.worker.outbox import MOST_REPLIES, REPLY_WINDOW, queue
@@ -53,6 +53,11 @@ def resend(act: Act) -> None:
     last = next((mail for mail in newest_first.iterator() if "view" in mail.context), None)
     if last is None:
         raise Refusal(note("nothing_to_resend"))
+    rewinds = Journal.select().where(Journal.campaign == referee.campaign, Journal.kind == journal.REWIND)
+    if rewinds.where(Journal.at >= last.queued_at).exists():
+        # It may tell of what has been undone.
+        status(act)
+        return
     copies = Outgoing.select().where(Outgoing.seat == seat, Outgoing.queued_at > referee.club.now - REPLY_WINDOW)
     if copies.count() >= MOST_REPLIES:
         raise Refusal(note("resend_later"))

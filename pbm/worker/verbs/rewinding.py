@@ -34,7 +34,11 @@ def rewind(act: Act) -> None:
 def reopen(act: Act) -> None:
     if not act.referee.campaign.locked:
         raise Refusal(note("not_locked"))
-    start_afresh(act.referee)
+    if act.referee.campaign.restored_at:
+        act.referee.campaign.locked = False
+        act.referee.campaign.save()
+    else:
+        start_afresh(act.referee)
     act.referee.tell_everyone(note("reopened", turn=act.referee.campaign.turn))
 
 
