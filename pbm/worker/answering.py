@@ -35,6 +35,7 @@ class _Circumstances:
     doubts: list[Note]
     late: Note | None
     missed: Note | None
+    answers_this_phase: bool
 
 
 def answer_mail(referee: Referee, mail: Correspondence, writing: Writing, arrived: datetime) -> None:
@@ -87,7 +88,11 @@ def _circumstances(
         kind = "late_for_undone_turn" if turn > campaign.turn else "late_for_turn" if turn > 0 else "late_for_setup"
         late = note(kind, turn=turn, current=campaign.turn)
     missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
-    return _Circumstances(arrived, answered, doubts, late, note("late_for_deadline") if missed else None)
+    # Where players go one by one, a phase outlasts the wait that a mail told of.
+    opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None)
+    outdated = bool(previous and opened and previous.queued_at < opened)
+    this_phase = (answered.turn, answered.step) == (campaign.turn, campaign.step) and not outdated
+    return _Circumstances(arrived, answered, doubts, late, note("late_for_deadline") if missed else None, this_phase)
 
 
 def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumstances, answer: Answer) -> None:
@@ -111,12 +116,11 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumsta
         doubts = [] if first.word in QUESTIONS else [*filter(None, [late]), *now.doubts]
         if repeated := keep_last_version(referee.game, group):
             doubts.append(note("held_twice", word=repeated))
-        answers_this_phase = (now.answered.turn, now.answered.step) == (referee.campaign.turn, referee.campaign.step)
         if first.word == "CANCEL" and now.answered.held and not first.values:
             group.orders = [first.model_copy(update={"values": (str(now.answered.held),)})]
         if after_deadline and first.word not in QUESTIONS:
             answer.fail(Refusal(note("only_confirmation_counts"), first.line))
-        elif first.word == "RESOLVE" and not now.doubts and not answers_this_phase:
+        elif first.word == "RESOLVE" and not now.doubts and not now.answers_this_phase:
             answer.fail(Refusal(note("resolve_other_phase"), first.line))
         elif first.word == "CONFIRM" and now.doubts and holding.open_for(seat):
             answer.fail(Refusal(note("confirm_by_reply"), first.line))

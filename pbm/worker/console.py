@@ -54,13 +54,10 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
             context = publish(referee).get(seat.id)
         if inbox_read and any(group.name == "REPLAY" for group in groups):
             advance(club)
-        if context and seat.player and any(wait.sealed and seat.player not in wait.owed_by for wait in referee.waits):
-            # It would show the player's sealed orders.
-            context = {
-                **context,
-                "position": None,
-                "answer": {**context["answer"], "wants_position": False, "wants_help": False},
-            }
+        if context and seat.player and referee.a_gm_plays:
+            # Where the player stands includes their sealed orders, and the keyboard may be a rival's.
+            answer_only = {**context["answer"], "wants_position": False, "wants_help": False}
+            context = {**context, "position": None, "answer": answer_only}
         voice = Voice(None, referee.game, referee.campaign.language, club.settings.timezone)
         if context is None:
             return voice.wording().say(note("player_left", player=seat.player or note("the_gm"))) + "\n", True
@@ -89,7 +86,7 @@ def _groups(referee: Referee, seat: Seat, text: str, answer: Answer) -> list[Gro
 def _carry_out(referee: Referee, seat: Seat, groups: list[Group], answer: Answer) -> None:
     campaign, now = referee.campaign, referee.club.now
     if seat.player:
-        referee.tell(note("gm_saw_answer"), seat.player)
+        referee.tell(note("secret", what=note("gm_saw_answer")), seat.player)
         if enter_groups(Act(referee, seat, (), answer, carry_out), seat, groups, answer):
             what = note("gm_ordered", order=order("FOR", seat.player))
             journal.record(campaign, campaign.turn, now, journal.INTERVENTION, what)

@@ -111,7 +111,7 @@ def _queue_receipt(referee: Referee, reply: Reply, context: View, attached: list
 def _queue_report(referee: Referee, seat: Seat, report: Report, news: list[Note], documents: Documents) -> Outgoing:
     context = {**common_context(referee, seat), "news": news, "commitments": commitments(referee), "view": report.view}
     # Where a GM plays, everybody sees what the GM did.
-    if seat.player and any(referee.played_by(gm) for gm in referee.seats if gm.player is GM):
+    if seat.player and referee.a_gm_plays:
         turns = referee.closed_turns
         context["interventions"] = [
             w for turn in turns for w in journal.entries(referee.campaign, turn, journal.INTERVENTION)

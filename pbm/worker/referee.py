@@ -81,6 +81,10 @@ class Referee:
     def players(self) -> list[PlayerId]:
         return [seat.player for seat in self.seats if seat.player]
 
+    @property
+    def a_gm_plays(self) -> bool:
+        return any(self.played_by(seat) for seat in self.seats if seat.player is GM)
+
     @cached_property
     def calendar(self) -> Calendar:
         return Calendar.of(self.settings.deadlines, self.club.zone)

@@ -73,16 +73,21 @@ def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoin
     attached, unreadable = _lines_of_files(referee, seat, letter)
     reading = read_orders("\n\n".join([text, *attached]), grammar)
     reading.problems += unreadable
-    quoted = read_orders(echoes.removed_from(letter.quoted), grammar)
     taken = {one.line for one in reading.orders}
-    unheard = {
-        one.line: None for one in quoted.orders if one.line not in taken and not said_before.hold(phrase(one.line))
-    }
+
+    def orders_in(quote: str) -> tuple[Reading, list[str]]:
+        """With the lines that are neither taken already nor from an earlier mail."""
+        found = read_orders(echoes.removed_from(quote), grammar)
+        lines = dict.fromkeys(one.line for one in found.orders)
+        return found, [line for line in lines if line not in taken and not said_before.hold(phrase(line))]
+
     if reading.has_orders:
+        _, unheard = orders_in(echoes.from_the_first(letter.quoted))
         reading.problems += [Problem(line=line, why=note("order_in_quote"), kind="doubtful") for line in unheard]
         return Writing(
             seat, text, reading, speaks_of_the_game=_speaks_of_the_game(letter, seat, text, reading, grammar)
         )
+    quoted, unheard = orders_in(letter.quoted)
     if quoted.orders and (unheard or not only_thanks):
         return Writing(seat, text, quoted, in_quote=True)
     return Writing(seat, text, reading, only_thanks)

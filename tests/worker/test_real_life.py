@@ -196,8 +196,10 @@ def test_a_signature_sets_no_rating(club):
 
 
 @pytest.mark.parametrize("line", ["STATUS", "FOO"])
-def test_do_as_prints_no_sealed_move(club, line):
-    club.start().ask("Ada", "DESTINATION NB\nACTION control")
+def test_do_as_prints_no_sealed_move_where_a_gm_plays(club, line):
+    club.start([*THREE_PLAYERS[:2], {**THREE_PLAYERS[2], "email": "gm@club.example"}]).ask(
+        "Ada", "DESTINATION NB\nACTION control"
+    )
     assert "› North Breach" not in club.attempt(line, "Ada")[0]
 
 
