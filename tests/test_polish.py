@@ -1,0 +1,149 @@
+"""A Polish player reads and writes Polish: catalogues, plurals, dates, order words and names."""
+
+import re
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from babel.messages.pofile import read_po
+
+from pbm.engine.registry import load_game
+from pbm.engine.text import phrase
+from pbm.worker.speech import Voice
+from tests.catalogues import english_messages
+from tests.harness import GM, THREE_PLAYERS, Club
+from tests.test_catalogues import FOLDERS, placeholders
+
+WORD_FOLDERS = [path.parent for path in sorted((Path(__file__).parents[1] / "mailbox_rules").rglob("words.pl.toml"))]
+TRANSLATED = [folder for folder in FOLDERS if (folder / "locale/pl.po").is_file()]
+POLES = [{**player, "language": "pl"} for player in THREE_PLAYERS]
+# No Polish sentence has one of these words, and few English ones have none.
+ENGLISH = re.compile(r"\b(the|you|your|is|are|has|have|and|of|with|for|in|it|its|turn|gc|gold|warband)\b", re.I)
+
+
+def wording(game="ludus"):
+    return Voice(None, load_game(game), "pl", "Europe/Warsaw").wording()
+
+
+def word_file(folder, language):
+    return tomllib.loads((folder / f"words.{language}.toml").read_text(encoding="utf-8"))
+
+
+def english_lines(text):
+    return [line for line in text.splitlines() if ENGLISH.search(line)]
+
+
+@pytest.mark.parametrize("folder", TRANSLATED, ids=lambda folder: folder.name)
+def test_polish_messages_keep_their_placeholders_and_examples(folder):
+    with (folder / "locale/pl.po").open("rb") as file:
+        catalog = {message.id: message.string for message in read_po(file) if message.id}
+    translated = [english for english in english_messages(folder) if english in catalog]
+    assert translated
+    for english in translated:
+        polish = catalog[english]
+        pairs = zip((*english, english[1]), polish, strict=True) if isinstance(english, tuple) else [(english, polish)]
+        for source, text in pairs:
+            assert text
+            assert placeholders(text) == placeholders(source), source
+
+
+@pytest.mark.parametrize(
+    ("n", "shards", "hyperboles"),
+    [
+        (1, "1 odłamek spaczenia", "1 Hiperbola"),
+        (2, "2 odłamki spaczenia", "2 Hiperbole"),
+        (5, "5 odłamków spaczenia", "5 Hiperbol"),
+        (12, "12 odłamków spaczenia", "12 Hiperbol"),
+        (22, "22 odłamki spaczenia", "22 Hiperbole"),
+    ],
+)
+def test_plurals_have_three_forms(n, shards, hyperboles):
+    assert wording().show(n, "shards") == shards
+    assert wording("dream-masters").show(n, "hyperboles") == hyperboles
+
+
+def test_dates_are_polish_and_in_the_clubs_zone():
+    assert wording().show("2026-07-05T19:00:00+00:00", "date") == "niedziela 5 lipca, 21:00"
+    assert wording().show("2026-10-14", "day") == "środa, 14 października 2026"
+
+
+@pytest.mark.parametrize("folder", WORD_FOLDERS, ids=lambda folder: folder.name)
+def test_no_polish_name_is_also_another_things_name(folder):
+    owners = defaultdict(set)
+    for path in folder.glob("words.*.toml"):
+        for domain, names in word_file(folder, path.suffixes[0][1:]).get("names", {}).items():
+            for key, spellings in names.items():
+                for text in spellings:
+                    owners[domain, phrase(text)].add(key)
+    shared = [
+        (domain, text)
+        for domain, names in word_file(folder, "pl").get("names", {}).items()
+        for spellings in names.values()
+        for text in spellings
+        if len(owners[domain, phrase(text)]) > 1
+    ]
+    assert shared == []
+
+
+def test_the_sections_and_warband_types_of_ludus_have_polish_names():
+    names = word_file(next(folder for folder in WORD_FOLDERS if folder.name == "ludus"), "pl")["names"]
+    assert (len(names["section"]), len(names["type"])) == (46, 37)
+    assert wording().show("23", "section") == "Most Środkowy (23)"
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        "DOKĄD Wyłom Północny\nAKCJA kontrola",
+        "dokad wylom polnocny\nakcja kontrola",
+        "Cześć!\nWejście: Wyłom Północny\nkontrola\nPozdrawiam",
+        "WEJSCIE WYLOM POLNOCNY\nAKCJA KONTROLA",
+    ],
+)
+def test_a_move_is_read_with_and_without_diacritics(club, orders):
+    receipt = club.start(POLES).ask("Ada", orders)
+    assert "Rozkazy przyjęte" in receipt.subject
+    assert "Twój ruch w turze 1: Przystań Sigmara (30) › Wyłom Północny (NB)." in receipt.text
+    assert "Twoja akcja na miejscu: kontrola." in receipt.text
+
+
+@pytest.mark.parametrize("orders", ["ZŁOTO 55 ZK\nSPACZEŃ 2 odłamki", "zloto 55 zk\nspaczen 2 odlamki"])
+def test_totals_are_read_with_their_units(club, orders):
+    assert "ma teraz 55 ZK, 2 odłamki spaczenia i ranking 100." in club.start(POLES).ask("Ada", orders).text
+
+
+def test_the_roster_lines_that_the_help_shows_are_read(club):
+    lines = re.findall(r"„((?:BOHATER|GRUPA) .*?)”", club.start(POLES).ask("Ada", "POMOC").text)
+    assert len(lines) == 2
+    # A captain 60, his sword 10 and helmet 10; three warriors at 25, with spears at 10.
+    assert "185 ZK" in club.ask("Ada", "\n".join(lines)).text
+
+
+def test_a_polish_players_mails_hold_no_english_and_no_line_begins_with_an_order_word(club):
+    club.start(POLES)
+    assert "Twój termin: poniedziałek 9 marca, 10:00." in club.latest("Ada").text
+    club.ask("Ada", "POMOC\nSTATUS")
+    assert "Nie przyjęto: „DOKĄD 99”" in club.ask("Ada", "DOKĄD 99").text
+    club.ask("Ada", "DOKĄD N\nAKCJA kontrola")
+    club.ask("Ben", "DOKĄD N\nAKCJA kontrola")
+    club.ask(GM, "RESOLVE")
+    club.ask("Ada", "ZWYCIĘZCA Ada\nBEZ ZMIAN")
+    club.ask("Ben", "ZGODA\nBEZ ZMIAN")
+    assert "Wyniki tury 1" in club.latest("Ada").subject
+    text = "\n".join(f"{mail.subject}\n{mail.text}" for mail in club.sent("Ada"))
+    assert english_lines(text) == []
+    files = [word_file(folder, "pl") for folder in WORD_FOLDERS if folder.name in ("mailbox_rules", "ludus")]
+    words = {phrase(spelling) for file in files for spellings in file["words"].values() for spelling in spellings}
+    assert [line for line in text.splitlines() for word in words if phrase(line)[: len(word)] == word] == []
+
+
+def test_a_polish_players_pdfs_hold_no_english(tmp_path, quiet_dice):
+    files = Club(tmp_path).start(POLES[:2]).latest("Ada").files
+    documents = [pypdfium2.PdfDocument(content) for name, content in files.items() if name.endswith(".pdf")]
+    text = "\n".join(page.get_textpage().get_text_range() for document in documents for page in document)
+    assert "Przystań Sigmara" in text
+    assert "Przyczółki" in text
+    assert "Legenda" in text
+    assert english_lines(text) == []
