@@ -1,3 +1,6 @@
+from random import Random
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import settings
 
@@ -13,6 +16,14 @@ HARMLESS_EVENTS = [12, 13, 15, 16, 21, 22, 23, 24, 25, 31, 32, 34, 35, 36]
 def own_environment(monkeypatch):
     for name in ("PBM_HOME", "PBM_NOW"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def same_seeds_every_run(monkeypatch):
+    chance = Random(1)
+    monkeypatch.setattr(
+        "pbm.store.journal.secrets", SimpleNamespace(token_hex=lambda size: chance.randbytes(size).hex())
+    )
 
 
 @pytest.fixture

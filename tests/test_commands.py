@@ -158,7 +158,7 @@ def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
 
     assert python("-c", "from pbm import shipped; print(shipped.TEMPLATES)").startswith(str(tmp_path))
     progress = python("-m", "pbm", "demo")
-    assert all(part in progress for part in ("which is a mistake", "gets a reminder", "WINNER", "Turn 4: finished"))
+    assert all(part in progress for part in ("which is a mistake", "gets a reminder", "AGREE", "Turn 4: finished"))
     pdfs = list(tmp_path.glob("outputs/demo/outputs/demo/turn-0[1-4]/*.pdf"))
     assert {path.stem.partition("-")[0] for path in pdfs} >= {"map", "report", "roster", "battle"}
     assert all(len(pypdfium2.PdfDocument(path)) >= 1 for path in pdfs)
