@@ -1,5 +1,6 @@
 """Physical dice that the GM enters."""
 
+import re
 from dataclasses import asdict
 from itertools import takewhile
 
@@ -34,8 +35,11 @@ def _physical_roll(act: Act, spec: RollSpec) -> PhysicalRoll:
     names_player = len(rest) > 1 and rest[0] in act.referee.players
     if names_player != spec.per_player:
         raise Refusal(note("roll_needs_player" if spec.per_player else "roll_has_no_player", roll=name))
-    words = phrase(" ".join(rest[names_player:]))
-    numbers = list(takewhile(lambda word: word.isdecimal() and len(word) <= _LONGEST_NUMBER, reversed(words)))[::-1]
+    typed = " ".join(rest[names_player:])
+    words = phrase(typed)
+    # The digit of a name such as BS1 is no die.
+    apart = phrase(re.sub(r"(?<=[^\W\d])\d+", "", typed))
+    numbers = list(takewhile(lambda word: word.isdecimal() and len(word) <= _LONGEST_NUMBER, reversed(apart)))[::-1]
     subject = words[: len(words) - len(numbers)]
     if bool(subject) != spec.subject or not numbers:
         raise Refusal(note("roll_needs_subject" if spec.subject else "usage_roll", roll=name))
