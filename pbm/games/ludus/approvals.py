@@ -12,7 +12,7 @@ from pbm.games.mordheim import drafts, market
 from pbm.games.mordheim.drafts import Draft
 from pbm.games.mordheim.roster import Roster
 
-RESTART_SPEC = OrderSpec("RESTART", ["type"], "roster")
+RESTART_SPEC = OrderSpec("RESTART", ["type"], "roster", any_turn=True)
 APPROVAL_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("APPROVE", "REFUSE"))
 FROM_A_ROSTER = ("type", "gold", "rating")
 _NEED_EVERY_LINE = ("no_leader", "too_few_models", "too_many_shooters", "unit_needs_escort", "unit_is_needed")

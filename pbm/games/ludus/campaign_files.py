@@ -126,7 +126,7 @@ def _unwrapped(text: str) -> Iterator[tuple[int, str]]:
 def _grammar() -> Grammar:
     """A file is read with the same words as a mail, but holds no chat."""
     files: dict[str, list[WordFile]] = {}
-    for folder in (shipped.MAILBOX_RULES / "ludus", shipped.MAILBOX_RULES):
+    for folder in (shipped.MAILBOX_RULES / "ludus", shipped.MAILBOX_RULES / "mordheim", shipped.MAILBOX_RULES):
         for path in sorted(folder.glob("words.*.toml")):
             files.setdefault(path.suffixes[0][1:], []).append(WordFile.model_validate(read_toml(path)))
     return Grammar.of([*ROSTER_SPECS, *_HEADINGS], Vocabulary(files), speaker="", refine=lambda given: given)

@@ -89,6 +89,7 @@ class Ludus(Game[State]):
     templates = shipped.TEMPLATES / "ludus"
     common_templates: Sequence[Path] = (shipped.TEMPLATES / "mordheim",)
     words = shipped.MAILBOX_RULES / "ludus"
+    common_words: Sequence[Path] = (shipped.MAILBOX_RULES / "mordheim",)
     orders: Sequence[OrderSpec] = (*_PLAYER_SPECS, *_GM_SPECS)
     rolls: Sequence[RollSpec] = (
         RollSpec("weather", 2, per_player=False),

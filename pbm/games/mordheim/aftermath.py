@@ -18,6 +18,7 @@ from pbm.games.mordheim.goods import Haul, read_haul
 from pbm.games.mordheim.losses import remove
 from pbm.games.mordheim.names import Label, counted, listed, pattern, plain, times, word_in
 from pbm.games.mordheim.roster import Member, Roster, gear_labels
+from pbm.games.mordheim.tables import Whim
 
 _TALLIES = {"OUT": "out", "KILLS": "kills", "XP": "xp", "SLAIN": "slain", "TOUCHED": "touched"}
 CASUALTY_SPECS = tuple(OrderSpec(word, ["text"], "battle", repeatable=True) for word in (*_TALLIES, "LOOT"))
@@ -141,23 +142,40 @@ def run(desk: Desk, report: Casualties, outcome: Outcome, after_injuries: Callab
     bonus = experience.underdog_bonus(desk.book.tables, outcome.own_rating, outcome.foe_rating)
     if bonus:
         desk.say(note("underdog", n=bonus, gap=outcome.foe_rating - outcome.own_rating))
-    advancing = []
+    earnings = []
     for member in survivors:
         kills = 0 if member.role == "group" else report.kills.get(member.key, 0)
         earned = 1 + bonus + kills + report.xp.get(member.key, 0) + (outcome.won and member is leader)
-        advancing += [member] * experience.add_experience(desk, member, earned)
+        earnings.append((member, earned))
+    advancing = experience.add_experience(desk, earnings)
     heroes_before = {hero.key for hero in roster.heroes}
     standing = {member.key for member in survivors if not report.fallen(member)}
     experience.take_advances(desk, advancing, may_reroll=bool(desk.terms.advance_rerolls))
 
     active = [hero for hero in roster.heroes if hero.key in standing or hero.key not in heroes_before]
     exploration.explore(desk, active, outcome.won)
-    for member in survivors:
-        if "one-battle" in roster.fighter(desk.book, member).traits and member.count:
-            desk.say(note("hireling_moves_on", name=member.name))
-            remove(desk, member)
-    to_pay = [member for member in survivors if member.count and any(recruiting.upkeep_of(desk, member))]
+    to_pay = [member for member in survivors if member.count and _wants_upkeep(desk, member, member.key in standing)]
     market.open_market(desk, active, to_pay)
+
+
+def _wants_upkeep(desk: Desk, member: Member, standing: bool) -> bool:
+    """A hireling may first bring a shard, take some, or leave."""
+    band, traits = desk.band, desk.roster.fighter(desk.book, member).traits
+    if "pilferer" in traits and standing:
+        band.shards += 1
+        desk.say(note("hireling_brings_shard", name=member.name))
+    whim = Whim(leaves="one-battle" in traits)
+    if member.hired and (whims := desk.book.tables.whims.get(member.unit)):
+        die = desk.roll("follow-up", member=member)
+        desk.say(note("injury_follow_up", name=member.name, roll=die))
+        whim = next((one for one in whims if die <= one.up_to), whim)
+    if taken := min(whim.takes_shards, band.shards):
+        band.shards -= taken
+        desk.say(note("hireling_takes_shards", name=member.name, shards=taken))
+    if whim.leaves:
+        desk.say(note("hireling_moves_on", name=member.name))
+        remove(desk, member)
+    return not (whim.leaves or whim.serves_free) and any(recruiting.upkeep_of(desk, member))
 
 
 def _pass_a_battle(desk: Desk, foe: PlayerId) -> None:

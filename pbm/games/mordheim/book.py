@@ -28,6 +28,7 @@ class Book:
         self.units: dict[str, dict[str, Unit]] = {key: {} for key in WARBAND_TYPES}
         for unit in map(Unit.model_validate, rows(UNITS)):
             self.units[unit.type][unit.id] = unit
+        self._unit_indexes: dict[str, Index[Unit]] = {}
         self.hirelings = {row["id"]: Hireling.model_validate(row) for row in rows(HIRELINGS)}
         special = [{"tags": "", **row} for row in rows(SPECIAL_ITEMS)]
         items = [*rows(ITEMS), *({**row, "tags": f"{row['tags']} unsold"} for row in special)]
@@ -46,7 +47,9 @@ class Book:
         return Index(self.tables.conditions.values())
 
     def unit_index(self, warband_type: str) -> Index[Unit]:
-        return Index(self.units[warband_type].values())
+        if warband_type not in self._unit_indexes:
+            self._unit_indexes[warband_type] = Index(self.units[warband_type].values())
+        return self._unit_indexes[warband_type]
 
     def item(self, key: str) -> Item:
         """Gear that is in no table is its own name, with no price and no tags."""

@@ -16,7 +16,8 @@ from pbm.games.mordheim.roster import LONGEST_NAME, Member, Roster
 from pbm.games.mordheim.warband import Warband
 
 CHOICE_SPECS = tuple(
-    OrderSpec(word, ["text"], "choices", repeatable=True) for word in ("CHOOSE", "SKILL", "SPELL", "RENAME")
+    OrderSpec(word, ["text"], "choices", repeatable=True, any_turn=True)
+    for word in ("CHOOSE", "SKILL", "SPELL", "RENAME")
 )
 _SETTLERS: dict[str, Callable[[Desk, Choice, str], None]] = {
     "stat": experience.settle_stat,

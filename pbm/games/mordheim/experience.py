@@ -24,18 +24,23 @@ def track(tables: Tables, fighter: Fighter, member: Member) -> list[int]:
     return [step * (2 if "slow" in fighter.traits else 1) for step in steps] if fighter.race else []
 
 
-def add_experience(desk: Desk, member: Member, amount: int) -> int:
-    """Returns how many advances that earns."""
-    steps = track(desk.book.tables, desk.roster.fighter(desk.book, member), member)
-    before = member.xp
-    member.xp = max(before, min(before + amount, max(steps, default=0)))
-    if member.xp != before:
-        desk.say(note("xp_gained", name=member.name, amount=member.xp - before, xp=member.xp))
-    return sum(before < step <= member.xp for step in steps)
+def add_experience(desk: Desk, earnings: Sequence[tuple[Member, int]]) -> list[Member]:
+    """Returns each member as many times as he has advances to take."""
+    gains, advancing = [], []
+    for member, amount in earnings:
+        steps = track(desk.book.tables, desk.roster.fighter(desk.book, member), member)
+        before = member.xp
+        member.xp = max(before, min(before + amount, max(steps, default=0)))
+        if member.xp != before:
+            gains.append(note("xp_gain", name=member.name, amount=member.xp - before, xp=member.xp))
+        advancing += [member for step in steps if before < step <= member.xp]
+    if gains:
+        desk.say(note("xp_gained", gains=gains))
+    return advancing
 
 
 def gain_experience(desk: Desk, member: Member, amount: int) -> None:
-    take_advances(desk, [member] * add_experience(desk, member, amount))
+    take_advances(desk, add_experience(desk, [(member, amount)]))
 
 
 def take_advances(desk: Desk, members: Sequence[Member], may_reroll: bool = False) -> None:

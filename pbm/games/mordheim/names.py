@@ -31,7 +31,7 @@ class Named(Figures):
         return [text for names in (self.name, self.italian, self.polish) for text in names.split("|") if text]
 
 
-Entry = TypeVar("Entry", bound=Named)
+Entry = TypeVar("Entry", bound=Named, covariant=True)
 
 WORDS = {
     key: Named(id=key, name=english, italian=italian, polish=polish)

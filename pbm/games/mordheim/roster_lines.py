@@ -10,12 +10,13 @@ from pbm.engine.text import phrase, tokens
 from pbm.games.mordheim.book import Book
 from pbm.games.mordheim.choices import clean_name
 from pbm.games.mordheim.goods import GOLD, MOST_PIECES, SHARDS, read_goods
-from pbm.games.mordheim.names import STATS, Index, counted, listed, pattern, word_in
+from pbm.games.mordheim.names import STATS, counted, listed, pattern, word_in
 from pbm.games.mordheim.roster import DAGGER, Gear, Member, Role, new_member, role_of
 from pbm.games.mordheim.tables import Fighter
 
 ROSTER_SPECS = tuple(
-    OrderSpec(word, ["text"], "roster", repeatable=True) for word in ("HERO", "GROUP", "HIRELING", "STASH")
+    OrderSpec(word, ["text"], "roster", repeatable=True, any_turn=True)
+    for word in ("HERO", "GROUP", "HIRELING", "STASH")
 )
 _NUMBERS = ("xp", "count", "misses", "resting", "owed_skills")
 _TEXTS = ("skills", "spells", "injuries", "notes")
@@ -32,12 +33,13 @@ def read_heading(book: Book, warband_type: str, text: str, hired: bool = False) 
         readings = [(split[1], split[2])]
     else:
         readings = [(text[: token.start], text[token.start :]) for token in tokens(text)]
-    own: Index[Fighter] = Index(book.units[warband_type].values())
-    others: Index[Fighter] = Index(book.hirelings.values())
+    own, others = book.unit_index(warband_type), book.hireling_index
     for name, unit in readings:
         models, typed = counted(unit)
         first, second = (others, own) if hired else (own, others)
-        found = first.find(typed) or (first.find(typed, partly=True) if not second.find(typed) or not hired else [])
+        found: Sequence[Fighter] = first.find(typed) or (
+            first.find(typed, partly=True) if not second.find(typed) or not hired else []
+        )
         found = found or second.find(typed, partly=True)
         if len(found) > 1:
             raise Refusal(note("which_of", typed=typed, choices=[one.label for one in found]), kind="ambiguous")

@@ -100,6 +100,13 @@ class Advance(Figures):
     by_die: bool = False
 
 
+class Whim(Figures):
+    up_to: int = 6
+    leaves: bool = False
+    takes_shards: int = 0
+    serves_free: bool = False
+
+
 class Harm(Figures):
     on: tuple[int, ...] = ()
     lasting: str = ""
@@ -182,6 +189,7 @@ class Tables(Figures):
     shard_sizes: tuple[int, ...] = Field(min_length=1)
     shard_prices: tuple[tuple[int, ...], ...] = Field(min_length=1)
     maxima: dict[str, Annotated[tuple[int, ...], Field(min_length=len(STATS), max_length=len(STATS))]]
+    whims: dict[str, tuple[Whim, ...]]
     henchman_dies_on: int
     captive_price: Amount
     pit_purse: int
