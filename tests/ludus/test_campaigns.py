@@ -30,7 +30,8 @@ def check_roster(book, band):
         assert member.count > 0
         maxima = book.tables.maxima.get(band.roster.fighter(book, member).race, ())
         for (stat, value), most in zip(member.profile.items(), maxima, strict=False):
-            assert isinstance(value, str) or value <= most + member.raised_limits.count(stat)
+            most += member.raised_limits.count(stat) + ((member.unit, stat) == ("flagellant", "Ld"))
+            assert isinstance(value, str) or value <= most
 
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 12))])

@@ -35,15 +35,18 @@ def test_l2_each_of_the_37_lists_makes_a_legal_warband():
         assert faults_of(BOOK, roster_of(key, sample_roster(BOOK, key, Terms(), 500, Random(1))), Terms(), 500) == []
 
 
-def test_every_name_finds_its_own_row_and_no_profile_starts_over_its_maxima():
+def test_every_name_finds_its_own_row_and_only_the_flagellant_starts_over_his_maxima():
     for key, units in BOOK.units.items():
         for unit in units.values():
             assert all(BOOK.unit_index(key).find(name) == [unit] for name in unit.spellings), unit.name
-    for fighter in [*BOOK.hirelings.values(), *(unit for units in BOOK.units.values() for unit in units.values())]:
-        maxima = BOOK.tables.maxima[fighter.race] if fighter.race else ()
-        assert all(
-            isinstance(value, str) or value <= most for value, most in zip(fighter.profile, maxima, strict=False)
-        )
+    fighters = [*BOOK.hirelings.values(), *(unit for units in BOOK.units.values() for unit in units.values())]
+    over = [
+        fighter.id
+        for fighter in fighters
+        for value, most in zip(fighter.profile, BOOK.tables.maxima[fighter.race] if fighter.race else (), strict=False)
+        if isinstance(value, int) and value > most
+    ]
+    assert over == ["flagellant"]
     for item in BOOK.items.values():
         assert all(BOOK.item_index.find(name) == [item] for name in item.label.values()), item.name
 

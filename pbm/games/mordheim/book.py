@@ -118,6 +118,7 @@ def _with_materials(items: list[Item]) -> Iterator[Item]:
                     "id": f"{label_part(english)}-{weapon.id}",
                     "name": "|".join(f"{english} {name.lower()}" for name in weapon.name.split("|")),
                     "italian": "|".join(f"{name} {italian}" for name in weapon.italian.split("|") if name),
+                    "polish": "",
                     "cost": weapon.cost * material.times,
                     "tags": (*weapon.tags, *material.tags),
                     "only": weapon.only or material.only,

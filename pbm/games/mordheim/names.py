@@ -10,6 +10,7 @@ from pbm.engine.text import Phrase, is_slip_for, phrase
 from pbm.games.mordheim.figures import DATA, Figures, read_toml
 
 Label = dict[str, str]
+_LANGUAGES = ("en", "it", "pl")
 STATS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
 
 
@@ -23,8 +24,8 @@ class Named(Figures):
 
     @property
     def label(self) -> Label:
-        english = self.name.partition("|")[0]
-        return {"en": english, "it": self.italian.partition("|")[0] or english}
+        names = zip(_LANGUAGES, (self.name, self.italian, self.polish), strict=True)
+        return {language: (spellings or self.name).partition("|")[0] for language, spellings in names}
 
     @property
     def spellings(self) -> list[str]:
@@ -98,7 +99,8 @@ def pattern(*keys: str) -> str:
 
 def listed(text: str) -> list[str]:
     """The parts of a list. A comma inside brackets separates nothing."""
-    return [part for found in re.split(r"[,;](?![^()]*\))|\s\+\s", text) if phrase(part := found.strip(" .\t"))]
+    parts = re.split(r"[,;](?![^()]*\))| \+ ", " ".join(text.split()))
+    return [part.strip(" .") for part in parts if phrase(part)]
 
 
 def counted(text: str) -> tuple[int | None, str]:
@@ -115,12 +117,12 @@ def counted(text: str) -> tuple[int | None, str]:
 
 
 def plain(text: str) -> Label:
-    return {"en": text, "it": text}
+    return dict.fromkeys(_LANGUAGES, text)
 
 
 def joined(parts: Sequence[Label | str], joint: str = " ") -> Label:
     labels = [plain(part) if isinstance(part, str) else part for part in parts if part]
-    return {language: joint.join(label[language] for label in labels) for language in ("en", "it")}
+    return {language: joint.join(label[language] for label in labels) for language in _LANGUAGES}
 
 
 def times(count: int, label: Label) -> Label:

@@ -141,8 +141,12 @@ class Roster(BaseModel):
         return sum(self.worth(book, member) for member in self.members)
 
     def limit(self, book: Book, member: Member, stat: str) -> int | None:
-        maxima = book.tables.maxima.get(self.fighter(book, member).race)
-        return maxima[STATS.index(stat)] + member.raised_limits.count(stat) if maxima else None
+        """The racial maximum, unless the list itself starts higher, as a Flagellant's Leadership does."""
+        fighter, at = self.fighter(book, member), STATS.index(stat)
+        if not (maxima := book.tables.maxima.get(fighter.race)):
+            return None
+        listed = fighter.profile[at]
+        return max(maxima[at], listed if isinstance(listed, int) else 0) + member.raised_limits.count(stat)
 
     def pass_a_turn(self) -> None:
         for member in self.members:

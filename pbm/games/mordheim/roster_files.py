@@ -82,7 +82,7 @@ def _toolheim(book: Book, text: str) -> Iterator[str]:
 
     try:
         # The base loader makes only text, lists and tables.
-        file = yaml.load(text.expandtabs(2), Loader=yaml.BaseLoader)
+        file = yaml.load(text.expandtabs(2).replace("\N{NO-BREAK SPACE}", " "), Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         raise Refusal(note("yaml_unreadable", row=mark.line + 1 if mark else 1), kind="unreadable") from None

@@ -26,7 +26,7 @@ _LONGEST_TEXT = 120
 
 def read_heading(book: Book, warband_type: str, text: str, hired: bool = False) -> tuple[str, Fighter, int]:
     """The name, unit and number in "The Lads, 3 Warrior", "Hans (Captain)", "Hans Captain" or "3 Warriors"."""
-    text = text.strip(" .")
+    text = " ".join(text.split()).strip(" .")
     if split := re.fullmatch(r"(.*),([^,]+)", text) or re.fullmatch(
         r"(.*?)(?:\(|\s[-–]\s)([^()]*[^\W\d][^()]*)\)?", text
     ):
@@ -83,7 +83,7 @@ def apply_details(book: Book, member: Member, text: str) -> set[str]:
     """Sets what the clauses say, and returns the fields that they named. A clause with no heading lists gear."""
     given: set[str] = set()
     gear: list[str] = []
-    for clause in filter(phrase, (part.strip(" .") for part in text.split(";"))):
+    for clause in filter(phrase, (part.strip(" .") for part in " ".join(text.split()).split(";"))):
         field, rest = _heading(clause)
         if field in _TEXTS:
             texts = [] if word_in(rest, ["none"]) else [part.replace("|", " ")[:_LONGEST_TEXT] for part in listed(rest)]
