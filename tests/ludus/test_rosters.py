@@ -76,10 +76,10 @@ def test_italian_in_lower_case_with_a_wrapped_line_and_the_type_in_the_same_mail
     table.say(
         "Ada",
         "Ciao!\ntipo: Sorelle di Sigmar\neroe Berta, Matriarca: 2 martelli sigmariti, elmo, armatura\nleggera, fionda\n"
-        "gruppo Le Pie, 4 novizie: mazza\n\nGrazie",
+        "gruppo 2 sorelle\ngruppo Le Pie della Cometa Ardente, 4 novizie: mazza, 2 agli\nGrazie, Ada",
     )
     table.gm("APPROVE Ada")
-    assert table.ada.gold == 500 - (70 + 30 + 10 + 20 + 2) - 4 * (15 + 3)
+    assert table.ada.gold == 500 - (70 + 30 + 10 + 20 + 2) - 2 * 25 - 4 * (15 + 3 + 2)
 
 
 def test_l5_a_changed_warband_starts_again():

@@ -1,5 +1,7 @@
 """Whether free text after an order word makes sense, and so is an order even in lower case."""
 
+import re
+
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal, Viewer
 from pbm.games.ludus.keeping import reading_desk
@@ -11,6 +13,7 @@ from pbm.games.mordheim.names import word_in
 from pbm.games.mordheim.roster_lines import read_heading
 
 _ROSTER_WORDS = ("HERO", "GROUP", "HIRELING")
+_LONGEST_BARE_HEADING = 3
 _SHOPPING_WORDS = {spec.word for spec in shopping.SHOPPING_SPECS}
 
 
@@ -27,7 +30,7 @@ def _refined(state: State, speaker: str, given: Order) -> Order | None:
     book, band, word, text = state.book, state.bands.get(speaker), given.word, given.values[-1]
     if word in _ROSTER_WORDS:
         heading, colon, _ = text.partition(":")
-        return given if (colon and "," in heading) or _names_a_unit(book, heading) else None
+        return given if colon or _names_a_unit(book, heading) else None
     if word in ("STASH", "LOOT"):
         return given if any(lot.known for lot in read_goods(book, text)) or word_in(text, ["none"]) else None
     if band and word == "CHOOSE":
@@ -48,7 +51,7 @@ def _refined(state: State, speaker: str, given: Order) -> Order | None:
 
 def _names_a_unit(book: Book, heading: str) -> bool:
     """Of any list, as the warband's type may come in the same mail."""
-    if "," not in heading and "(" not in heading:
+    if len(heading.split()) > _LONGEST_BARE_HEADING and not re.search(r"[,(\d]| - ", heading):
         return False
     for warband_type in book.units:
         try:

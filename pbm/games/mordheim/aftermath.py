@@ -97,12 +97,13 @@ def _check(word: str, member: Member, number: int) -> None:
 
 
 def describe(book: Book, roster: Roster, report: Casualties) -> list[Note]:
-    def names(tally: Tally) -> list[Label]:
-        return [times(tally[member.key], plain(member.name)) for member in roster.members if member.key in tally]
-
-    said = [
-        note(f"report_{field}", names=names(tally)) for field in _TALLIES.values() if (tally := getattr(report, field))
-    ]
+    said = []
+    for field in _TALLIES.values():
+        tally = getattr(report, field)
+        shape = "{name} ({n})" if field in ("kills", "xp") else "{n} × {name}"
+        counts = [(member.name, tally[member.key]) for member in roster.members if member.key in tally]
+        if names := [name if n == 1 else shape.format(name=name, n=n) for name, n in counts]:
+            said.append(note(f"report_{field}", names=names))
     if report.filed and not report.out:
         said.insert(0, note("report_nobody_out"))
     loot = report.loot

@@ -49,7 +49,7 @@ def describe(choice: Choice) -> Note:
         number=choice.number,
         question=choice.question,
         answers=[answer.label for answer in choice.answers],
-        example=as_order(choice, next((answer for answer in choice.answers if answer is not default), default)),
+        example=as_order(choice, min(choice.answers, key=lambda answer: (answer.id != "ransom", answer is default))),
         default=default.label,
     )
 

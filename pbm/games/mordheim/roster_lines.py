@@ -48,7 +48,8 @@ def read_heading(book: Book, warband_type: str, text: str, hired: bool = False) 
                 models, name = counted(name) if role_of(found[0]) == "group" else (None, name)
             if not 0 < (1 if models is None else models) <= MOST_PIECES:
                 raise Refusal(note("count_out_of_range", most=MOST_PIECES), kind="unreadable")
-            unnamed = typed.strip()[:1].upper() + typed.strip()[1:]
+            unnamed = re.sub(rf"^{pattern('small')}[ ']", "", typed.strip())
+            unnamed = unnamed[:1].upper() + unnamed[1:]
             return clean_name(name if phrase(name) else unnamed), found[0], models or 1
     typed = readings[0][1].strip() if readings else text
     if hired and (near := others.nearest(typed)):
