@@ -119,7 +119,8 @@ def _read_wrapped(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list
     for end in range(at + 1, min(at + _MOST_WRAPS, len(lines))):
         failed = isinstance(best[0], Problem)
         looks_cut = len(lines[end - 1]) >= _WRAP_WIDTH or joined.endswith((",", "-"))
-        if not found or not lines[end] or (has_text and not looks_cut):
+        signs_off = not grammar.vocabulary.courtesies.isdisjoint(phrase(lines[end])[:1])
+        if not found or not lines[end] or (has_text and (signs_off or not looks_cut)):
             break
         joined += " " + lines[end]
         longer = read_line(joined, grammar)
