@@ -88,8 +88,8 @@ def test_no_polish_name_is_also_another_things_name(folder):
 
 
 def test_the_sections_and_warband_types_of_ludus_have_polish_names():
-    names = word_file(next(folder for folder in WORD_FOLDERS if folder.name == "ludus"), "pl")["names"]
-    assert (len(names["section"]), len(names["type"])) == (46, 37)
+    names = {folder.name: word_file(folder, "pl")["names"] for folder in WORD_FOLDERS}
+    assert (len(names["ludus"]["section"]), len(names["mordheim"]["type"])) == (46, 37)
     assert wording().show("23", "section") == "Most Środkowy (23)"
 
 
@@ -134,7 +134,9 @@ def test_a_polish_players_mails_hold_no_english_and_no_line_begins_with_an_order
     assert "Wyniki tury 1" in club.latest("Ada").subject
     text = "\n".join(f"{mail.subject}\n{mail.text}" for mail in club.sent("Ada"))
     assert english_lines(text) == []
-    files = [word_file(folder, "pl") for folder in WORD_FOLDERS if folder.name in ("mailbox_rules", "ludus")]
+    files = [
+        word_file(folder, "pl") for folder in WORD_FOLDERS if folder.name in ("mailbox_rules", "ludus", "mordheim")
+    ]
     words = {phrase(spelling) for file in files for spellings in file["words"].values() for spelling in spellings}
     assert [line for line in text.splitlines() for word in words if phrase(line)[: len(word)] == word] == []
 
