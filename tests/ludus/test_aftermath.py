@@ -332,3 +332,21 @@ def test_an_annulled_battle_rolls_nothing_and_drops_its_shopping():
     table.gm("ANNUL Ada")
     assert (table.state.turn.number, table.ada.gold, table.member("Hans").xp) == (2, 200, 20)
     assert "No market opened" in table.story
+
+
+def test_loot_under_its_own_words_survives_a_loot_line():
+    table = Table().fight("GOLD +7 | SHARDS 1 | OUT nobody | LOOT sword")
+    assert (table.ada.gold, table.ada.shards, table.gear()) == (207, 1 + 2, ["sword"])
+
+
+def test_the_roster_marks_what_this_turn_changed_and_forgets_it_the_next():
+    def otto(table):
+        (sheet, _) = GAME.documents(table.state, "Ada", "roster")
+        return next(member for member in sheet.view["roster"]["members"] if member["name"] == "Otto")
+
+    table = hurt(22)
+    table.say("Ada", "BUY helmet FOR Otto")
+    marked = [entry["label"]["en"] for one in otto(table)["lists"] for entry in one["entries"] if entry["changed"]]
+    assert (marked, otto(table)["xp_change"]) == (["Helmet", "Leg wound"], 1)
+    assert [stat["changed"] for stat in otto(table)["profile"]] == [True, *[False] * 8]
+    assert not any(stat["changed"] for stat in otto(table.end_turn())["profile"])

@@ -355,3 +355,10 @@ def test_some_hirelings_leave_steal_or_serve_free_after_a_battle():
     assert (table.ada.gold, table.ada.shards, table.ada.hirelings) == (200, 3, ["halfling-thief"])
     table = Table(ada).roll("follow-up/Ada/pip", 1).fight()
     assert (table.ada.shards, table.ada.hirelings) == (0, [])
+
+
+def test_shopping_from_a_trade_that_met_a_battle_is_not_bought_twice():
+    table = Table(holds="N")
+    table.say("Ada", "DESTINATION N | ACTION trade | BUY sword FOR Uwe")
+    table.say("Ben", "DESTINATION N")
+    assert "already ordered" in table.resolve().refused("Ada", "compra spada per uwe", confirmed=False)

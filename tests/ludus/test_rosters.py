@@ -178,3 +178,7 @@ def test_real_toolheim_rosters_import_whole(club, file, expected, status):
     club.do("APPROVE Ada")
     player = club.status()["players"]["Ada"]
     assert (player["gold"], player["shards"], player["rating"]) == status
+
+
+def test_a_roster_with_no_camp_is_asked_for_one():
+    assert "also needs a camp" in Table({**NEWCOMER, "camp": ""}).say("Ada", ROSTER)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
+from pbm.engine.text import phrase
 from pbm.games.ludus import sequence
 from pbm.games.ludus.keeping import CAMP_MARKET, desk_for, reading_desk
 from pbm.games.ludus.state import Move, Play, State
@@ -32,10 +33,13 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
     if lines and not band.roster:
         raise Refusal(note("roster_is_on_paper"), lines[0].line)
     earlier = turn.shopped.setdefault(f"{state.phase}/{player}", [])
-    if not confirmed and (again := next((one for one in lines if one.word != "GIVE" and str(one) in earlier), None)):
+    queued = turn.shopping.get(player, [])
+    # What came with a move that met a battle is still waiting, though the phase has changed.
+    ordered = {phrase(line) for line in (*earlier, *map(str, queued))}
+    repeats = (one for one in lines if one.word != "GIVE" and phrase(str(one)) in ordered)
+    if not confirmed and (again := next(repeats, None)):
         raise Refusal(note("bought_before", order=again), again.line, kind="doubtful")
     earlier += map(str, lines)
-    queued = turn.shopping.get(player, [])
     if len(queued) + len(orders) > _MOST_LINES:
         raise Refusal(note("too_many_lines", most=_MOST_LINES))
     is_done = len(lines) < len(orders)

@@ -246,5 +246,7 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         "offer": events.answer_offer,
     }
     takers[group](play, player, orders)
+    if group == "roster" and not band.camp:
+        play.answer.append(note("camp_is_next", camps=state.camps, example=order("CAMP", state.camps[-1])))
     if group == "move" and band.first_turn:
         counter.follow_move(play, player)

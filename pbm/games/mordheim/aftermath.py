@@ -72,9 +72,9 @@ def amend(book: Book, roster: Roster, report: Casualties, orders: Sequence[Order
         try:
             if word == "LOOT":
                 found = read_haul(book, ", ".join(one.values[0] for one in given))
-                earlier = report.loot
-                kept = {"shards": earlier.shards} if found.shards is None else {}
-                report.loot = found.model_copy(update=kept)
+                # Crowns and shards may have come under their own words, so they stay unless the loot is nothing.
+                unsaid = [key for key in ("gold", "shards") if getattr(found, key) is None and found != Haul()]
+                report.loot = found.model_copy(update={key: getattr(report.loot, key) for key in unsaid})
                 continue
             tally = sum((read_tally(book, roster, one.values[0]) for one in given), Counter[int]())
             for member in (member for member in roster.members if member.key in tally):
