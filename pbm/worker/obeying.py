@@ -1,5 +1,6 @@
 """Carries out orders whose sender is beyond doubt."""
 
+import re
 from collections.abc import Sequence
 
 from pbm.engine.notes import note
@@ -50,10 +51,23 @@ def _pass_to_game(act: Act) -> None:
         act.needs_unlocked_orders()
     elif act.order.word != "SET" and act.values:
         act.needs_no_stake(act.values[0])
+    if repeated := _repeated_changes(act):
+        act.ask_first(note("change_repeated", orders=repeated))
     act.play(Orders(act.seat.player, act.orders, act.confirmed))
     if act.seat.missed_turns:
         act.seat.missed_turns = []
         act.seat.save()
+
+
+def _repeated_changes(act: Act) -> list[Order]:
+    """Orders such as GOLD +30 that were already given this turn: a mail sent again must not count twice."""
+    changes = [one for one in act.orders if any(re.fullmatch(r"[+-]\d+", value) for value in one.values)]
+    campaign = act.referee.campaign
+    earlier = journal.entries(campaign, campaign.turn, journal.ORDERS) if changes else []
+    given = [one for entry in earlier if entry["speaker"] == act.seat.player for one in entry["orders"]]
+    return [
+        one for one in changes if any((old["word"], tuple(old["values"])) == (one.word, one.values) for old in given)
+    ]
 
 
 def _give_reason(act: Act, told_before: int) -> None:

@@ -307,7 +307,7 @@ def test_cancel_in_reply_to_a_question_keeps_the_standing_move(club):
 
 
 def test_chat_does_not_bring_down_a_whole_move(club):
-    italian(club).start().ask("Ada", "DESTINAZIONE N\nAZIONE controllo\n\nVado a dormire, ciao")
+    italian(club).start().ask("Ada", "DESTINAZIONE N\nAZIONE controllo\n\nMossa azzardata, ciao")
     assert "Ada" not in club.status()["waiting_for"]
 
 
@@ -336,3 +336,27 @@ def test_a_newcomer_is_not_asked_again_for_everything(club):
 
 def test_italian_help_says_tutti(club):
     assert "MESSAGGIO all" not in italian(club).start().ask("Ada", "AIUTO").text
+
+
+def test_agree_means_the_report_that_it_answers(club):
+    battle(club).ask("Ada", "WINNER Ben")
+    told = club.latest("Ben")
+    club.ask("Ada", "WINNER Ada")
+    assert "settled: won by Ada" not in club.ask("Ben", "AGREE", to=told).text
+
+
+def test_a_resent_change_of_gold_is_held(club):
+    battle(club).do("WINNER Ada", "Ada")
+    club.do("AGREE", "Ben")
+    club.tick()
+    asked = club.latest("Ada")
+    club.ask("Ada", "GOLD +30", to=asked)
+    club.ask("Ada", "GOLD +30", to=asked)
+    assert gold(club) == 50
+
+
+def test_set_to_the_reported_total_is_not_doubled(club):
+    battle(club).ask("Ada", "WINNER Ada\nGOLD 50")
+    club.do("SET Ada gold 50")
+    club.ask("Ben", "AGREE")
+    assert gold(club) == 50

@@ -193,8 +193,8 @@ def test_a_reply_without_orders_reaches_the_gm_without_the_code(club):
 
 def test_past_20_replies_an_hour_orders_still_count_and_one_summary_follows(club):
     club.start()
-    for _ in range(25):
-        club.post("Ada", "GOLD +1")
+    for gold in range(21, 46):
+        club.post("Ada", f"GOLD {gold}")
     club.tick()
     assert (len(club.sent("Ada")), club.status()["players"]["Ada"]["gold"]) == (1 + 20, 45)
     club.tick(hours=1)

@@ -56,7 +56,7 @@ def _scenario(play: Play, place: str, players: list[PlayerId], has_event: bool) 
     )
 
 
-def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+def take_report(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
     battle = play.state.turn.battle_of(player)
     if not battle or player not in battle.present:
         raise Refusal(note("no_battle_yours"), orders[0].line)
@@ -65,11 +65,13 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if sentences := [one for one in orders if one.word == "EXECUTE"]:
         executions.take_order(play, player, sentences)
     if claims := [one for one in orders if one not in (*casualties, *sentences)]:
-        _take_claim(play, player, battle, claims, with_casualties=bool(casualties))
+        _take_claim(play, player, battle, claims, with_casualties=bool(casualties), confirmed=confirmed)
     sequence.echo_casualties(play, player)
 
 
-def _take_claim(play: Play, player: PlayerId, battle: Clash, orders: Sequence[Order], with_casualties: bool) -> None:
+def _take_claim(
+    play: Play, player: PlayerId, battle: Clash, orders: Sequence[Order], with_casualties: bool, confirmed: bool
+) -> None:
     results = [one for one in orders if one.word in ("WINNER", "TIE")]
     if len(results) > 1 or (not results and len({one.word == "DISPUTE" for one in orders}) > 1):
         raise Refusal(note("two_results"), orders[0].line, battle.options(player), "ambiguous")
@@ -80,7 +82,7 @@ def _take_claim(play: Play, player: PlayerId, battle: Clash, orders: Sequence[Or
             return
         raise Refusal(note("battle_closed", result=battle.result.as_note()), given.line, kind="late")
     claims_opened = battle.claims_opened
-    claim = battle.claim(player, given)
+    claim = battle.claim(player, given, confirmed)
     others = [other for other in battle.present if other != player]
     standing = battle.standing_claim
     if standing and not battle.silent:

@@ -52,6 +52,9 @@ def correct(play: Play, given: Order) -> None:
     else:
         change = _set_count(band, given) if field in _COUNTS else _set_other(state, band, given)
     enrolment.supplied(band, field)
+    if queued := state.turn.queued_totals.get(player):
+        # The GM's figure is the last word, and the player's change must not be added to it.
+        queued.changes.pop(field, None)
     # Once the moves lock, a new rating is the post-battle one, and must not reopen this turn's ties.
     if (field == "rating" or not given.values[2:]) and state.phase != "resolution":
         band.frozen_rating = band.rating

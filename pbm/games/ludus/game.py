@@ -232,6 +232,9 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
     if group == "shopping":
         counter.take_shopping(play, player, orders, confirmed)
         return
+    if group == "battle":
+        battles.take_report(play, player, orders, confirmed)
+        return
     if group == "totals" and not band.roster:
         if not band.first_turn:
             enrolment.check_starting_gold(state, player, orders)
@@ -242,7 +245,6 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         "roster": approvals.take_roster,
         "choices": counter.take_choices,
         "move": moves.take_move if band.first_turn else enrolment.choose_camp,
-        "battle": battles.take_report,
         "offer": events.answer_offer,
     }
     takers[group](play, player, orders)

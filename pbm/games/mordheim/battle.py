@@ -56,9 +56,12 @@ class Battle(BaseModel):
     def silent(self) -> tuple[PlayerId, ...]:
         return tuple(player for player in self.present if player not in self.claims)
 
-    def claim(self, player: PlayerId, given: Order) -> Result | None:
+    def claim(self, player: PlayerId, given: Order, confirmed: bool = False) -> Result | None:
         """Records what a fighter says, and returns the result claimed."""
         before = self.standing_claim
+        if before and given.word in AGREEING and self.claims_opened > 1 and not confirmed:
+            # The agreement may answer the report that this one replaced.
+            raise Refusal(note("report_has_changed", result=before.as_note()), given.line, kind="doubtful")
         self.claims[player] = self._claimed(player, given)
         if self.standing_claim not in (None, before):
             self.claims_opened += 1
