@@ -47,8 +47,8 @@ class RollSpec:
         """The faces to record, or None if these dice cannot show that. A sum entered whole stays one number."""
         if self.reading == "digits" and len(numbers) == 1:
             numbers = [int(digit) for digit in str(numbers[0])]
-        if self.reading == "sum" and self.count and len(numbers) == 1:
-            fits = self.count <= numbers[0] <= self.count * self.sides
+        if self.reading == "sum" and len(numbers) == 1:
+            fits = (self.count or 1) <= numbers[0] <= (self.count or numbers[0]) * self.sides
         else:
             fits = self.count in (None, len(numbers)) and all(1 <= face <= self.sides for face in numbers)
         return tuple(numbers) if fits else None
@@ -110,20 +110,24 @@ class Dice:
             # After a rewind the same occasion may call for other dice.
             label += f"~{count}d{sides}"
         if (self._turn, label) not in self._recorded:
-            entered = self._take_physical(label, {count, 1} if summed else {count})
+            entered = self._take_physical(label, count, sides, summed)
             faces = entered or tuple(face(self._seed_for(self._turn), label, n + 1, sides) for n in range(count))
             roll = Roll(self._turn, label, sides, faces, physical=bool(entered))
             self._recorded[self._turn, label] = roll
             self.rolled.append(roll)
         return self._recorded[self._turn, label].faces
 
-    def _take_physical(self, label: str, counts: set[int]) -> tuple[int, ...]:
+    def _take_physical(self, label: str, count: int, sides: int, summed: bool) -> tuple[int, ...]:
         key = label.rpartition("/")[0]
         entered = next((roll for roll in self.physical if roll.key == key), None)
         if entered is None:
             return ()
         self.physical.remove(entered)
-        if len(entered.faces) not in counts:
+        if summed and count > 1 and len(entered.faces) == 1:
+            fits = count <= entered.faces[0] <= count * sides
+        else:
+            fits = len(entered.faces) == count
+        if not fits:
             self.misfits.append(entered)
             return ()
         return entered.faces

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from pbm.engine.dice import Dice, PhysicalRoll, Roll, commitment, face
+from pbm.engine.dice import Dice, PhysicalRoll, Roll, RollSpec, commitment, face
 from pbm.engine.dice_file import DiceFile
 
 
@@ -39,3 +39,12 @@ def test_a_dice_file_fails_on_one_changed_face_or_another_seed():
     assert [found.kind for found in changed.mismatches()] == ["roll_mismatch"]
     published.seeds[0].commitment = commitment("another")
     assert [found.kind for found in published.mismatches()] == ["seed_mismatch"]
+
+
+def test_a_sum_of_a_varying_number_of_dice_can_be_entered_whole_if_they_could_show_it():
+    assert RollSpec("search", None).faces_from([10]) == (10,)
+    entered = [PhysicalRoll("search/Ada", (10,)), PhysicalRoll("search/Ada", (19,))]
+    dice = Dice(lambda turn: "seed", physical=entered)
+    assert dice.total("search/Ada/1", 3) == 10
+    assert dice.total("search/Ada/2", 3) <= 18
+    assert dice.misfits == entered[1:]
