@@ -86,3 +86,16 @@ def test_the_city_prints_on_one_small_a4_page(city: dict[str, Json], city_artwor
     document = page.render(font_config=FontConfiguration())
     assert len(document.pages) == 1
     assert 40_000 < len(document.write_pdf()) < 150_000
+
+
+def test_with_flags_the_owner_has_a_flag_and_only_a_token_has_a_piece(pair: Pair) -> None:
+    svg = draw_map({**pair(tokens={"Ben": 1}, owner="Ada"), "flags": True}, {})
+    assert counters(svg) == [RED, "#ffffff", BLUE]
+    assert CROWN not in svg
+
+
+def test_terrain_worth_and_threat_are_drawn_only_where_they_are_given(pair: Pair) -> None:
+    marked = draw_map(pair(terrain="crater", worth=47, threatened=True), {})
+    for sign in ("#8fce3c", ">47<", "#c2150f"):
+        assert sign in marked
+        assert sign not in draw_map(pair(), {})

@@ -27,6 +27,7 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
         _roofs(view, plots),
         *map(_scenery, artwork.above),
         marks.highlight(plot.outline for section_id, plot in plots.items() if section_id in view.highlight),
+        marks.threat(plots[each.id].outline for each in view.sections if each.threatened),
         draw_routes(view, ways_across(artwork, labels), {key: label.rows for key, label in labels.items()}),
         *(svg.element("g", label.drawing, data_section=section_id) for section_id, label in labels.items()),
     ]

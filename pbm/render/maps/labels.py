@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pbm.render.maps import svg
 from pbm.render.maps.geometry import Box, Point, span_at
 from pbm.render.maps.lettering import shorten, wrap, wrap_evenly
-from pbm.render.maps.pieces import Piece, counters, id_badge, name_line
+from pbm.render.maps.pieces import Piece, counters, ground_signs, id_badge, name_line
 from pbm.render.maps.view import MapView, Section
 
 Row = Sequence[Piece]
@@ -61,18 +61,18 @@ def _arrangements(view: MapView, section: Section, name: str, widest: float) -> 
     lit = section.id in view.highlight
     for style in _STYLES:
         size, full = style.type_size, widest - 2 * style.margin
-        badge = id_badge(section.id, size + 1.5, full, lit=lit)
+        heading = [id_badge(section.id, size + 1.5, full, lit=lit), *ground_signs(section, size)]
         tokens = counters(view, section, style.counter_size)
         for width in (full * share for share in _WIDTH_SHARES):
             lines: list[Row] = [[name_line(words, size)] for words in wrap_evenly(name, size, width)]
             if style.id_among_counters:
-                yield [*_flow([badge, *tokens], width), *lines], style.margin
+                yield [*_flow([*heading, *tokens], width), *lines], style.margin
             else:
-                yield [[badge], *lines, *_flow(tokens, width)], style.margin
+                yield [heading, *lines, *_flow(tokens, width)], style.margin
     for kept in reversed(range(5)):
         for width in (full * share for share in _WIDTH_SHARES):
             lines = [[name_line(words, size)] for words in _abridged(name, size, width, kept)]
-            yield [*_flow([badge, *tokens], width), *lines], style.margin
+            yield [*_flow([*heading, *tokens], width), *lines], style.margin
 
 
 def _abridged(name: str, size: float, width: float, kept: int) -> list[str]:

@@ -34,16 +34,43 @@ def id_badge(section_id: str, size: float, room: float, *, lit: bool) -> Piece:
     return Piece(width, height, draw)
 
 
+def ground_signs(section: Section, size: float) -> list[Piece]:
+    """Its terrain, and what it is worth."""
+    signs = []
+    if section.terrain in marks.TERRAIN:
+        signs.append(Piece(size, size, lambda x, y: marks.terrain(section.terrain, (x, y), size / 2)))
+    if section.worth is not None:
+        signs.append(name_line(str(section.worth), size))
+    return signs
+
+
 def counters(view: MapView, section: Section, size: float) -> list[Piece]:
     """The battle sign, the controller's counter under its crown, and then the others, largest holding first."""
     held = {player: count for player, count in section.tokens.items() if count > 0}
-    if section.owner is not None:
+    if section.owner is not None and not view.flags:
         held.setdefault(section.owner, 0)
     order = sorted(held, key=lambda player: (player != section.owner, -held[player], view.seat(player)))
     pieces = [_counter(view.seat(player), held[player], size, crowned=player == section.owner) for player in order]
+    if view.flags:
+        flags = [] if section.owner is None else [_flag(view.seat(section.owner), size)]
+        pieces = [*flags, *(_standing_piece(view.seat(player), size * 1.5) for player in order)]
     if section.battle:
         pieces.insert(0, Piece(size * 1.45, size * 1.45, lambda x, y: marks.battle((x, y), size * 0.72)))
     return pieces
+
+
+def _flag(seat: int, size: float) -> Piece:
+    radius = size * 0.32
+
+    def draw(x: float, y: float) -> str:
+        at = x - radius * 0.2, y - radius * 0.3
+        return marks.flag(at, radius) + emblem(seat, at, radius)
+
+    return Piece(size, size * 1.08, draw)
+
+
+def _standing_piece(seat: int, size: float) -> Piece:
+    return Piece(size, size, lambda x, y: marks.halo((x, y), size * 0.47) + emblem(seat, (x, y), size * 0.39))
 
 
 def _counter(seat: int, count: int, size: float, *, crowned: bool) -> Piece:

@@ -28,6 +28,7 @@ def draw_plain(view: MapView, names: Mapping[str, str]) -> str:
             for each in view.sections
         ),
         marks.highlight(card.grown(3).corners() for section_id, card in cards.items() if section_id in view.highlight),
+        marks.threat(cards[each.id].grown(3).corners() for each in view.sections if each.threatened),
         _studs([end for path in lines.values() for end in (path[0], path[-1])]),
         draw_routes(view, ways, {key: [*labels[key].rows, card.grown(-9)] for key, card in cards.items()}),
         *(svg.element("g", label.drawing, data_section=section_id) for section_id, label in labels.items()),

@@ -8,6 +8,8 @@ Border = frozenset[str]
 
 
 class Section(BaseModel):
+    """`terrain` names one of the signs in `marks.TERRAIN`; `worth` is a figure to print beside it."""
+
     id: str
     x: float
     y: float
@@ -16,13 +18,19 @@ class Section(BaseModel):
     owner: str | None = None
     tokens: dict[str, int] = {}
     battle: bool = False
+    terrain: str = ""
+    worth: int | None = None
+    threatened: bool = False
 
 
 class MapView(BaseModel):
+    """With `flags`, a flag shows each section's owner, and tokens are pieces that stand there."""
+
     sections: list[Section]
     players: list[str] = []
     routes: dict[str, list[str]] = {}
     highlight: list[str] = []
+    flags: bool = False
 
     def borders(self) -> set[Border]:
         others = {section.id for section in self.sections}
