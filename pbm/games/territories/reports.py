@@ -1,0 +1,143 @@
+"""The mails and documents that each moment of a round calls for."""
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
+from pbm.games.mordheim.choices import describe
+from pbm.games.mordheim.roster_views import sheet_rows
+from pbm.games.territories import results, starts, views
+from pbm.games.territories.encounters import undecided
+from pbm.games.territories.state import Clash, Play, State
+
+
+def invitations(state: State) -> list[Report]:
+    to_gm = Report(GM, note("subject_setup"), "mail/gm_opening.txt", {"remarks": []})
+    return [*(welcome(state, player) for player in state.players), to_gm]
+
+
+def welcome(state: State, player: PlayerId) -> Report:
+    form = [_spreadsheet(state, player)] if "rating" in state.bands[player].missing else []
+    subject = note("subject_setup" if state.phase == "setup" else "subject_welcome")
+    return Report(player, subject, "mail/setup.txt", views.position(state, player), form)
+
+
+def first_notices(state: State) -> list[Report]:
+    chart, remarks = _map(state), starts.departures_from_the_guidelines(state)
+    to_gm = Report(GM, note("subject_opened"), "mail/gm_opening.txt", {"remarks": remarks}, [chart])
+    return [*(_notice(state, player, chart) for player in state.playing), to_gm]
+
+
+def _notice(state: State, player: PlayerId, chart: Document) -> Report:
+    subject = note("subject_move", turn=state.round.number)
+    return Report(player, subject, "mail/notice.txt", views.position(state, player), [chart, _sheet(state, player)])
+
+
+def moves_revealed(state: State) -> list[Report]:
+    story, chart, asked = views.chronicle(state), _map(state), undecided(state)
+    news, question = (note(kind, turn=state.round.number) for kind in ("subject_revealed", "subject_defence"))
+    found = [
+        Report(player, question if player in asked else news, "mail/revealed.txt", _told(state, player, story), [chart])
+        for player in state.playing
+    ]
+    return [*found, _to_gm(state, news, closed=False, documents=[chart])]
+
+
+def battles_declared(state: State) -> list[Report]:
+    story, chart, news = views.chronicle(state), _map(state), note("subject_battles", turn=state.round.number)
+    sheets = {clash.place: _battle_sheet(state, clash) for clash in state.round.battles}
+    found = []
+    for player in state.playing:
+        subject, files = news, [chart]
+        if side := results.side_of(state, player):
+            place = side[1].place
+            subject, files = note("subject_battle", turn=state.round.number, place=place), [sheets[place], chart]
+        found.append(Report(player, subject, "mail/revealed.txt", _told(state, player, story), files))
+    return [*found, _to_gm(state, news, closed=False, documents=[chart, *sheets.values()])]
+
+
+def _told(state: State, player: PlayerId, story: dict[str, object]) -> dict[str, object]:
+    return {**story, "band": views.accounts(state, player), "position": views.position(state, player)}
+
+
+def summaries(closed: State, following: State) -> list[Report]:
+    """One mail sums a round up and opens the next, so that any reply to it is a reply to the open round."""
+    number, is_over = closed.round.number, closed.phase == "finished"
+    story, chart = views.chronicle(closed), _map(closed)
+    newcomers = [player for player in following.playing if player not in closed.playing]
+    if newcomers:
+        # The map that moves are planned on must show where they came in.
+        chart = _map(following.model_copy(update={"round": closed.round}))
+    subject = note("subject_final") if is_over else note("subject_results", turn=number, following=number + 1)
+    found = []
+    for player, band in closed.playing.items():
+        battle = closed.round.battle_of(player)
+        fought = battle and battle.result and battle.result.was_fought and player in battle.present
+        view = {**story, "band": views.accounts(closed, player), "position": views.position(following, player)}
+        view["totals_lacking"] = bool(fought and not band.roster and player not in closed.round.sequenced)
+        found.append(Report(player, subject, "mail/results.txt", view, [chart, _sheet(closed, player)]))
+    found += [_notice(following, player, chart) for player in newcomers]
+    to_gm = subject if is_over else note("subject_report", turn=number)
+    return [*found, _to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), chart])]
+
+
+def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document]) -> Report:
+    view = {**views.chronicle(state), "closed": closed, "concerns": views.concerns(state)}
+    return Report(GM, subject, "mail/gm_turn.txt", view, documents)
+
+
+def late_battles(play: Play, declared_before: int) -> None:
+    """A side game that is arranged after the others has a mail of its own."""
+    state = play.state
+    for clash in state.round.battles[declared_before:]:
+        subject, sheet = note("subject_battle", turn=state.round.number, place=clash.place), _battle_sheet(state, clash)
+        for player in (side for side in clash.players if side in state.players):
+            view = _told(state, player, views.chronicle(state))
+            play.reports.append(Report(player, subject, "mail/revealed.txt", view, [sheet]))
+        play.tell(note("side_game_arranged", place=clash.place, players=clash.players), GM)
+
+
+def follow_up(play: Play) -> None:
+    """Those whom no report reaches hear of their post-battle sequence, and of any new question."""
+    state, reached = play.state, {report.to for report in play.reports}
+    for player, band in state.playing.items():
+        if player in play.debriefed and player not in reached:
+            view = {"turn": state.round.number, "band": views.accounts(state, player)}
+            view["position"], subject = views.position(state, player), note("subject_debrief", turn=state.round.number)
+            play.reports.append(Report(player, subject, "mail/debrief.txt", view))
+        for choice in (choice for choice in band.choices if not choice.shown):
+            choice.shown = True
+            if player not in (*reached, *play.debriefed):
+                play.tell(describe(choice), player)
+
+
+def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
+    if topic == "map":
+        return [_map(state)]
+    players = list(state.players) if viewer is GM else [name for name in state.players if name == viewer]
+    forms = [_spreadsheet(state, player) for player in players if viewer or state.bands[player].roster]
+    return [_sheet(state, player) for player in players] + forms
+
+
+def _map(state: State) -> Document:
+    return Document("map", "pdf/map.html", views.chart(state), state.round.number, shared=True)
+
+
+def _sheet(state: State, player: PlayerId) -> Document:
+    view = {"turn": state.round.number, "band": views.accounts(state, player), "roster": views.roster(state, player)}
+    return Document(f"roster-{player}", "pdf/roster.html", view, state.round.number)
+
+
+def _spreadsheet(state: State, player: PlayerId) -> Document:
+    rows = sheet_rows(state.book, state.bands[player])
+    return Document(f"roster-{player}", SPREADSHEET, {"rows": rows}, state.round.number)
+
+
+def _battle_sheet(state: State, clash: Clash) -> Document:
+    rosters = {side: views.roster(state, side) for side in clash.players}
+    view = {"turn": state.round.number, "battle": views.battle(state, clash), "rosters": rosters}
+    return Document(f"battle-{clash.place}", "pdf/battle.html", view, state.round.number, shared=True)
+
+
+def _gm_report(state: State) -> Document:
+    books = [views.accounts(state, player) for player in state.playing]
+    view = {**views.chronicle(state), "accounts": books, "concerns": views.concerns(state)}
+    return Document("report", "pdf/report.html", view, state.round.number)

@@ -1,0 +1,260 @@
+"""What each reader may see of the state. Sealed orders and a planned betrayal appear only in their owner's view."""
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import order
+from pbm.engine.protocol import PlayerId, View
+from pbm.games.mordheim.choices import open_questions
+from pbm.games.mordheim.limits import breaches
+from pbm.games.mordheim.market import describe_market
+from pbm.games.mordheim.roster_views import roster_view
+from pbm.games.territories import moves, results, scoring
+from pbm.games.territories.encounters import defensible, invaders
+from pbm.games.territories.land import FIGURES
+from pbm.games.territories.neutrals import runner_of
+from pbm.games.territories.state import Clash, State, Trip
+from pbm.games.territories.warbands import enrolment, trade
+from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
+
+# What the map calls each terrain.
+TERRAIN_SIGNS = {"wilds": "woods", "settlement": "village", "mixed": "outskirts", "city": "town", "pit": "crater"}
+
+
+def seats(state: State) -> list[PlayerId]:
+    """Players first, so that no rover changes a player's colour."""
+    return sorted(state.bands, key=lambda name: state.bands[name].rover)
+
+
+def warband(state: State, name: PlayerId) -> View:
+    band = state.bands[name]
+    public = {"name", "type", "rating", "shards", "heroes", "debt", "field", "start", "allies", "scores", "rover"}
+    return {
+        **band.model_dump(include=public),
+        "player": name,
+        "index": seats(state).index(name),
+        "gold": band.gold,
+        "points": band.points,
+        "extra_points": band.extra_points,
+        "income": state.income(name),
+        "territories": state.territories(name),
+        "kept": bool(band.roster),
+        "missing": enrolment.outstanding(band),
+        "applied": bool(band.application),
+    }
+
+
+def accounts(state: State, player: PlayerId) -> View:
+    band = state.bands[player]
+    fields = [
+        {"place": field, "terrain": state.land.terrain[field], "points": state.land.points(field, band.type)}
+        for field in state.territories(player)
+    ]
+    books = {"opening_gold": band.opening_gold, "ledger": band.ledger, "log": state.round.log.get(player, [])}
+    return {**warband(state, player), **books, "fields": fields}
+
+
+def roster(state: State, side: str) -> View | None:
+    kept = state.bands[side].roster if side in state.bands else None
+    if not kept:
+        return None
+    return roster_view(state.book, kept) | {"faults": [one.what for one in breaches(state.book, kept, PLAIN_TERMS)]}
+
+
+def standings(state: State) -> list[View]:
+    merits = {player: scoring.merit(state, player) for player in state.playing or state.players}
+    return [
+        {**warband(state, player), "place": 1 + sum(other > merits[player] for other in merits.values())}
+        for player in sorted(merits, key=merits.__getitem__, reverse=True)
+    ]
+
+
+def position(state: State, player: PlayerId) -> View:
+    band = state.bands[player]
+    phase = state.phase if band.first_round else "setup"
+    view: View = {
+        "phase": phase,
+        "turn": state.round.number,
+        "last": state.last_round,
+        "band": warband(state, player),
+        "budget": FIGURES.starting_gold,
+        "orders": _orders_given(state, player) if band.first_round else [],
+        "diplomacy": _diplomacy(state, player),
+        "business": _business(state, player),
+        "battle": None,
+    }
+    if phase == "move":
+        reach = [field for field in moves.reach(state, player) if field != band.field]
+        can_search = band.field and band.field != band.searched
+        view["steps"] = [_prospect(state, player, field) for field in reach]
+        view["search_dice"] = scoring.search_dice(state, player, band.field or "") if can_search else 0
+        view["example"] = order("MOVE", reach[0]) if reach else order("STAY")
+        view["rovers"] = [
+            note("lead_your_rover", name=name, place=field, example=order("LEAD", name, field))
+            for name, runner in state.runners.items()
+            if runner == player and (field := moves.reach(state, name)[-1])
+        ]
+    elif phase == "defence":
+        view["threats"] = [_prospect(state, player, field) for field in defensible(state, player)]
+        view["answers"] = moves.defence_options(state, player)
+    elif phase == "battle" and (found := results.side_of(state, player)):
+        view["battle"] = battle(state, found[1])
+    return view
+
+
+def _orders_given(state: State, player: PlayerId) -> list[Note]:
+    said = moves.describe_move(state, player) if state.phase == "move" else []
+    if state.phase in ("move", "defence") and state.bands[player].defence is not None:
+        said += moves.describe_defence(state, player)
+    return said
+
+
+def _diplomacy(state: State, player: PlayerId) -> list[Note]:
+    band, said = state.bands[player], []
+    for name, other in state.players.items():
+        if name in band.allies:
+            said.append(note("alliance_kept" if name in band.friends else "betrayal_sealed", player=name))
+        elif name in band.friends and player in other.friends:
+            said.append(note("alliance_agreed", players=[player, name]))
+        elif name in band.friends:
+            said.append(note("alliance_offered", player=name))
+        elif player in other.friends:
+            said.append(note("alliance_heard", player=name, example=order("ALLY", name)))
+    return said
+
+
+def _business(state: State, player: PlayerId) -> View:
+    band = state.bands[player]
+    is_open = band.market and trade.can_shop(band)
+    return {
+        "questions": open_questions(band),
+        "market": describe_market(trial_desk(state, player), band.market) if band.market and is_open else [],
+        "basket": [note("basket_waits", orders=band.basket)] if band.basket else [],
+        "hero": band.roster.leader.name if band.roster and band.roster.leader else "Hans",
+    }
+
+
+def _prospect(state: State, player: PlayerId, field: str) -> View:
+    owner = state.owners.get(field)
+    whose = "yours" if owner == player else "held" if owner else "guarded" if state.is_guarded(field) else "free"
+    return {
+        "place": field,
+        "points": state.land.points(field, state.bands[player].type),
+        "whose": note(f"field_{whose}", player=owner),
+        "warbands": [name for name in state.standing_on(field) if name != player],
+    }
+
+
+def battle(state: State, clash: Clash) -> View:
+    said = [note(f"kind_{clash.kind}"), note("in_town" if clash.setting in ("city", "pit") else "out_of_town")]
+    said.append(note("scenario_drawn", scenario=clash.scenario) if clash.scenario else note("scenario_free"))
+    said += [note("scenario_others", others=clash.others)] if clash.others else []
+    said += [note("is_fortified", player=clash.fortified)] if clash.fortified else []
+    for side in (side for side in clash.players if side not in state.players):
+        runner = runner_of(state, side)
+        said.append(note("run_by_player" if runner else "run_by_gm", name=side, player=runner))
+    return {
+        **clash.model_dump(include={"place", "players", "scenario", "fortified"}),
+        "terms": said,
+        "result": clash.result.as_note() if clash.result else None,
+        "sides": [warband(state, side) for side in clash.players if side in state.bands],
+        "unmanned": [side for side in clash.players if side not in state.bands and not runner_of(state, side)],
+    }
+
+
+def chronicle(state: State) -> View:
+    """The public story of a round whose moves have locked."""
+    now = state.round
+    return {
+        "turn": now.number,
+        "trips": [
+            {"player": name, "absent": trip.absent, "story": _story(trip, now.retreats.get(name))}
+            for name, trip in now.trips.items()
+        ],
+        "threats": [
+            {"place": field, "owner": state.owners[field], "invaders": invaders(state, field)}
+            for field in threatened(state)
+        ],
+        "battles": [battle(state, clash) for clash in now.battles],
+        "winners": scoring.winners(state),
+        "standings": standings(state),
+    }
+
+
+def _story(trip: Trip, retreat: Note | None) -> list[Note]:
+    if not trip.arrival:
+        kind = "trip_off_map"
+    elif trip.intercepted or trip.absent:
+        kind = "trip_absent" if trip.absent else "trip_intercepted"
+    else:
+        kind = "trip_stays" if trip.origin == trip.arrival else "trip_steps" if trip.origin else "trip_returns"
+    defence = [note("trip_defends", place=trip.defended)] if trip.defended else []
+    return [note(kind, left=trip.origin, place=trip.arrival), *defence, *([retreat] if retreat else [])]
+
+
+def threatened(state: State) -> list[str]:
+    return [field for field in state.land.fields if invaders(state, field)] if state.phase == "defence" else []
+
+
+def chart(state: State) -> View:
+    """All that the map's page shows."""
+    land, now, in_danger = state.land, state.round, threatened(state)
+    fought_over = [clash.place for clash in now.battles]
+    sections = [
+        {
+            "id": field,
+            **place.model_dump(exclude={"name"}),
+            "terrain": TERRAIN_SIGNS[land.terrain[field]],
+            "worth": land.points(field),
+            "owner": state.owners.get(field),
+            "tokens": dict.fromkeys(state.standing_on(field), 1),
+            "battle": field in fought_over,
+            "threatened": field in in_danger,
+        }
+        for field, place in land.board.places.items()
+    ]
+    ways = {name: dict.fromkeys(filter(None, [trip.origin, trip.arrival])) for name, trip in now.trips.items()}
+    routes = {name: [*way, *filter(None, [now.trips[name].defended])] for name, way in ways.items()}
+    posts = [field for field in state.guard_posts if state.is_guarded(field)]
+    return {
+        "turn": now.number,
+        "map": {"sections": sections, "players": seats(state), "routes": routes, "highlight": posts, "flags": True},
+        "standings": standings(state),
+        "rovers": [warband(state, name) for name, band in state.bands.items() if band.rover],
+        "terrains": {terrain: sign for terrain, sign in TERRAIN_SIGNS.items() if terrain in land.terrain.values()},
+        "is_shipped": bool(land.shipped),
+    }
+
+
+def concerns(state: State) -> list[Note]:
+    """What the GM may want to put right, though no wait is open for it."""
+    found = []
+    for player, band in state.players.items():
+        if lacking := enrolment.outstanding(band):
+            found.append(note("concern_missing", player=player, fields=lacking))
+        if player in state.round.unreported:
+            example = order("SET", player, "gold", band.gold)
+            found.append(
+                note("concern_casualties" if band.roster else "concern_totals", player=player, example=example)
+            )
+        if band.first_round and not band.field:
+            example = order("SET", player, "start", band.start)
+            found.append(note("concern_off_map", player=player, place=band.start, example=example))
+    return found
+
+
+def status(state: State) -> View:
+    shown = ("gold", "shards", "rating", "points", "field", "territories", "scores", "allies", "debt")
+    bands = {name: warband(state, name) for name in state.bands}
+    return {
+        "players": {name: {key: bands[name][key] for key in shown} for name in state.players},
+        "rovers": {
+            name: {key: band[key] for key in ("field", "territories")} for name, band in bands.items() if band["rover"]
+        },
+        "battles": [
+            clash.model_dump(include={"place", "players", "fortified", "kind"})
+            | {"scenario": clash.scenario and clash.scenario["en"]}
+            for clash in state.round.battles
+            if not clash.result
+        ],
+        "threatened": threatened(state),
+        "winners": scoring.winners(state),
+    }

@@ -1,0 +1,15 @@
+"""The rules of the territory campaign, as the text cases in cases/, on the grid of conftest.py."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.text_cases import read_cases, run_case
+
+CASES = read_cases(Path(__file__).parent / "cases")
+PLAYER = {"type": "reiklanders", "gold": 0, "rating": 100}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(grid_club, name):
+    run_case(grid_club, CASES[name], "territories", PLAYER)

@@ -1,0 +1,113 @@
+"""Where warbands come in, and what can be wrong with a campaign's files."""
+
+from itertools import combinations
+
+import pytest
+
+from pbm.engine.dice import Dice
+from pbm.engine.notes import Refused
+from pbm.engine.orders import order
+from pbm.engine.protocol import GM, Join, Orders, Refusal, Resolve
+from pbm.engine.setup import PLAYERS_FILE, Row, Setup
+from pbm.games.territories.game import Territories
+from pbm.render.maps import load_artwork
+from pbm.render.maps.view import MapView
+from tests.harness import NAME
+
+GAME = Territories()
+DICE = Dice(lambda turn: "starts")
+
+
+def opened(*types):
+    cells = [{"name": f"P{n}", "type": kind, "gold": "0", "rating": "90"} for n, kind in enumerate(types)]
+    return GAME.start(Setup({PLAYERS_FILE: [Row(n, row) for n, row in enumerate(cells)]}), DICE).state
+
+
+def after(state, *inputs):
+    for given in inputs:
+        state = GAME.handle(state, given, DICE).state
+    return state
+
+
+def joined(state):
+    details = [[order("TYPE", "skaven")], [order("GOLD", 5), order("RATING", 90)]]
+    return after(state, Join("New"), *(Orders("New", group) for group in details), Resolve())
+
+
+def test_the_shipped_map_has_the_rulebooks_places_and_its_picture():
+    state = opened("skaven")
+    terrains = list(state.land.terrain.values())
+    assert len(terrains) >= 60
+    assert (terrains.count("pit"), terrains.count("settlement")) == (1, 4)
+    assert {"city", "mixed", "wilds"} < set(terrains)
+    (document,) = GAME.documents(state, GM, "map")
+    assert load_artwork(GAME.templates / "maps/ostermark.json").depicts(MapView.model_validate(document.view["map"]))
+
+
+@pytest.mark.parametrize("count", [2, 3, 5, 6, 8, 12])
+def test_starts_are_on_the_rim_apart_and_evenly_spaced(count):
+    state = opened(*["skaven"] * count)
+    starts, ring = [band.field for band in state.bands.values()], sorted(state.land.rim, key=state.land.bearing)
+    assert not any(one in state.land.neighbours(other) for one, other in combinations(starts, 2))
+    places = sorted(ring.index(field) for field in starts)
+    gaps = [(later - earlier) % len(ring) for earlier, later in zip(places, places[1:] + places[:1], strict=True)]
+    assert max(gaps) - min(gaps) <= 1
+
+
+def test_warbands_come_from_their_own_side():
+    state = opened("undead", "dwarf-rangers", "kislevites", "beastmen-raiders")
+    south, east, north, west = (state.land.board.places[band.field] for band in state.bands.values())
+    assert (north.y, south.y) == (0, 5.22)
+    assert west.x <= 0.5
+    assert east.x >= 8.5
+
+
+def test_a_newcomer_gets_a_free_rim_field_far_from_enemies():
+    state = joined(opened("beastmen-raiders"))
+    field = state.bands["New"].field
+    assert field in state.land.rim
+    assert state.land.distances(state.bands["P0"].field)[field] >= 8
+    assert state.territories("New") == [field]
+
+
+def test_with_the_whole_rim_held_a_newcomer_gets_a_field_of_the_best_scorer():
+    state = opened("beastmen-raiders", "dwarf-rangers")
+    state.owners = {field: "P0" if field.startswith("A") else "P1" for field in state.land.rim} | state.owners
+    before = dict(state.owners)
+    state = joined(state)
+    field = state.bands["New"].field
+    assert before[field] == "P1"
+    assert not any(band.field in state.land.neighbours(field) for band in state.bands.values())
+
+
+def test_a_newcomer_whom_the_gm_puts_beside_an_enemy_is_safe_for_one_round():
+    state = opened("skaven")
+    beside = state.land.neighbours(state.bands["P0"].field)[0]
+    state = after(state, Join("New"), Orders(GM, [order("SET", "New", "start", beside)]))
+    state = after(
+        state, Orders("New", [order("TYPE", "skaven")]), Orders("New", [order("GOLD", 5), order("RATING", 9)])
+    )
+    attack, state = Orders("P0", [order("MOVE", beside)]), after(state, Resolve())
+    assert GAME.handle(state, attack, DICE).why.kind == "newcomer_is_safe"
+    assert not isinstance(GAME.handle(after(state, Resolve()), attack, DICE), Refusal)
+
+
+@pytest.mark.parametrize(
+    ("start", "settings", "files", "kind"),
+    [
+        ("z9", "", {}, "land_lacks_field"),
+        ("A1", "", {}, "land_start_shared"),
+        ("", '[rules]\nbarred_alliances = [["dwarfs", "Ben"]]', {}, "land_pairing_unknown"),
+        ("", "", {"points.csv": "field,points\nq7,2"}, "land_lacks_field"),
+        ("", "", {"scenarios.csv": "name,where\nAmbush,"}, "land_row_is_nowhere"),
+        ("", "", {"map.csv": "id,x,y,neighbours\na1,0,0,a2\na2,0,1,a1"}, "land_rim_too_short"),
+        ("", "", {"map.csv": "id,x,y,neighbours,edge\na1,0,0,a2,yes\na2,0,0,a1,tak"}, "land_same_spot"),
+        ("", "", {"map.csv": "id,x,y,neighbours,edge\na1,0,0,b,x\nb,0,1,a1,x\nc,1,1,d,\nd,2,1,c,"}, "land_cut_off"),
+    ],
+)
+def test_a_fault_in_the_files_is_named(grid_club, start, settings, files, kind):
+    for name, text in files.items():
+        grid_club.write(f"campaigns/{NAME}/{name}", text)
+    with pytest.raises(Refused) as refused:
+        grid_club.start([{"name": "Ada", "start": "a1"}, {"name": "Ben", "start": start}], settings, "territories")
+    assert [fault.what.kind for fault in refused.value.reasons] == [kind]
