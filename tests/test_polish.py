@@ -104,7 +104,7 @@ def test_the_sections_and_warband_types_of_ludus_have_polish_names():
 )
 def test_a_move_is_read_with_and_without_diacritics(club, orders):
     receipt = club.start(POLES).ask("Ada", orders)
-    assert "Rozkazy przyjęte" in receipt.subject
+    assert "Rozkazy dotarły" in receipt.subject
     assert "Twój ruch w turze 1: Przystań Sigmara (30) › Wyłom Północny (NB)." in receipt.text
     assert "Twoja akcja na miejscu: kontrola." in receipt.text
 
