@@ -223,6 +223,10 @@ class Game(Protocol[State]):
         """An order with free text in canonical form, if the text makes sense here. If not, it may be chat."""
         return None
 
+    def roll_subject(self, state: State, player: PlayerId, typed: str) -> str:
+        """The full name of the model or card that a physical roll is for. Raises a Refusal if there is none."""
+        return typed
+
     def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
         """The order lines that a file attached to a player's mail stands for; none if it is not for the game."""
         return ()

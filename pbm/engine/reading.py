@@ -52,13 +52,16 @@ class Group:
 def read_orders(text: str, grammar: Grammar) -> Reading:
     reading = Reading()
     lines = [line.strip() for line in text.splitlines()]
+    above: list[Order] | Problem = []
     at, after_chat = 0, False
     while at < len(lines):
         found, following = _read_wrapped(lines, at, grammar)
         if after_chat and _is_meant(found) and _is_wrapped_tail(lines, at):
             words = found.words if isinstance(found, Problem) else tuple(one.word for one in found)
             found = Problem(line=lines[at], why=note("order_inside_sentence"), words=words, kind="doubtful")
-        after_chat, at = not _is_meant(found), following
+        if isinstance(above, list) and above and not _is_meant(found):
+            found = _goes_on_from(above[-1], lines[at], grammar) or found
+        above, after_chat, at = found, not _is_meant(found), following
         if isinstance(found, Problem):
             reading.problems.append(found)
         else:
@@ -118,9 +121,11 @@ def _read_wrapped(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[list
     best, joined = (found, at + 1), lines[at]
     for end in range(at + 1, min(at + _MOST_WRAPS, len(lines))):
         failed = isinstance(best[0], Problem)
-        looks_cut = len(lines[end - 1]) >= _WRAP_WIDTH or joined.endswith((",", "-"))
-        signs_off = not grammar.vocabulary.courtesies.isdisjoint(phrase(lines[end])[:1])
-        if not found or not lines[end] or (has_text and (signs_off or not looks_cut)):
+        if not found or not lines[end]:
+            break
+        joint = {*phrase(joined)[-1:], *phrase(lines[end])[:1]} & grammar.vocabulary.conjunctions
+        looks_cut = len(lines[end - 1]) >= _WRAP_WIDTH or joined.endswith((",", "-")) or bool(joint)
+        if has_text and (_signs_off(lines[end], grammar) or not looks_cut):
             break
         joined += " " + lines[end]
         longer = read_line(joined, grammar)
@@ -142,6 +147,21 @@ def _read_paragraph(lines: Sequence[str], at: int, grammar: Grammar) -> tuple[li
             break
         end += 1
     return read_line("\n".join(lines[at:end]), grammar), end
+
+
+def _signs_off(line: str, grammar: Grammar) -> bool:
+    words = phrase(line)
+    return not grammar.vocabulary.courtesies.isdisjoint(words[:1]) or words == phrase(grammar.speaker or "")
+
+
+def _goes_on_from(above: Order, line: str, grammar: Grammar) -> Problem | None:
+    """A line with no keyword that would make sense with that of the line above, as a second name under OUT does."""
+    spec, text = grammar.specs[above.word], line.partition(":")[0].strip(" -*•")
+    if list(spec.forms) != ["text"] or not text or _signs_off(line, grammar):
+        return None
+    if grammar.refine(Order(word=above.word, values=(text,), line=line)) is None:
+        return None
+    return Problem(line=line, why=note("keyword_again", word=above.word), words=(above.word,))
 
 
 def _is_wrapped_tail(lines: Sequence[str], at: int) -> bool:

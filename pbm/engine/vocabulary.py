@@ -20,6 +20,7 @@ class WordFile(BaseModel):
 
     fillers: list[str] = []
     courtesies: list[str] = []
+    conjunctions: list[str] = []
     assents: list[str] = []
     subjects: list[str] = []
     myself: list[str] = []
@@ -52,6 +53,10 @@ class Vocabulary:
     @cached_property
     def courtesies(self) -> frozenset[str]:
         return _words_of(file.courtesies for file in self._all)
+
+    @cached_property
+    def conjunctions(self) -> frozenset[str]:
+        return _words_of(file.conjunctions for file in self._all)
 
     @cached_property
     def assents(self) -> frozenset[str]:

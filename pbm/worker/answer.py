@@ -40,8 +40,10 @@ class Answer:
     documents: list[Document] = field(default_factory=list)
     title: Note | None = None
 
-    def fail(self, refusal: Refusal) -> None:
+    def fail(self, refusal: Refusal, group: Sequence[Order] = ()) -> None:
+        """The rest of a refused group is named too, or only the bad line would be sent again."""
         self.failures.append(Failure(refusal.line, refusal.why, refusal.choices))
+        self.not_applied += [one for one in group if one.line not in refusal.line]
 
     @property
     def subject(self) -> Note:

@@ -157,7 +157,7 @@ def _try(referee: Referee, seat: Seat, group: Group, arrived: datetime, answer: 
     if refusal and refusal.kind == "doubtful":
         return [refusal.why]
     if refusal:
-        answer.fail(refusal)
+        answer.fail(refusal, group.orders)
     elif group.orders[0].word not in QUESTIONS:
         holding.cancel_older(seat, group.name, arrived)
         seat.ordered_at = arrived

@@ -22,7 +22,7 @@ def rehearse(referee: Referee, seat: Seat, groups: Sequence[Group], answer: Answ
         if not is_shared(group.orders[0].word, gm=seat.player is GM):
             step = referee.rehearse(state, Orders(seat.player, group.orders, confirmed=True))
             if isinstance(step, Refusal):
-                answer.fail(step)
+                answer.fail(step, group.orders)
                 continue
             state = step.state
             said += step.answer
@@ -61,7 +61,7 @@ def release(act: Act, held: Held) -> None:
     held.save()
     for group in thawed(held.orders):
         if refusal := act.obey(replace(act, orders=group.orders, confirmed=True)):
-            act.answer.fail(refusal)
+            act.answer.fail(refusal, group.orders)
         else:
             cancel_older(act.seat, group.name, held.arrived_at)
     act.seat.ordered_at = max(held.arrived_at, act.seat.ordered_at or held.arrived_at)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
-from pbm.engine.text import phrase
 from pbm.games.ludus import sequence
 from pbm.games.ludus.keeping import CAMP_MARKET, desk_for, reading_desk
 from pbm.games.ludus.state import Move, Play, State
@@ -34,9 +33,13 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
         raise Refusal(note("roster_is_on_paper"), lines[0].line)
     earlier = turn.shopped.setdefault(f"{state.phase}/{player}", [])
     queued = turn.shopping.get(player, [])
-    # What came with a move that met a battle is still waiting, though the phase has changed.
-    ordered = {phrase(line) for line in (*earlier, *map(str, queued))}
-    repeats = (one for one in lines if one.word != "GIVE" and phrase(str(one)) in ordered)
+    waiting = {shopping.gist(str(one)) for one in queued if one.word != "DONE"}
+    if waiting and waiting < {shopping.gist(str(one)) for one in lines}:
+        # The same list with more on it takes the place of the one that waits, as a move does.
+        earlier[:], queued = [line for line in earlier if shopping.gist(line) not in waiting], []
+    this_turn = (line for phase in ("move", "resolution") for line in turn.shopped.get(f"{phase}/{player}", ()))
+    ordered = {shopping.gist(line) for line in (*this_turn, *earlier, *map(str, queued))}
+    repeats = (one for one in lines if one.word != "GIVE" and shopping.gist(str(one)) in ordered)
     if not confirmed and (again := next(repeats, None)):
         raise Refusal(note("bought_before", order=again), again.line, kind="doubtful")
     earlier += map(str, lines)
@@ -46,8 +49,8 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
     if _market_is_ahead(state, player):
         shopping.proofread(desk_for(play, player), [*queued, *lines])
         turn.shopping[player] = [*queued, *orders]
-        waiting = [one for one in turn.shopping[player] if one.word != "DONE"]
-        play.answer.append(note("shopping_queued" if waiting else "no_shopping_queued", orders=waiting))
+        listed = [one for one in turn.shopping[player] if one.word != "DONE"]
+        play.answer.append(note("shopping_queued" if listed else "no_shopping_queued", orders=listed))
         if is_done:
             choices.take_defaults(desk_for(play, player, answering=True), only_shown=True)
         return

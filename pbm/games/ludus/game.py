@@ -47,16 +47,15 @@ from pbm.games.ludus import (
     membership,
     moves,
     phases,
-    refining,
     reports,
     views,
 )
 from pbm.games.ludus.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.executions import EXECUTE_SPEC
 from pbm.games.ludus.figures import PLACES
-from pbm.games.ludus.keeping import recount
+from pbm.games.ludus.keeping import reading_desk, recount
 from pbm.games.ludus.state import Play, Rules, State
-from pbm.games.mordheim import roster_files
+from pbm.games.mordheim import free_text, roster_files
 from pbm.games.mordheim.aftermath import CASUALTY_SPECS
 from pbm.games.mordheim.battle import REPORT_SPECS, RULING_SPECS
 from pbm.games.mordheim.choices import CHOICE_SPECS
@@ -195,7 +194,12 @@ class Ludus(Game[State]):
         return bot.sample_files(players, chance, for_bots)
 
     def refine(self, state: State, speaker: Viewer, given: Order) -> Order | None:
-        return refining.refine(state, speaker, given)
+        if speaker is None:
+            return None
+        return free_text.refine(state.book, state.bands.get(speaker), lambda: reading_desk(state, speaker), given)
+
+    def roll_subject(self, state: State, player: PlayerId, typed: str) -> str:
+        return free_text.member_meant(state.book, state.bands.get(player), typed)
 
     def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
         try:

@@ -97,7 +97,10 @@ def advance(play: Play) -> None:
             stood = shopping.shop(desk_for(play, player), queued)
             tell_requests(play, player, asked)
             if player in turn.dealings:
-                turn.dealings[player].done = stood
+                # The list was written before the dice: shards that it could not know of may yet pay a hireling.
+                insists = any(one.word == "DONE" for one in queued)
+                can_pay = band.market and recruiting.can_pay_upkeep(desk_for(play, player), band.market)
+                turn.dealings[player].done = stood and bool(insists or can_pay or not band.shards)
         if player in turn.dealings and turn.dealings[player].done:
             _leave_market(play, player)
     recount(state)

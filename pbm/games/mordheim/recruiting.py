@@ -149,6 +149,11 @@ def upkeep_of(desk: Desk, member: Member) -> tuple[int, int]:
     return fighter.dear_upkeep if fighter.dear_with in company else fighter.upkeep, fighter.upkeep_shards
 
 
+def can_pay_upkeep(desk: Desk, market: Market) -> bool:
+    owed = [upkeep_of(desk, member) for member in desk.roster.members if member.key in market.to_pay]
+    return sum(gold for gold, _ in owed) <= desk.purse and sum(shards for _, shards in owed) <= desk.band.shards
+
+
 def pay_upkeep(desk: Desk, market: Market) -> None:
     for member in [member for member in desk.roster.members if member.key in market.to_pay]:
         gold, shards = upkeep_of(desk, member)

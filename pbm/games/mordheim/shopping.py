@@ -7,6 +7,7 @@ from dataclasses import replace
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Refusal
+from pbm.engine.text import phrase
 from pbm.games.mordheim import market, recruiting
 from pbm.games.mordheim.aftermath import read_tally
 from pbm.games.mordheim.book import Book
@@ -14,7 +15,7 @@ from pbm.games.mordheim.choices import worded_order
 from pbm.games.mordheim.desk import Desk, member_answer
 from pbm.games.mordheim.goods import read_goods, read_lots
 from pbm.games.mordheim.losses import remove
-from pbm.games.mordheim.names import Index, counted, joined, pattern, plain, times
+from pbm.games.mordheim.names import Index, counted, joined, pattern, plain, times, word_in
 from pbm.games.mordheim.pending import Market
 from pbm.games.mordheim.roster import DAGGER, Member, Roster, role_of
 from pbm.games.mordheim.roster_lines import read_heading
@@ -69,6 +70,11 @@ def _needed(stall: Market | None) -> Market:
     return stall
 
 
+def gist(line: str) -> tuple[str, ...]:
+    """A canonical line without what retyping changes, to tell a purchase that was made before."""
+    return tuple(word for word in phrase(line) if word != "1" and not word_in(word, ["for"]))
+
+
 def rehearse(desk: Desk, orders: Sequence[Order]) -> None:
     """Raises the Refusal that these lines would meet whatever the dice, so that a refusal never shows a roll."""
     trial = desk.stand_in()
@@ -76,8 +82,10 @@ def rehearse(desk: Desk, orders: Sequence[Order]) -> None:
         try:
             carry_out(trial, given)
         except Refusal as refusal:
-            refusal.line = given.line
-            raise
+            # Sales for a debt stop when it is paid, and those that paid it stand.
+            if not (desk.band.debt and given.word == "SELL" and refusal.why.kind == "no_market"):
+                refusal.line = given.line
+                raise
 
 
 def proofread(desk: Desk, orders: Sequence[Order]) -> None:
@@ -158,6 +166,12 @@ def _dismiss(desk: Desk, text: str) -> None:
             raise Refusal(note("cannot_dismiss", name=member.name))
         if models > member.count:
             raise Refusal(note("tally_too_high", name=member.name, most=member.count))
+        if (stall := desk.band.market) and key in stall.to_pay and models == member.count:
+            # He has fought, so he is paid before he goes.
+            stall.to_pay.remove(key)
+            recruiting.pay_upkeep(desk, stall.model_copy(update={"to_pay": [key]}))
+            if not roster.member(key):
+                continue
         roster.stash += [piece for piece in member.gear if piece.paid != 0] * models
         desk.say(note("dismissed", name=times(models, plain(member.name))))
         remove(desk, member, models)

@@ -64,7 +64,7 @@ def enter_groups(act: Act, seat: Seat, groups: Sequence[Group], receipt: Answer)
         if repeated := keep_last_version(referee.game, group):
             receipt.fail(Refusal(note("held_twice", word=repeated), group.orders[0].line))
         elif refusal := act.obey(_as_player(act, seat, receipt, group)):
-            receipt.fail(refusal)
+            receipt.fail(refusal, group.orders)
         else:
             holding.cancel_older(seat, group.name, referee.club.now)
             stood.append(group)
@@ -111,7 +111,7 @@ def _decide_on_newcomer(act: Act, seat: Seat) -> None:
     receipt.wants_position = not any(report.to == name for report in referee.reports)
     for group in groups:
         if refusal := act.obey(_as_player(act, seat, receipt, group)):
-            receipt.fail(refusal)
+            receipt.fail(refusal, group.orders)
     if _game_asks_about(act, name):
         act.play(Orders(GM, act.orders))
     referee.tell(note("player_joined", player=name), *(other.player for other in referee.seats if other is not seat))

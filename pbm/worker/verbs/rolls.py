@@ -7,7 +7,7 @@ from itertools import takewhile
 from pbm.engine.dice import PhysicalRoll, RollSpec, label_part
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase
+from pbm.engine.text import phrase, tokens
 from pbm.worker.acts import Act
 from pbm.worker.shared_words import NONE
 
@@ -45,5 +45,12 @@ def _physical_roll(act: Act, spec: RollSpec) -> PhysicalRoll:
         raise Refusal(note("roll_needs_subject" if spec.subject else "usage_roll", roll=name))
     faces = spec.faces_from([int(number) for number in numbers])
     if faces is None:
-        raise Refusal(note(f"roll_impossible_{spec.reading}", roll=name, count=spec.count, sides=spec.sides))
-    return PhysicalRoll("/".join(filter(None, [name, *rest[:names_player], label_part(" ".join(subject))])), faces)
+        raise Refusal(note(f"roll_impossible_{spec.reading}", roll=name, count=spec.count or "1–2", sides=spec.sides))
+    key = [name, *rest[:names_player]]
+    if subject:
+        # A misspelt name would wait for ever, while pbm rolled in its place.
+        referee = act.referee
+        meant = referee.game.roll_subject(referee.state, rest[0], typed[: tokens(typed)[len(subject) - 1].end])
+        act.say(note("roll_is_for", name=meant))
+        key.append(label_part(meant))
+    return PhysicalRoll("/".join(key), faces)

@@ -1,40 +1,48 @@
 """Whether free text after an order word makes sense, and so is an order even in lower case."""
 
 import re
+from collections.abc import Callable
 
+from pbm.engine.notes import note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import Refusal, Viewer
-from pbm.games.ludus.keeping import reading_desk
-from pbm.games.ludus.state import State
+from pbm.engine.protocol import Refusal
 from pbm.games.mordheim import aftermath, choices, shopping
 from pbm.games.mordheim.book import Book
+from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.goods import read_goods
 from pbm.games.mordheim.names import word_in
 from pbm.games.mordheim.roster_lines import read_heading
+from pbm.games.mordheim.warband import Warband
 
 _ROSTER_WORDS = ("HERO", "GROUP", "HIRELING")
 _LONGEST_BARE_HEADING = 3
 _SHOPPING_WORDS = {spec.word for spec in shopping.SHOPPING_SPECS}
 
 
-def refine(state: State, speaker: Viewer, given: Order) -> Order | None:
-    if speaker is None:
-        return None
+def refine(book: Book, band: Warband | None, desk: Callable[[], Desk], given: Order) -> Order | None:
     try:
-        return _refined(state, speaker, given)
+        return _refined(book, band, desk, given)
     except Refusal as refusal:
+        # A name with two meanings is surely meant as an order, and its owner must be asked.
         return given if refusal.kind == "ambiguous" else None
 
 
-def _refined(state: State, speaker: str, given: Order) -> Order | None:
-    book, band, word, text = state.book, state.bands.get(speaker), given.word, given.values[-1]
+def member_meant(book: Book, band: Warband | None, text: str) -> str:
+    """The name that a member's rolls go by. Raises a Refusal if the roster has no such member."""
+    if not band or not band.roster:
+        raise Refusal(note("roster_is_on_paper"))
+    return band.roster.named(book, text).name
+
+
+def _refined(book: Book, band: Warband | None, desk: Callable[[], Desk], given: Order) -> Order | None:
+    word, text = given.word, given.values[-1]
     if word in _ROSTER_WORDS:
         heading, colon, _ = text.partition(":")
         return given if colon or _names_a_unit(book, heading) else None
     if word in ("STASH", "LOOT"):
         return given if any(lot.known for lot in read_goods(book, text)) or word_in(text, ["none"]) else None
     if band and word == "CHOOSE":
-        choices.find_choice(reading_desk(state, speaker), text)
+        choices.find_choice(desk(), text)
         return given
     if not band or not band.roster:
         return None
@@ -42,7 +50,8 @@ def _refined(state: State, speaker: str, given: Order) -> Order | None:
         return shopping.refined(book, band.roster, given)
     if word in ("SKILL", "SPELL", "RENAME", "PATIENT"):
         choices.member_and_rest(book, band.roster, text)
-        return given
+        # What follows the name may be anything, so only a colon tells it from chat.
+        return given if ":" in text or word == "PATIENT" else None
     if word in {spec.word for spec in aftermath.CASUALTY_SPECS}:
         aftermath.read_tally(book, band.roster, text)
         return given
