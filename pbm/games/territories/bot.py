@@ -18,6 +18,8 @@ from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
 from pbm.games.territories.warbands.roster_folder import ROSTERS
 
 _WARBAND_NAMES = ("Czarne Kruki", "Dzieci Komety", "Szare Wilki", "Popielni", "Żelazna Pięść", "Cienie Stiru")
+# Near the city, so that the few rounds of the demo see battles.
+_CLOSE_STARTS = ("A3", "A5", "A7", "G4", "G6", "G8")
 _GOLD_KEPT_BACK = 20
 # How much more a field appeals for each step that it is nearer the richest one.
 _PULL = 8.0
@@ -30,6 +32,8 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
     for seat, player in enumerate(players):
         kind = chance.choice(list(WARBAND_TYPES))
         rows.append({"name": player, "warband": _WARBAND_NAMES[seat % len(_WARBAND_NAMES)], "type": kind})
+        if for_bots and len(players) == len(_CLOSE_STARTS):
+            rows[-1]["start"] = _CLOSE_STARTS[seat]
         if for_bots and seat % 2 == 0:
             budget = FIGURES.starting_gold - _GOLD_KEPT_BACK
             rosters[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(book_for({}), kind, PLAIN_TERMS, budget, chance)

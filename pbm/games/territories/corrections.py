@@ -28,7 +28,6 @@ SET_SPEC = OrderSpec(
         "player field=fortified answer",
         "player field=scenario text",
         "player field=type type",
-        "player field=hirelings hireling+",
         "section field=owner choice=none",
         "section field=owner player",
         "section field=owner neutral",

@@ -70,7 +70,6 @@ _GROUP_TAKERS: dict[str, Callable[[Play, PlayerId, Sequence[Order]], None]] = {
     "skirmish": moves.take_challenge,
     "alliance": alliances.take_orders,
     "neutrals": _take_for_neutrals,
-    "battle": results.take_report,
 }
 _GM_TAKERS: dict[str, Callable[[Play, Order], None]] = {
     **{spec.word: results.take_ruling for spec in results.GM_SPECS},
@@ -230,5 +229,7 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         raise Refusal(note("not_on_the_map_yet", player=player), line)
     if group == "shopping":
         trade.take_shopping(play, player, orders, confirmed)
+    elif group == "battle":
+        results.take_report(play, player, orders, confirmed)
     else:
         _GROUP_TAKERS[group](play, player, orders)

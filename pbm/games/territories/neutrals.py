@@ -30,7 +30,7 @@ def runner_of(state: State, side: str) -> PlayerId | None:
 
 def post_guards(play: Play, given: Order) -> None:
     state = play.state
-    _only_between_rounds(state, given)
+    _needs_open_moves(state, given)
     fields = [field for field in given.values if field in state.land.board]
     if owned := [field for field in fields if field in state.owners]:
         raise Refusal(note("guards_need_free_fields", places=owned), given.line)
@@ -40,21 +40,21 @@ def post_guards(play: Play, given: Order) -> None:
 
 def raise_rover(play: Play, given: Order) -> None:
     state, (field, name) = play.state, given.values
-    _only_between_rounds(state, given)
+    _needs_open_moves(state, given)
     words = phrase(name)
     is_plain = name.replace(" ", "").isalpha() and len(name) <= _LONGEST_NAME and len(words) <= _MOST_WORDS
     if not is_plain or words in map(phrase, [*state.bands, battles.NEUTRAL]):
         raise Refusal(note("rover_name_wrong", name=name), given.line)
     if state.standing_on(field) or field in state.owners:
         raise Refusal(note("guards_need_free_fields", places=[field]), given.line)
-    state.bands[name] = Band(rover=True, field=field, first_round=max(1, state.round.number))
+    state.bands[name] = Band(rover=True, field=field, first_round=state.round.number)
     state.owners[field] = name
     play.tell(note("rover_appears", name=name, place=field), *state.players, GM)
 
 
 def disband(play: Play, given: Order) -> None:
     state, name = play.state, given.values[0]
-    _only_between_rounds(state, given)
+    _needs_open_moves(state, given)
     del state.bands[name]
     state.round.moves.pop(name, None)
     state.runners.pop(name, None)
@@ -62,8 +62,8 @@ def disband(play: Play, given: Order) -> None:
     play.tell(note("rover_leaves", name=name), *state.players, GM)
 
 
-def _only_between_rounds(state: State, given: Order) -> None:
-    if state.phase not in ("setup", "move"):
+def _needs_open_moves(state: State, given: Order) -> None:
+    if state.phase != "move":
         raise Refusal(note("only_before_the_moves"), given.line)
 
 

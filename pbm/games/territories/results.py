@@ -46,7 +46,7 @@ def options(state: State, player: PlayerId) -> list[Option]:
     return found[1].options(found[0]) if found else []
 
 
-def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+def take_report(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
     found = side_of(play.state, player)
     if not found:
         raise Refusal(note("no_battle_yours"), orders[0].line)
@@ -54,11 +54,11 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if len(claims) < len(orders):
         post_battle.take_casualties(play, player, [one for one in orders if one not in claims])
     if claims:
-        _take_claim(play, *found, claims)
+        _take_claim(play, *found, claims, confirmed)
     post_battle.echo_casualties(play, player)
 
 
-def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order]) -> None:
+def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order], confirmed: bool) -> None:
     outcomes = [one for one in orders if one.word in _RULED]
     if len(outcomes) > 1 or (not outcomes and len({one.word in AGREEING for one in orders}) > 1):
         raise Refusal(note("two_results"), orders[0].line, battle.options(side), "ambiguous")
@@ -70,7 +70,7 @@ def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order]) -
         play.answer.append(note("battle_settled", place=battle.place, result=settled.as_note()))
         return
     earlier = battle.standing_claim
-    battle.claim(side, given)
+    battle.claim(side, given, confirmed)
     others = voices(play.state, [other for other in battle.present if other != side])
     if not (claim := battle.standing_claim):
         _announce_dispute(play, battle, side, given)

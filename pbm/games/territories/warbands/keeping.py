@@ -8,11 +8,11 @@ from pbm.games.mordheim.amending import amend_roster
 from pbm.games.mordheim.book import Book
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.terms import Terms
-from pbm.games.mordheim.totals import count_of, hirelings_named, new_value
+from pbm.games.mordheim.totals import count_of, new_value
 from pbm.games.territories.state import Play, State
 
 PLAIN_TERMS = Terms()
-_WORKED_OUT = ("rating", "heroes", "type", "hirelings")
+_WORKED_OUT = ("rating", "heroes", "type")
 
 
 def desk_for(play: Play, player: PlayerId, aloud: bool = False) -> Desk:
@@ -38,7 +38,7 @@ def recount(state: State) -> None:
 
 
 def correct(play: Play, given: Order) -> Note:
-    """The GM's SET of a count, the type, the hirelings or a part of the roster. Returns the change."""
+    """The GM's SET of a count, the type or a part of the roster. Returns the change."""
     player, what, *values = given.values
     band = play.state.bands[player]
     if not values and band.roster:
@@ -51,9 +51,9 @@ def correct(play: Play, given: Order) -> Note:
     if what == "type":
         band.type = values[0]
         return note("change_type", type=band.type)
-    if what == "hirelings":
-        band.hirelings = hirelings_named(values)
-        return note("change_hirelings", hirelings=values)
+    if player in play.state.round.queued_totals:
+        # A change that waits for a battle's result must not be added to the GM's figure.
+        play.state.round.queued_totals[player].changes.pop(what, None)
     before, after = count_of(band, what), new_value(band, what, values[0], given.line)
     if what == "gold":
         band.enter(after - before, note("ledger_correction"))
