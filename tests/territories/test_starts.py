@@ -111,3 +111,9 @@ def test_a_fault_in_the_files_is_named(grid_club, start, settings, files, kind):
     with pytest.raises(Refused) as refused:
         grid_club.start([{"name": "Ada", "start": "a1"}, {"name": "Ben", "start": start}], settings, "territories")
     assert [fault.what.kind for fault in refused.value.reasons] == [kind]
+
+
+def test_a_clubs_own_map_borrows_no_name_from_the_shipped_one(club):
+    club.write(f"campaigns/{NAME}/map.csv", "id,x,y,neighbours,edge\nA1,0,0,A2,yes\nA2,1,0,A1,yes")
+    club.start([{"name": "Ada", "type": "skaven", "gold": 0, "rating": 90, "start": "a1"}], game="territories")
+    assert "from A1 to A2" in club.do("MOVE a2", "Ada")

@@ -81,11 +81,13 @@ def _land(setup: Setup) -> Land:
     rows = _map_rows(setup)
     field = _Spellings(rows)
     ours = {(row["id"], float(row["x"]), float(row["y"])) for row in shipped_table(MAP_FILE)}
+    alike = tuple(row["id"] for row in rows if (row["id"], float(row["x"]), float(row["y"])) in ours)
     return Land(
         board=Board.from_rows(rows),
         terrain={row["id"]: row["terrain"] or "wilds" for row in rows},
         rim=tuple(row["id"] for row in rows if row["edge"] == "yes"),
-        shipped=tuple(row["id"] for row in rows if (row["id"], float(row["x"]), float(row["y"])) in ours),
+        # An edited copy of our map keeps its names. Another map may share a corner with it by chance.
+        shipped=alike if 2 * len(alike) > len(ours) else (),
         worths=tuple(
             Worth(where=field(row["field"]) or row["terrain"], type=row["type"], points=int(row["points"]))
             for row in setup.tables.get(POINTS_FILE, ())
