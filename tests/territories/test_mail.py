@@ -61,3 +61,9 @@ def test_agreeing_to_a_report_that_has_changed_needs_a_confirmation(campaign):
     assert campaign.status()["battles"]
     assert "won by Ada" in campaign.ask("Ben", "CONFIRM").text
     assert campaign.status()["battles"] == []
+
+
+def test_a_defence_inside_a_sentence_is_queried_and_not_passed_over(campaign):
+    answer = campaign.ask("Ada", "POSTÓJ\nJeśli Ben zaatakuje to obrona B5").text
+    assert "postój na polu" in answer
+    assert "Jeśli Ben zaatakuje to obrona B5" in answer

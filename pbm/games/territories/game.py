@@ -13,6 +13,7 @@ from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
 from pbm.engine.setup import Column, Setup, Upload
+from pbm.games.mordheim import free_text
 from pbm.games.mordheim.book import TABLES_FILE
 from pbm.games.mordheim.choices import CHOICE_SPECS
 from pbm.games.mordheim.desk import ROSTER_ROLLS
@@ -34,7 +35,7 @@ from pbm.games.territories import (
     views,
 )
 from pbm.games.territories.state import Play, Rules, State
-from pbm.games.territories.warbands import enrolment, free_text, keeping, post_battle, roster_folder, trade
+from pbm.games.territories.warbands import enrolment, keeping, post_battle, roster_folder, trade
 
 # Groups run in this order, so that one mail can name a type and then a roster, or a result and then its shopping.
 _PLAYER_SPECS = (
@@ -181,7 +182,14 @@ class Territories(protocol.Game[State]):
         return bot.sample_files(players, chance, for_bots)
 
     def refine(self, state: State, speaker: Viewer, given: Order) -> Order | None:
-        return free_text.refined(state, speaker, given) if speaker else None
+        if not speaker:
+            return None
+        return free_text.refine(
+            state.book, state.players.get(speaker), lambda: keeping.trial_desk(state, speaker), given
+        )
+
+    def roll_subject(self, state: State, player: PlayerId, typed: str) -> str:
+        return free_text.member_meant(state.book, state.players.get(player), typed)
 
     def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
         try:

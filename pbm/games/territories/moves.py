@@ -13,7 +13,7 @@ SPECS = (
     OrderSpec("MOVE", ["section"], "move"),
     OrderSpec("STAY", ["", "section"], "move"),
     OrderSpec("NOSEARCH", group="move"),
-    OrderSpec("DEFEND", ["", f"choice={ANY}", "choice=none", "section+"], "defence", repeatable=True),
+    OrderSpec("DEFEND", ["", f"choice={ANY}", "choice=none", "section+"], "defence", repeatable=True, conditional=True),
     OrderSpec("YIELD", group="defence"),
     OrderSpec("SKIRMISH", ["", "choice=none", "player"], "skirmish"),
 )

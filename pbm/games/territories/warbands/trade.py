@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal
-from pbm.engine.text import phrase
 from pbm.games.mordheim import bot, choices, market, recruiting, shopping
 from pbm.games.mordheim.desk import Desk
 from pbm.games.territories.state import Band, Play, State
@@ -36,9 +35,13 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
     if len(band.basket) + len(lines) > _MOST_LINES:
         raise Refusal(note("too_many_lines", most=_MOST_LINES))
     made = state.round.purchases.setdefault(f"{state.phase}/{player}", [])
-    known = {phrase(str(line)) for line in (*made, *band.basket)}
+    waiting = {shopping.gist(str(line)) for line in band.basket}
+    if waiting < {shopping.gist(str(line)) for line in lines}:
+        # A waiting list that comes again with more on it is a correction, and no second order.
+        band.basket, made[:] = [], [line for line in made if shopping.gist(line) not in waiting]
+    known = {shopping.gist(str(line)) for line in (*made, *band.basket)}
     for given in [] if confirmed else lines:
-        if given.word != "GIVE" and phrase(str(given)) in known:
+        if given.word != "GIVE" and shopping.gist(str(given)) in known:
             raise Refusal(note("bought_before", order=given), given.line, kind="doubtful")
     made += map(str, lines)
     needs_no_market = all(one.word in ("GIVE", "DISMISS") for one in lines) and not state.round.battle_of(player)
