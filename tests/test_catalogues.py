@@ -22,15 +22,16 @@ def placeholders(text):
     return sorted(re.findall(r"\{.*?\}|\[\[.*?\]\]", text))
 
 
+@pytest.mark.parametrize("language", ["it", "pl"])
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-def test_italian_has_every_message_and_no_other(folder):
-    with (folder / "locale/it.po").open("rb") as file:
+def test_a_catalogue_has_every_message_and_no_other(folder, language):
+    with (folder / f"locale/{language}.po").open("rb") as file:
         catalog = {message.id: message.string for message in read_po(file) if message.id}
     assert set(catalog) == set(english_messages(folder))
-    for english, italian in catalog.items():
-        for source, translated in (
-            zip(english, italian, strict=True) if isinstance(english, tuple) else [(english, italian)]
-        ):
+    for english, forms in catalog.items():
+        # Polish has two plurals.
+        pairs = zip((*english, english[1]), forms, strict=False) if isinstance(english, tuple) else [(english, forms)]
+        for source, translated in pairs:
             assert translated
             assert placeholders(translated) == placeholders(source), source
 

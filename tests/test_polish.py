@@ -1,4 +1,4 @@
-"""A Polish player reads and writes Polish: catalogues, plurals, dates, order words and names."""
+"""A Polish player reads and writes Polish: plurals, dates, order words and names."""
 
 import re
 import tomllib
@@ -7,17 +7,13 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
-from babel.messages.pofile import read_po
 
 from pbm.engine.registry import load_game
 from pbm.engine.text import phrase
 from pbm.worker.speech import Voice
-from tests.catalogues import english_messages
 from tests.harness import GM, THREE_PLAYERS, Club
-from tests.test_catalogues import FOLDERS, placeholders
 
 WORD_FOLDERS = [path.parent for path in sorted((Path(__file__).parents[1] / "mailbox_rules").rglob("words.pl.toml"))]
-TRANSLATED = [folder for folder in FOLDERS if (folder / "locale/pl.po").is_file()]
 POLES = [{**player, "language": "pl"} for player in THREE_PLAYERS]
 # No Polish sentence has one of these words, and few English ones have none.
 ENGLISH = re.compile(r"\b(the|you|your|is|are|has|have|and|of|with|for|in|it|its|turn|gc|gold|warband)\b", re.I)
@@ -33,20 +29,6 @@ def word_file(folder, language):
 
 def english_lines(text):
     return [line for line in text.splitlines() if ENGLISH.search(line)]
-
-
-@pytest.mark.parametrize("folder", TRANSLATED, ids=lambda folder: folder.name)
-def test_polish_messages_keep_their_placeholders_and_examples(folder):
-    with (folder / "locale/pl.po").open("rb") as file:
-        catalog = {message.id: message.string for message in read_po(file) if message.id}
-    translated = [english for english in english_messages(folder) if english in catalog]
-    assert translated
-    for english in translated:
-        polish = catalog[english]
-        pairs = zip((*english, english[1]), polish, strict=True) if isinstance(english, tuple) else [(english, polish)]
-        for source, text in pairs:
-            assert text
-            assert placeholders(text) == placeholders(source), source
 
 
 @pytest.mark.parametrize(

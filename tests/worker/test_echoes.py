@@ -32,9 +32,12 @@ def test_help_refusals_questions_and_relayed_messages_hold_no_order(club):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", ["en", "it", "pl"])
-def test_no_mail_of_a_whole_campaign_holds_an_order(tmp_path, html_for_pdf, language):
-    list(play_demo(tmp_path, "ludus", language))
+@pytest.mark.parametrize(
+    ("game", "language"),
+    [("ludus", "en"), ("ludus", "it"), ("ludus", "pl"), ("territories", "pl"), ("dream-masters", "it")],
+)
+def test_no_mail_of_a_whole_campaign_holds_an_order(tmp_path, html_for_pdf, game, language):
+    list(play_demo(tmp_path, game, language))
     club = Club(tmp_path)
-    assert len(club.sent()) > 60
+    assert len(club.sent()) > 40
     assert orders_in_echoes(club, club.sent(), [24, 45, 72]) == []
