@@ -41,6 +41,9 @@ def carry_out(act: Act) -> Refusal | None:
     act.answer.slips += [one for one in act.orders if one.guessed]
     if is_gm and first.word not in (*QUESTIONS, "CONFIRM", "LANGUAGE"):
         values = first.values[:1] if first.word in _ONLY_THE_PLAYER_IS_RECORDED else first.values
+        if first.word == "SET" and referee.game.hides_dice:
+            # The new value may be a hand of cards.
+            values = values[:2]
         what = note("gm_ordered", order=Order(word=first.word, values=values, reason=first.reason))
         journal.record(referee.campaign, min(turn, referee.campaign.turn), referee.club.now, journal.INTERVENTION, what)
     return None

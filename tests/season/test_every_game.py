@@ -55,3 +55,10 @@ def test_every_shared_word_has_a_spelling_of_its_own_in_each_language_and_game(l
             assert sorted(spellings) == sorted(set(spellings))
         untranslated = {word for word in VERBS if vocabulary.keyword(word, language) == word}
         assert language == "en" or untranslated <= {"STATUS"}
+
+
+def test_a_hand_that_the_gm_sets_stays_out_of_the_list_of_interventions(club):
+    club.start([{"name": "Ada", "writer": "Dante Alighieri"}, {"name": "Ben"}], game="dream-masters")
+    club.do("SET Ada hand H8")
+    listed = club.do("HISTORY")
+    assert ("“SET Ada hand”" in listed, "H8" in listed) == (True, False)
