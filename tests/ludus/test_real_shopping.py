@@ -2,6 +2,9 @@
 
 import pytest
 
+from pbm.engine.registry import load_game
+from pbm.worker.speech import Voice
+
 ADA = """HERO Hans, Captain: sword, helmet
 HERO Otto, Champion: axe
 HERO Kurt, Youngblood: club
@@ -150,3 +153,11 @@ def test_a_sale_past_the_debt_does_not_undo_the_sales_that_pay_it(club):
 
 def test_a_bad_injury_roll_is_explained_in_words(club):
     assert "has – digits" not in in_battle(club).attempt("ROLL injury Ada Otto 7")[0]
+
+
+@pytest.mark.parametrize("language", ["en", "it", "pl"])
+def test_shards_are_read_as_pbm_prints_them(club, language):
+    in_battle(club)
+    wording = Voice(None, load_game("ludus"), language).wording()
+    for count, read in ((1, "1 shard"), (2, "2 shards"), (5, "5 shards")):
+        assert f": {read}." in club.do(f"LOOT {wording.show(count, 'shards')}", "Ada")
