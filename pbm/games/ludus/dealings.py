@@ -8,7 +8,15 @@ from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus import camps
 from pbm.games.ludus.events import pass_offer_on
 from pbm.games.ludus.state import Dealing, Play, State
-from pbm.games.mordheim.totals import Totals, apply_totals, as_orders, read_totals, totals_of
+from pbm.games.mordheim.totals import (
+    Totals,
+    answer_applied,
+    answer_queued,
+    apply_totals,
+    as_orders,
+    read_totals,
+    totals_of,
+)
 
 
 def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
@@ -21,14 +29,10 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     battle = turn.battle_of(player)
     if battle and not battle.result and player in battle.present and _settles_accounts(orders):
         turn.queued_totals[player] = turn.queued_totals.get(player, Totals()).amended_by(totals)
-        after = band.model_copy(deep=True)
-        apply_totals(after, turn.queued_totals[player], note("ledger_totals"))
-        play.answer.append(note("totals_queued", **totals_of(after)))
+        play.answer.append(answer_queued(band, turn.queued_totals[player]))
         return
     _apply(play, player, totals)
-    play.answer.append(note("totals_stand", **totals_of(band)))
-    if "heroes" in totals.changes:
-        play.answer.append(note("heroes_stand", n=band.heroes))
+    play.answer.extend(answer_applied(band, totals))
     if totals.hirelings is not None:
         play.answer.append(note("hirelings_stand" if band.hirelings else "hirelings_none", hirelings=band.hirelings))
     if band.debt:

@@ -75,6 +75,20 @@ def totals_of(band: Warband) -> dict[str, int]:
     return {"gold": band.gold, "shards": band.shards, "rating": band.rating}
 
 
+def answer_queued(band: Warband, waiting: Totals) -> Note:
+    """What the totals will be once the battle is settled. The warband is left as it is."""
+    foreseen = band.model_copy(deep=True)
+    apply_totals(foreseen, waiting, note("ledger_totals"))
+    return note("totals_queued", **totals_of(foreseen))
+
+
+def answer_applied(band: Warband, applied: Totals) -> list[Note]:
+    answer = [note("totals_stand", **totals_of(band))]
+    if "heroes" in applied.changes:
+        answer.append(note("heroes_stand", n=band.heroes))
+    return answer
+
+
 def as_orders(band: Warband) -> list[Order]:
     """The totals as their player would write them, to copy and change."""
     return [order(count.upper(), value) for count, value in totals_of(band).items()]

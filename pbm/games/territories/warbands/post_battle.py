@@ -7,7 +7,15 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.mordheim import aftermath
 from pbm.games.mordheim.aftermath import Casualties, Outcome
-from pbm.games.mordheim.totals import Totals, apply_totals, as_orders, read_totals, totals_of
+from pbm.games.mordheim.totals import (
+    Totals,
+    answer_applied,
+    answer_queued,
+    apply_totals,
+    as_orders,
+    read_totals,
+    totals_of,
+)
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.state import Clash, Play, State
 from pbm.games.territories.warbands.keeping import desk_for
@@ -89,14 +97,10 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     band.missing = [field for field in band.missing if field not in totals.changes]
     if battle and not battle.result:
         waiting = state.round.queued_totals[player] = state.round.queued_totals.get(player, Totals()).amended_by(totals)
-        foreseen = band.model_copy(deep=True)
-        apply_totals(foreseen, waiting, note("ledger_totals"))
-        play.answer.append(note("totals_queued", **totals_of(foreseen)))
+        play.answer.append(answer_queued(band, waiting))
         return
     _apply(play, player, totals)
-    play.answer.append(note("totals_stand", **totals_of(band)))
-    if "heroes" in totals.changes:
-        play.answer.append(note("heroes_stand", n=band.heroes))
+    play.answer.extend(answer_applied(band, totals))
 
 
 def _apply(play: Play, player: PlayerId, totals: Totals) -> None:
