@@ -7,13 +7,25 @@ from jinja2 import Environment, nodes
 
 
 def english_messages(folder):
-    """Strings, and (singular, plural) pairs. Those that are only placeholders need no translation."""
-    found = []
-    for path in sorted(folder.glob("phrases/*.toml")):
-        phrases = tomllib.loads(path.read_text(encoding="utf-8")).values()
-        found += [phrase if isinstance(phrase, str) else tuple(phrase) for phrase in phrases]
-    for path in sorted(path for part in ("mail", "pdf", "files") for path in folder.glob(f"{part}/*")):
-        if path.suffix != ".css":
-            calls = Environment().parse(path.read_text(encoding="utf-8")).find_all(nodes.Call)
-            found += [call.args[0].value for call in calls if getattr(call.node, "name", "") == "_"]
-    return [text for text in dict.fromkeys(found) if re.search("[A-Za-z“]", re.sub(r"\{.*?\}", "", "".join(text)))]
+    """By catalogue: one for each file of phrases and each folder of templates."""
+    found = {path.stem: _phrases(path) for path in sorted(folder.glob("phrases/*.toml"))}
+    for part in ("mail", "pdf", "files"):
+        templates = [path for path in sorted(folder.glob(f"{part}/*")) if path.suffix != ".css"]
+        found.setdefault(part, []).extend(text for path in templates for text in _marked(path))
+    worded = {name: [text for text in dict.fromkeys(texts) if _has_words(text)] for name, texts in found.items()}
+    return {name: texts for name, texts in worded.items() if texts}
+
+
+def _phrases(path):
+    """Strings, and (singular, plural) pairs."""
+    phrases = tomllib.loads(path.read_text(encoding="utf-8")).values()
+    return [phrase if isinstance(phrase, str) else tuple(phrase) for phrase in phrases]
+
+
+def _marked(path):
+    calls = Environment().parse(path.read_text(encoding="utf-8")).find_all(nodes.Call)
+    return [call.args[0].value for call in calls if getattr(call.node, "name", "") == "_"]
+
+
+def _has_words(text):
+    return re.search("[A-Za-z“]", re.sub(r"\{.*?\}", "", "".join(text)))

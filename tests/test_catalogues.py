@@ -22,13 +22,20 @@ def placeholders(text):
     return sorted(re.findall(r"\{.*?\}|\[\[.*?\]\]", text))
 
 
+def translations(path):
+    with path.open("rb") as file:
+        return {message.id: message.string for message in read_po(file) if message.id}
+
+
 @pytest.mark.parametrize("language", ["it", "pl"])
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_a_catalogue_has_every_message_and_no_other(folder, language):
-    with (folder / f"locale/{language}.po").open("rb") as file:
-        catalog = {message.id: message.string for message in read_po(file) if message.id}
-    assert set(catalog) == set(english_messages(folder))
-    for english, forms in catalog.items():
+    catalogues = {path.stem: translations(path) for path in folder.glob(f"locale/{language}/*.po")}
+    wanted = english_messages(folder)
+    assert {name: set(found) for name, found in catalogues.items()} == {name: set(wanted[name]) for name in wanted}
+    merged = {}
+    for english, forms in (entry for catalogue in catalogues.values() for entry in catalogue.items()):
+        assert merged.setdefault(english, forms) == forms, "only one translation of a message can be used"
         # Polish has two plurals.
         pairs = zip((*english, english[1]), forms, strict=False) if isinstance(english, tuple) else [(english, forms)]
         for source, translated in pairs:

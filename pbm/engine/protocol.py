@@ -123,6 +123,8 @@ class Document:
     view: View
     turn: int
     shared: bool = False
+    inline: bool = False
+    """Whether its first page is also shown as a picture in the mail, as a map is."""
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ class Catalogue:
         for folder in reversed(folders):
             for path in sorted(folder.glob("phrases/*.toml")):
                 self.phrases |= _read_phrases(path, path.stat().st_mtime_ns)
-            if (path := folder / "locale" / f"{language}.po").is_file():
-                translations, self._form = _read_translations(path, path.stat().st_mtime_ns)
+            for path in (*sorted(folder.glob(f"locale/{language}/*.po")), *folder.glob(f"locale/{language}.po")):
+                translations, self._form = read_translations(path, path.stat().st_mtime_ns)
                 self._translations |= translations
 
     def translate(self, english: Phrase, n: int = 1) -> str:
@@ -37,8 +37,8 @@ def _read_phrases(path: Path, changed_at: int) -> dict[str, Phrase]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
-@lru_cache(maxsize=64)
-def _read_translations(path: Path, changed_at: int) -> tuple[dict[str, Sequence[str]], Callable[[int], int]]:
+@lru_cache(maxsize=256)
+def read_translations(path: Path, changed_at: int) -> tuple[dict[str, Sequence[str]], Callable[[int], int]]:
     with path.open("rb") as file:
         catalog = read_po(file)
     translations: dict[str, Sequence[str]] = {}

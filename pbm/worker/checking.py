@@ -10,7 +10,7 @@ from pbm.club.campaign import campaign_names, read_campaign
 from pbm.club.settings import SETTINGS_FILE
 from pbm.engine.notes import Fault, Note, Refused, note
 from pbm.mail.transport import ServerDown
-from pbm.render.catalogue import Catalogue
+from pbm.render.catalogue import Catalogue, read_translations
 from pbm.render.pages import environment
 from pbm.worker.club import Club, looking_at, template_folders
 from pbm.worker.collecting import why_down
@@ -65,8 +65,10 @@ def _check_templates(club: Club) -> None:
         try:
             if path.suffix in (".txt", ".html", ".j2") and "fonts" not in path.parts:
                 environment(tuple(template_folders(club.home, None))).get_template(name)
-            elif path.suffix in (".toml", ".po"):
-                Catalogue([path.parent.parent], path.stem if path.suffix == ".po" else "en")
+            elif path.suffix == ".toml":
+                Catalogue([path.parent.parent], "en")
+            elif path.suffix == ".po":
+                read_translations(path, path.stat().st_mtime_ns)
         except Exception as error:
             what = note("file_unreadable", detail=str(error) or described(error))
             faults.append(Fault(file=f"templates/{name}", row=getattr(error, "lineno", 0) or 0, what=what))

@@ -112,7 +112,7 @@ def results(closed: State, following: State) -> list[Report]:
 
 def _map(state: State) -> Document:
     view = {"turn": state.turn.number, "city": views.city(state), "standings": views.standings(state)}
-    return Document("map", "pdf/map.html", view, state.turn.number, shared=True)
+    return Document("map", "pdf/map.html", view, state.turn.number, shared=True, inline=True)
 
 
 def _sheet(state: State, player: PlayerId) -> Document:

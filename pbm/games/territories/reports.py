@@ -118,7 +118,7 @@ def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
 
 
 def _map(state: State) -> Document:
-    return Document("map", "pdf/map.html", views.chart(state), state.round.number, shared=True)
+    return Document("map", "pdf/map.html", views.chart(state), state.round.number, shared=True, inline=True)
 
 
 def _sheet(state: State, player: PlayerId) -> Document:
