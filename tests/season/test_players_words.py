@@ -14,7 +14,7 @@ def footholds(club, player):
 def test_map_roster_history_and_resend(club):
     notice = club.start().latest("Ada")
     club.ask("Ada", MOVE)
-    assert list(club.ask("Ada", "mappa").files) == ["map.pdf"]
+    assert list(club.ask("Ada", "mappa").files) == ["map-Ada.pdf"]
     assert "roster-Ada.pdf" in club.ask("Ada", "ROSTER").files
     assert "Turn 1, Monday 2 March, 10:01: “DESTINATION N; ACTION control”" in club.ask("Ada", "HISTORY").text
     assert "no orders yet" in club.ask("Ben", "HISTORY").text

@@ -73,7 +73,7 @@ def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
     assert club.sent("shop@dice.example") == []
     assert club.status()["players"]["Ada"]["footholds"] == {"30": 1, "N": 1}
     assert "Reported by the player +25 45" in text_of(club.latest("Ada").files["roster-Ada.pdf"])
-    assert "MiddleBridge" in text_of(club.latest("Cat").files["map.pdf"]).replace(" ", "")
+    assert "MiddleBridge" in text_of(club.latest("Cat").files["map-Cat.pdf"]).replace(" ", "")
     report = club.latest(GM).files["report.pdf"]
     assert all(part in text_of(report) for part in ("Sent no move: Cat", "won by Ada", "base-effect/Ben/1"))
     assert (club.home / "outputs/autumn/turn-01/report.pdf").read_bytes() == report

@@ -16,11 +16,15 @@ def test_odd_names_come_out_as_they_went_in(tmp_path, quiet_dice):
     club.write(f"campaigns/{NAME}/map.csv", "id,x,y,neighbours,name\n30,0,0,N,\nN,1,0,30,</text><svg>&")
     club.start([{**THREE_PLAYERS[0], "name": ODD_NAME, "email": "ada@players.example", "warband": MARKUP}])
     files = club.latest("Ada").files
-    assert sorted(path.name for path in tmp_path.rglob("*.pdf")) == ["map.pdf", "roster-_b_Żó_7_7_.pdf"]
+    assert sorted(path.name for path in tmp_path.rglob("*.pdf")) == [
+        "map-_b_Żó_7_7_.pdf",
+        "map.pdf",
+        "roster-_b_Żó_7_7_.pdf",
+    ]
     sheet = pypdfium2.PdfDocument(files["roster-_b_Żó_7_7_.pdf"])[0].get_textpage().get_text_range()
     assert ODD_NAME in sheet
     assert MARKUP in " ".join(sheet.split())
-    drawn = pypdfium2.PdfDocument(files["map.pdf"])[0].get_textpage().get_text_range()
+    drawn = pypdfium2.PdfDocument(files["map-_b_Żó_7_7_.pdf"])[0].get_textpage().get_text_range()
     assert "</text><svg>&" in "".join(drawn.split())
 
     club.ask("Ada", "A word for the GM.")

@@ -134,5 +134,6 @@ def _open_turn(play: Play) -> None:
     play.dice.open_turn(number)
     for band in state.bands.values():
         band.open_ledger()
+    state.last_tracks = state.turn.tracks()
     state.turn = Turn(number=number, weather=weather_rolled(play.dice.total("weather/1", 2)))
     state.phase = "move"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
 from pbm.games.ludus import views
+from pbm.games.ludus.map_views import city, map_for
 from pbm.games.ludus.state import Clash, Play, State
 from pbm.games.mordheim.choices import describe
 from pbm.games.mordheim.roster_views import sheet_rows
@@ -25,7 +26,7 @@ def welcome(state: State, player: PlayerId) -> Report:
 
 def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
     if topic == "map":
-        return [_map(state)]
+        return [map_for(state, viewer)]
     players = [player for player in state.bands if viewer in (GM, player)]
     sheets = [_spreadsheet(state, player) for player in players if viewer or state.bands[player].roster]
     return [*(_sheet(state, player) for player in players), *sheets]
@@ -53,21 +54,21 @@ def follow_up(play: Play, logged: Mapping[PlayerId, int]) -> None:
 
 
 def first_notice(state: State) -> list[Report]:
-    city = _map(state)
     return [
-        *(_notice(state, player, city) for player in state.playing),
-        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [city]),
+        *(_notice(state, player) for player in state.playing),
+        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [map_for(state)]),
     ]
 
 
-def _notice(state: State, player: PlayerId, city: Document) -> Report:
+def _notice(state: State, player: PlayerId) -> Report:
     subject = note("subject_move", turn=state.turn.number)
-    return Report(player, subject, "mail/notice.txt", views.position(state, player), [city, _sheet(state, player)])
+    documents = [map_for(state, player), _sheet(state, player)]
+    return Report(player, subject, "mail/notice.txt", views.position(state, player), documents)
 
 
 def moves_revealed(state: State) -> list[Report]:
     turn = state.turn
-    summary, city = views.turn_summary(state), _map(state)
+    summary, chart = views.turn_summary(state), map_for(state)
     sheets = {clash.place: _battle_sheet(state, clash) for clash in turn.battles}
     reports = []
     for player in state.playing:
@@ -76,9 +77,9 @@ def moves_revealed(state: State) -> list[Report]:
         view = {**summary, "band": views.accounts(state, player), "own_battle": clash and clash.place}
         view["business"] = views.business(state, player)
         reports.append(
-            Report(player, subject, "mail/revealed.txt", view, [sheets[clash.place], city] if clash else [city])
+            Report(player, subject, "mail/revealed.txt", view, [sheets[clash.place], chart] if clash else [chart])
         )
-    documents = [_gm_report(state, closed=False), city, *sheets.values()]
+    documents = [_gm_report(state, closed=False), chart, *sheets.values()]
     view = {**summary, "closed": False, "concerns": views.concerns(state)}
     return [*reports, Report(GM, note("subject_revealed", turn=turn.number), "mail/gm_turn.txt", view, documents)]
 
@@ -87,7 +88,7 @@ def results(closed: State, following: State) -> list[Report]:
     """One mail tells a turn's results and opens the next, so that any reply to it is a reply to the open turn."""
     number, finished = closed.turn.number, closed.phase == "finished"
     summary = {**views.turn_summary(closed), "standings": views.standings(closed)}
-    city = _map(closed)
+    chart = map_for(closed)
     subject = note("subject_final") if finished else note("subject_results", turn=number, following=number + 1)
     reports = [
         Report(
@@ -100,19 +101,14 @@ def results(closed: State, following: State) -> list[Report]:
                 "missed_totals": player in closed.turn.missed_totals and not finished,
                 "next": None if finished else views.position(following, player),
             },
-            [city, _sheet(closed, player)],
+            [chart if finished else map_for(following, player), _sheet(closed, player)],
         )
         for player in closed.playing
     ]
-    reports += [_notice(following, player, city) for player in following.playing if player not in closed.playing]
+    reports += [_notice(following, player) for player in following.playing if player not in closed.playing]
     view = {**summary, "closed": True, "concerns": views.concerns(closed)}
     subject = note("subject_final") if finished else note("subject_report", turn=number)
-    return [*reports, Report(GM, subject, "mail/gm_turn.txt", view, [_gm_report(closed, closed=True), city])]
-
-
-def _map(state: State) -> Document:
-    view = {"turn": state.turn.number, "city": views.city(state), "standings": views.standings(state)}
-    return Document("map", "pdf/map.html", view, state.turn.number, shared=True, inline=True)
+    return [*reports, Report(GM, subject, "mail/gm_turn.txt", view, [_gm_report(closed, closed=True), chart])]
 
 
 def _sheet(state: State, player: PlayerId) -> Document:
@@ -141,7 +137,7 @@ def _gm_report(state: State, closed: bool) -> Document:
     view = {
         **views.turn_summary(state),
         "closed": closed,
-        "city": views.city(state),
+        "city": city(state),
         "standings": views.standings(state),
         "accounts": [views.accounts(state, player) for player in state.playing],
         "concerns": views.concerns(state),

@@ -16,6 +16,7 @@ from pbm.games.mordheim.battle import Battle
 from pbm.games.mordheim.book import Book, book_for
 from pbm.games.mordheim.roster import Roster
 from pbm.games.mordheim.totals import Totals
+from pbm.games.mordheim.tracks import Tracks
 from pbm.games.mordheim.warband import Warband
 
 
@@ -177,6 +178,10 @@ class Turn(BaseModel):
     def battle_of(self, player: PlayerId) -> Clash | None:
         return next((battle for battle in self.battles if player in battle.players), None)
 
+    def tracks(self) -> Tracks:
+        routes = {player: [trip.origin, *trip.path] for player, trip in self.trips.items() if trip.path}
+        return Tracks(turn=self.number, routes=routes, battles=[battle.place for battle in self.battles])
+
 
 class State(BaseModel):
     """`control` and `collectors` are fixed between Updates; `lots` keeps the ties that dice settled for them."""
@@ -197,6 +202,7 @@ class State(BaseModel):
     lots: dict[str, PlayerId] = {}
     events_spent: list[str] = []
     turn: Turn = Turn()
+    last_tracks: Tracks = Tracks()
 
     @property
     def book(self) -> Book:

@@ -169,29 +169,6 @@ def turn_summary(state: State) -> View:
     }
 
 
-def city(state: State) -> View:
-    turn = state.turn
-    fought_over = {clash.place for clash in turn.battles}
-    return {
-        "sections": [
-            {
-                "id": key,
-                "x": place.x,
-                "y": place.y,
-                "neighbours": place.neighbours,
-                "kind": SECTIONS[key].kind,
-                "owner": state.control.get(key),
-                "tokens": {name: n for name, band in state.playing.items() if (n := band.footholds_at(key))},
-                "battle": key in fought_over,
-            }
-            for key, place in state.board.places.items()
-        ],
-        "players": list(state.bands),
-        "routes": {player: [trip.origin, *trip.path] for player, trip in turn.trips.items() if trip.path},
-        "highlight": [],
-    }
-
-
 def concerns(state: State) -> list[Note]:
     """What the GM may have to put right, though no wait is open for it."""
     found = []

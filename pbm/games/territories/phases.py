@@ -101,6 +101,7 @@ def _admit(play: Play, player: PlayerId, field: str) -> None:
 
 def _open_round(play: Play) -> None:
     state = play.state
+    state.last_tracks = state.round.tracks()
     state.round, state.phase = Round(number=state.round.number + 1), "move"
     state.runners = {side: runner for side, runner in state.runners.items() if side in state.bands}
     play.dice.open_turn(state.round.number)

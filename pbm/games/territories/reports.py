@@ -6,6 +6,7 @@ from pbm.games.mordheim.choices import describe
 from pbm.games.mordheim.roster_views import sheet_rows
 from pbm.games.territories import results, starts, views
 from pbm.games.territories.encounters import undecided
+from pbm.games.territories.map_views import map_for
 from pbm.games.territories.state import Clash, Play, State
 
 
@@ -21,18 +22,19 @@ def welcome(state: State, player: PlayerId) -> Report:
 
 
 def first_notices(state: State) -> list[Report]:
-    chart, remarks = _map(state), starts.departures_from_the_guidelines(state)
+    chart, remarks = map_for(state), starts.departures_from_the_guidelines(state)
     to_gm = Report(GM, note("subject_opened"), "mail/gm_opening.txt", {"remarks": remarks}, [chart])
-    return [*(_notice(state, player, chart) for player in state.playing), to_gm]
+    return [*(_notice(state, player) for player in state.playing), to_gm]
 
 
-def _notice(state: State, player: PlayerId, chart: Document) -> Report:
+def _notice(state: State, player: PlayerId) -> Report:
     subject = note("subject_move", turn=state.round.number)
-    return Report(player, subject, "mail/notice.txt", views.position(state, player), [chart, _sheet(state, player)])
+    documents = [map_for(state, player), _sheet(state, player)]
+    return Report(player, subject, "mail/notice.txt", views.position(state, player), documents)
 
 
 def moves_revealed(state: State) -> list[Report]:
-    story, chart, asked = views.chronicle(state), _map(state), undecided(state)
+    story, chart, asked = views.chronicle(state), map_for(state), undecided(state)
     news, question = (note(kind, turn=state.round.number) for kind in ("subject_revealed", "subject_defence"))
     found = [
         Report(player, question if player in asked else news, "mail/revealed.txt", _told(state, player, story), [chart])
@@ -42,7 +44,7 @@ def moves_revealed(state: State) -> list[Report]:
 
 
 def battles_declared(state: State) -> list[Report]:
-    story, chart, news = views.chronicle(state), _map(state), note("subject_battles", turn=state.round.number)
+    story, chart, news = views.chronicle(state), map_for(state), note("subject_battles", turn=state.round.number)
     sheets = {clash.place: _battle_sheet(state, clash) for clash in state.round.battles}
     found = []
     for player in state.playing:
@@ -61,11 +63,8 @@ def _told(state: State, player: PlayerId, story: dict[str, object]) -> dict[str,
 def summaries(closed: State, following: State) -> list[Report]:
     """One mail sums a round up and opens the next, so that any reply to it is a reply to the open round."""
     number, is_over = closed.round.number, closed.phase == "finished"
-    story, chart = views.chronicle(closed), _map(closed)
+    story, chart = views.chronicle(closed), map_for(closed)
     newcomers = [player for player in following.playing if player not in closed.playing]
-    if newcomers:
-        # The map that moves are planned on must show where they came in.
-        chart = _map(following.model_copy(update={"round": closed.round}))
     subject = note("subject_final") if is_over else note("subject_results", turn=number, following=number + 1)
     found = []
     for player, band in closed.playing.items():
@@ -73,8 +72,9 @@ def summaries(closed: State, following: State) -> list[Report]:
         fought = battle and battle.result and battle.result.was_fought and player in battle.present
         view = {**story, "band": views.accounts(closed, player), "position": views.position(following, player)}
         view["totals_lacking"] = bool(fought and not band.roster and player not in closed.round.sequenced)
-        found.append(Report(player, subject, "mail/results.txt", view, [chart, _sheet(closed, player)]))
-    found += [_notice(following, player, chart) for player in newcomers]
+        documents = [chart if is_over else map_for(following, player), _sheet(closed, player)]
+        found.append(Report(player, subject, "mail/results.txt", view, documents))
+    found += [_notice(following, player) for player in newcomers]
     to_gm = subject if is_over else note("subject_report", turn=number)
     return [*found, _to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), chart])]
 
@@ -111,14 +111,10 @@ def follow_up(play: Play) -> None:
 
 def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
     if topic == "map":
-        return [_map(state)]
+        return [map_for(state, viewer)]
     players = list(state.players) if viewer is GM else [name for name in state.players if name == viewer]
     forms = [_spreadsheet(state, player) for player in players if viewer or state.bands[player].roster]
     return [_sheet(state, player) for player in players] + forms
-
-
-def _map(state: State) -> Document:
-    return Document("map", "pdf/map.html", views.chart(state), state.round.number, shared=True, inline=True)
 
 
 def _sheet(state: State, player: PlayerId) -> Document:

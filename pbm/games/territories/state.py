@@ -16,6 +16,7 @@ from pbm.games.mordheim.book import Book, book_for
 from pbm.games.mordheim.names import Label
 from pbm.games.mordheim.roster import Roster
 from pbm.games.mordheim.totals import Totals
+from pbm.games.mordheim.tracks import Tracks
 from pbm.games.mordheim.warband import Warband
 from pbm.games.territories.land import Land
 
@@ -135,6 +136,11 @@ class Round(BaseModel):
     def battle_of(self, side: str) -> Clash | None:
         return next((battle for battle in self.battles if side in battle.players), None)
 
+    def tracks(self) -> Tracks:
+        ways = {name: dict.fromkeys(filter(None, [trip.origin, trip.arrival])) for name, trip in self.trips.items()}
+        routes = {name: [*way, *filter(None, [self.trips[name].defended])] for name, way in ways.items()}
+        return Tracks(turn=self.number, routes=routes, battles=[battle.place for battle in self.battles])
+
 
 class State(BaseModel):
     """`bands` holds the rovers too. `runners` says which player runs a neutral side; the GM runs the rest."""
@@ -152,6 +158,7 @@ class State(BaseModel):
     runners: dict[str, PlayerId] = {}
     unique_found: list[str] = []
     round: Round = Round()
+    last_tracks: Tracks = Tracks()
 
     @property
     def book(self) -> Book:

@@ -15,9 +15,6 @@ from pbm.games.territories.state import Clash, State, Trip
 from pbm.games.territories.warbands import enrolment, trade
 from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
 
-# What the map calls each terrain.
-TERRAIN_SIGNS = {"wilds": "woods", "settlement": "village", "mixed": "outskirts", "city": "town", "pit": "crater"}
-
 
 def seats(state: State) -> list[PlayerId]:
     """Players first, so that no rover changes a player's colour."""
@@ -192,36 +189,6 @@ def _story(trip: Trip, retreat: Note | None) -> list[Note]:
 
 def threatened(state: State) -> list[str]:
     return [field for field in state.land.fields if invaders(state, field)] if state.phase == "defence" else []
-
-
-def chart(state: State) -> View:
-    """All that the map's page shows."""
-    land, now, in_danger = state.land, state.round, threatened(state)
-    fought_over = [clash.place for clash in now.battles]
-    sections = [
-        {
-            "id": field,
-            **place.model_dump(exclude={"name"}),
-            "terrain": TERRAIN_SIGNS[land.terrain[field]],
-            "worth": land.points(field),
-            "owner": state.owners.get(field),
-            "tokens": dict.fromkeys(state.standing_on(field), 1),
-            "battle": field in fought_over,
-            "threatened": field in in_danger,
-        }
-        for field, place in land.board.places.items()
-    ]
-    ways = {name: dict.fromkeys(filter(None, [trip.origin, trip.arrival])) for name, trip in now.trips.items()}
-    routes = {name: [*way, *filter(None, [now.trips[name].defended])] for name, way in ways.items()}
-    posts = [field for field in state.guard_posts if state.is_guarded(field)]
-    return {
-        "turn": now.number,
-        "map": {"sections": sections, "players": seats(state), "routes": routes, "highlight": posts, "flags": True},
-        "standings": standings(state),
-        "rovers": [warband(state, name) for name, band in state.bands.items() if band.rover],
-        "terrains": {terrain: sign for terrain, sign in TERRAIN_SIGNS.items() if terrain in land.terrain.values()},
-        "is_shipped": bool(land.shipped),
-    }
 
 
 def concerns(state: State) -> list[Note]:

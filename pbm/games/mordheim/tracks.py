@@ -1,0 +1,13 @@
+"""What a turn leaves on the map."""
+
+from pydantic import BaseModel
+
+from pbm.engine.protocol import PlayerId
+
+
+class Tracks(BaseModel):
+    """The ways that warbands took in that `turn`, and the places where they fought. All of it is public."""
+
+    turn: int = 0
+    routes: dict[PlayerId, list[str]] = {}
+    battles: list[str] = []
