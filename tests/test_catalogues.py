@@ -43,11 +43,20 @@ def test_a_catalogue_has_every_message_and_no_other(folder, language):
             assert placeholders(translated) == placeholders(source), source
 
 
-def test_every_note_in_the_code_has_a_phrase():
-    phrases = {kind for game in GAMES for kind in Catalogue(template_folders(None, game), "en").phrases}
+def code_of(game):
+    """All but the other games' packages. A family of games has a package named like its folder of templates."""
+    own = {folder.name.replace("-", "_") for folder in (game.templates, *game.common_templates)}
+    return [
+        path for path in SOURCE.rglob("*.py") if "games" not in path.relative_to(SOURCE).parts or own & {*path.parts}
+    ]
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_every_note_in_the_code_has_a_phrase(game):
+    phrases = set(Catalogue(template_folders(None, game), "en").phrases)
     named = {
         kind
-        for path in SOURCE.rglob("*.py")
+        for path in code_of(game)
         for call in re.findall(r'\bnote\(\s*("\w+"(?: if .*? else "\w+")?)', path.read_text(encoding="utf-8"))
         for kind in re.findall(r'(?:^|else )"(\w+)"', call)
     }

@@ -93,7 +93,7 @@ def test_a_move_is_read_with_and_without_diacritics(club, orders):
 
 @pytest.mark.parametrize("orders", ["ZŁOTO 55 ZK\nSPACZEŃ 2 odłamki", "zloto 55 zk\nspaczen 2 odlamki"])
 def test_totals_are_read_with_their_units(club, orders):
-    assert "ma teraz 55 ZK, 2 odłamki spaczenia i ranking 100." in club.start(POLES).ask("Ada", orders).text
+    assert "ma teraz 55 ZK, 2 odłamki spaczenia i wartość 100." in club.start(POLES).ask("Ada", orders).text
 
 
 def test_the_roster_lines_that_the_help_shows_are_read(club):

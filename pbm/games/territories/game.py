@@ -90,7 +90,7 @@ class Territories(protocol.Game[State]):
     state_format = 1
     templates = shipped.TEMPLATES / name
     words = shipped.MAILBOX_RULES / name
-    common_templates = (shipped.TEMPLATES / "ludus", shipped.TEMPLATES / "mordheim")
+    common_templates = (shipped.TEMPLATES / "mordheim",)
     common_words = roster_folder.COMMON_WORDS
     orders: Sequence[OrderSpec] = (
         *_PLAYER_SPECS,

@@ -20,7 +20,7 @@ from pbm.games.territories.state import State
 from pbm.games.territories.warbands import enrolment
 
 ROSTERS = "rosters"
-COMMON_WORDS = (shipped.MAILBOX_RULES / "ludus", shipped.MAILBOX_RULES / "mordheim")
+COMMON_WORDS = (shipped.MAILBOX_RULES / "mordheim",)
 _ABOUT_THE_WARBAND = (*enrolment.DETAIL_SPECS, OrderSpec("GOLD", ["number"]), OrderSpec("SHARDS", ["number"]))
 
 
