@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from weasyprint import HTML
+from weasyprint import CSS, HTML
 from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
 _BASE = "file:///pbm-templates/"
+# In points, to try in turn. Below the last, a further page serves the reader better.
+_SMALLER_TYPE = (9.2, 8.4, 7.6)
 
 
 class _TemplateFiles(URLFetcher):  # type: ignore[misc]
@@ -30,8 +32,20 @@ class _TemplateFiles(URLFetcher):  # type: ignore[misc]
 
 def make_pdf(html: str, folders: Sequence[Path]) -> bytes:
     try:
-        pdf: bytes = HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders)).write_pdf()
+        pdf: bytes = _laid_out(HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders))).write_pdf()
     except FatalURLFetchingError as error:
         # It derives from BaseException, and would pass every handler that keeps one fault from stopping the rest.
         raise ValueError(str(error)) from error
     return pdf
+
+
+def _laid_out(source: Any) -> Any:
+    """A page's `most-pages` is kept by making its type smaller, if that is enough."""
+    document = source.render()
+    most = int(document.metadata.custom.get("most-pages", len(document.pages)))
+    if len(document.pages) > most:
+        for size in _SMALLER_TYPE:
+            smaller = source.render(stylesheets=[CSS(string=f"html {{ font-size: {size}pt !important }}")])
+            if len(smaller.pages) <= most:
+                return smaller
+    return document
