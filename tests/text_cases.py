@@ -19,11 +19,13 @@ A case begins with `== its name`. Its lines, in which `#` starts a comment:
 
 import html
 import re
+from itertools import takewhile
 
 from pbm.worker.starting import start
-from tests.harness import GM, NAME
+from tests.harness import GM, NAME, address_of
 
 _SETUP = ("player", "setting", "rule", "file")
+_TOLD = ("told ", "not told ")
 
 
 def read_cases(folder):
@@ -46,30 +48,37 @@ def _with_earlier(lines, cases):
 def run_case(club, lines, game, player_defaults=None):
     _start(club, [line for line in lines if line.split()[0] in _SETUP], game, player_defaults or {})
     answer, mails_before = "", 0
-    for line in lines:
+    for at, line in enumerate(lines):
         word, _, rest = line.partition(" ")
         if word.endswith(">"):
-            club.tick()
-            mails_before = len(club.sent())
+            if _mail_is_checked(lines[at + 1 :]):
+                assert club.tick() == []
+                mails_before = len(club.sent())
             who = word.rstrip("!>")
             answer, stood = club.attempt(rest.replace(" | ", "\n"), None if who == GM else who)
             assert stood != word.endswith("!>"), f"{line}\n{answer}"
         elif word == "says":
             assert rest in answer, f"{line}\n{answer}"
-        elif line.startswith(("told ", "not told ")):
+        elif line.startswith(_TOLD):
             who, _, text = line.partition("told ")[2].partition(": ")
             assert club.tick() == []
-            recent = [mail for mail in club.sent()[mails_before:] if mail in club.sent(who)]
+            recent = [mail for mail in club.sent()[mails_before:] if mail.to == address_of(who)]
             heard = "\n".join(_everything_in(mail) for mail in recent)
             assert (text in heard) == (word == "told"), f"{line}\n{heard}"
         elif word == "wait":
-            club.tick()
+            assert club.tick() == []
             assert club.tick(**{rest.split()[1]: int(rest.split()[0])}) == []
         elif word == "expect":
             _expect(club.status(), rest.split(), line)
         else:
             assert word in _SETUP, line
     assert club.tick() == []
+
+
+def _mail_is_checked(following):
+    """Before the next orders. If not, the outbox can wait for a later tick."""
+    until_orders = takewhile(lambda line: not line.split()[0].endswith(">"), following)
+    return any(line.startswith(_TOLD) for line in until_orders)
 
 
 def _start(club, lines, game, player_defaults):

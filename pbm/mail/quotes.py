@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pbm.mail.rules import load_rules
+from pbm.mail.rules import Table, load_rules
 
 _FIELDS = ("from", "to", "copy", "date", "subject")
 _LISTS = (
@@ -30,8 +30,11 @@ class QuoteMarkers:
 
     @classmethod
     def load(cls, folders: Sequence[Path]) -> "QuoteMarkers":
+        return load_rules("quotes.toml", folders, cls._of)
+
+    @classmethod
+    def _of(cls, file: Table) -> "QuoteMarkers":
         """Every language's words apply to every mail: a player's client need not speak the player's language."""
-        file = load_rules("quotes.toml", folders)
         words: dict[str, list[str]] = {key: [] for key in _LISTS}
         for language, value in file.values.items():
             table = file.inner(f"[{language}]", value)

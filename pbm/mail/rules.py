@@ -1,11 +1,15 @@
 """Finding and checking the TOML files in `mailbox_rules/`."""
 
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar, cast
 
 from pbm.mail.charsets import decode
+
+Built = TypeVar("Built")
 
 
 class RulesError(Exception):
@@ -44,14 +48,19 @@ class Table:
         return Table(self.file, f"{self.place}, {place}" if self.place else place, value)
 
 
-def load_rules(name: str, folders: Sequence[Path]) -> Table:
-    """Read the file from the first folder that has it."""
+def load_rules(name: str, folders: Sequence[Path], build: Callable[[Table], Built]) -> Built:
+    """What `build` makes of the file in the first folder that has it."""
     for file in (folder / name for folder in folders):
         try:
-            # Windows editors save with a byte-order mark, or in a legacy charset.
-            return Table(file, "", tomllib.loads(decode(file.read_bytes()).removeprefix("\ufeff")))
+            return cast(Built, _built(file, file.read_bytes(), build))
         except (FileNotFoundError, NotADirectoryError):
             continue
         except (OSError, tomllib.TOMLDecodeError) as error:
             raise RulesError(file, str(error)) from error
     raise RulesError(Path(name), "not found in any rules folder")
+
+
+@lru_cache(maxsize=8)
+def _built(file: Path, content: bytes, build: Callable[[Table], object]) -> object:
+    # Windows editors save with a byte-order mark, or in a legacy charset.
+    return build(Table(file, "", tomllib.loads(decode(content).removeprefix("\ufeff"))))

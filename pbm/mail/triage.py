@@ -52,7 +52,10 @@ class Triage:
 
     @classmethod
     def load(cls, folders: Sequence[Path]) -> "Triage":
-        file = load_rules("triage.toml", folders)
+        return load_rules("triage.toml", folders, cls._of)
+
+    @classmethod
+    def _of(cls, file: Table) -> "Triage":
         file.allow_only(["rule"])
         entries = file.values.get("rule")
         if not isinstance(entries, list) or not entries:
