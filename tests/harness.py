@@ -50,8 +50,14 @@ class Mail:
         return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
 
     @property
+    def html(self):
+        return self.message.get_body(("html",)).get_content()
+
+    @property
     def files(self):
-        return {part.get_filename(): part.get_content() for part in self.message.iter_attachments()}
+        """All but the calendar entry."""
+        parts = (part for part in self.message.iter_attachments() if part.get_content_type() != "text/calendar")
+        return {part.get_filename(): part.get_content() for part in parts}
 
 
 class Club:

@@ -51,6 +51,7 @@ class OrderSpec:
     An `any_turn` order may answer a mail of an earlier turn, unless its owner has missed a deadline since that mail.
     The text of a `prose` order runs to the end of its paragraph, and needs capitals or a colon before it.
     A `conditional` order is one that people write after an "if", so it is queried wherever in a sentence it begins.
+    A `sampled` word has too many uses to list, so the few among a player's options get no buttons in a mail.
     """
 
     word: str
@@ -61,6 +62,7 @@ class OrderSpec:
     any_turn: bool = False
     prose: bool = False
     conditional: bool = False
+    sampled: bool = False
 
     def open_to(self, gm: bool) -> bool:
         return self.speaker in ("both", "gm" if gm else "player")

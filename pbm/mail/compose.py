@@ -8,6 +8,7 @@ from datetime import datetime
 from email.header import Header
 from email.message import EmailMessage
 from email.utils import format_datetime
+from typing import Any
 
 from pbm.mail.addresses import ascii_address
 from pbm.mail.charsets import one_line
@@ -26,6 +27,14 @@ class Attachment:
     content_type: str
 
 
+@dataclass(frozen=True)
+class Twin:
+    """The text again as HTML. It refers to each of its pictures as `cid:` and that picture's name."""
+
+    html: str
+    pictures: Sequence[Attachment] = ()
+
+
 def compose(
     *,
     sender: str,
@@ -36,9 +45,14 @@ def compose(
     message_id: str,
     date: datetime,
     in_reply_to: str = "",
+    thread: str = "",
+    twin: Twin | None = None,
     attachments: Sequence[Attachment] = (),
 ) -> bytes:
-    """The same arguments give the same bytes. Ids may come with or without their angle brackets."""
+    """The same arguments give the same bytes. Ids may come with or without their angle brackets.
+
+    `thread` is the id of the mail that this one is to be filed under.
+    """
     own_id = _bracketed(message_id)
     if not own_id:
         raise ValueError(f"not a Message-ID: {message_id!r}")
@@ -54,29 +68,38 @@ def compose(
         "x-ms-reactions": "disallow",
         OWN_HEADER: "1",
     }
-    if answered := _bracketed(in_reply_to):
-        headers |= {"In-Reply-To": answered, "References": answered}
+    if ancestors := list(filter(None, map(_bracketed, (thread, in_reply_to)))):
+        headers |= {"In-Reply-To": ancestors[-1], "References": "\n ".join(ancestors)}
     head = "".join(f"{name}: {value}\n" for name, value in headers.items())
-    return head.encode("ascii") + _body(text, attachments, own_id)
+    return head.encode("ascii") + _body(text, twin, attachments, own_id)
 
 
-def _body(text: str, attachments: Sequence[Attachment], message_id: str) -> bytes:
+def _body(text: str, twin: Twin | None, attachments: Sequence[Attachment], message_id: str) -> bytes:
     message = EmailMessage()
-    message.set_content(text.encode(errors="replace").decode(), cte="quoted-printable")
+    message.set_content(_encodable(text), cte="quoted-printable")
+    if twin:
+        message.add_alternative(_encodable(twin.html), subtype="html", cte="quoted-printable")
+        *_, html = message.iter_parts()
+        for picture in twin.pictures:
+            html.add_related(picture.content, cid=f"<{picture.name}>", disposition="inline", **_type_of(picture))
     for attachment in attachments:
-        named_type = _CONTENT_TYPE.match(attachment.content_type)
-        maintype, subtype = named_type.groups() if named_type else ("application", "octet-stream")
-        message.add_attachment(
-            attachment.content,
-            maintype=maintype,
-            subtype=subtype,
-            filename=_UNSAFE_IN_FILE_NAME.sub("_", one_line(attachment.name)) or "attachment",
-            params={"charset": "utf-8"} if maintype == "text" else {},
-        )
-    if attachments:
-        # "=_" occurs in neither quoted-printable nor base64.
-        message.set_boundary("=_" + hashlib.sha256(message_id.encode()).hexdigest()[:24])
+        name = _UNSAFE_IN_FILE_NAME.sub("_", one_line(attachment.name)) or "attachment"
+        message.add_attachment(attachment.content, filename=name, **_type_of(attachment))
+    # "=_" occurs in neither quoted-printable nor base64.
+    boundary = hashlib.sha256(message_id.encode()).hexdigest()[:24]
+    for depth, part in enumerate(part for part in message.walk() if part.is_multipart()):
+        part.set_boundary(f"=_{depth}{boundary}")
     return message.as_bytes()
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _type_of(attachment: Attachment) -> dict[str, Any]:
+    named_type = _CONTENT_TYPE.match(attachment.content_type)
+    maintype, subtype = named_type.groups() if named_type else ("application", "octet-stream")
+    return {"maintype": maintype, "subtype": subtype, "params": {"charset": "utf-8"} if maintype == "text" else {}}
 
 
 def _bracketed(message_id: str) -> str:

@@ -8,6 +8,7 @@ from pbm.mail.body import Body, read_body
 from pbm.mail.fresh import Sorter
 from pbm.mail.headers import addresses, decoded_words, message_ids
 from pbm.mail.limits import MAX_MESSAGE_BYTES, OverLimit
+from pbm.mail.links import without_links
 from pbm.mail.mime import Part, divide, read_head
 from pbm.mail.quotes import QuoteMarkers
 
@@ -59,11 +60,11 @@ def read_letter(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trun
         except OverLimit as limit:
             refused = limit.reason
     sorter = Sorter(markers, is_forward=markers.forward_subject.match(subject) is not None)
-    sorter.sort("\n".join(body.inline))
+    sorter.sort(without_links("\n".join(body.inline)))
     for text in body.attached:
-        sorter.sort(text)
+        sorter.sort(without_links(text))
     for text in body.enclosed:
-        sorter.sort(text, forwarded=True)
+        sorter.sort(without_links(text), forwarded=True)
     identity = [sender, message_id] if message_id else [sender, message.header("date"), subject]
     return Letter(
         sender=sender,

@@ -66,6 +66,15 @@ class Wording:
     def spell(self, given: Order) -> str:
         return self.vocabulary.spell(given, self._specs, self.language)
 
+    def describe(self, given: Order) -> tuple[str, str]:
+        """An order's word, and its values by their full names: to be read, not typed."""
+        word = self.vocabulary.keyword(given.word, self.language)
+        slots = next(filter(None, (spec.slots_of(given.values) for spec in self._specs if spec.word == given.word)), [])
+        if given.worded or not slots:
+            return word, self.spell(given).removeprefix(word).strip()
+        named = (self._named(slot.domain, value) for slot, value in zip(slots, given.values, strict=True))
+        return word, " ".join(named)
+
     def _phrase(self, kind: str, values: Mapping[str, Any]) -> str:
         return self._fill(self._catalogue.phrases[kind], values)
 
@@ -94,9 +103,12 @@ class Wording:
             return format_datetime(moment, "EEEE d MMMM, HH:mm", tzinfo=self._zone, locale=self.language)
         if f"unit_{form}" in self._catalogue.phrases:
             return self._phrase(f"unit_{form}", {"n": value})
-        name = self.name(form, text)
+        return self._named(form, text)
+
+    def _named(self, domain: str, key: str) -> str:
+        name = self.name(domain, key)
         # An id such as 17 or N is what the map shows and what players type, so it goes with the name.
-        return name if name == text or text.islower() else f"{name} ({text})"
+        return name if name == key or key.islower() else f"{name} ({key})"
 
     def _join(self, items: Sequence[str], joint: str) -> str:
         if joint in _SEPARATORS or len(items) < 2:

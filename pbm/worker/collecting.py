@@ -45,7 +45,11 @@ def why_down(error: ServerDown | Refused) -> Note:
 
 
 def bounced_mail(raw: bytes) -> list[Outgoing]:
-    return [] if is_delay(raw) else list(Outgoing.select().where(Outgoing.message_id.in_(mentioned_ids(raw))))
+    """A returned mail also names the first of its thread, which did arrive: so only a reader's newest counts."""
+    if is_delay(raw):
+        return []
+    named = Outgoing.select().where(Outgoing.message_id.in_(mentioned_ids(raw))).order_by(Outgoing.id)
+    return list({mail.seat_id: mail for mail in named}.values())
 
 
 def _sort(club: Club, arrival: Arrival, seats: list[Seat]) -> None:

@@ -13,20 +13,31 @@ from pbm.worker.decisions import decisions
 from pbm.worker.referee import Referee
 
 
-def common_context(referee: Referee, seat: Seat) -> View:
-    """What is owed by when: by this player, or for a GM by everybody."""
+def common_context(referee: Referee, seat: Seat, with_options: bool = False) -> View:
+    """What is owed by when: by this player, or for a GM by everybody. A player who owes is offered their options."""
     timed = deadlines.open_deadlines(referee)
     is_gm = seat.player is GM
+    owed = [{"what": wait.what, "due": row.due, "wait": wait.id} for row, wait in timed if seat.player in wait.owed_by]
     return {
         "campaign": referee.campaign.name,
         "reader": seat.player,
         "names": referee.game.names(referee.state),
-        "owed": [{"what": wait.what, "due": row.due} for row, wait in timed if seat.player in wait.owed_by],
+        "owed": owed,
+        "options": _options(referee, seat) if owed or with_options else [],
         "awaited": [{"what": w.what, "due": row.due, "players": w.owed_by} for row, w in timed if is_gm and w.owed_by],
         "decisions": list(decisions(referee).values()) if is_gm else [],
         "closes": next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None),
         "paused": bool(referee.campaign.paused_at),
     }
+
+
+def _options(referee: Referee, seat: Seat) -> list[list[View]]:
+    if not seat.player or seat.status != "active" or referee.campaign.locked:
+        return []
+    sampled = {spec.word for spec in referee.game.orders if spec.sampled}
+    options = referee.game.options(referee.state, seat.player)
+    listed = (option for option in options if option[0].word not in sampled)
+    return [[one.model_dump(mode="json", exclude_defaults=True) for one in option] for option in listed]
 
 
 def brief(referee: Referee, seat: Seat, fresh: Sequence[Note]) -> list[Any]:

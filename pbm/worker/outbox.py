@@ -13,6 +13,7 @@ from pbm.worker.club import Club
 RECEIPT = "mail/receipt.txt"
 MOST_REPLIES = 20
 REPLY_WINDOW = timedelta(hours=1)
+_LONGEST_THREAD = 50
 
 
 def recent_replies(club: Club, recipient: str) -> Any:
@@ -49,3 +50,16 @@ def queue(
         next_try_at=club.now,
         expires_at=expires_at,
     )
+
+
+def thread_of(mail: Outgoing) -> str:
+    """The id of the first mail that this reader got in the same turn, if there was one before."""
+    earlier = Outgoing.select(Outgoing.message_id, Outgoing.tag).where(
+        Outgoing.seat == mail.seat_id, Outgoing.id < mail.id, Outgoing.status == "sent"
+    )
+    turn, first = subjects.answered(mail.tag).turn, ""
+    for other in earlier.order_by(Outgoing.id.desc()).limit(_LONGEST_THREAD):
+        if subjects.answered(other.tag).turn != turn:
+            break
+        first = other.message_id
+    return first

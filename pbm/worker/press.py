@@ -8,11 +8,16 @@ from typing import TypeVar
 from pbm.engine.notes import note
 from pbm.engine.protocol import SPREADSHEET
 from pbm.engine.registry import load_game
-from pbm.mail.compose import Attachment, compose
+from pbm.engine.text import phrase
+from pbm.mail.compose import Attachment, Twin, compose
+from pbm.mail.html_text import html_to_text
 from pbm.store.models import Campaign, Document, Outgoing
 from pbm.worker import troubles
+from pbm.worker.calendars import calendar_for
 from pbm.worker.club import Club
+from pbm.worker.outbox import thread_of
 from pbm.worker.speech import Voice
+from pbm.worker.twins import TWIN, Envelope, make_twin
 
 Made = TypeVar("Made")
 
@@ -27,26 +32,40 @@ class Press:
         self._club = club
         self._voices: dict[tuple[Path | None, str, str], Voice] = {}
         self._files: dict[int, Attachment | None] = {}
+        self._pictures: dict[int, Attachment] = {}
 
     def message(self, mail: Outgoing) -> bytes:
         club, seat = self._club, mail.seat
         files = {document: self._file(document) for document in mail.documents}
         context = {**mail.context, "files_missing": None in files.values()}
 
-        def word(voice: Voice) -> tuple[str, str]:
-            return voice.wording(context.get("names")).say(mail.subject), voice.page(mail.template, context)
+        pictures = [self._pictures[document] for document in files if document in self._pictures][-1:]
 
-        subject, mail.text = self._made(word, seat.campaign, seat.language, mail.template)
+        def word(voice: Voice) -> tuple[str, str, list[Attachment]]:
+            wording = voice.wording(context.get("names"))
+            calendar = calendar_for(mail, wording, club.settings.address, club.now)
+            return f"{wording.say(mail.subject)} {mail.tag}", voice.page(mail.template, context), calendar
+
+        subject, text, calendar = self._made(word, seat.campaign, seat.language, mail.template)
+        envelope = Envelope(club.settings.address, subject, mail.message_id)
+
+        def lay_out(voice: Voice) -> str:
+            return make_twin(voice, context, text, envelope, pictures[0].name if pictures else "")
+
+        html = self._made(lay_out, seat.campaign, seat.language, TWIN)
+        mail.text = text + _only_in(html, text)
         return compose(
             sender=club.settings.address,
             sender_name=seat.campaign.name,
             recipient=mail.recipient,
-            subject=f"{subject} {mail.tag}",
-            text=mail.text,
+            subject=subject,
+            text=text,
             message_id=mail.message_id,
             date=club.now,
             in_reply_to=mail.in_reply_to,
-            attachments=[file for file in files.values() if file],
+            thread=thread_of(mail),
+            twin=Twin(html, pictures),
+            attachments=[*filter(None, files.values()), *calendar],
         )
 
     def _file(self, document_id: int) -> Attachment | None:
@@ -57,6 +76,8 @@ class Press:
             try:
                 self._files[document_id] = file = self._make_file(document)
                 self._keep_copy(document, file.content)
+                if document.context.get("inline"):
+                    self._pictures[document_id] = self._picture(document, file)
                 troubles.clear(key)
             except Exception as error:
                 what = note("trouble_document", file=document.file_name, why=troubles.described(error))
@@ -76,6 +97,11 @@ class Press:
 
         pdf = self._made(draw, document.campaign, document.language, document.template)
         return Attachment(document.file_name, pdf, "application/pdf")
+
+    def _picture(self, document: Document, file: Attachment) -> Attachment:
+        from pbm.render.pictures import PICTURE_TYPE, first_page
+
+        return Attachment(f"map-{document.id}@pbm", first_page(file.content), PICTURE_TYPE)
 
     def _workbook(self, document: Document) -> bytes:
         from pbm.render.sheets import make_workbook
@@ -112,3 +138,11 @@ class Press:
         if key not in self._voices:
             self._voices[key] = Voice(home, load_game(campaign.game), language, self._club.settings.timezone)
         return self._voices[key]
+
+
+def _only_in(html: str, text: str) -> str:
+    """The twin's own lines, such as its buttons. A reply may quote them, so they must be known for ours."""
+    said = {phrase(line) for line in text.splitlines()}
+    lines = html_to_text(html).splitlines()
+    own = [at for at, line in enumerate(lines) if phrase(line) not in said]
+    return "\n".join(lines[own[0] : own[-1] + 1]) if own else ""

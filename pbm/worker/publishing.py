@@ -27,16 +27,18 @@ def publish(referee: Referee) -> dict[int, View]:
     answers = {}
     for seat in referee.seats:
         news = [heard.what for heard in referee.happenings if seat.player in heard.audience]
+        reports = [report for report in referee.reports if report.to == seat.player]
+        newly_owed = [row for row, wait in opened if seat.player in wait.owed_by]
         mail = None
         if (reply := referee.replies.get(seat.id)) and reply.recipient:
             answers[seat.id] = _receipt_context(referee, seat, reply.answer, brief(referee, seat, news))
+            answers[seat.id]["is_notice"] = bool(newly_owed and not reports)
             attached = [documents.stored(document, seat) for document in reply.answer.documents]
             mail, news = _queue_receipt(referee, reply, answers[seat.id], attached), []
         elif reply:
             answers[seat.id], news = _receipt_context(referee, seat, reply.answer, news), []
-        for report in [report for report in referee.reports if report.to == seat.player]:
+        for report in reports:
             mail, news = _queue_report(referee, seat, report, brief(referee, seat, news), documents), []
-        newly_owed = [row for row, wait in opened if seat.player in wait.owed_by]
         if news and seat.player is GM:
             seat.news = to_jsonable_python([*seat.news, *news][-_MOST_NEWS:])
             seat.save()
@@ -54,7 +56,7 @@ def publish(referee: Referee) -> dict[int, View]:
 def _receipt_context(referee: Referee, seat: Seat, answer: Answer, news: list[Note]) -> View:
     needs_view = answer.failures or answer.question or answer.wants_position or answer.wants_help
     return {
-        **common_context(referee, seat),
+        **common_context(referee, seat, with_options=answer.wants_position),
         "answer": {**vars(answer), "documents": []},
         "news": news,
         "position": referee.game.view(referee.state, seat.player) if needs_view else None,
@@ -109,7 +111,8 @@ def _queue_receipt(referee: Referee, reply: Reply, context: View, attached: list
 
 
 def _queue_report(referee: Referee, seat: Seat, report: Report, news: list[Note], documents: Documents) -> Outgoing:
-    context = {**common_context(referee, seat), "news": news, "commitments": commitments(referee), "view": report.view}
+    context = common_context(referee, seat, with_options=True)
+    context |= {"news": news, "commitments": commitments(referee), "view": report.view}
     # Where a GM plays, everybody sees what the GM did.
     if seat.player and referee.a_gm_plays:
         turns = referee.closed_turns

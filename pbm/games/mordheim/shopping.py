@@ -23,7 +23,8 @@ from pbm.games.mordheim.tables import Hireling, Unit
 
 PAYING = ("BUY", "HIRE", "RECRUIT")
 SHOPPING_SPECS = (
-    *(OrderSpec(word, ["text"], "shopping", repeatable=True) for word in (*PAYING, "SELL", "GIVE", "DISMISS")),
+    *(OrderSpec(word, ["text"], "shopping", repeatable=True, sampled=True) for word in PAYING),
+    *(OrderSpec(word, ["text"], "shopping", repeatable=True) for word in ("SELL", "GIVE", "DISMISS")),
     OrderSpec("DONE", group="shopping"),
 )
 

@@ -1,0 +1,21 @@
+"""Links that open a ready mail, and what becomes of them when a client quotes one as text."""
+
+import re
+from urllib.parse import quote
+
+# Bounded, and anchored at the start of a word, so that a long mail is scanned once.
+_QUOTED_LINK = re.compile(
+    r"[<(\[]?(?<![\w.+%-])(?:mailto:)?[\w.+%-]{1,200}+@[\w.%-]{1,255}+\?subject=[^\s<>()\[\]]*+[>)\]]?", re.IGNORECASE
+)
+
+
+def mailto(address: str, subject: str, lines: list[str], in_reply_to: str) -> str:
+    """RFC 6068. The body ends in an empty line, or a phone's signature would run on from the last order."""
+    fields = {"subject": subject, "body": "\r\n".join([*lines, "", ""]), "In-Reply-To": in_reply_to}
+    query = "&".join(f"{name}={quote(value, safe='')}" for name, value in fields.items())
+    return f"mailto:{quote(address, safe='@')}?{query}"
+
+
+def without_links(text: str) -> str:
+    """A quoted link spells out an order that nobody gave, and its reader's code."""
+    return _QUOTED_LINK.sub("", text) if "?" in text else text

@@ -1,0 +1,22 @@
+"""A PDF's first page as a picture, for mail clients show neither PDF nor SVG."""
+
+from io import BytesIO
+
+import pypdfium2
+from PIL import ImageOps
+
+PICTURE_TYPE = "image/jpeg"
+# Three times a phone's width, so that it bears zooming.
+_WIDTH = 1200
+_QUALITY = 72
+
+
+def first_page(pdf: bytes) -> bytes:
+    """Without its blank margins."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        page = document[0]
+        picture = page.render(scale=_WIDTH / page.get_width(), rev_byteorder=True).to_pil()
+        picture = picture.crop(ImageOps.invert(picture.convert("L")).getbbox())
+    saved = BytesIO()
+    picture.save(saved, "JPEG", quality=_QUALITY)
+    return saved.getvalue()

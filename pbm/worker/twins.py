@@ -1,0 +1,65 @@
+"""The HTML twin of a worded mail, in which the orders that it offers are links."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from pbm.engine.orders import Order, order
+from pbm.engine.protocol import Option, View
+from pbm.mail.links import mailto
+from pbm.render.buttons import button_rows
+from pbm.render.twin import lay_out
+from pbm.worker.speech import Voice
+
+TWIN = "mail/twin.html"
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """What a link's mail needs in order to count as a reply."""
+
+    club_address: str
+    subject: str
+    message_id: str
+
+
+def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, picture: str) -> str:
+    """`picture` is the Content-ID of the map, if the mail has one."""
+    wording = voice.wording(context.get("names"))
+
+    def link(option: Option) -> str:
+        lines = [wording.spell(one) for one in option]
+        return mailto(envelope.club_address, f"Re: {envelope.subject}", lines, envelope.message_id)
+
+    options = list(_options_in(context.get("options", [])))
+    offered = [*options, *_asked_for(context)]
+    quotations = {wording.show(to_jsonable_python(option)): option for option in offered}
+    links = {quotation: link(option) for quotation, option in quotations.items() if quotation in text}
+    duties = voice.page("mail/duties.txt", context).splitlines()
+    layout, rows = lay_out(text, duties, links), button_rows(options, wording, link)
+    return voice.page(TWIN, {"subject": envelope.subject, "layout": layout, "rows": rows, "picture": picture})
+
+
+def _asked_for(context: View) -> Iterator[Option]:
+    """The answers to the mail's own questions. Any other order in its text may be a mere example."""
+    answer = context.get("answer", {})
+    yield from _options_in([failure["choices"] for failure in answer.get("failures", [])])
+    if question := answer.get("question"):
+        yield (order("CONFIRM", question["id"]),)
+    yield from _options_in(context.get("decisions", []))
+
+
+def _options_in(value: Any) -> Iterator[Option]:
+    if _is_order(value):
+        yield (Order.model_validate(value),)
+    elif isinstance(value, list) and value and all(map(_is_order, value)):
+        yield tuple(map(Order.model_validate, value))
+    elif isinstance(value, list | dict):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _options_in(inner)
+
+
+def _is_order(value: Any) -> bool:
+    return isinstance(value, dict) and "word" in value and "kind" not in value
