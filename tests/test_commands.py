@@ -3,17 +3,22 @@
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
 import time
+import tomllib
+from datetime import timedelta
 from pathlib import Path
 
 import pypdfium2
 import pytest
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from pbm.cli.app import app
+from pbm.cli.layout import fitted
 from tests.harness import NAME, START, Club
 
 CHECKOUT = Path(__file__).parent.parent
@@ -24,6 +29,7 @@ PBM = Path(sys.executable).with_name("pbm")
 def pbm(club, monkeypatch):
     monkeypatch.setenv("PBM_NOW", START.isoformat())
     monkeypatch.setenv("PBM_HOME", str(club.home))
+    monkeypatch.setenv("COLUMNS", "200")
 
     def run(*arguments, status=0):
         result = CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
@@ -50,7 +56,7 @@ def test_from_an_empty_folder_to_a_played_turn(pbm, tmp_path, language):
     status = json.loads(pbm(*home, "status", "spring", "--json"))
     assert (status["turn"], status["phase"], status["deadline"]) == (2, "move", "2026-03-08T20:00:00Z")
     assert status["players"]["Ada"]["footholds"] == {"30": 1, "N": 1}
-    assert re.search(r"Ada +\d+ +\d+ +\d+ +0 +N", pbm(*home, "status"))
+    assert re.search(r"Ada +\d+ +\d+ +\d+ +0  N", pbm(*home, "status"))
 
 
 def test_refusals_exit_with_1_and_wrong_usage_with_2(pbm, club):
@@ -61,6 +67,69 @@ def test_refusals_exit_with_1_and_wrong_usage_with_2(pbm, club):
     assert "No campaign named" in pbm("status", "spring", status=1)
     assert "cannot be a campaign's name" in pbm("new", "../up", "--game", "ludus", status=1)
     pbm("do", NAME, status=2)
+    assert "ludus" in pbm("new", "spring", status=2)
+    assert "Did you mean autumn?" in pbm("start", "autunm", status=1)
+    assert f"The club folder is {club.home}" in pbm("--home", club.home / "campaigns/autumn", "check", status=1)
+
+
+@pytest.mark.parametrize("command", [info.callback.__name__ for info in app.registered_commands])
+def test_help_has_examples_that_parse(pbm, command):
+    examples = re.findall(r"^ +pbm (.+)$", pbm(command, "--help").partition("Examples:")[2], re.MULTILINE)
+    assert examples
+    group = get_command(app)
+    for words in map(shlex.split, examples):
+        at = words.index(command)
+        group.make_context("pbm", words[: at + 1])
+        group.commands[command].make_context(command, words[at + 1 :])
+
+
+def test_the_version_is_the_projects(pbm):
+    version = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    assert pbm("--version") == f"pbm {version}\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("pbm sta", "start status"),
+        ("pbm --home {home} status au", "autumn"),
+        ("pbm new spring --game te", "territories"),
+        ("pbm init --language p", "pl"),
+    ],
+)
+def test_tab_completes(club, line, offered):
+    club.prepare()
+    words = line.format(home=club.home)
+    asked = {"_PBM_COMPLETE": "complete_bash", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    assert CliRunner().invoke(app, prog_name="pbm", env=asked).output.split() == offered.split()
+
+
+def test_status_fits_the_terminal_and_says_when_the_worker_has_stopped(pbm, club, monkeypatch):
+    club.prepare()
+    pbm("start", NAME)
+    assert "No tick has run yet" in pbm("status")
+    pbm("tick")
+    assert pbm("status").splitlines()[-4:-2] == [
+        "Player   Points  Rating  Gold  Shards  Controls",
+        " 1. Cat     120     120    40       0  –",
+    ]
+    assert "tick" not in pbm("status")
+    monkeypatch.setenv("PBM_NOW", (START + timedelta(hours=2)).isoformat())
+    assert "The last tick was on Monday 2 March, 10:00." in pbm("status")
+    monkeypatch.setenv("COLUMNS", "32")
+    narrow = pbm("status")
+    assert max(map(len, narrow.splitlines())) <= 32
+    assert "1. Cat\n    Points: 120 · Rating: 120 ·\n    Gold: 40" in narrow
+
+
+def test_only_a_tables_last_column_wraps():
+    table = "Name\tGold\tFields\nŁucja\t5\tA1 A2 A3 A4 A5\nBo\t120\t–\n"
+    assert fitted(table, 22) == "Name   Gold  Fields\nŁucja     5  A1 A2 A3\n             A4 A5\nBo      120  –\n"
+
+
+def test_a_fault_in_the_log_has_its_time(pbm, club):
+    club.configure("truns = 3")
+    assert re.match(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d pbm.toml, row 3", pbm("tick", status=1))
 
 
 def test_check_names_a_broken_file(pbm, club):

@@ -2,39 +2,53 @@
 
 import io
 import logging
-import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pbm.cli import keeping, playing, setting_up, tools
-from pbm.cli.output import Terminal
+from pbm.cli.completing import club_folder
+from pbm.cli.output import LOG_TIME, Terminal
+
+_FIRST_STEPS = ("init", "new autumn", "check", "start autumn", "run")
+_EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
+    tools.demo: ("demo", "--home trial demo --language it"),
+    setting_up.init: ("init", "init --address info@club.example --language it --timezone Europe/Rome"),
+    setting_up.new: ("new autumn", "new autumn --game GAME"),
+    setting_up.check: ("check",),
+    setting_up.start: ("start autumn",),
+    playing.tick: ("tick", "-v tick", "--home ~/club tick"),
+    playing.run: ("run", "-v run --every 60"),
+    playing.do: ('do autumn "EXTEND 2 days"', "do autumn HELP", "do autumn STATUS --as Ada"),
+    playing.status: ("status", "status autumn --json"),
+    tools.explain: ("explain reply.eml",),
+    tools.simulate: ("simulate --game GAME --players 6 --turns 4 --seed 1",),
+    tools.verify: ("verify dice.json",),
+    keeping.backup: ("backup club.zip",),
+    keeping.restore: ("--home new-club restore club.zip",),
+    keeping.export: ("export autumn",),
+}
+
+
+def _listed(title: str, lines: tuple[str, ...]) -> str:
+    # A paragraph that opens with \b is not rewrapped.
+    return "\n  pbm ".join([f"\b\n{title}", *lines])
+
 
 app = typer.Typer(
     help="A play-by-mail referee for tabletop campaigns. To see it play, run: pbm demo",
+    epilog=_listed("From an empty folder to a running campaign:", _FIRST_STEPS)
+    + "\n\nEach command has examples, as in: pbm do --help",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    tools.demo,
-    setting_up.init,
-    setting_up.new,
-    setting_up.check,
-    setting_up.start,
-    playing.tick,
-    playing.run,
-    playing.do,
-    playing.status,
-    tools.explain,
-    tools.simulate,
-    tools.verify,
-    keeping.backup,
-    keeping.restore,
-    keeping.export,
-):
-    app.command()(command)
+for command, examples in _EXAMPLES.items():
+    app.command(epilog=_listed("Examples:", examples))(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,21 +62,24 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def choose_club(
     context: typer.Context,
-    home: Annotated[Path | None, typer.Option(help="The club folder. Default: $PBM_HOME, else this folder.")] = None,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each mail that is read or sent.")] = False,
+    home: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The club folder. Default: $PBM_HOME, else this folder.")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each mail and deadline.")] = False,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", level=logging.ERROR)
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt=LOG_TIME, level=logging.ERROR)
     logging.getLogger("pbm").setLevel(logging.INFO if verbose else logging.WARNING)
-    context.obj = Terminal((home or Path(os.environ.get("PBM_HOME", "."))).expanduser().absolute(), home)
+    context.obj = Terminal(club_folder(home), home)
 
 
 def main() -> None:
-    # Cron's locale may have no accents.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # Cron's locale may have no accents, and Windows writes to a file in a code page that lacks Polish.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         app(prog_name="pbm")
     except Exception as error:

@@ -9,11 +9,11 @@ from pbm.cli.output import Terminal
 from pbm.cli.setting_up import Name
 from pbm.engine.notes import note
 
-Archive = Annotated[Path, typer.Argument(help="The archive, a zip file.")]
+Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The archive, a zip file.")]
 
 
 def backup(context: typer.Context, file: Archive) -> None:
-    """Write the whole club, without its passwords, to one archive. Safe while the worker runs."""
+    """Write the whole club to one archive. It holds no password, and is safe while the worker runs."""
     from pbm.worker.archive import back_up
 
     terminal: Terminal = context.obj
@@ -23,7 +23,7 @@ def backup(context: typer.Context, file: Archive) -> None:
 
 
 def restore(context: typer.Context, file: Archive) -> None:
-    """Fill an empty club folder from an archive. Its campaigns start paused."""
+    """Fill an empty folder from an archive. Its campaigns start paused."""
     from pbm.worker.archive import restore
 
     terminal: Terminal = context.obj
@@ -33,7 +33,7 @@ def restore(context: typer.Context, file: Archive) -> None:
 
 
 def export(context: typer.Context, name: Name) -> None:
-    """Write a campaign's history as JSON and as a spreadsheet, under outputs/NAME/."""
+    """Write out a campaign's history. It goes under outputs/NAME/, as JSON and as a spreadsheet."""
     from pbm.worker.exporting import export
 
     terminal: Terminal = context.obj

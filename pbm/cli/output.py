@@ -1,10 +1,11 @@
 """What the commands print, in the club's language."""
 
 import json
-from collections.abc import Iterator
+import shutil
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,23 +16,41 @@ from pbm.engine.notes import Fault, Note, Refused, note
 
 if TYPE_CHECKING:
     from pbm.render.wording import Wording
+    from pbm.worker.checking import Finding
+
+LOG_TIME = "%Y-%m-%d %H:%M:%S"
 
 
 @dataclass
 class Terminal:
-    """`named_home` is the folder given with --home, if any."""
+    """`named_home` is the folder given with --home, if any. With `is_log`, faults carry their time."""
 
     home: Path
     named_home: Path | None
     language: str = ""
+    is_log: bool = False
+    _wordings: dict[str, list["Wording"]] = field(default_factory=dict)
 
     def words(self, what: Note | Fault) -> str:
         """A note may be any game's, and the command line does not know which."""
+        if self.language not in self._wordings:
+            self._wordings[self.language] = self._load_wordings()
         kind = what.what.kind if isinstance(what, Fault) else what.kind
-        return next(wording for wording in self._wordings if wording.knows(kind)).say(what)
+        return next(wording for wording in self._wordings[self.language] if wording.knows(kind)).say(what)
 
     def say(self, what: Note | Fault, error: bool = False) -> None:
-        typer.echo(self.words(what), err=error)
+        stamp = f"{time.strftime(LOG_TIME)} " if self.is_log else ""
+        typer.echo(stamp + self.words(what), err=error)
+
+    def report(self, findings: Iterable["Finding"]) -> list[Note | Fault]:
+        """Prints each finding as it comes, and returns their faults."""
+        faults: list[Note | Fault] = []
+        for finding in findings:
+            self.say(note("check_failed" if finding.faults else "check_passed", what=finding.subject))
+            for fault in finding.faults:
+                typer.echo(f"    {self.words(fault)}")
+            faults += finding.faults
+        return faults
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
@@ -48,8 +67,7 @@ class Terminal:
                 self.say(reason, error=True)
             raise typer.Exit(1) from None
 
-    @cached_property
-    def _wordings(self) -> list["Wording"]:
+    def _load_wordings(self) -> list["Wording"]:
         from pbm.club.settings import locale_of
         from pbm.engine.registry import game_names, load_game
         from pbm.worker.speech import Voice
@@ -61,6 +79,13 @@ class Terminal:
         for voice, game in product(voices, games):
             voice.borrow_words(game)
         return [voice.wording() for voice in voices]
+
+
+def print_fitted(text: str) -> None:
+    from pbm.cli.layout import fitted
+
+    # A file or a pipe has no width, and its lines are left whole.
+    typer.echo(fitted(text, shutil.get_terminal_size((10_000, 0)).columns), nl=False)
 
 
 def print_json(content: Any) -> None:

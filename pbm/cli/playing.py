@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from pbm.cli.output import Terminal, print_json
+from pbm.cli import completing
+from pbm.cli.output import Terminal, print_fitted, print_json
 from pbm.cli.setting_up import Name
 from pbm.engine.notes import Refused, note
 
@@ -21,7 +22,10 @@ def tick(
         bool, typer.Option("--accept-clock", help="Go on although the clock is behind the last tick.")
     ] = False,
 ) -> None:
-    """Make one pass: read the inbox, close deadlines, remind, and send. Silent when all is well."""
+    """Make one pass of the worker.
+
+    It reads the inbox, closes deadlines, reminds and sends, and is silent when all is well.
+    """
     _tick(context.obj, accept_clock)
 
 
@@ -29,7 +33,10 @@ def run(
     context: typer.Context,
     every: Annotated[int, typer.Option(min=1, metavar="SECONDS", help="The time between ticks.")] = 120,
 ) -> None:
-    """Tick on a schedule, until SIGTERM or Ctrl-C. A tick that is under way is finished first."""
+    """Tick on a schedule, until Ctrl-C.
+
+    SIGTERM stops it too. A tick that is under way is finished first.
+    """
     from pbm.club.settings import read_settings
     from pbm.worker.scheduler import run_every
 
@@ -48,12 +55,15 @@ def run(
 def do(
     context: typer.Context,
     name: Name,
-    text: Annotated[str, typer.Argument(help='Order lines, such as "WINNER Ada".')],
+    text: Annotated[str, typer.Argument(metavar="TEXT", help='Order lines, such as "WINNER Ada".')],
     player: Annotated[
-        str | None, typer.Option("--as", help="Give the orders for this player, who gets a copy.")
+        str | None, typer.Option("--as", metavar="PLAYER", help="Give the orders for this player, who gets a copy.")
     ] = None,
 ) -> None:
-    """Give orders as the GM, and print the answer. Mail leaves on the next tick."""
+    """Give orders as the GM, or for a player.
+
+    It prints the answer. Mail leaves on the next tick.
+    """
     from pbm.worker.console import do
 
     terminal: Terminal = context.obj
@@ -65,7 +75,10 @@ def do(
 
 def status(
     context: typer.Context,
-    name: Annotated[str | None, typer.Argument(help="One campaign. Default: all.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[NAME]", autocompletion=completing.campaigns, help="One campaign. Default: all."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show where things stand. Never shows a sealed order."""
@@ -77,7 +90,7 @@ def status(
     if as_json:
         print_json(found[0][0] if name else [status for status, _ in found])
     elif found:
-        typer.echo("\n".join(text for _, text in found), nl=False)
+        print_fitted("\n".join(text for _, text in found))
     else:
         terminal.say(note("no_campaigns"))
 
@@ -86,6 +99,7 @@ def _tick(terminal: Terminal, accept_clock: bool = False) -> None:
     from pbm.worker.club import Busy
     from pbm.worker.tick import tick
 
+    terminal.is_log = True
     with terminal.refusals():
         try:
             faults = tick(terminal.home, accept_clock=accept_clock)

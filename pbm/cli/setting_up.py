@@ -1,72 +1,109 @@
 """From an empty folder to a started campaign."""
 
-import sys
 from typing import Annotated
 
 import typer
 
+from pbm.cli import completing
 from pbm.cli.output import Terminal
-from pbm.engine.notes import note
+from pbm.engine.notes import Refused, note
 
-Name = Annotated[str, typer.Argument(help="The campaign, as its folder under campaigns/ is named.")]
+Name = Annotated[
+    str,
+    typer.Argument(
+        metavar="NAME", autocompletion=completing.campaigns, help="The campaign: its folder's name under campaigns/."
+    ),
+]
+Language = Annotated[str, typer.Option(metavar="CODE", autocompletion=completing.languages, help="en, it or pl.")]
+
+
+def game_option(help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option("--game", metavar="GAME", autocompletion=completing.games, help=help)
+    return option
 
 
 def init(
     context: typer.Context,
-    address: Annotated[str, typer.Option(help="The club's mail address.")] = "",
-    language: Annotated[str, typer.Option(help="en, it or pl.")] = "",
-    timezone: Annotated[str, typer.Option(help="Such as Europe/Rome. Default: this machine's.")] = "",
-    provider: Annotated[str, typer.Option(help="gmail, microsoft365, aruba, wp or onet.")] = "",
+    address: Annotated[str, typer.Option("--address", metavar="ADDRESS", help="The club's mail address.")] = "",
+    language: Language = "",
+    timezone: Annotated[str, typer.Option(metavar="ZONE", help="Such as Europe/Rome. Default: this machine's.")] = "",
+    provider: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", autocompletion=completing.providers, help="gmail, microsoft365, aruba, wp or onet."
+        ),
+    ] = "",
 ) -> None:
-    """Write a commented pbm.toml. On a terminal, ask for what the options leave out."""
-    from pbm.club.settings import PROVIDERS, SETTINGS_FILE
-    from pbm.worker.scaffolding import local_zone, write_club
+    """Set up a club folder and its mailbox.
+
+    On a terminal it asks for what the options leave out, and offers to try the login and to send a test mail.
+    In a script, or with all four options, it only writes a commented pbm.toml and contacts no server.
+    """
+    from pbm.cli.asking import can_ask
+    from pbm.cli.club_questions import set_up_club
+    from pbm.club.settings import SETTINGS_FILE
+    from pbm.club.zones import local_zone
+    from pbm.worker.scaffolding import SAMPLE_CLUB, write_club
 
     terminal: Terminal = context.obj
-    asks = sys.stdin.isatty() and not (terminal.home / SETTINGS_FILE).exists()
-
-    def ask(question: str, default: str, **values: object) -> str:
-        return str(typer.prompt(terminal.words(note(question, **values)), default)).strip() if asks else default
-
-    language = language or (typer.prompt("Language / lingua / język (en, it, pl)", "en") if asks else "en")
-    terminal.language = language.lower() if language.lower() in ("it", "pl") else "en"
+    file = terminal.home / SETTINGS_FILE
+    given = {"language": language, "address": address, "timezone": timezone, "provider": provider}
+    terminal.language = language.lower() if language.lower() in ("it", "pl") else ""
     with terminal.refusals():
-        write_club(
-            terminal.home,
-            address or ask("ask_address", "info@club.example"),
-            language,
-            timezone or ask("ask_timezone", local_zone()),
-            (provider or ask("ask_provider", "", choices=list(PROVIDERS))).lower(),
-        )
-    terminal.say(note("club_written", file=str(terminal.home / SETTINGS_FILE)))
+        if file.exists():
+            raise Refused(note("club_exists", file=str(file)))
+        if can_ask() and not all(given.values()):
+            set_up_club(terminal, given)
+        else:
+            write_club(
+                terminal.home, address or SAMPLE_CLUB, language or "en", timezone or local_zone(), provider.lower()
+            )
+    terminal.say(note("club_written", file=str(file)))
 
 
-def new(context: typer.Context, name: Name, game: Annotated[str, typer.Option(help="The game to play.")]) -> None:
-    """Write campaigns/NAME/ for you to edit."""
+def new(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A short name, with no spaces. Players see it.")],
+    game: Annotated[str, game_option("The game to play. `pbm new NAME` lists them.")] = "",
+) -> None:
+    """Write a new campaign's files.
+
+    It asks for the game, the GM and the players. With --game it asks nothing, and writes samples for you to edit.
+    The files go in campaigns/NAME/.
+    """
+    from pbm.cli.asking import can_ask
+    from pbm.cli.campaign_questions import set_up_campaign
+    from pbm.engine.registry import game_names
     from pbm.worker.scaffolding import write_campaign
 
     terminal: Terminal = context.obj
+    if not game and not can_ask():
+        context.fail(f"Missing option '--game'. Choose from: {', '.join(game_names())}.")
     with terminal.refusals():
-        terminal.say(note("campaign_written", name=name, folder=str(write_campaign(terminal.home, name, game))))
+        if game:
+            terminal.say(note("campaign_written", name=name, folder=str(write_campaign(terminal.home, name, game))))
+        else:
+            set_up_campaign(terminal, name)
 
 
 def check(context: typer.Context) -> None:
-    """Check every file, the mail logins and the PDF libraries, and say how to mend each fault."""
+    """Check files, mail logins and PDF libraries.
+
+    It says how to mend each fault, and sends no mail.
+    """
     from pbm.worker.checking import check
 
     terminal: Terminal = context.obj
-    sound = True
     with terminal.refusals():
-        for finding in check(terminal.home):
-            terminal.say(note("check_failed" if finding.faults else "check_passed", what=finding.subject))
-            for fault in finding.faults:
-                typer.echo(f"    {terminal.words(fault)}")
-                sound = False
-    raise typer.Exit(0 if sound else 1)
+        faults = terminal.report(check(terminal.home))
+    raise typer.Exit(1 if faults else 0)
 
 
 def start(context: typer.Context, name: Name) -> None:
-    """Read a campaign's files, open it, and queue the first notices."""
+    """Open a campaign from its files.
+
+    The first notices leave on the next tick.
+    """
     from pbm.worker.starting import start
 
     terminal: Terminal = context.obj

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from pbm.cli.output import Terminal, print_json
+from pbm.cli.output import Terminal, print_fitted, print_json
 from pbm.cli.playing import AsJson
+from pbm.cli.setting_up import Language, game_option
 from pbm.engine.notes import Fault, Refused, note
 
 _DEMO_HOME = Path("outputs/demo")
@@ -15,10 +16,13 @@ _DEMO_HOME = Path("outputs/demo")
 
 def demo(
     context: typer.Context,
-    game: Annotated[str, typer.Option(help="The game to play. Default: the main one.")] = "",
-    language: Annotated[str, typer.Option(help="en, it or pl.")] = "en",
+    game: Annotated[str, game_option("The game to play. Default: the main one.")] = "",
+    language: Language = "en",
 ) -> None:
-    """Play a sample campaign through the real worker, in --home or else outputs/demo."""
+    """Watch bots play a sample campaign by mail.
+
+    It runs the real worker, in --home or else outputs/demo, and contacts no server.
+    """
     from pbm.engine.registry import default_game
     from pbm.worker.demo import play_demo
 
@@ -32,10 +36,10 @@ def demo(
 
 def explain(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(help="Saved mails (.eml).")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Saved mails (.eml).")],
     as_json: AsJson = False,
 ) -> None:
-    """Show what the worker would make of these mails. Changes nothing."""
+    """Show how pbm reads saved mails. Changes nothing."""
     from pbm.worker.inspecting import explanations
 
     terminal: Terminal = context.obj
@@ -52,13 +56,15 @@ def explain(
 
 def simulate(
     context: typer.Context,
-    game: Annotated[str, typer.Option(help="The game to play.")],
-    players: Annotated[int, typer.Option(min=1)] = 6,
-    turns: Annotated[int | None, typer.Option(min=1, help="Default: 12, or to the end if the game has one.")] = None,
-    seed: int = 1,
+    game: Annotated[str, game_option("The game to play.")],
+    players: Annotated[int, typer.Option(min=1, metavar="N", help="How many bots.")] = 6,
+    turns: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: 12, or to the end if the game has one.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays the same campaign.")] = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Let bots play on the rules alone, and print the final status."""
+    """Let bots play on the rules alone. Prints the final status."""
     from pbm.engine.simulation import public_status, simulate
     from pbm.worker.scaffolding import game_named
     from pbm.worker.speech import Voice
@@ -73,11 +79,13 @@ def simulate(
         print_json(status)
     else:
         shown = {"status": status, "position": rules.view(state, None)}
-        typer.echo(Voice(None, rules, "en").page("mail/status.txt", shown), nl=False)
+        print_fitted(Voice(None, rules, "en").page("mail/status.txt", shown))
 
 
-def verify(context: typer.Context, file: Annotated[Path, typer.Argument(help="A published dice.json.")]) -> None:
-    """Check that a turn's rolls follow from its seed. Needs no club folder."""
+def verify(
+    context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", help="A published dice.json.")]
+) -> None:
+    """Check a turn's rolls against its seed. Needs no club folder."""
     from pydantic import ValidationError
 
     from pbm.club.text_files import read_text

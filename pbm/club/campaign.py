@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -102,6 +103,8 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
     """Raises Refused with as many faults as can be found at once."""
     folder, label = campaign_folder(home, name), f"{CAMPAIGNS}/{name}"
     if not folder.is_dir():
+        if near := get_close_matches(name, campaign_names(home), n=1, cutoff=0.8):
+            raise Refused(note("campaign_misspelt", name=name, near=near[0]))
         raise Refused(note("no_campaign_folder", name=name))
     file = TomlFile(folder / CAMPAIGN_FILE, f"{label}/{CAMPAIGN_FILE}")
     settings = file.validated(CampaignSettings)

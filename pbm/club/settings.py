@@ -80,6 +80,8 @@ class ClubSettings(Settings):
 
 def read_settings(home: Path) -> ClubSettings:
     if not (home / SETTINGS_FILE).exists():
+        if above := _club_above(home):
+            raise Refused(note("club_is_above", folder=str(home), club=str(above)))
         raise Refused(note("no_club_here", folder=str(home)))
     file = TomlFile(home / SETTINGS_FILE, SETTINGS_FILE)
     content = dict(file.content)
@@ -96,6 +98,7 @@ def read_settings(home: Path) -> ClubSettings:
 
 def locale_of(home: Path) -> tuple[str, str]:
     """The club's language and zone, as far as they can be told from settings that may be broken."""
+    home = home if (home / SETTINGS_FILE).exists() else _club_above(home) or home
     try:
         settings = read_settings(home)
     except Refused:
@@ -108,6 +111,10 @@ def locale_of(home: Path) -> tuple[str, str]:
     return settings.language, settings.timezone
 
 
+def _club_above(folder: Path) -> Path | None:
+    return next((parent for parent in folder.parents if (parent / SETTINGS_FILE).is_file()), None)
+
+
 def _is_loopback(host: str) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
@@ -117,7 +124,9 @@ def _is_loopback(host: str) -> bool:
 
 def _token(command: str, home: Path) -> str:
     try:
-        done = subprocess.run(shlex.split(command), cwd=home, capture_output=True, text=True, timeout=_TOKEN_TIMEOUT)
+        # Windows splits a command itself, and its paths hold backslashes.
+        words = command if os.name == "nt" else shlex.split(command)
+        done = subprocess.run(words, cwd=home, capture_output=True, text=True, timeout=_TOKEN_TIMEOUT)
     except (OSError, ValueError, subprocess.TimeoutExpired):
         raise Refused(note("token_command_failed")) from None
     if done.returncode or not done.stdout.strip():

@@ -54,6 +54,8 @@ class TomlFile:
             row = re.search(r"line (\d+)", str(error))
             last = len(self._text.splitlines())
             what = note("toml_repeated" if re.search("overwrite|twice", str(error)) else "toml_syntax")
+            if re.search("Unescaped|hex value", str(error)):
+                what = note("toml_backslash")
             raise Refused(Fault(file=label, row=int(row[1]) if row else last, what=what)) from None
 
     def validated(self, model: type[Model], content: Any = None, section: tuple[str, ...] = ()) -> Model:

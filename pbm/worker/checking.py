@@ -28,14 +28,19 @@ def check(home: Path) -> Iterator[Finding]:
         settings = club.settings
         yield Finding(note("as_written", text=SETTINGS_FILE))
         for name in campaign_names(home):
-            yield _finding(note("checked_campaign", name=name), partial(read_campaign, home, name, settings))
+            yield finding(note("checked_campaign", name=name), partial(read_campaign, home, name, settings))
         if (home / "templates").is_dir():
-            yield _finding(note("as_written", text="templates/"), partial(_check_templates, club))
-        inbox = note("checked_imap", host=settings.imap.host) if settings.imap else note("checked_maildir_inbox")
-        yield _finding(inbox, lambda: club.inbox().check())
-        outbox = note("checked_smtp", host=settings.smtp.host) if settings.smtp else note("checked_maildir_sent")
-        yield _finding(outbox, lambda: club.sender().check())
-        yield _finding(note("checked_pdf"), check_pdf_libraries)
+            yield finding(note("as_written", text="templates/"), partial(_check_templates, club))
+        yield from check_servers(club)
+        yield finding(note("checked_pdf"), check_pdf_libraries)
+
+
+def check_servers(club: Club) -> Iterator[Finding]:
+    settings = club.settings
+    inbox = note("checked_imap", host=settings.imap.host) if settings.imap else note("checked_maildir_inbox")
+    yield finding(inbox, lambda: club.inbox().check())
+    outbox = note("checked_smtp", host=settings.smtp.host) if settings.smtp else note("checked_maildir_sent")
+    yield finding(outbox, lambda: club.sender().check())
 
 
 def check_pdf_libraries() -> None:
@@ -47,7 +52,7 @@ def check_pdf_libraries() -> None:
     make_pdf("<p>pbm</p>", [])
 
 
-def _finding(subject: Note, test: Callable[[], object]) -> Finding:
+def finding(subject: Note, test: Callable[[], object]) -> Finding:
     try:
         test()
     except Refused as refused:

@@ -1,9 +1,10 @@
 """`pbm status` and `pbm explain`. Neither changes anything."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from pathlib import Path
 
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import Fault, Note, Refused, note
 from pbm.engine.protocol import View
 from pbm.engine.simulation import public_status
 from pbm.store.models import Campaign, Outgoing, Seat, Trouble
@@ -13,6 +14,9 @@ from pbm.worker.decisions import decisions
 from pbm.worker.referee import Referee, campaign_named
 from pbm.worker.senders import Correspondence
 from pbm.worker.speech import Voice
+from pbm.worker.tick import latest_pass
+
+_LONG_SILENCE = timedelta(hours=1)
 
 
 def statuses(home: Path, name: str | None) -> list[tuple[View, str]]:
@@ -39,12 +43,19 @@ def _status(club: Club, campaign: Campaign) -> tuple[View, str]:
     context = {
         "status": status,
         "names": names,
+        "worker": None if referee.finished else _worker_missed(club),
         "awaited": [{"what": wait.what, "due": row.due, "players": wait.owed_by} for row, wait in timed],
         "decisions": list(decisions(referee).values()),
         "paused": status["paused"],
         "position": referee.game.view(referee.state, None),
     }
     return status, voice.page("mail/status.txt", context)
+
+
+def _worker_missed(club: Club) -> Note | None:
+    if (latest := latest_pass()) is None:
+        return note("worker_never_ran")
+    return note("worker_last_ran", when=latest) if club.now - latest > _LONG_SILENCE else None
 
 
 def explanations(home: Path, files: Sequence[Path]) -> Iterator[View]:

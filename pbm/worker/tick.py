@@ -37,10 +37,15 @@ def catch_up(club: Club) -> bool:
     return was_read
 
 
+def latest_pass() -> datetime | None:
+    marker = Marker.get_or_none(Marker.key == _LATEST_TIME)
+    return marker.value if marker else None
+
+
 def check_clock(club: Club, accept: bool = False) -> None:
-    latest = Marker.get_or_none(Marker.key == _LATEST_TIME)
-    if latest and club.now < latest.value - _CLOCK_TOLERANCE and not accept:
-        what = note("trouble_clock", now=club.now.isoformat(), latest=latest.value.isoformat())
+    latest = latest_pass()
+    if latest and club.now < latest - _CLOCK_TOLERANCE and not accept:
+        what = note("trouble_clock", now=club.now.isoformat(), latest=latest.isoformat())
         troubles.report(club, troubles.CLOCK, what, quiet_for=None)
         raise Refused(what)
     troubles.clear(troubles.CLOCK)
