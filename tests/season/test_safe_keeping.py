@@ -112,6 +112,18 @@ def test_erasing_leaves_no_trace_of_a_departed_players_address(club):
     assert [trace for trace in (b"ada@", b"555 0100", b"ben@") if trace in content] == [b"ben@"]
 
 
+def test_erasing_spares_the_orders_of_others(club):
+    """Ben still has Ada in copy, and Cat's address ends as Ada's does."""
+    club.start([*THREE_PLAYERS[:2], {**THREE_PLAYERS[2], "email": "nada@players.example"}]).do("REMOVE Ada")
+    club.ask(GM, "ERASE Ada")
+    club.post(GM, "CONFIRM")
+    club.post("Ben", MOVE, headers={"Cc": "Ada@players.example"})
+    club.post("nada@players.example", "STAY", sender="nada@players.example")
+    club.tick()
+    assert club.status()["waiting_for"] == []
+    assert not re.search(rb"(?i)(?<!n)ada@", (club.home / "pbm.sqlite").read_bytes())
+
+
 def test_a_backup_works_beside_the_worker_and_holds_no_password(club, tmp_path):
     club.start().write("campaigns/password.txt", "secret")
     club.configure('[smtp]\nhost = "localhost"\npassword_file = "campaigns/password.txt"')
