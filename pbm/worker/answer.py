@@ -43,7 +43,8 @@ class Answer:
     def fail(self, refusal: Refusal, group: Sequence[Order] = ()) -> None:
         """The rest of a refused group is named too, or only the bad line would be sent again."""
         self.failures.append(Failure(refusal.line, refusal.why, refusal.choices))
-        self.not_applied += [one for one in group if one.line not in refusal.line]
+        # A game that refuses several lines together joins them with a slash.
+        self.not_applied += [one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "]
 
     @property
     def subject(self) -> Note:

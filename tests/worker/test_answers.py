@@ -19,6 +19,11 @@ def test_the_answer_opens_with_what_failed_and_the_earlier_move_stands(club):
     assert "Your action there: control" in text
 
 
+def test_a_line_left_out_is_named_even_if_the_refused_one_begins_like_it(club):
+    club.start([{"name": "Ann"}, {"name": "Bo"}], game="dream-masters")
+    assert "I left them out too: “ATTACK”" in club.ask("Ann", "ATTACK\nATTACK Ann").text
+
+
 def test_a_mended_slip_is_shown(club):
     assert "I read “azione controlo” as “ACTION control”" in club.start().ask("Ada", "entrata N\nazione controlo").text
 
