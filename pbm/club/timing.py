@@ -104,7 +104,7 @@ def parse_day(text: str, today: date) -> tuple[date, time | None]:
     if (clock := re.search(r"[ t,](\d\d?)[:.](\d\d)$", rest)) and re.search(r"\d", rest[: clock.start()]):
         at, rest = time(int(clock[1]), int(clock[2])), rest[: clock.start()]
     parts = [part for part in phrase(rest) if part not in ("st", "nd", "rd", "th") and not _is_weekday(part, rest)]
-    if len(parts) not in (2, 3):
+    if len(parts) not in (2, 3) or any(part.isdigit() and len(part) > 4 for part in parts):
         raise ValueError(text)
     if len(parts[0]) == 4 and parts[0].isdigit():
         parts.reverse()

@@ -72,7 +72,7 @@ def test_dates_are_read_as_people_type_them(text, day, at):
     assert parse_day(text, today=date(2026, 12, 25)) == (day, at)
 
 
-@pytest.mark.parametrize("text", ["venerdì", "31/2", "12", "next week", "1/13"])
+@pytest.mark.parametrize("text", ["venerdì", "31/2", "12", "next week", "1/13", "3 3471234567"])
 def test_what_is_no_date_is_refused(text):
     with pytest.raises(ValueError):
         parse_day(text, today=date(2026, 12, 25))
