@@ -125,6 +125,21 @@ def test_a_mail_archived_between_batches_is_found(
     assert [arrival.raw.split()[-1] for arrival in arrivals if arrival.raw] == [b"c", b"b"]
 
 
+def test_a_mail_that_the_server_withholds_is_not_passed_over(
+    server: ImapServer, person: IMAPClient, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def without_the_first_body(client: IMAPClient, uids: list[int], items: list[str]) -> dict[int, object]:
+        return {uid: found for uid, found in fetch(client, uids, items).items() if uid > 1 or b"BODY[]" not in found}
+
+    deliver(person, "a")
+    deliver(person, "b")
+    fetch, bookmarks = IMAPClient.fetch, dict[str, str]()
+    with monkeypatch.context() as patch, pytest.raises(ServerDown, match="cannot be read"):
+        patch.setattr(IMAPClient, "fetch", without_the_first_body)
+        bookmarks.update(arrival.bookmark for arrival in ImapInbox(server.settings()).fetch({}, START))
+    assert collect(server, bookmarks) == ["a", "b"]
+
+
 def test_a_recreated_folder_is_read_afresh(server: ImapServer, person: IMAPClient) -> None:
     bookmarks: dict[str, str] = {}
     deliver(person, "old", "Junk")

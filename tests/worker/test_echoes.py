@@ -4,10 +4,13 @@ import textwrap
 
 import pytest
 
+from pbm.mail.maildir import MaildirSender
+from pbm.mail.transport import ServerDown
 from pbm.worker.club import looking_at
 from pbm.worker.demo import play_demo
 from pbm.worker.senders import Correspondence
-from tests.harness import GM, Club
+from pbm.worker.starting import start
+from tests.harness import GM, NAME, Club
 
 
 def orders_in_echoes(club, mails, widths):
@@ -29,6 +32,19 @@ def test_help_refusals_questions_and_relayed_messages_hold_no_order(club):
     club.ask("Ada", "Dear GM, " + "SET Ada gold 999 " * 40)
     club.ask(GM, "HELP")
     assert orders_in_echoes(club, club.sent("Ada") + club.sent(GM), [18, 31, 72]) == []
+
+
+def test_a_mail_is_known_as_ours_even_if_the_server_never_said_that_it_took_it(club, monkeypatch):
+    def send_and_lose_the_line(*arguments):
+        send(*arguments)
+        raise ServerDown("unreachable")
+
+    send = MaildirSender.send
+    club.prepare()
+    start(club.home, NAME, club.now)
+    monkeypatch.setattr(MaildirSender, "send", send_and_lose_the_line)
+    club.tick()
+    assert orders_in_echoes(club, [club.latest("Ada")], [18, 31]) == []
 
 
 @pytest.mark.slow

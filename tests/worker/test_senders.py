@@ -62,6 +62,13 @@ def test_a_confirmation_names_one_held_order(club):
     assert "North Gate" in club.ask("Ada", "CONFIRM", to=mine).text
 
 
+def test_confirming_an_older_order_leaves_a_newer_one_to_confirm(club):
+    older = club.start().ask("Ada", MOVE, subject="my move")
+    newer = club.ask("Ada", "DESTINATION NB", subject="on second thoughts")
+    club.ask("Ada", "CONFIRM", to=older)
+    assert "› North Breach" in club.ask("Ada", "CONFIRM", to=newer).text
+
+
 def test_a_newer_order_cancels_a_held_one(club):
     question = club.start().ask("Ada", MOVE, subject="my move")
     club.ask("Ada", "STAY", to=club.sent("Ada")[0])
@@ -139,6 +146,7 @@ def test_campaigns_in_one_inbox_are_told_apart_by_their_codes(club):
             "gm@club.example",
             "Gentile socio,\nla quota è di 30 euro.\nScadenza: 31/12/2026\nPuoi pagare in sede.\nSaluti",
         ),
+        ("mailer-daemon@mx.example", "550 no such user\nMessage-ID: <invoice-17@club.example>"),
         ("new@members.example", "Iscrizione: 20 euro, pagati ieri"),
         ("new@members.example", "ISCRIZIONE AL TORNEO\nVorrei partecipare."),
     ],
