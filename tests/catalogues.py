@@ -9,7 +9,7 @@ from jinja2 import Environment, nodes
 def english_messages(folder):
     """By catalogue: one for each file of phrases and each folder of templates."""
     found = {path.stem: _phrases(path) for path in sorted(folder.glob("phrases/*.toml"))}
-    for part in ("mail", "pdf", "files"):
+    for part in ("mail", "pdf", "guide", "files"):
         templates = [path for path in sorted(folder.glob(f"{part}/*")) if path.suffix != ".css"]
         found.setdefault(part, []).extend(text for path in templates for text in _marked(path))
     worded = {name: [text for text in dict.fromkeys(texts) if _has_words(text)] for name, texts in found.items()}

@@ -41,6 +41,14 @@ def test_it_is_played_by_mail_to_a_winner(club):
     assert club.status()["winners"] == ["Cat"]
 
 
+def test_it_gets_a_players_guide_with_no_work_of_its_own(club):
+    club.start([{"name": "Ada"}, {"name": "Ben", "language": "it"}], "[rules]\nhighest_bid = 7", "lowest-bid")
+    guide = club.sent("Ada")[0].files["guide.pdf"].decode()
+    for told in ("Time allowed (bid): 3 days.", "Highest bid: 7", "Give one number, as in “BID 2”.", "STATUS"):
+        assert told in guide
+    assert "«OFFRO 2»" in club.sent("Ben")[0].files["guide.it.pdf"].decode()
+
+
 @pytest.mark.slow
 def test_the_demo_plays_it(tmp_path, html_for_pdf):
     progress = [what.kind for what in play_demo(tmp_path / "demo", "lowest-bid", "en")]

@@ -100,7 +100,7 @@ def _start(club, lines, game, player_defaults):
 
 
 def _everything_in(mail):
-    pages = [content.decode() for name, content in mail.files.items() if name.endswith(".pdf")]
+    pages = [content.decode() for name, content in mail.files.items() if re.fullmatch(r"(?!guide).*\.pdf", name)]
     texts = [
         " ".join(html.unescape(re.sub(r"<style>.*?</style>|<.*?>", " ", page, flags=re.S)).split()) for page in pages
     ]

@@ -20,6 +20,7 @@ _EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
     setting_up.new: ("new autumn", "new autumn --game GAME"),
     setting_up.check: ("check",),
     setting_up.start: ("start autumn",),
+    setting_up.guide: ("guide", "guide autumn --language pl"),
     playing.tick: ("tick", "-v tick", "--home ~/club tick"),
     playing.run: ("run", "-v run --every 60"),
     playing.do: ('do autumn "EXTEND 2 days"', "do autumn HELP", "do autumn STATUS --as Ada"),

@@ -109,3 +109,22 @@ def start(context: typer.Context, name: Name) -> None:
     terminal: Terminal = context.obj
     with terminal.refusals():
         terminal.say(start(terminal.home, name))
+
+
+def guide(
+    context: typer.Context,
+    name: Annotated[
+        str, typer.Argument(metavar="[NAME]", autocompletion=completing.campaigns, help="Default: the only campaign.")
+    ] = "",
+    language: Language = "",
+) -> None:
+    """Print a campaign's guide for players, as a PDF.
+
+    It is made from the campaign's deadlines, rules and order words, in its language unless you name another.
+    Players also get it with their first mail.
+    """
+    from pbm.worker.printing import print_guide
+
+    terminal: Terminal = context.obj
+    with terminal.refusals():
+        terminal.say(note("exported", files=[str(print_guide(terminal.home, name, language))]))

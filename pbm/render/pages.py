@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
+from pbm.engine.orders import order
 from pbm.render import maps
 from pbm.render.wording import Wording
 
@@ -36,6 +37,7 @@ def render_page(folders: Sequence[Path], wording: Wording, template: str, contex
         "_": wording.gettext,
         "show": wording.show,
         "name": wording.name,
+        "spell": lambda word, *values: wording.spell(order(word, *values)),
         "language": wording.language,
         "draw_map": draw_map,
         "emblem": lambda index: Markup(maps.emblem_svg(index)),

@@ -11,6 +11,7 @@ from pbm.engine.registry import load_game
 from pbm.store.database import transaction
 from pbm.store.models import Campaign
 from pbm.worker.club import working_on
+from pbm.worker.guide import send_to_everybody
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
 
@@ -40,5 +41,6 @@ def start(home: Path, name: str, now: datetime | None = None) -> Note:
         for gm in dict.fromkeys(settings.gm):
             referee.add_seat(GM, [gm])
         referee.start(files.for_the_game)
+        send_to_everybody(referee)
         publish(referee)
         return note("campaign_started", name=name, n=len(referee.players))

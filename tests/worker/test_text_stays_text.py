@@ -17,6 +17,7 @@ def test_odd_names_come_out_as_they_went_in(tmp_path, quiet_dice):
     club.start([{**THREE_PLAYERS[0], "name": ODD_NAME, "email": "ada@players.example", "warband": MARKUP}])
     files = club.latest("Ada").files
     assert sorted(path.name for path in tmp_path.rglob("*.pdf")) == [
+        "guide.pdf",
         "map-_b_Żó_7_7_.pdf",
         "map.pdf",
         "roster-_b_Żó_7_7_.pdf",

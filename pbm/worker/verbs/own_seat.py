@@ -9,6 +9,7 @@ from pbm.store.models import Held
 from pbm.worker import deadlines, holding
 from pbm.worker.acts import Act
 from pbm.worker.grouping import frozen, groups_in, thawed
+from pbm.worker.guide import attach_guide
 from pbm.worker.shared_words import NONE, is_the_games
 
 
@@ -17,9 +18,12 @@ def join(act: Act) -> None:
 
 
 def language(act: Act) -> None:
+    is_new = act.seat.language != act.values[0]
     act.seat.language = act.values[0]
     act.seat.save()
     act.say(note("language_set", language=act.values[0]))
+    if is_new and act.seat.player:
+        attach_guide(act.referee, act.answer)
 
 
 def confirm(act: Act) -> None:

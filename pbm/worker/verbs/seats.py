@@ -14,6 +14,7 @@ from pbm.store.models import Outgoing, Seat
 from pbm.worker import holding, troubles
 from pbm.worker.acts import Act
 from pbm.worker.answer import Answer
+from pbm.worker.guide import attach_guide
 from pbm.worker.outbox import queue
 from pbm.worker.referee import Referee
 from pbm.worker.subjects import new_code
@@ -118,6 +119,7 @@ def welcome(referee: Referee, seat: Seat, greeting: Note) -> Answer:
     mail.said.append(greeting)
     mail.wants_position = mail.wants_help = True
     mail.title = note("subject_welcome")
+    attach_guide(referee, mail)
     return mail
 
 
