@@ -15,12 +15,14 @@ from pbm.worker.referee import Referee
 from pbm.worker.subjects import tag
 
 _MOST_NEWS = 50
+# Play goes on from pbm's own roll, so a correction cannot wait.
+_URGENT_NEWS = "physical_roll_misfit"
 
 
 def publish(referee: Referee) -> dict[int, View]:
     """Each reader gets their answer and reports, or else one mail of news if there is any.
 
-    A GM's news waits for their next mail. Returns each answer's context by seat, for the keyboard to print.
+    A GM's routine news waits for their next mail. Returns each answer's context by seat, for the keyboard to print.
     """
     opened = deadlines.follow_waits(referee)
     documents = Documents(referee)
@@ -39,7 +41,7 @@ def publish(referee: Referee) -> dict[int, View]:
             answers[seat.id], news = _receipt_context(referee, seat, reply.answer, news), []
         for report in reports:
             mail, news = _queue_report(referee, seat, report, brief(referee, seat, news), documents), []
-        if news and seat.player is GM:
+        if news and seat.player is GM and all(what.kind != _URGENT_NEWS for what in news):
             seat.news = to_jsonable_python([*seat.news, *news][-_MOST_NEWS:])
             seat.save()
         elif news or (newly_owed and not mail):
