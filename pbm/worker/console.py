@@ -1,21 +1,23 @@
 """`pbm do`: orders given at the keyboard, as the GM or on a player's behalf."""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from pbm.engine.notes import Refused, note
 from pbm.engine.orders import order
-from pbm.engine.protocol import GM, Proceed, Refusal
-from pbm.engine.reading import Group, read_orders
+from pbm.engine.protocol import GM, Proceed, Refusal, View
+from pbm.engine.reading import Group, Reading
 from pbm.engine.text import phrase
 from pbm.store import journal
 from pbm.store.database import transaction
 from pbm.store.models import Seat
+from pbm.worker import holding
 from pbm.worker.acts import Act
 from pbm.worker.advancing import advance
 from pbm.worker.answer import Answer, Failure, Reply
 from pbm.worker.club import working_on
-from pbm.worker.grouping import sound_groups
+from pbm.worker.grouping import read_strictly, sound_groups
 from pbm.worker.obeying import carry_out, obey
 from pbm.worker.outbox import RECEIPT
 from pbm.worker.publishing import publish
@@ -23,7 +25,7 @@ from pbm.worker.referee import Referee, campaign_named
 from pbm.worker.shared_words import QUESTIONS
 from pbm.worker.speech import Voice
 from pbm.worker.tick import catch_up, check_clock
-from pbm.worker.verbs.approvals import enter_groups
+from pbm.worker.verbs.on_behalf import enter_groups, has_sealed_orders
 
 _CLOSING = ("RESOLVE", "END")
 
@@ -39,9 +41,14 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
             referee = Referee(club, campaign_named(name))
             moved_on = (seen.turn, seen.step) != (referee.campaign.turn, referee.campaign.step)
             seat, answer = _seat(referee, player), Answer()
+            reading = read_strictly(referee, seat.player, text)
+            if _would_show_mailed_orders(referee, seat):
+                # FOR tells the GM only which lines stood.
+                entered = [order("FOR", seat.player, text)] if reading.has_orders else []
+                seat, reading = _seat(referee, None), Reading(orders=entered)
             referee.replies[seat.id] = Reply(seat, answer, seat.addresses[0] if seat.player else "")
             groups = []
-            for group in _groups(referee, seat, text, answer):
+            for group in _groups(referee, seat, reading, answer):
                 first = group.orders[0]
                 if moved_on and first.word not in QUESTIONS:
                     answer.fail(Refusal(note("moved_on_meanwhile"), first.line))
@@ -54,10 +61,8 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
             context = publish(referee).get(seat.id)
         if inbox_read and any(group.name == "REPLAY" for group in groups):
             advance(club)
-        if context and seat.player and referee.a_gm_plays:
-            # Where the player stands includes their sealed orders, and the keyboard may be a rival's.
-            answer_only = {**context["answer"], "wants_position": False, "wants_help": False}
-            context = {**context, "position": None, "answer": answer_only}
+        if context and seat.player:
+            context = _printable(referee, context)
         voice = Voice(None, referee.game, referee.campaign.language, club.settings.timezone)
         if context is None:
             return voice.wording().say(note("player_left", player=seat.player or note("the_gm"))) + "\n", True
@@ -73,10 +78,27 @@ def _seat(referee: Referee, player: str | None) -> Seat:
     raise Refused(note("no_such_player", name=player, players=referee.players))
 
 
-def _groups(referee: Referee, seat: Seat, text: str, answer: Answer) -> list[Group]:
-    reading = read_orders(text, referee.grammar(seat.player))
-    # Nobody chats with a terminal: a doubtful line is a mistake.
-    reading.problems = [problem.model_copy(update={"kind": "unreadable"}) for problem in reading.problems]
+def _would_show_mailed_orders(referee: Referee, seat: Seat) -> bool:
+    """Whether this player's receipt could tell of a sealed or held order that the GM did not type."""
+    if seat.player is GM or not any(wait.sealed for wait in referee.waits):
+        return False
+    has_written = bool(seat.ordered_at and seat.ordered_at >= referee.campaign.turn_opened_at)
+    return (has_written and has_sealed_orders(referee, seat)) or bool(holding.open_for(seat))
+
+
+def _printable(referee: Referee, context: View) -> View:
+    """A player's receipt, less what the GM at the keyboard must not learn from it."""
+    answer = dict(context["answer"])
+    if referee.game.hides_dice:
+        # The legal choices name the cards in the hand.
+        answer["failures"] = [replace(failure, choices=()) for failure in answer["failures"]]
+    if not referee.a_gm_plays:
+        return {**context, "answer": answer}
+    # Where the player stands includes what a deputy entered for them, and the keyboard may be a rival's.
+    return {**context, "position": None, "answer": {**answer, "wants_position": False, "wants_help": False}}
+
+
+def _groups(referee: Referee, seat: Seat, reading: Reading, answer: Answer) -> list[Group]:
     if not reading.has_orders:
         answer.failures.append(Failure("", note("no_orders_found")))
         answer.wants_help = True

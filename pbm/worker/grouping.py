@@ -6,13 +6,20 @@ from typing import Any
 
 from pbm.engine.orders import Order
 from pbm.engine.protocol import GM, Game, Option, Viewer
-from pbm.engine.reading import Group, Reading, groups_of
+from pbm.engine.reading import Group, Reading, groups_of, read_orders
 from pbm.engine.text import fold, phrase
 from pbm.worker.answer import Answer, Failure
 from pbm.worker.referee import Referee
 from pbm.worker.shared_words import is_shared, specs_of
 
 _MOST_CHOICES = 4
+
+
+def read_strictly(referee: Referee, speaker: Viewer, text: str) -> Reading:
+    """For text that holds no chat, such as a terminal's: a doubtful line is a mistake."""
+    reading = read_orders(text, referee.grammar(speaker))
+    reading.problems = [problem.model_copy(update={"kind": "unreadable"}) for problem in reading.problems]
+    return reading
 
 
 def sound_groups(referee: Referee, speaker: Viewer, reading: Reading, answer: Answer) -> list[Group]:

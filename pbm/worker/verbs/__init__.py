@@ -3,7 +3,19 @@
 from collections.abc import Callable
 
 from pbm.worker.acts import Act
-from pbm.worker.verbs import approvals, clock, messages, own_seat, phases, questions, rewinding, rolls, seats
+from pbm.worker.verbs import (
+    approvals,
+    clock,
+    messages,
+    on_behalf,
+    own_seat,
+    phases,
+    questions,
+    replaying,
+    rewinding,
+    rolls,
+    seats,
+)
 
 VERBS: dict[str, Callable[[Act], None]] = {
     "HELP": questions.help_me,
@@ -34,9 +46,9 @@ VERBS: dict[str, Callable[[Act], None]] = {
     "RESUME": clock.resume,
     "APPROVE": approvals.decide,
     "REFUSE": approvals.decide,
-    "FOR": approvals.enter_for,
-    "REPLAY": approvals.review,
-    "SKIP": approvals.review,
+    "FOR": on_behalf.enter_for,
+    "REPLAY": replaying.review,
+    "SKIP": replaying.review,
     "REMOVE": seats.remove,
     "REPLACE": seats.replace_player,
     "ADDRESS": seats.change_address,
