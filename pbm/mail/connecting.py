@@ -1,12 +1,14 @@
 """What IMAP and SMTP connections share: verified TLS, the secret, and faults that never show it."""
 
 import base64
+import re
 import ssl
 
 from pbm.mail.charsets import one_line
 from pbm.mail.transport import Server, ServerDown
 
 _LONGEST_DETAIL = 500
+_NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 
 
 def tls_context(server: Server) -> ssl.SSLContext:
@@ -46,7 +48,11 @@ def without_secret(text: str, server: Server, secret: str) -> str:
 def server_down(error: Exception, server: Server, secret: str, reason: str = "unreachable") -> ServerDown:
     if isinstance(error, ssl.SSLCertVerificationError):
         reason = "certificate"
-    detail = without_secret(str(error) or type(error).__name__, server, secret)
+    elif isinstance(error, ssl.SSLError) and getattr(error, "reason", None) in _NOT_TLS:
+        reason = "security"
+    # imaplib prints a server's words as a bytes literal.
+    text = re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error))
+    detail = without_secret(text or type(error).__name__, server, secret)
     return ServerDown(reason, f"{server.host}:{server.port}: {detail}")
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-from pbm.mail.folders import catches_strays
+from pbm.mail.folders import catches_strays, is_outgoing
 from pbm.mail.imap_login import logged_in
 from pbm.mail.limits import MAX_HEADER_BYTES, MAX_MESSAGE_BYTES
-from pbm.mail.transport import Arrival, Server, ServerDown
+from pbm.mail.transport import Arrival, FoldersMissing, Server, ServerDown
 
 if TYPE_CHECKING:
     from imapclient import IMAPClient
@@ -36,8 +36,11 @@ class ImapInbox:
 
     def check(self) -> None:
         with logged_in(self.server) as client:
-            for folder in self._folders_to_read(client):
+            folders, missing = self._folders_to_read(client)
+            for folder in folders:
                 client.select_folder(folder, readonly=True)
+        if missing:
+            raise FoldersMissing(missing, folders)
 
     def fetch(self, bookmarks: Mapping[str, str], since: datetime) -> Iterator[Arrival]:
         reached = dict(bookmarks)
@@ -46,18 +49,23 @@ class ImapInbox:
             # so go round again until a round finds nothing.
             for _ in range(_MOST_ROUNDS):
                 is_quiet = True
-                for arrival in self._read_round(client, reached, since):
+                folders, missing = self._folders_to_read(client)
+                for arrival in self._read_round(client, folders, reached, since):
                     key, value = arrival.bookmark
                     reached[key], is_quiet = value, False
                     yield arrival
                 if is_quiet:
-                    return
+                    break
+        if missing:
+            raise FoldersMissing(missing, folders)
 
-    def _read_round(self, client: "IMAPClient", bookmarks: Mapping[str, str], since: datetime) -> Iterator[Arrival]:
+    def _read_round(
+        self, client: "IMAPClient", folders: Sequence[str], bookmarks: Mapping[str, str], since: datetime
+    ) -> Iterator[Arrival]:
         from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
         faults = []
-        for folder in self._folders_to_read(client):
+        for folder in folders:
             key = f"imap:{self.server.user}@{self.server.host}/{folder}"
             try:
                 yield from _read_folder(client, folder, key, bookmarks.get(key, ""), since)
@@ -69,14 +77,39 @@ class ImapInbox:
         if faults:
             raise ServerDown("unreachable", "; ".join(faults))
 
-    def _folders_to_read(self, client: "IMAPClient") -> list[str]:
-        names = ["INBOX" if name.upper() == "INBOX" else name for name in self.folders]
+    def _folders_to_read(self, client: "IMAPClient") -> tuple[list[str], list[str]]:
+        """With those that are named but missing. Orders may then be in any folder, as after a renaming."""
+        incoming, strays, existing = ["INBOX"], [], {"INBOX"}
         for listed_flags, delimiter, listed_name in client.list_folders():
-            name, flags = str(listed_name), {flag.lower() for flag in listed_flags}
+            name, flags = _inbox_in_capitals(str(listed_name)), {flag.lower() for flag in listed_flags}
             path = name.split(delimiter.decode()) if delimiter else [name]
-            if flags.isdisjoint({b"\\noselect", b"\\nonexistent"}) and catches_strays(path, flags):
-                names.append(name)
-        return sorted(dict.fromkeys(names), key=lambda name: name != "INBOX")
+            if flags.isdisjoint({b"\\noselect", b"\\nonexistent"}):
+                existing.add(name)
+                if not is_outgoing(path, flags):
+                    incoming.append(name)
+                if catches_strays(path, flags):
+                    strays.append(name)
+        named = list(map(_inbox_in_capitals, self.folders))
+        missing = [name for name in named if name not in existing and not _opens(client, name)]
+        names = [name for name in named if name not in missing] + (incoming if missing else strays)
+        return sorted(dict.fromkeys(names), key=lambda name: name != "INBOX"), missing
+
+
+def _inbox_in_capitals(name: str) -> str:
+    return "INBOX" if name.upper() == "INBOX" else name
+
+
+def _opens(client: "IMAPClient", folder: str) -> bool:
+    """Some servers take a name in another case than they list it."""
+    from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+
+    try:
+        client.select_folder(folder, readonly=True)
+    except IMAPClientAbortError:
+        raise
+    except IMAPClientError:
+        return False
+    return True
 
 
 def _read_folder(client: "IMAPClient", folder: str, key: str, bookmark: str, since: datetime) -> Iterator[Arrival]:

@@ -1,6 +1,6 @@
 """What the worker needs of a way to receive and to send mail."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -36,12 +36,21 @@ class Arrival:
 
 
 class ServerDown(Exception):
-    """No mail can pass at all. `reason` is "unreachable", "certificate" or "login"."""
+    """No mail can pass at all. `reason` is "unreachable", "security", "certificate" or "login"."""
 
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(f"{reason}: {detail}")
         self.reason = reason
         self.detail = detail
+
+
+class FoldersMissing(Exception):
+    """The mailbox lacks folders that it should have. All those that it has, which are `known`, were read instead."""
+
+    def __init__(self, missing: Sequence[str], known: Sequence[str]) -> None:
+        super().__init__(", ".join(missing))
+        self.missing = missing
+        self.known = known
 
 
 class Rejected(Exception):
@@ -55,10 +64,13 @@ class Rejected(Exception):
 
 class Inbox(Protocol):
     def fetch(self, bookmarks: Mapping[str, str], since: datetime) -> Iterator[Arrival]:
-        """Mail past the bookmarks, in no promised order. Ends only once every folder was read, or raises ServerDown."""
+        """Mail past the bookmarks, in no promised order. Ends only once every folder was read, or raises ServerDown.
+
+        FoldersMissing comes after the last mail.
+        """
 
     def check(self) -> None:
-        """Raises ServerDown if `fetch` would."""
+        """Raises what `fetch` would."""
 
 
 class Sender(Protocol):

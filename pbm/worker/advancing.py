@@ -1,5 +1,6 @@
 """The second step of a tick: mail and deadlines, in the order of their times."""
 
+import logging
 from datetime import datetime
 from functools import partial
 
@@ -18,6 +19,8 @@ from pbm.worker.referee import Referee
 from pbm.worker.senders import Correspondence
 from pbm.worker.silence import stand_in_for_the_silent
 from pbm.worker.writings import Writing
+
+log = logging.getLogger(__name__)
 
 
 def advance(club: Club) -> None:
@@ -95,6 +98,7 @@ def _read(club: Club, incoming: Incoming, mail: Correspondence) -> str:
         else:
             answer_mail(referee, mail, writing, incoming.arrived_at)
         incoming.text = writing.text
+        log.info("%s: took the mail of %s", referee.campaign.name, writing.seat.player or "the GM")
     return "done"
 
 
@@ -158,6 +162,9 @@ def _end_with_this_turn(referee: Referee) -> None:
 
 
 def _close(referee: Referee, row: Deadline, wait: Wait) -> None:
+    log.info(
+        "%s: closing the %s deadline, with %d still owing", referee.campaign.name, wait.deadline, len(wait.owed_by)
+    )
     for seat in referee.seats:
         if seat.player in wait.owed_by:
             seat.missed_at = row.due

@@ -9,7 +9,7 @@ from pathlib import Path
 from pbm.club.campaign import campaign_names, read_campaign
 from pbm.club.settings import SETTINGS_FILE
 from pbm.engine.notes import Fault, Note, Refused, note
-from pbm.mail.transport import ServerDown
+from pbm.mail.transport import FoldersMissing, ServerDown
 from pbm.render.catalogue import Catalogue, read_translations
 from pbm.render.pages import environment
 from pbm.worker.club import Club, looking_at, template_folders
@@ -59,6 +59,8 @@ def finding(subject: Note, test: Callable[[], object]) -> Finding:
         return Finding(subject, refused.reasons)
     except ServerDown as down:
         return Finding(subject, (why_down(down),))
+    except FoldersMissing as error:
+        return Finding(subject, (note("folders_missing", missing=error.missing, known=error.known),))
     return Finding(subject)
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pbm.engine.notes import Note, Refused, note
 from pbm.mail.bounces import is_delay, mentioned_ids
-from pbm.mail.transport import Arrival, ServerDown
+from pbm.mail.transport import Arrival, FoldersMissing, ServerDown
 from pbm.store.database import transaction
 from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing, Seat
 from pbm.worker import troubles
@@ -23,9 +23,11 @@ def collect(club: Club) -> bool:
     """Returns whether the inbox was read to its end."""
     first = Campaign.select().order_by(Campaign.started_at).first()
     if first is None:
+        log.info("no campaign has been started, so no mail is read")
         return True
     seats = all_seats()
     bookmarks = {row.key: row.value for row in Bookmark.select()}
+    log.info("reading the inbox at %s", club.settings.imap.host if club.settings.imap else "mail/inbox")
     try:
         for arrival in club.inbox().fetch(bookmarks, first.started_at):
             with transaction():
@@ -35,6 +37,10 @@ def collect(club: Club) -> bool:
     except (ServerDown, Refused) as error:
         troubles.report(club, troubles.INBOX, note("trouble_inbox", why=why_down(error)), quiet_for=_QUIET_FOR)
         return False
+    except FoldersMissing as error:
+        troubles.report(club, troubles.FOLDERS, note("trouble_folders", missing=error.missing))
+    else:
+        troubles.clear(troubles.FOLDERS)
     return True
 
 

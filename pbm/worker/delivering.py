@@ -2,6 +2,7 @@
 
 import logging
 from datetime import timedelta
+from pathlib import PurePath
 
 from pbm.engine.notes import Refused, note
 from pbm.mail.transport import Rejected, Sender, ServerDown
@@ -28,6 +29,7 @@ def deliver(club: Club) -> None:
             while due := [mail_id for mail_id in _due(club) if mail_id not in tried]:
                 for mail_id in due:
                     if _is_over_rate(club):
+                        log.info("per_minute is reached, and the rest of the mail waits for the next tick")
                         return
                     tried.add(mail_id)
                     _send(club, sender, press, Outgoing.get_by_id(mail_id))
@@ -70,7 +72,7 @@ def _send(club: Club, sender: Sender, press: Press, mail: Outgoing) -> None:
         sender.send(raw, club.settings.address, mail.recipient)
     except Rejected as rejected:
         rejection = rejected
-    log.info("%s to %s: %s", mail.template, mail.recipient, rejection or "sent")
+    log.info("%s to %s: %s", PurePath(mail.template).stem, mail.recipient, rejection or "sent")
     with transaction():
         mail.left_at = mail.left_at or club.now
         mail.tries += 1

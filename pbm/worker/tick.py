@@ -1,5 +1,6 @@
 """One pass of the worker."""
 
+import logging
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from pbm.worker.advancing import advance
 from pbm.worker.club import Club, working_on
 from pbm.worker.collecting import collect
 from pbm.worker.reminding import remind
+
+log = logging.getLogger(__name__)
 
 _LATEST_TIME = "latest-time"
 # A time server may step a healthy clock back by this much.
@@ -27,6 +30,7 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) ->
             from pbm.worker.delivering import deliver
 
             deliver(club)
+        log.info("tick done; faults: %d", len(club.faults))
         return club.faults
 
 

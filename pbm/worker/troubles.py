@@ -15,6 +15,7 @@ from pbm.worker.club import Club
 from pbm.worker.outbox import queue
 
 INBOX = "inbox"
+FOLDERS = "folders"
 OUTBOX = "outbox"
 CLOCK = "clock"
 

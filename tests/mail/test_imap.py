@@ -7,7 +7,7 @@ import pytest
 from imapclient import IMAPClient
 
 from pbm.mail.imap import ImapInbox
-from pbm.mail.transport import ServerDown
+from pbm.mail.transport import FoldersMissing, ServerDown
 from tests.servers import ImapServer, free_port, imap_server
 
 # Dovecot replaces an arrival time in the future with the present.
@@ -156,12 +156,17 @@ def test_of_an_oversize_mail_only_the_headers_are_downloaded(server: ImapServer,
     assert arrivals == [(b"\r\n\r\na", False), (b"\r\n\r\n", True), (b"\r\n\r\nb", False)]
 
 
-def test_a_missing_folder_fails_the_pass_after_the_others_are_read(server: ImapServer, person: IMAPClient) -> None:
-    deliver(person, "a", "Junk")
-    arrivals = ImapInbox(server.settings(), ["Ordres"]).fetch({}, START)
-    assert next(arrivals).raw.endswith(b"a")
-    with pytest.raises(ServerDown, match="Ordres"):
-        next(arrivals)
+def test_for_a_missing_folder_all_incoming_ones_are_read(server: ImapServer, person: IMAPClient) -> None:
+    for word, folder in (("a", "INBOX"), ("b", "Ordini"), ("c", "Sent")):
+        deliver(person, word, folder)
+    inbox, words = ImapInbox(server.settings(), ["Ordres"]), list[bytes]()
+    with pytest.raises(FoldersMissing, match="Ordres"):
+        words.extend(arrival.raw.split()[-1] for arrival in inbox.fetch({}, START))
+    assert words == [b"a", b"b"]
+    with pytest.raises(FoldersMissing) as caught:
+        inbox.check()
+    assert caught.value.known == ["INBOX", "Ordini"]
+    assert collect(server, {}, ("Ordini",)) == ["b"]
 
 
 def test_a_token_logs_in(server: ImapServer, person: IMAPClient) -> None:

@@ -1,6 +1,7 @@
 """Turns played over TLS against real IMAP and SMTP servers on loopback."""
 
 import os
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pypdfium2
@@ -77,6 +78,29 @@ def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
     report = club.latest(GM).files["report.pdf"]
     assert all(part in text_of(report) for part in ("Sent no move: Cat", "won by Ada", "base-effect/Ben/1"))
     assert (club.home / "outputs/autumn/turn-01/report.pdf").read_bytes() == report
+
+
+def test_a_renamed_folder_loses_no_order_and_holds_no_deadline(tmp_path, html_for_pdf, quiet_dice):
+    with imap_server("dovecot") as imap, smtp_server() as smtp, imap.client() as client:
+        club = OnlineClub(tmp_path, smtp, imap)
+        club.configure(section("smtp", smtp) + section("imap", imap, 'folders = ["Ordini"]'))
+        client.create_folder("Ordini")
+        club.start().wait(hours=1)
+        client.rename_folder("Ordini", "Mosse")
+        club.append(club.letter("Ada", MOVE), folder="Mosse")
+        assert [fault.kind for fault in club.tick() + club.tick(days=7)] == ["trouble_folders"] * 2
+        assert [fault.kind for finding in check(club.home) for fault in finding.faults] == ["folders_missing"]
+        client.rename_folder("Mosse", "Ordini")
+        assert club.tick() == []
+    status = club.status()
+    assert (status["turn"], status["players"]["Ada"]["footholds"], status["troubles"]) == (2, {"30": 1, "N": 1}, [])
+    assert sum("looks for orders in every folder" in mail.text for mail in club.sent(GM)) == 1
+
+
+def test_a_port_that_does_not_go_with_the_security_is_named(tmp_path):
+    with smtp_server("starttls") as smtp:
+        club = OnlineClub(tmp_path, replace(smtp, security="tls"))
+        assert [fault.kind for finding in check(club.home) for fault in finding.faults] == ["server_security"]
 
 
 def test_a_wrong_password_or_an_untrusted_certificate_is_a_plain_fault(tmp_path):
