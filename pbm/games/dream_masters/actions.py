@@ -7,7 +7,11 @@ from pbm.games.dream_masters.hyperboles import interruptible
 from pbm.games.dream_masters.state import FULL_SOUL, Plan, Play, State, Task
 
 
-def can_be_looted(state: State, player: PlayerId) -> bool:
+def lootable_by(state: State, player: PlayerId) -> list[PlayerId]:
+    return [other for other in state.after(player) if _can_be_looted(state, other)]
+
+
+def _can_be_looted(state: State, player: PlayerId) -> bool:
     seat = state.seats[player]
     return not seat.stands and bool(seat.fragments or (state.rules.loot_memories and seat.memories))
 
@@ -21,7 +25,7 @@ def obstacle(state: State, player: PlayerId, plan: Plan) -> Note | None:
         return note("gem_is_needed")
     if plan.action in ("ATTACK", "LOOT"):
         if not state.seats[plan.rival].stands:
-            return None if can_be_looted(state, plan.rival) else note("nothing_to_loot", rival=plan.rival)
+            return None if _can_be_looted(state, plan.rival) else note("nothing_to_loot", rival=plan.rival)
         return note("rival_stands", rival=plan.rival) if plan.action == "LOOT" else None
     return None
 

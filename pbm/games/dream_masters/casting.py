@@ -63,10 +63,8 @@ def _cast_on(play: Play, task: Task, effect: Effect, target: PlayerId) -> None:
         case "duel":
             attack = {"kind": "fight", "rival": target, "stat": effect.stat, "effect": None}
             actions.declare_attack(play, task.model_copy(update=attack))
-        case "stop":
-            hyperboles.cancel(play, player, "fight", "challenge")
-        case "counter":
-            hyperboles.cancel(play, player, "resolve")
+        case "stop" | "counter":
+            hyperboles.cancel(play, player, effect.kind)
         case _:
             assert effect.kind == RULING
             pause_for_ruling(play, player, task.card, effect, task.rival)

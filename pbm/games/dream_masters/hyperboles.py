@@ -3,9 +3,11 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.dream_masters import piles
-from pbm.games.dream_masters.cards import CardId
+from pbm.games.dream_masters.cards import Card, CardId
 from pbm.games.dream_masters.effects import Effect
 from pbm.games.dream_masters.state import Play, State, Task, Trigger
+
+_CANCELS = {"counter": ("resolve",), "stop": ("fight", "challenge")}
 
 
 def interruptible(play: Play, task: Task, trigger: Trigger, what: Note) -> None:
@@ -61,7 +63,7 @@ def declare(play: Play, task: Task) -> None:
     seat, card = state.seats[player], state.cards[task.card]
     if card.id not in seat.hand:
         return
-    if not _has_its_moment(state, task):
+    if not (seat.stands and is_timely(state, card)):
         play.log(note("hyperbole_kept", player=player, card=card.name), player, secret_of=player)
         return
     seat.hand = piles.without(seat.hand, card.id)
@@ -77,11 +79,9 @@ def declare(play: Play, task: Task) -> None:
         interruptible(play, played, "PROVOKED", what)
 
 
-def _has_its_moment(state: State, task: Task) -> bool:
-    card = state.cards[task.card]
-    if card.has("counter") and not pending(state, "resolve"):
-        return False
-    return state.seats[task.player].stands and not (card.has("stop") and not pending(state, "fight", "challenge"))
+def is_timely(state: State, card: Card) -> bool:
+    """A card that cancels needs something to cancel."""
+    return all(pending(state, *kinds) for effect, kinds in _CANCELS.items() if card.has(effect))
 
 
 def resolve(play: Play, task: Task) -> None:
@@ -92,9 +92,9 @@ def resolve(play: Play, task: Task) -> None:
     play.first(*effects)
 
 
-def cancel(play: Play, player: PlayerId, *kinds: str) -> None:
+def cancel(play: Play, player: PlayerId, effect: str) -> None:
     state = play.state
-    if task := pending(state, *kinds):
+    if task := pending(state, *_CANCELS[effect]):
         state.agenda = tuple(other for other in state.agenda if other.event != task.event)
         card = state.cards[task.card].name if task.card else None
         told = filter(None, (player, task.player, task.rival if task.kind == "fight" else ""))
@@ -106,8 +106,7 @@ def open_window(state: State) -> Task | None:
     return window if window and window.kind == "window" else None
 
 
-def excuse(state: State, player: PlayerId) -> None:
-    """This player has answered the open window."""
+def mark_window_answered(state: State, player: PlayerId) -> None:
     if window := open_window(state):
         answered = window.model_copy(update={"owed_by": piles.without(window.owed_by, player)})
         state.agenda = tuple(answered if task is window else task for task in state.agenda)

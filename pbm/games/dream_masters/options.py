@@ -18,8 +18,7 @@ def turn_choices(state: State, player: PlayerId) -> list[Choice]:
     seat, certain = state.seats[player], odds.Odds(100, 0)
     contests = odds.challenges(state, player) if seat.has_gem else {}
     found = [Choice(Plan(action="CHALLENGE", stat=stat), contest.odds) for stat, contest in contests.items()]
-    fallen = [other for other in state.after(player) if actions.can_be_looted(state, other)]
-    found += [Choice(Plan(action="LOOT", rival=other), certain) for other in fallen]
+    found += [Choice(Plan(action="LOOT", rival=other), certain) for other in actions.lootable_by(state, player)]
     found.append(Choice(Plan(action="EXPLORE"), odds.exploring(state, player)))
     for rival in state.rivals_of(player):
         for stat, contest in odds.duels(state, player, rival).items():
@@ -42,9 +41,8 @@ def triggers_for(card: Card) -> tuple[str, ...]:
 def card_options(state: State, player: PlayerId, card: Card) -> list[Option]:
     """To play it now, where that can be done, and then to seal it."""
     rivals = state.rivals_of(player)
-    awaited = ("resolve",) if card.has("counter") else ("fight", "challenge") if card.has("stop") else ()
     now: list[Option] = []
-    if state.seats[player].stands and (not awaited or hyperboles.pending(state, *awaited)):
+    if state.seats[player].stands and hyperboles.is_timely(state, card):
         now = [(order("PLAY", card.id, rival),) for rival in rivals] if card.is_aimed else [(order("PLAY", card.id),)]
     return [*now, *((order(trigger, card.id),) for trigger in triggers_for(card))]
 

@@ -45,7 +45,7 @@ def take_orders(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     mail = _Mail(state, player, orders)
     seat = state.seats[player]
     if mail.plays:
-        hyperboles.excuse(state, player)
+        hyperboles.mark_window_answered(state, player)
     for declared in mail.plays:
         hyperboles.schedule(state, declared)
     for condition in mail.conditions:
@@ -65,7 +65,7 @@ def _pass(play: Play, player: PlayerId) -> None:
     window = hyperboles.open_window(play.state)
     if not window or player not in window.owed_by:
         raise Refusal(note("nothing_to_pass"), choices=options(play.state, player)[:3])
-    hyperboles.excuse(play.state, player)
+    hyperboles.mark_window_answered(play.state, player)
     play.answer.append(note("passed"))
 
 
@@ -154,7 +154,7 @@ class _Mail:
         if given.word == "ATTACK" and (at_nemesis or (self._seat.has_gem and not rival)):
             return Plan(action="CHALLENGE", stat=self._checked(stat, odds.challenge_stats(state)))
         if given.word == "LOOT":
-            fallen = [other for other in state.after(player) if actions.can_be_looted(state, other)]
+            fallen = actions.lootable_by(state, player)
             if not rival and len(fallen) != 1:
                 choices = [(order("LOOT", other),) for other in fallen]
                 raise Refusal(note("loot_whom" if fallen else "nobody_to_loot"), choices=choices)
@@ -199,10 +199,10 @@ class _Mail:
             raise Refusal(note("card_used_twice" if twice else "not_in_hand", card=state.cards[given.values[0]].name))
         card, rival = state.cards[key], self._rival(given.values[1:])
         trigger = next((word for word in TRIGGERS if word == given.word or word.lower() in given.values[1:]), "")
-        if not trigger and card.has("counter") and not hyperboles.pending(state, "resolve"):
-            trigger = "PROVOKED"
+        untimely = not trigger and not hyperboles.is_timely(state, card)
+        if untimely and card.has("counter"):
+            trigger, untimely = "PROVOKED", False
         suited = triggers_for(card)
-        untimely = not trigger and card.has("stop") and not hyperboles.pending(state, "fight", "challenge")
         if untimely or (trigger and trigger not in suited):
             choices = [(order(word, key),) for word in suited]
             raise Refusal(note("card_needs_its_moment", card=card.told), choices=choices)

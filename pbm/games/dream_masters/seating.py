@@ -9,7 +9,7 @@ from pbm.engine.protocol import GM, PlayerId, Refusal
 from pbm.engine.setup import PLAYERS_FILE, Column, Setup
 from pbm.engine.text import fold
 from pbm.games.dream_masters import casting, piles
-from pbm.games.dream_masters.cards import CardId, Cards, hyperboles_of, of_kind
+from pbm.games.dream_masters.cards import Card, CardId, Cards, hyperboles_of, of_kind
 from pbm.games.dream_masters.effects import RULING
 from pbm.games.dream_masters.sheet import CARD_COLUMNS, CARDS_FILE, cards_of, starter_cards, writer_named
 from pbm.games.dream_masters.state import Play, Rules, Seat, State
@@ -121,12 +121,7 @@ def leave(play: Play, player: PlayerId) -> None:
 def reload(play: Play, setup: Setup) -> None:
     """A card may change or be added. None may go, for whether it could would tell where it is."""
     state, cards = play.state, cards_of(setup)[0]
-    places = {key: (card.kind, card.writer if card.kind == "hyperbole" else "") for key, card in cards.items()}
-    lost = [
-        key
-        for key, card in state.cards.items()
-        if places.get(key) != (card.kind, card.writer if card.kind == "hyperbole" else "")
-    ]
+    lost = [key for key, card in state.cards.items() if key not in cards or _deck_of(cards[key]) != _deck_of(card)]
     if lost:
         raise Refusal(note("cards_in_play_missing", ids=lost[:10]))
     for name, deck in _decks(cards).items():
@@ -137,6 +132,10 @@ def reload(play: Play, setup: Setup) -> None:
     state.cards, state.rules, state.is_starter_set = dict(cards), rules, cards == starter_cards()
     if setup.turns != state.last_round:
         set_last_round(play, setup.turns)
+
+
+def _deck_of(card: Card) -> tuple[str, CardId]:
+    return card.kind, card.writer if card.kind == "hyperbole" else ""
 
 
 def set_last_round(play: Play, number: int | None) -> None:
