@@ -1,19 +1,21 @@
-"""Battles: who chooses the scenario, and how a result is settled."""
+"""Battles: where they are fought, who chooses the scenario, and what a report may hold."""
 
 from collections.abc import Sequence
 
-from pbm.engine.notes import Note, note
+from pbm.engine.notes import note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import GM, PlayerId, Refusal
+from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.ludus import dealings, executions, sequence
 from pbm.games.ludus.control import draw_lots, highest_rated, leaders, strongest_at
 from pbm.games.ludus.events import places_struck
 from pbm.games.ludus.figures import EVENTS, SECTIONS, TABLES, is_camp
 from pbm.games.ludus.keeping import desk_for
 from pbm.games.ludus.state import Clash, Play, Scenario
-from pbm.games.mordheim import aftermath
+from pbm.games.mordheim import aftermath, debriefing
 from pbm.games.mordheim.battle import AGREEING, Result
+from pbm.games.mordheim.umpire import Umpire, claim_among
 
+UMPIRE = Umpire[Play](after_fight=dealings.open_after_battle, after_no_fight=dealings.drop)
 _CASUALTY_WORDS = {spec.word for spec in aftermath.CASUALTY_SPECS}
 
 
@@ -64,87 +66,25 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         sequence.take_casualties(play, player, casualties)
     if sentences := [one for one in orders if one.word == "EXECUTE"]:
         executions.take_order(play, player, sentences)
-    if claims := [one for one in orders if one not in (*casualties, *sentences)]:
-        _take_claim(play, player, battle, claims, with_casualties=bool(casualties), confirmed=confirmed)
-    sequence.echo_casualties(play, player)
+    claims = [one for one in orders if one not in (*casualties, *sentences)]
+    if claims and battle.result:
+        _check_late_claim(battle.result, claim_among(battle, player, claims), with_casualties=bool(casualties))
+    elif claims:
+        UMPIRE.take_claim(play, battle, player, claims, confirmed)
+    debriefing.echo_casualties(play, player)
 
 
-def _take_claim(
-    play: Play, player: PlayerId, battle: Clash, orders: Sequence[Order], with_casualties: bool, confirmed: bool
-) -> None:
-    results = [one for one in orders if one.word in ("WINNER", "TIE")]
-    if len(results) > 1 or (not results and len({one.word == "DISPUTE" for one in orders}) > 1):
-        raise Refusal(note("two_results"), orders[0].line, battle.options(player), "ambiguous")
-    given = (results or orders)[0]
-    if battle.result:
-        winner = given.values[0] if given.word == "WINNER" else None
-        if with_casualties and (given.word in AGREEING or (results and winner == battle.result.winner)):
-            return
-        raise Refusal(note("battle_closed", result=battle.result.as_note()), given.line, kind="late")
-    claims_opened = battle.claims_opened
-    claim = battle.claim(player, given, confirmed)
-    others = [other for other in battle.present if other != player]
-    standing = battle.standing_claim
-    if standing and not battle.silent:
-        settle(play, battle, standing)
-    elif standing:
-        play.answer.append(note("report_noted", result=standing.as_note(), others=battle.silent))
-        if battle.claims_opened != claims_opened:
-            play.tell(note("report_heard", player=player, place=battle.place, result=standing.as_note()), *others)
-    else:
-        claims = [_claim_note(name, result) for name, result in battle.claims.items()]
-        remark = " ".join(value for one in orders if one.word == "DISPUTE" for value in one.values)
-        play.tell(note("battle_disputed", place=battle.place, claims=claims), *battle.present, GM)
-        if remark and not claim:
-            play.tell(note("dispute_remark", player=player, remark=remark), *others, GM)
+def _check_late_claim(settled: Result, given: Order, with_casualties: bool) -> None:
+    winner = given.values[0] if given.word == "WINNER" else None
+    repeats = given.word in AGREEING or (given.word != "DISPUTE" and winner == settled.winner)
+    if not (with_casualties and repeats):
+        raise Refusal(note("battle_closed", result=settled.as_note()), given.line, kind="late")
 
 
 def take_ruling(play: Play, given: Order) -> None:
-    """The GM may change a result until the turn closes."""
     player = given.values[0]
     battle = play.state.turn.battle_of(player)
     if not battle:
         fighting = [option for other in play.state.turn.battles if not other.result for option in other.rulings()[:-2]]
         raise Refusal(note("no_battle_theirs", player=player), given.line, fighting)
-    if rolled := [name for name in battle.players if name in play.state.turn.sequenced]:
-        play.answer.append(note("sequence_stands", players=rolled))
-    if given.word != "FORFEIT":
-        battle.absent = [] if len(battle.present) == 1 else [name for name in battle.absent if name != player]
-        results = {"WINNER": Result(kind="won", winner=player), "TIE": Result(kind="tie")}
-        settle(play, battle, results.get(given.word, Result(kind="annulled")), ruled=True)
-        return
-    earlier = battle.absent if len(battle.present) > 1 else []
-    battle.absent = list(dict.fromkeys([*earlier, player]))
-    battle.claims, battle.result = {}, None
-    dealings.drop(play, player)
-    play.tell(note("battle_forfeited", player=player, place=battle.place), *battle.players, GM)
-    if len(battle.present) == 1:
-        settle(play, battle, Result(kind="walkover", winner=battle.present[0]), ruled=True)
-
-
-def time_out(play: Play, battle: Clash) -> None:
-    """An undisputed report stands; a battle that nobody reported goes to the GM."""
-    if claim := battle.standing_claim:
-        settle(play, battle, claim)
-    else:
-        battle.overdue = True
-        play.tell(note("battle_overdue", place=battle.place, players=battle.present), *battle.present, GM)
-
-
-def force(play: Play, battle: Clash) -> None:
-    settle(play, battle, battle.standing_claim or Result(kind="annulled"), ruled=True)
-
-
-def settle(play: Play, battle: Clash, result: Result, ruled: bool = False) -> None:
-    battle.result = result
-    kind = "battle_ruled" if ruled else "battle_settled"
-    play.tell(note(kind, place=battle.place, result=result.as_note()), *battle.players, *([GM] if ruled else []))
-    for player in battle.present:
-        if result.was_fought:
-            dealings.open_after_battle(play, player, optional=ruled)
-        else:
-            dealings.drop(play, player)
-
-
-def _claim_note(player: PlayerId, result: Result | None) -> Note:
-    return note("claim_made", player=player, result=result.as_note()) if result else note("claim_denied", player=player)
+    UMPIRE.take_ruling(play, battle, given)

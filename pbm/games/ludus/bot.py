@@ -8,7 +8,7 @@ from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId, SampleFiles
 from pbm.engine.setup import PLAYERS_FILE
 from pbm.games.ludus import camps, sequence
-from pbm.games.ludus.campaign_files import MISSION_FILE, ROSTERS
+from pbm.games.ludus.campaign_files import MISSION_FILE
 from pbm.games.ludus.events import offer_wait
 from pbm.games.ludus.figures import DATA, is_camp, shipped_map, shipped_rows
 from pbm.games.ludus.keeping import house_terms, reading_desk
@@ -18,6 +18,7 @@ from pbm.games.mordheim import bot, choices
 from pbm.games.mordheim.book import SPECIAL_ITEMS, book_for
 from pbm.games.mordheim.figures import WARBAND_TYPES
 from pbm.games.mordheim.names import plain
+from pbm.games.mordheim.roster_folder import ROSTERS
 
 # Three warbands in a camp of two entrances must meet in the first turn.
 _CAMPS = ("30", "30", "30", "1", "2", "9", "1", "2", "9")

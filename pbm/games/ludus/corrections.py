@@ -9,11 +9,10 @@ from pbm.games.ludus.events import pass_offer_on
 from pbm.games.ludus.figures import base_found, is_camp
 from pbm.games.ludus.keeping import desk_for
 from pbm.games.ludus.state import Band, Play, State
-from pbm.games.mordheim.amending import amend_roster
-from pbm.games.mordheim.totals import COUNTS, count_of, hirelings_named, new_value
+from pbm.games.mordheim.corrections import announcement, correct_roster, correct_total
+from pbm.games.mordheim.totals import COUNTS, hirelings_named
 
 _COUNTS = (*COUNTS, "debt", "mission_points")
-_COMPUTED = ("rating", "heroes", "type", "hirelings")
 _PERKS, _GROUNDS = ("house", "tunnel"), ("immobile", "evicted")
 ACHIEVED_SPEC = OrderSpec("ACHIEVED", ["player+", ""], speaker="gm")
 SET_SPEC = OrderSpec(
@@ -46,22 +45,19 @@ def correct(play: Play, given: Order) -> None:
         approvals.decide_gear(play, player, given)
         return
     if not given.values[2:]:
-        change = _set_roster(play, given)
-    elif band.roster and field in _COMPUTED:
-        raise Refusal(note("set_is_computed"), given.line)
+        change = correct_roster(desk_for(play, player), given)
+    elif field in (*_COUNTS, "type"):
+        change = correct_total(state, given)
     else:
-        change = _set_count(band, given) if field in _COUNTS else _set_other(state, band, given)
-    enrolment.supplied(band, field)
-    if queued := state.turn.queued_totals.get(player):
-        # The GM's figure is the last word, and the player's change must not be added to it.
-        queued.changes.pop(field, None)
+        change = _set_other(state, band, given)
+        band.supplied(field)
     # Once the moves lock, a new rating is the post-battle one, and must not reopen this turn's ties.
     if (field == "rating" or not given.values[2:]) and state.phase != "resolution":
         band.frozen_rating = band.rating
     if state.phase != "setup":
         survey(play)
         pass_offer_on(play)
-    what = note("corrected_because" if given.reason else "corrected", player=player, change=change, reason=given.reason)
+    what = announcement(player, change, given)
     play.log(player, what)
     play.tell(what, player, GM)
 
@@ -76,26 +72,6 @@ def achieve(play: Play, given: Order) -> None:
     state.ends_early, state.last_turn = True, max(1, state.turn.number)
     kind = "mission_achieved_by" if given.values else "mission_achieved"
     play.tell(note(kind, players=given.values, points=reward, turn=state.last_turn), *state.bands, GM)
-
-
-def _set_roster(play: Play, given: Order) -> Note:
-    player, text = given.values
-    band = play.state.bands[player]
-    if not band.roster:
-        raise Refusal(note("usage_set"), given.line, kind="unreadable")
-    change = amend_roster(desk_for(play, player), text)
-    band.recount(play.state.book)
-    return change
-
-
-def _set_count(band: Band, given: Order) -> Note:
-    field, amount = given.values[1:]
-    before, after = count_of(band, field), new_value(band, field, amount, given.line)
-    if field == "gold":
-        band.enter(after - before, note("ledger_correction"))
-    else:
-        setattr(band, field, after)
-    return note("change_count", field=field, before=before, after=after)
 
 
 def _set_other(state: State, band: Band, given: Order) -> Note:
@@ -120,8 +96,7 @@ def _set_other(state: State, band: Band, given: Order) -> Note:
         band.grounded = "evicted" if "evicted" in named else "immobile" if "immobile" in named else ""
         band.tokens = [one for one in named if one not in (*_PERKS, *_GROUNDS)]
         return note("change_conditions", conditions=[value, *more])
-    if field == "type":
-        band.type = value
-        return note("change_type", type=value)
+    if band.roster:
+        raise Refusal(note("set_is_computed"), given.line)
     band.hirelings = hirelings_named([value, *more])
     return note("change_hirelings", hirelings=[value, *more])

@@ -8,11 +8,7 @@ from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.ludus import sequence
 from pbm.games.ludus.keeping import CAMP_MARKET, desk_for, reading_desk
 from pbm.games.ludus.state import Move, Play, State
-from pbm.games.mordheim import bot, choices, shopping
-from pbm.games.mordheim.aftermath import Casualties
-from pbm.games.mordheim.goods import GOLD, SHARDS
-
-_MOST_LINES = 60
+from pbm.games.mordheim import choices, counter, debriefing, shopping
 
 
 def _goes_to_market(move: Move | None) -> bool:
@@ -22,7 +18,7 @@ def _goes_to_market(move: Move | None) -> bool:
 def _market_is_ahead(state: State, player: PlayerId) -> bool:
     if state.phase == "move":
         return _goes_to_market(state.turn.moves.get(player))
-    exploring = state.bands[player].market and sequence.is_exploring(state, player)
+    exploring = state.bands[player].market and state.bands[player].is_exploring
     return bool(exploring or sequence.battle_ahead(state, player))
 
 
@@ -31,20 +27,11 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
     lines = [one for one in orders if one.word != "DONE"]
     if lines and not band.roster:
         raise Refusal(note("roster_is_on_paper"), lines[0].line)
-    earlier = turn.shopped.setdefault(f"{state.phase}/{player}", [])
-    queued = turn.shopping.get(player, [])
-    waiting = {shopping.gist(str(one)) for one in queued if one.word != "DONE"}
-    if waiting and waiting < {shopping.gist(str(one)) for one in lines}:
-        # The same list with more on it takes the place of the one that waits, as a move does.
-        earlier[:], queued = [line for line in earlier if shopping.gist(line) not in waiting], []
-    this_turn = (line for phase in ("move", "resolution") for line in turn.shopped.get(f"{phase}/{player}", ()))
-    ordered = {shopping.gist(line) for line in (*this_turn, *earlier, *map(str, queued))}
-    repeats = (one for one in lines if one.word != "GIVE" and shopping.gist(str(one)) in ordered)
-    if not confirmed and (again := next(repeats, None)):
-        raise Refusal(note("bought_before", order=again), again.line, kind="doubtful")
-    earlier += map(str, lines)
-    if len(queued) + len(orders) > _MOST_LINES:
-        raise Refusal(note("too_many_lines", most=_MOST_LINES))
+    ordered = turn.shopped.setdefault(f"{state.phase}/{player}", [])
+    other_phases = (phase for phase in ("move", "resolution") if phase != state.phase)
+    earlier = [line for phase in other_phases for line in turn.shopped.get(f"{phase}/{player}", ())]
+    queued = counter.note_down(lines, turn.shopping.get(player, []), ordered, confirmed, earlier)
+    counter.check_length(queued, orders)
     is_done = len(lines) < len(orders)
     if _market_is_ahead(state, player):
         shopping.proofread(desk_for(play, player), [*queued, *lines])
@@ -54,10 +41,9 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
         if is_done:
             choices.take_defaults(desk_for(play, player, answering=True), only_shown=True)
         return
-    desk, asked = desk_for(play, player, answering=True), len(band.requests)
+    desk = desk_for(play, player, answering=True)
     shopping.rehearse(desk, lines)
-    stood = shopping.shop(desk, lines)
-    sequence.tell_requests(play, player, asked)
+    stood = counter.shop(play, desk, lines)
     if lines:
         play.answer.append(note("purse_holds", gold=band.gold))
     if is_done and stood:
@@ -85,43 +71,23 @@ def follow_move(play: Play, player: PlayerId) -> None:
 
 def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     """Totals are worked out here. What is left of these words is loot, and "nothing to report"."""
-    state = play.state
-    in_battle = sequence.battle_ahead(state, player)
     for given in orders:
-        report = state.turn.casualties.get(player, Casualties())
-        is_gain = given.word == "SHARDS" or (given.word == "GOLD" and given.values[0].startswith("+"))
-        if in_battle and is_gain and int(given.values[0]) >= 0:
-            field = SHARDS if given.word == "SHARDS" else GOLD
-            report.loot = report.loot.model_copy(update={field: int(given.values[0])})
-            play.answer.append(note(f"loot_{field}_noted", n=int(given.values[0])))
-        elif given.word != "UNCHANGED":
-            raise Refusal(note("totals_are_kept"), given.line)
-        elif in_battle:
-            report.filed = True
-        else:
+        if given.word == "UNCHANGED" and not sequence.battle_ahead(play.state, player):
             _finish(play, player)
-        if in_battle:
-            state.turn.casualties[player] = report
+            continue
+        debriefing.take_total_as_report(play, player, given)
+        if given.values:
+            kind = "loot_gold_noted" if given.word == "GOLD" else "loot_shards_noted"
+            play.answer.append(note(kind, n=int(given.values[0])))
     if any(given.word == "UNCHANGED" for given in orders):
-        sequence.echo_casualties(play, player)
+        debriefing.echo_casualties(play, player)
 
 
 def take_choices(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    desk = desk_for(play, player, answering=True)
-    for given in orders:
-        try:
-            choices.carry_out(desk, given)
-        except Refusal as refusal:
-            refusal.line = given.line
-            raise
+    counter.take_choices(desk_for(play, player, answering=True), orders)
 
 
 def options(state: State, player: PlayerId) -> list[Option]:
-    band, desk = state.bands[player], reading_desk(state, player)
-    found: list[Option] = [(answer,) for answer in choices.legal_answers(desk)]
-    if sequence.battle_ahead(state, player):
-        found.append((bot.nobody_out(),))
-    if band.market and not _market_is_ahead(state, player):
-        found += [(line,) for line in bot.wares(desk) if bot.is_accepted(desk, [line])]
-        found += [(order("DONE"),)] if player in state.turn.dealings else []
-    return found
+    can_shop = bool(state.bands[player].market) and not _market_is_ahead(state, player)
+    found = counter.options(reading_desk(state, player), bool(sequence.battle_ahead(state, player)), can_shop)
+    return [*found, (order("DONE"),)] if can_shop and player in state.turn.dealings else found

@@ -8,15 +8,8 @@ from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus import camps
 from pbm.games.ludus.events import pass_offer_on
 from pbm.games.ludus.state import Dealing, Play, State
-from pbm.games.mordheim.totals import (
-    Totals,
-    answer_applied,
-    answer_queued,
-    apply_totals,
-    as_orders,
-    read_totals,
-    totals_of,
-)
+from pbm.games.mordheim import debriefing
+from pbm.games.mordheim.totals import Totals, answer_applied, as_orders, read_totals
 
 
 def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
@@ -28,10 +21,9 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         raise Refusal(note("bridge_reserved", amount=reserve), next(o.line for o in orders if o.word == "GOLD"))
     battle = turn.battle_of(player)
     if battle and not battle.result and player in battle.present and _settles_accounts(orders):
-        turn.queued_totals[player] = turn.queued_totals.get(player, Totals()).amended_by(totals)
-        play.answer.append(answer_queued(band, turn.queued_totals[player]))
+        debriefing.queue_totals(play, player, totals)
         return
-    _apply(play, player, totals)
+    _enter(play, player, totals)
     play.answer.extend(answer_applied(band, totals))
     if totals.hirelings is not None:
         play.answer.append(note("hirelings_stand" if band.hirelings else "hirelings_none", hirelings=band.hirelings))
@@ -53,7 +45,7 @@ def open_after_battle(play: Play, player: PlayerId, optional: bool) -> None:
     if play.state.bands[player].roster:
         return
     if (queued := turn.queued_totals.pop(player, None)) is not None:
-        _apply(play, player, queued)
+        _enter(play, player, queued)
     elif player not in turn.reported_totals:
         turn.dealings[player] = Dealing(why=note("after_battle"), optional=optional)
 
@@ -61,8 +53,7 @@ def open_after_battle(play: Play, player: PlayerId, optional: bool) -> None:
 def drop(play: Play, player: PlayerId) -> None:
     """No battle was fought, so there is no post-battle sequence."""
     play.state.turn.dealings.pop(player, None)
-    if play.state.turn.queued_totals.pop(player, None) is not None:
-        play.tell(note("totals_dropped"), player)
+    debriefing.drop_queued_totals(play, player)
 
 
 def close(play: Play, player: PlayerId) -> None:
@@ -103,11 +94,9 @@ def hold_the_turn(state: State) -> bool:
     return False
 
 
-def _apply(play: Play, player: PlayerId, totals: Totals) -> None:
+def _enter(play: Play, player: PlayerId, totals: Totals) -> None:
     state = play.state
-    band = state.bands[player]
-    apply_totals(band, totals, note("ledger_totals"))
-    play.log(player, note("log_totals", **totals_of(band)))
+    debriefing.enter_totals(play, player, totals)
     if state.phase == "resolution" and (totals.changes or totals.hirelings is None):
         state.turn.reported_totals.append(player)
     pass_offer_on(play)

@@ -12,30 +12,19 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal, Wait
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
 from pbm.games.ludus import campaign_files, camps
-from pbm.games.ludus.approvals import FROM_A_ROSTER
 from pbm.games.ludus.figures import base_found, is_camp, is_entrance, shipped_map
 from pbm.games.ludus.state import Band, Play, Rules, State
+from pbm.games.mordheim import enrolment
 from pbm.games.mordheim.amendments import TABLE_COLUMNS, amendment_faults, amendments_in
 from pbm.games.mordheim.totals import MOST_HEROES, new_value
 
 TABLES = {
-    PLAYERS_FILE: (
-        Column("warband"),
-        Column("type", "type"),
-        *(Column(count, "number") for count in ("gold", "shards", "rating", "heroes")),
-        Column("camp", "section"),
-        Column("base", "number"),
-    ),
+    PLAYERS_FILE: (*enrolment.WARBAND_COLUMNS, Column("camp", "section"), Column("base", "number")),
     MAP_FILE: map_columns("section"),
     **TABLE_COLUMNS,
 }
-DETAIL_SPECS = (
-    OrderSpec("WARBAND", ["text"], "details"),
-    OrderSpec("TYPE", ["type"], "details"),
-    OrderSpec("FALLBACK", ["section"], "details"),
-)
+DETAIL_SPECS = (*enrolment.DETAIL_SPECS, OrderSpec("FALLBACK", ["section"], "details"))
 _NEEDED = ("type", "camp", "gold", "rating")
-_LONGEST_NAME = 60
 
 
 def faults_in(setup: Setup) -> list[Fault]:
@@ -110,27 +99,13 @@ def settings_from(setup: Setup) -> State:
 
 
 def band_from(row: Row) -> Band:
-    return Band(
-        name=row["warband"],
-        type=row["type"],
-        adopted=bool(row["gold"]),
-        opening_gold=row.whole("gold") or 0,
-        shards=row.whole("shards") or 0,
-        rating=row.whole("rating") or 0,
-        heroes=row.whole("heroes"),
-        camp=row["camp"],
-        base_roll=row.whole("base"),
-        missing=[column for column in _NEEDED if not row[column]],
-    )
-
-
-def supplied(band: Band, *fields: str) -> None:
-    band.missing = [field for field in band.missing if field not in fields]
+    warband = enrolment.warband_in(row, _NEEDED)
+    return Band(**warband, adopted=bool(row["gold"]), camp=row["camp"], base_roll=row.whole("base"))
 
 
 def outstanding(band: Band) -> list[str]:
     """What its player has still to send."""
-    return [field for field in band.missing if not (band.proposal and field in FROM_A_ROSTER)]
+    return [field for field in band.missing if not (band.proposal and field in enrolment.FROM_A_ROSTER)]
 
 
 def setup_wait(state: State) -> Wait | None:
@@ -150,7 +125,7 @@ def choose_camp(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         )
     band = state.bands[player]
     band.camp = checked_camp(state, orders[-1])
-    supplied(band, "camp")
+    band.supplied("camp")
     play.answer.append(note("camp_chosen", camp=band.camp))
 
 
@@ -165,17 +140,13 @@ def take_details(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     band = state.bands[player]
     for given in orders:
         if given.word == "WARBAND":
-            band.name = given.values[0][:_LONGEST_NAME]
-            play.answer.append(note("warband_named", name=band.name))
+            play.answer.append(enrolment.name_warband(band, given))
         elif given.word == "FALLBACK":
             band.fallback = checked_camp(state, given)
             play.answer.append(note("fallback_set", camp=band.fallback))
-        elif not (band.first_turn or band.roster) or band.type in ("", given.values[0]):
-            band.type = given.values[0]
-            supplied(band, "type")
-            play.answer.append(note("type_set", type=band.type, alignment=band.alignment))
         else:
-            raise Refusal(note("type_is_fixed"), given.line)
+            enrolment.set_type(band, given, in_play=bool(band.first_turn))
+            play.answer.append(note("type_set", type=band.type, alignment=band.alignment))
 
 
 def check_starting_gold(state: State, player: PlayerId, orders: Sequence[Order]) -> None:
@@ -191,6 +162,6 @@ def admit(play: Play, player: PlayerId) -> None:
     band.first_turn, band.frozen_rating = play.state.turn.number + 1, band.rating
     if not band.camp:
         band.camp = camps.cheapest_camp(band, play.state.camps)
-        supplied(band, "camp")
+        band.supplied("camp")
     if band.base_roll is None:
         camps.roll_base(play, player, "setup")

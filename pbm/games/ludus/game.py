@@ -1,7 +1,6 @@
 """Ludus behind the engine's Game protocol."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
@@ -14,7 +13,6 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import (
     Close,
     Document,
-    Game,
     Input,
     Join,
     LastTurn,
@@ -34,7 +32,7 @@ from pbm.engine.protocol import (
     Wait,
     Withdraw,
 )
-from pbm.engine.setup import Column, Setup, Upload
+from pbm.engine.setup import Column, Setup
 from pbm.games.ludus import (
     approvals,
     battles,
@@ -53,13 +51,13 @@ from pbm.games.ludus import (
 from pbm.games.ludus.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.executions import EXECUTE_SPEC
 from pbm.games.ludus.figures import PLACES
-from pbm.games.ludus.keeping import reading_desk, recount
+from pbm.games.ludus.keeping import reading_desk
 from pbm.games.ludus.state import Play, Rules, State
-from pbm.games.mordheim import free_text, roster_files
 from pbm.games.mordheim.aftermath import CASUALTY_SPECS
 from pbm.games.mordheim.battle import REPORT_SPECS, RULING_SPECS
 from pbm.games.mordheim.choices import CHOICE_SPECS
-from pbm.games.mordheim.desk import ROSTER_ROLLS
+from pbm.games.mordheim.desk import ROSTER_ROLLS, Desk
+from pbm.games.mordheim.game import MordheimGame
 from pbm.games.mordheim.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.totals import TOTALS_SPECS
@@ -82,13 +80,11 @@ _GM_SPECS = (*RULING_SPECS, corrections.SET_SPEC, corrections.ACHIEVED_SPEC, *ap
 _GROUP_OF = {spec.word: spec.group for spec in _PLAYER_SPECS}
 
 
-class Ludus(Game[State]):
+class Ludus(MordheimGame[State]):
     name = "ludus"
     state_format = 1
     templates = shipped.TEMPLATES / "ludus"
-    common_templates: Sequence[Path] = (shipped.TEMPLATES / "mordheim",)
     words = shipped.MAILBOX_RULES / "ludus"
-    common_words: Sequence[Path] = (shipped.MAILBOX_RULES / "mordheim",)
     orders: Sequence[OrderSpec] = (*_PLAYER_SPECS, *_GM_SPECS)
     rolls: Sequence[RollSpec] = (
         RollSpec("weather", 2, per_player=False),
@@ -148,7 +144,7 @@ class Ludus(Game[State]):
                     play.tell(note("last_turn", turn=play.state.last_turn), *state.bands, None)
         except Refusal as refusal:
             return refusal
-        recount(play.state)
+        play.state.recount()
         if isinstance(given, Proceed | Close | Resolve):
             reports.follow_up(play, {player: len(log) for player, log in state.turn.log.items()})
         return play
@@ -193,19 +189,8 @@ class Ludus(Game[State]):
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> SampleFiles:
         return bot.sample_files(players, chance, for_bots)
 
-    def refine(self, state: State, speaker: Viewer, given: Order) -> Order | None:
-        if speaker is None:
-            return None
-        return free_text.refine(state.book, state.bands.get(speaker), lambda: reading_desk(state, speaker), given)
-
-    def roll_subject(self, state: State, player: PlayerId, typed: str) -> str:
-        return free_text.member_meant(state.book, state.bands.get(player), typed)
-
-    def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
-        try:
-            return roster_files.lines_from(state.book, upload)
-        except Refusal as refusal:
-            return refusal
+    def reading_desk(self, state: State, player: PlayerId) -> Desk:
+        return reading_desk(state, player)
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:
         return bot.orders_for(state, player, chance)
@@ -242,7 +227,7 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
     if group == "totals" and not band.roster:
         if not band.first_turn:
             enrolment.check_starting_gold(state, player, orders)
-        enrolment.supplied(band, *(given.word.lower() for given in orders))
+        band.supplied(*(given.word.lower() for given in orders))
     takers = {
         "details": enrolment.take_details,
         "totals": counter.take_totals if band.roster else dealings.take_totals,

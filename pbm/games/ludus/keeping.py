@@ -54,8 +54,3 @@ def reading_desk(state: State, player: PlayerId) -> Desk:
     """For looking and rehearsing: its dice count for nothing."""
     terms, dice = terms_for(state, player), Dice(lambda _: "rehearsal")
     return Desk(state.book, player, state.bands, dice, terms, lambda *_: None, reserve=state.reserve_of(player))
-
-
-def recount(state: State) -> None:
-    for band in state.bands.values():
-        band.recount(state.book)

@@ -58,7 +58,7 @@ def close_wait(play: Play, wait_id: str) -> None:
     state.setup_closed = True
     for battle in state.turn.battles:
         if (wait := battle.wait(state.turn.number)) and wait.id == wait_id:
-            battles.time_out(play, battle)
+            battles.UMPIRE.time_out(play, battle)
     if wait_id in sequence.waits(state):
         sequence.close_wait(play, wait_id)
     for player, wait in dealings.totals_waits(state).items():
@@ -86,9 +86,7 @@ def resolve(play: Play) -> None:
         if play.state.phase == "resolution":
             play.reports += reports.moves_revealed(state)
     else:
-        for battle in state.turn.battles:
-            if not battle.result:
-                battles.force(play, battle)
+        battles.UMPIRE.settle_all(play)
         _end_turn(play)
 
 

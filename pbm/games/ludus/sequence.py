@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
+from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus import camps, executions
 from pbm.games.ludus.figures import EVENTS
-from pbm.games.ludus.keeping import desk_for, recount
+from pbm.games.ludus.keeping import desk_for
 from pbm.games.ludus.roster_effects import rest
 from pbm.games.ludus.state import Clash, Dealing, Play, State
-from pbm.games.mordheim import aftermath, choices, injuries, recruiting, shopping
-from pbm.games.mordheim.aftermath import Casualties, Outcome
+from pbm.games.mordheim import aftermath, choices, counter, debriefing, injuries, recruiting
+from pbm.games.mordheim.aftermath import Casualties
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.losses import remove
 from pbm.games.mordheim.roster import Member
@@ -21,15 +21,12 @@ _PLAGUE_KILLS_ON, _PLAGUE_SPARES_ON = 1, 6
 
 def battle_ahead(state: State, player: PlayerId) -> Clash | None:
     """The battle whose post-battle sequence this warband has still to go through here."""
-    battle = state.turn.battle_of(player)
-    if not battle or not state.bands[player].roster or player in (*state.turn.sequenced, *battle.absent):
-        return None
-    return battle if not battle.result or battle.result.was_fought else None
+    return state.turn.sequence_ahead(player) if state.bands[player].roster else None
 
 
 def _owing_reports(state: State) -> list[PlayerId]:
     settled = (player for player in state.playing if (battle := battle_ahead(state, player)) and battle.result)
-    return [player for player in settled if not state.turn.casualties.get(player, Casualties()).filed]
+    return [player for player in settled if not state.turn.has_filed(player)]
 
 
 def waits(state: State) -> dict[str, tuple[PlayerId, Wait]]:
@@ -45,41 +42,19 @@ def waits(state: State) -> dict[str, tuple[PlayerId, Wait]]:
 
 
 def take_casualties(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    state = play.state
-    roster, battle = state.bands[player].roster, battle_ahead(state, player)
-    if not roster:
-        raise Refusal(note("roster_is_on_paper"), orders[0].line)
-    if not battle:
-        rolled = player in state.turn.sequenced
-        raise Refusal(note("already_rolled" if rolled else "no_battle_yours"), orders[0].line)
-    plague = battle.has_event and EVENTS[state.turn.event].plague
-    if touched := next((one for one in orders if one.word == "TOUCHED" and not plague), None):
+    battle = battle_ahead(play.state, player)
+    touched = next((one for one in orders if one.word == "TOUCHED"), None)
+    if battle and touched and not (battle.has_event and EVENTS[play.state.turn.event].plague):
         raise Refusal(note("no_plague_here"), touched.line)
-    report = state.turn.casualties.setdefault(player, Casualties())
-    aftermath.amend(state.book, roster, report, orders)
-
-
-def echo_casualties(play: Play, player: PlayerId) -> None:
-    state = play.state
-    roster, battle = state.bands[player].roster, battle_ahead(state, player)
-    if roster and battle:
-        report = state.turn.casualties.get(player, Casualties())
-        said = aftermath.describe(state.book, roster, report)
-        play.answer += said if report.filed else [*said, note("casualties_missing")]
+    debriefing.take_casualties(play, player, orders)
 
 
 def close_wait(play: Play, wait_id: str) -> None:
     player, _ = waits(play.state)[wait_id]
     if wait_id.startswith("report/"):
-        _file_unreported(play, player)
+        debriefing.file_unreported(play, player)
     else:
         choices.take_defaults(desk_for(play, player))
-
-
-def _file_unreported(play: Play, player: PlayerId) -> None:
-    play.state.turn.casualties.setdefault(player, Casualties()).filed = True
-    play.state.turn.unreported.append(player)
-    play.log(player, note("log_no_casualties"))
 
 
 def advance(play: Play) -> None:
@@ -90,12 +65,10 @@ def advance(play: Play) -> None:
             _after_battle(play, player, battle)
     executions.carry_out(play)
     for player, band in state.playing.items():
-        if not band.market or is_exploring(state, player):
+        if not band.market or band.is_exploring:
             continue
         if queued := turn.shopping.pop(player, None):
-            asked = len(band.requests)
-            stood = shopping.shop(desk_for(play, player), queued)
-            tell_requests(play, player, asked)
+            stood = counter.shop(play, desk_for(play, player), queued)
             if player in turn.dealings:
                 # The list was written before the dice: shards that it could not know of may yet pay a hireling.
                 insists = any(one.word == "DONE" for one in queued)
@@ -103,22 +76,12 @@ def advance(play: Play) -> None:
                 turn.dealings[player].done = stood and bool(insists or can_pay or not band.shards)
         if player in turn.dealings and turn.dealings[player].done:
             _leave_market(play, player)
-    recount(state)
-
-
-def is_exploring(state: State, player: PlayerId) -> bool:
-    """While its dice may still change, a warband does not know what it has to sell."""
-    return any(choice.kind == "dice" for choice in state.bands[player].choices)
-
-
-def tell_requests(play: Play, player: PlayerId, already_told: int) -> None:
-    for request in play.state.bands[player].requests[already_told:]:
-        play.tell(note("gear_requested", player=player, item=request.item), GM)
+    state.recount()
 
 
 def lapse(play: Play, player: PlayerId) -> None:
     """The market's deadline has passed."""
-    if is_exploring(play.state, player):
+    if play.state.bands[player].is_exploring:
         choices.take_defaults(desk_for(play, player))
         advance(play)
     if player in play.state.turn.dealings:
@@ -136,14 +99,14 @@ def _leave_market(play: Play, player: PlayerId) -> None:
 def take_all_defaults(play: Play) -> None:
     while undecided := [player for player, band in play.state.bands.items() if band.choices]:
         choices.take_defaults(desk_for(play, undecided[0]))
-    recount(play.state)
+    play.state.recount()
 
 
 def finish(play: Play) -> None:
     """Defaults for all that is still open."""
     state, turn = play.state, play.state.turn
     for player in _owing_reports(state):
-        _file_unreported(play, player)
+        debriefing.file_unreported(play, player)
     while True:
         advance(play)
         take_all_defaults(play)
@@ -162,21 +125,12 @@ def finish(play: Play) -> None:
 
 def _after_battle(play: Play, player: PlayerId, battle: Clash) -> None:
     state, turn = play.state, play.state.turn
-    assert battle.result
-    band, report, winner = state.bands[player], turn.casualties[player], battle.result.winner
+    band, report = state.bands[player], turn.casualties[player]
     event = EVENTS[turn.event] if battle.has_event else None
-    foes = [other for other in battle.present if other != player]
-    foe = winner if winner and winner in foes else max(foes, key=lambda other: battle.ratings[other], default="")
-    desk = desk_for(play, player, "battle", *([event.winner_terms] if event and winner == player else []))
-    turn.sequenced.append(player)
-    said = aftermath.describe(state.book, desk.roster, report)
-    desk.say(note("log_reported", report=said))
-    for other in foes:
-        play.log(other, note("foe_reported", player=player, report=said))
+    outcome = debriefing.open_sequence(play, player, battle)
+    desk = desk_for(play, player, "battle", *([event.winner_terms] if event and outcome.won else []))
     if event and event.lucky_find:
-        _lucky_find(play, desk, report, foe)
-    highest = max((battle.ratings[other] for other in foes), default=0)
-    outcome = Outcome(winner == player, foe, battle.ratings[player], highest)
+        _lucky_find(play, desk, report, outcome.foe)
     aftermath.run(desk, report, outcome, after_injuries=lambda: _plague(desk, report))
     band.tokens = []
     turn.dealings[player] = Dealing(why=note("after_battle"))

@@ -1,21 +1,17 @@
 """A Ludus campaign as it is stored."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.board import Board
-from pbm.engine.dice import Dice
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import PlayerId, Step
+from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.figures import is_camp
-from pbm.games.mordheim.aftermath import Casualties
 from pbm.games.mordheim.battle import Battle
-from pbm.games.mordheim.book import Book, book_for
-from pbm.games.mordheim.roster import Roster
-from pbm.games.mordheim.totals import Totals
+from pbm.games.mordheim.campaign import Campaign, CampaignPlay, TurnRecord
+from pbm.games.mordheim.enrolment import Appraisal
 from pbm.games.mordheim.tracks import Tracks
 from pbm.games.mordheim.warband import Warband
 
@@ -41,14 +37,9 @@ class Mission(BaseModel):
     points: dict[str, int] = {}
 
 
-class Proposal(BaseModel):
-    """A roster that waits for the GM. Where `gold` or `shards` is None, the warband keeps what it has."""
+class Proposal(Appraisal):
+    """One that `restarts` changes the warband. Once `approved`, it may have to wait for the turn to end."""
 
-    roster: Roster
-    faults: list[Note] = []
-    gold: int | None = None
-    shards: int | None = None
-    adopted: bool = False
     restarts: bool = False
     approved: bool = False
 
@@ -64,7 +55,6 @@ class Band(Warband):
     proposal: Proposal | None = None
     must_be_approved: bool = False
     mission_points: int = 0
-    missing: list[str] = []
     camp: str = ""
     base_roll: int | None = None
     fallback: str = ""
@@ -129,7 +119,6 @@ class Scenario(BaseModel):
 class Clash(Battle):
     scenario: Scenario
     has_event: bool = False
-    ratings: dict[PlayerId, int] = {}
 
 
 class Offer(BaseModel):
@@ -149,52 +138,38 @@ class Dealing(BaseModel):
     done: bool = False
 
 
-class Turn(BaseModel):
+class Turn(TurnRecord[Clash]):
     """`shopping` waits for a market; `shopped` is all that was ordered, by phase and player.
 
     `sentences` are the sections named for executions still to come, and `executed` those that have been earned.
     """
 
-    number: int = 0
     weather: str = ""
     event: str = ""
     moves: dict[PlayerId, Move] = {}
     trips: dict[PlayerId, Trip] = {}
-    battles: list[Clash] = []
     offer: Offer | None = None
     dealings: dict[PlayerId, Dealing] = {}
-    queued_totals: dict[PlayerId, Totals] = {}
     reported_totals: list[PlayerId] = []
     missed_totals: list[PlayerId] = []
-    casualties: dict[PlayerId, Casualties] = {}
-    sequenced: list[PlayerId] = []
-    unreported: list[PlayerId] = []
     shopping: dict[PlayerId, list[Order]] = {}
     shopped: dict[str, list[str]] = {}
     sentences: dict[PlayerId, list[str]] = {}
     executed: dict[PlayerId, list[str]] = {}
-    log: dict[PlayerId, list[Note]] = {}
-
-    def battle_of(self, player: PlayerId) -> Clash | None:
-        return next((battle for battle in self.battles if player in battle.players), None)
 
     def tracks(self) -> Tracks:
         routes = {player: [trip.origin, *trip.path] for player, trip in self.trips.items() if trip.path}
         return Tracks(turn=self.number, routes=routes, battles=[battle.place for battle in self.battles])
 
 
-class State(BaseModel):
+class State(Campaign):
     """`control` and `collectors` are fixed between Updates; `lots` keeps the ties that dice settled for them."""
 
     rules: Rules
     board: Board
     last_turn: int | None = None
-    ends_early: bool = False
     mission: Mission | None = None
     achievers: list[PlayerId] = []
-    amendments: dict[str, str] = {}
-    unique_found: list[str] = []
-    setup_closed: bool = False
     phase: Literal["setup", "move", "resolution", "finished"] = "setup"
     bands: dict[PlayerId, Band]
     control: dict[str, PlayerId] = {}
@@ -205,8 +180,12 @@ class State(BaseModel):
     last_tracks: Tracks = Tracks()
 
     @property
-    def book(self) -> Book:
-        return book_for(self.amendments)
+    def players(self) -> dict[PlayerId, Band]:
+        return self.bands
+
+    @property
+    def record(self) -> Turn:
+        return self.turn
 
     def reserve_of(self, player: PlayerId) -> int:
         """The part of the purse that the bridge toll has a claim on."""
@@ -230,11 +209,4 @@ class State(BaseModel):
         return self.last_turn is not None and self.turn.number >= self.last_turn
 
 
-@dataclass(kw_only=True)
-class Play(Step[State]):
-    """A step being made, on its own copy of the state."""
-
-    dice: Dice
-
-    def log(self, player: PlayerId, what: Note) -> None:
-        self.state.turn.log.setdefault(player, []).append(what)
+Play = CampaignPlay[State]

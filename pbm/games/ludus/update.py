@@ -5,7 +5,6 @@ from pbm.engine.protocol import PlayerId
 from pbm.games.ludus import camps, executions
 from pbm.games.ludus.control import controlled_by, survey
 from pbm.games.ludus.events import settle_offer
-from pbm.games.ludus.keeping import recount
 from pbm.games.ludus.state import Play, Toll
 
 
@@ -32,7 +31,7 @@ def close_turn(play: Play) -> None:
 
 
 def freeze_ratings_and_control(play: Play) -> None:
-    recount(play.state)
+    play.state.recount()
     for band in play.state.bands.values():
         band.frozen_rating = band.rating
     play.state.lots = {}

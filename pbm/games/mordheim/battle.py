@@ -41,6 +41,7 @@ class Battle(BaseModel):
     claims_opened: int = 0
     overdue: bool = False
     result: Result | None = None
+    ratings: dict[PlayerId, int] = {}
 
     @property
     def present(self) -> list[PlayerId]:
@@ -66,6 +67,15 @@ class Battle(BaseModel):
         if self.standing_claim not in (None, before):
             self.claims_opened += 1
         return self.claims[player]
+
+    def report_of(self, player: PlayerId) -> Note:
+        claim = self.claims[player]
+        return note("report_heard", player=player, place=self.place, result=claim and claim.as_note())
+
+    def remove(self, player: PlayerId) -> None:
+        """For one who leaves the campaign: no claim by or for that player counts."""
+        self.players.remove(player)
+        self.claims = {name: one for name, one in self.claims.items() if player not in (name, one and one.winner)}
 
     def wait(self, turn: int) -> Wait | None:
         if self.result:

@@ -18,6 +18,7 @@ class Warband(BaseModel):
     """`ledger` covers the current turn, and starts from `opening_gold`; `rolls` numbers the turn's dice labels.
 
     With no `roster` it is kept on paper. With one, `recount` keeps the rating, heroes and hirelings up to date.
+    `missing` is what its player has yet to give.
     """
 
     name: str = ""
@@ -35,6 +36,7 @@ class Warband(BaseModel):
     last_choice: int = 0
     requests: list[Request] = []
     rolls: dict[str, int] = {}
+    missing: list[str] = []
 
     @property
     def gold(self) -> int:
@@ -47,6 +49,14 @@ class Warband(BaseModel):
     @property
     def is_undead(self) -> bool:
         return "undead" in tags_of(self.type)
+
+    @property
+    def is_exploring(self) -> bool:
+        """While its dice may still change, a warband does not know what it has to sell."""
+        return any(choice.kind == "dice" for choice in self.choices)
+
+    def supplied(self, *fields: str) -> None:
+        self.missing = [field for field in self.missing if field not in fields]
 
     def enter(self, amount: int, why: Note) -> None:
         if self.gold + amount < 0:

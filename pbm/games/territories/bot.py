@@ -10,12 +10,12 @@ from pbm.engine.setup import PLAYERS_FILE
 from pbm.games.mordheim import bot, choices
 from pbm.games.mordheim.book import book_for
 from pbm.games.mordheim.figures import WARBAND_TYPES
+from pbm.games.mordheim.roster_folder import ROSTERS
 from pbm.games.territories import alliances, files, moves, results
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.state import State
-from pbm.games.territories.warbands import post_battle, trade
+from pbm.games.territories.warbands import trade
 from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
-from pbm.games.territories.warbands.roster_folder import ROSTERS
 
 _WARBAND_NAMES = ("Czarne Kruki", "Dzieci Komety", "Szare Wilki", "Popielni", "Żelazna Pięść", "Cienie Stiru")
 # Near the city, so that the few rounds of the demo see battles.
@@ -99,7 +99,7 @@ def _reports(state: State, player: PlayerId, chance: Random) -> list[Option]:
     report: list[Order] = []
     if (found := results.side_of(state, player)) and not found[1].result and found[0] in found[1].silent:
         report += (order("AGREE"),) if found[1].standing_claim else chance.choice(results.options(state, player))
-    if post_battle.sequence_ahead(state, player) and player not in (*now.casualties, *now.queued_totals):
+    if state.round.sequence_ahead(player) and player not in (*now.casualties, *now.queued_totals):
         if band.roster:
             report += bot.sample_report(band.roster, chance)
         else:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal
+from pbm.games.mordheim.corrections import announcement, correct_roster, correct_total
 from pbm.games.mordheim.names import plain
 from pbm.games.mordheim.totals import COUNTS
 from pbm.games.territories.alliances import set_allied
@@ -53,9 +54,11 @@ def correct(play: Play, given: Order) -> None:
         if what in ("allies", "scenario", "fortified"):
             battle = state.round.battle_of(name)
             touched += [*values, *(battle.players if battle else [])]
+    elif values:
+        change = correct_total(state, given)
     else:
-        change = keeping.correct(play, given)
-    said = note("corrected_because" if given.reason else "corrected", player=name, change=change, reason=given.reason)
+        change = correct_roster(keeping.desk_for(play, name), given)
+    said = announcement(name, change, given)
     hearers = [player for player in state.players if player in touched]
     for player in hearers:
         play.log(player, said)

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from pydantic import ValidationError
 
@@ -13,21 +13,18 @@ from pbm.engine.dice import label_part
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
 from pbm.engine.text import phrase
+from pbm.games.mordheim import roster_folder
 from pbm.games.mordheim.amendments import TABLE_COLUMNS, amendment_faults, amendments_in
+from pbm.games.mordheim.enrolment import WARBAND_COLUMNS, warband_in
 from pbm.games.mordheim.figures import WARBAND_TYPES, tags_of
-from pbm.games.mordheim.totals import COUNTS, MOST_HEROES
+from pbm.games.mordheim.totals import MOST_HEROES
 from pbm.games.territories.land import DATA, FIGURES, Land, Scenario, Worth
 from pbm.games.territories.state import Band, Rules, State
-from pbm.games.territories.warbands import roster_folder
+from pbm.games.territories.warbands.enrolment import enrol_from_file
 
 POINTS_FILE, SCENARIOS_FILE = "points.csv", "scenarios.csv"
 TABLES: Mapping[str, Sequence[Column]] = {
-    PLAYERS_FILE: (
-        Column("warband"),
-        Column("type", "type"),
-        *(Column(count, "number") for count in COUNTS),
-        Column("start"),
-    ),
+    PLAYERS_FILE: (*WARBAND_COLUMNS, Column("start")),
     MAP_FILE: (*map_columns("text"), Column("terrain", "terrain"), Column("edge", "answer")),
     POINTS_FILE: (
         Column("terrain", "terrain"),
@@ -47,7 +44,6 @@ TABLES: Mapping[str, Sequence[Column]] = {
     ),
     **TABLE_COLUMNS,
 }
-_NEEDED = ("type", "gold", "rating")
 
 
 @cache
@@ -112,10 +108,7 @@ def settings_from(setup: Setup) -> State:
 
 
 def band_from(row: Row) -> Band:
-    band = Band(name=row["warband"], type=row["type"], heroes=row.whole("heroes"), gold_on_file=bool(row["gold"]))
-    band.opening_gold, band.shards, band.rating = (row.whole(count) or 0 for count in ("gold", "shards", "rating"))
-    band.missing = [column for column in _NEEDED if not row[column]]
-    return band
+    return Band(**warband_in(row), gold_on_file=bool(row["gold"]))
 
 
 def opening_state(setup: Setup) -> tuple[State, list[Fault]]:
@@ -124,7 +117,7 @@ def opening_state(setup: Setup) -> tuple[State, list[Fault]]:
     for row in setup.players:
         state.bands[row["name"]] = band_from(row)
         state.bands[row["name"]].start = field(row["start"])
-    return state, roster_folder.enrol_all(state, setup.files)
+    return state, roster_folder.enrol_all(state, setup.files, partial(enrol_from_file, state))
 
 
 def faults_in(setup: Setup) -> list[Fault]:

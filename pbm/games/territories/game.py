@@ -12,12 +12,13 @@ from pbm.engine.dice import Dice, RollSpec
 from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
-from pbm.engine.setup import Column, Setup, Upload
-from pbm.games.mordheim import free_text
+from pbm.engine.setup import Column, Setup
 from pbm.games.mordheim.book import TABLES_FILE
 from pbm.games.mordheim.choices import CHOICE_SPECS
-from pbm.games.mordheim.desk import ROSTER_ROLLS
-from pbm.games.mordheim.roster_files import lines_from
+from pbm.games.mordheim.desk import ROSTER_ROLLS, Desk
+from pbm.games.mordheim.enrolment import DETAIL_SPECS
+from pbm.games.mordheim.game import MordheimGame
+from pbm.games.mordheim.roster_folder import ROSTERS
 from pbm.games.mordheim.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.totals import TOTALS_SPECS
@@ -35,11 +36,11 @@ from pbm.games.territories import (
     views,
 )
 from pbm.games.territories.state import Play, Rules, State
-from pbm.games.territories.warbands import enrolment, keeping, post_battle, roster_folder, trade
+from pbm.games.territories.warbands import enrolment, keeping, post_battle, trade
 
 # Groups run in this order, so that one mail can name a type and then a roster, or a result and then its shopping.
 _PLAYER_SPECS = (
-    *enrolment.DETAIL_SPECS,
+    *DETAIL_SPECS,
     *(spec for spec in TOTALS_SPECS if spec.word != "HIRELINGS"),
     *ROSTER_SPECS,
     *CHOICE_SPECS,
@@ -85,13 +86,11 @@ _GM_TAKERS: dict[str, Callable[[Play, Order], None]] = {
 }
 
 
-class Territories(protocol.Game[State]):
+class Territories(MordheimGame[State]):
     name = "territories"
     state_format = 1
     templates = shipped.TEMPLATES / name
     words = shipped.MAILBOX_RULES / name
-    common_templates = (shipped.TEMPLATES / "mordheim",)
-    common_words = roster_folder.COMMON_WORDS
     orders: Sequence[OrderSpec] = (
         *_PLAYER_SPECS,
         *results.GM_SPECS,
@@ -116,7 +115,7 @@ class Territories(protocol.Game[State]):
     }
     rules: type[BaseModel] = Rules
     tables: Mapping[str, Sequence[Column]] = files.TABLES
-    file_patterns: Sequence[str] = (f"{roster_folder.ROSTERS}/*", TABLES_FILE)
+    file_patterns: Sequence[str] = (f"{ROSTERS}/*", TABLES_FILE)
 
     def check(self, setup: Setup) -> Sequence[Fault]:
         return files.faults_in(setup)
@@ -133,7 +132,7 @@ class Territories(protocol.Game[State]):
             _take(play, given)
         except Refusal as refusal:
             return refusal
-        keeping.recount(play.state)
+        play.state.recount()
         if isinstance(given, protocol.Orders):
             reports.late_battles(play, len(state.round.battles))
         elif isinstance(given, protocol.Proceed | protocol.Close | protocol.Resolve):
@@ -181,21 +180,8 @@ class Territories(protocol.Game[State]):
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> protocol.SampleFiles:
         return bot.sample_files(players, chance, for_bots)
 
-    def refine(self, state: State, speaker: Viewer, given: Order) -> Order | None:
-        if not speaker:
-            return None
-        return free_text.refine(
-            state.book, state.players.get(speaker), lambda: keeping.trial_desk(state, speaker), given
-        )
-
-    def roll_subject(self, state: State, player: PlayerId, typed: str) -> str:
-        return free_text.member_meant(state.book, state.players.get(player), typed)
-
-    def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
-        try:
-            return lines_from(state.book, upload)
-        except Refusal as unreadable:
-            return unreadable
+    def reading_desk(self, state: State, player: PlayerId) -> Desk:
+        return keeping.trial_desk(state, player)
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:
         return bot.orders_for(state, player, chance)

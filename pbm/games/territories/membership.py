@@ -6,7 +6,6 @@ from pbm.engine.setup import Row, Setup
 from pbm.games.mordheim.battle import Result
 from pbm.games.territories import files, reports, results
 from pbm.games.territories.state import ANY, Clash, Play
-from pbm.games.territories.warbands import keeping
 
 
 def join(play: Play, player: PlayerId) -> None:
@@ -28,23 +27,22 @@ def leave(play: Play, player: PlayerId) -> None:
     lists = [now.heard, now.sparring, now.totals_due, now.sequenced, now.unreported]
     for names in (*lists, *(names for band in state.bands.values() for names in (band.friends, band.allies))):
         names[:] = [name for name in names if name != player]
-    keeping.release_captives_of(state, player)
+    state.release_captives_of(player)
     if battle := now.battle_of(player):
         _leave_battle(play, battle, player)
 
 
 def _leave_battle(play: Play, battle: Clash, player: PlayerId) -> None:
-    battle.players.remove(player)
+    battle.remove(player)
     battle.fortified = None if battle.fortified == player else battle.fortified
-    battle.claims = {side: c for side, c in battle.claims.items() if side != player and not (c and c.winner == player)}
     if not any(side in play.state.bands for side in battle.players) or not battle.present:
         play.state.round.battles.remove(battle)
     elif battle.result and battle.result.winner == player:
         battle.result = Result(kind="tie" if battle.result.was_fought else "annulled")
     elif not battle.result and battle.standing_claim and not battle.silent and len(battle.present) > 1:
-        results.settle(play, battle, battle.standing_claim)
+        results.UMPIRE.settle(play, battle, battle.standing_claim)
     elif not battle.result:
-        results.settle_if_unopposed(play, battle)
+        results.UMPIRE.settle_if_unopposed(play, battle)
 
 
 def withdraw(play: Play, player: PlayerId) -> None:
@@ -81,7 +79,9 @@ def reload(play: Play, setup: Setup) -> None:
     used |= {field for trip in state.round.trips.values() for field in (trip.origin, trip.arrival) if field}
     if lacking := [field for field in state.land.fields if field in used and field not in fresh.land.board]:
         raise Refusal(note("map_lacks_sections", places=lacking))
-    keeping.check_units_survive(state, fresh.book)
+    state.check_units_survive(
+        fresh.book, (band.application.roster for band in state.bands.values() if band.application)
+    )
     state.rules, state.land, state.amendments = fresh.rules, fresh.land, fresh.amendments
     state.guard_posts = [field for field in state.guard_posts if field in state.land.board]
     for band in state.bands.values():

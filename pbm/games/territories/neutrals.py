@@ -2,7 +2,7 @@
 
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
-from pbm.engine.protocol import GM, PlayerId, Refusal, Viewer
+from pbm.engine.protocol import GM, Refusal, Viewer
 from pbm.engine.text import phrase
 from pbm.games.territories import battles, moves
 from pbm.games.territories.state import Band, Move, Play, State
@@ -20,12 +20,6 @@ GM_SPECS = (
     OrderSpec("LEAD", ["neutral section"], speaker="gm"),
 )
 _LONGEST_NAME, _MOST_WORDS = 30, 4
-
-
-def runner_of(state: State, side: str) -> PlayerId | None:
-    """A player with a battle of his own leaves it to the GM."""
-    runner = state.runners.get(side)
-    return runner if runner in state.players and not state.round.battle_of(runner) else None
 
 
 def post_guards(play: Play, given: Order) -> None:
@@ -81,7 +75,7 @@ def hand_over(play: Play, given: Order, volunteer: Viewer = GM) -> None:
     """A player may take on a side that has a battle and no runner. Only the GM gives a rover away for good."""
     state, side = play.state, given.values[0]
     runner, battle = volunteer or given.values[1], state.round.battle_of(side)
-    if volunteer and (side in state.bands or runner_of(state, side) not in (None, volunteer)):
+    if volunteer and (side in state.bands or state.runner_of(side) not in (None, volunteer)):
         raise Refusal(note("gm_gives_it_away", name=side), given.line)
     if battle and state.round.battle_of(runner):
         raise Refusal(note("not_idle", player=runner), given.line)

@@ -2,7 +2,6 @@
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
-from pbm.games.mordheim.battle import Result
 from pbm.games.territories import alliances, battles, encounters, moves, neutrals, reports, results, scoring, starts
 from pbm.games.territories.retreats import settle_the_map
 from pbm.games.territories.state import Play, Round, State
@@ -53,7 +52,7 @@ def close_wait(play: Play, wait_id: str) -> None:
         elif state.phase != "battle":
             resolve(play)
         elif battle := next((one for one in state.round.battles if results.wait_for(state, one) == wait), None):
-            results.time_out(play, battle)
+            results.UMPIRE.time_out(play, battle)
         else:
             post_battle.lapse(play, wait.owed_by[0])
     proceed(play)
@@ -72,8 +71,7 @@ def resolve(play: Play) -> None:
     elif state.phase == "defence":
         _close_defences(play)
     else:
-        for battle in (battle for battle in state.round.battles if not battle.result):
-            results.settle(play, battle, battle.standing_claim or Result(kind="annulled"), ruled=True)
+        results.UMPIRE.settle_all(play)
         for wait in post_battle.waits(state):
             post_battle.lapse(play, wait.owed_by[0])
     proceed(play)

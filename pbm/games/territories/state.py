@@ -6,16 +6,13 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from pbm.engine.dice import Dice
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import PlayerId, Step
-from pbm.games.mordheim.aftermath import Casualties
+from pbm.engine.protocol import PlayerId, Viewer
 from pbm.games.mordheim.battle import Battle
-from pbm.games.mordheim.book import Book, book_for
+from pbm.games.mordheim.campaign import Campaign, CampaignPlay, TurnRecord
+from pbm.games.mordheim.enrolment import Submission
 from pbm.games.mordheim.names import Label
-from pbm.games.mordheim.roster import Roster
-from pbm.games.mordheim.totals import Totals
 from pbm.games.mordheim.tracks import Tracks
 from pbm.games.mordheim.warband import Warband
 from pbm.games.territories.land import Land
@@ -33,14 +30,10 @@ class Rules(BaseModel):
     neutral_guards: bool = False
 
 
-class Application(BaseModel):
-    """A roster that waits for the GM. A `seasoned` one is not priced; a count that is None stays as it is."""
+class Application(Submission):
+    """A `seasoned` one has a past, and is not priced."""
 
-    roster: Roster
-    faults: list[Note] = []
     seasoned: bool = False
-    gold: int | None = None
-    shards: int | None = None
 
 
 class Band(Warband):
@@ -60,7 +53,6 @@ class Band(Warband):
     searched: str = ""
     scores: list[int] = []
     extra_points: int = 0
-    missing: list[str] = []
     gold_on_file: bool = False
     application: Application | None = None
     basket: list[Order] = []
@@ -104,37 +96,26 @@ class Clash(Battle):
     setting: str = ""
     scenario: Label | None = None
     others: list[Label] = []
-    ratings: dict[PlayerId, int] = {}
 
     @property
     def is_for_the_field(self) -> bool:
         return self.kind not in ("skirmish", "sparring")
 
 
-class Round(BaseModel):
+class Round(TurnRecord[Clash]):
     """`heard` are those who gave orders, and so are present. `challenges` name a partner for a skirmish, or ANY.
 
-    `sequenced` have had their post-battle sequence here, or have sent their totals after it.
+    A warband on paper counts as `sequenced` once it has sent its totals after the battle.
     """
 
-    number: int = 0
     moves: dict[PlayerId, Move] = {}
     heard: list[PlayerId] = []
     challenges: dict[PlayerId, str] = {}
     sparring: list[PlayerId] = []
     trips: dict[PlayerId, Trip] = {}
-    battles: list[Clash] = []
     retreats: dict[PlayerId, Note] = {}
-    casualties: dict[PlayerId, Casualties] = {}
-    queued_totals: dict[PlayerId, Totals] = {}
     totals_due: list[PlayerId] = []
-    sequenced: list[PlayerId] = []
-    unreported: list[PlayerId] = []
     purchases: dict[str, list[str]] = {}
-    log: dict[PlayerId, list[Note]] = {}
-
-    def battle_of(self, side: str) -> Clash | None:
-        return next((battle for battle in self.battles if side in battle.players), None)
 
     def tracks(self) -> Tracks:
         ways = {name: dict.fromkeys(filter(None, [trip.origin, trip.arrival])) for name, trip in self.trips.items()}
@@ -142,27 +123,23 @@ class Round(BaseModel):
         return Tracks(turn=self.number, routes=routes, battles=[battle.place for battle in self.battles])
 
 
-class State(BaseModel):
+class State(Campaign):
     """`bands` holds the rovers too. `runners` says which player runs a neutral side; the GM runs the rest."""
 
     rules: Rules
     land: Land
-    amendments: dict[str, str] = {}
     last_round: int | None = None
-    ends_early: bool = False
-    setup_closed: bool = False
     phase: Literal["setup", "move", "defence", "battle", "finished"] = "setup"
     bands: dict[PlayerId, Band] = {}
     owners: dict[str, PlayerId] = {}
     guard_posts: list[str] = []
     runners: dict[str, PlayerId] = {}
-    unique_found: list[str] = []
     round: Round = Round()
     last_tracks: Tracks = Tracks()
 
     @property
-    def book(self) -> Book:
-        return book_for(self.amendments)
+    def record(self) -> Round:
+        return self.round
 
     @property
     def players(self) -> dict[PlayerId, Band]:
@@ -177,6 +154,14 @@ class State(BaseModel):
     def neutrals(self) -> list[str]:
         fighters = [side for battle in self.round.battles for side in battle.players if side not in self.bands]
         return [*(name for name, band in self.bands.items() if band.rover), *fighters]
+
+    def runner_of(self, side: str) -> PlayerId | None:
+        """Of a neutral side. A player with a battle of his own leaves it to the GM."""
+        runner = self.runners.get(side)
+        return runner if runner in self.players and not self.round.battle_of(runner) else None
+
+    def voices(self, sides: Sequence[str]) -> list[Viewer]:
+        return [side if side in self.players else self.runner_of(side) for side in sides]
 
     def territories(self, name: PlayerId) -> list[str]:
         return [key for key in self.land.fields if self.owners.get(key) == name]
@@ -204,14 +189,10 @@ class State(BaseModel):
 
 
 @dataclass(kw_only=True)
-class Play(Step[State]):
-    """A step being made, on its own copy of the state. The `debriefed` had their post-battle sequence in it."""
+class Play(CampaignPlay[State]):
+    """The `debriefed` had their post-battle sequence in this step."""
 
-    dice: Dice
     debriefed: list[PlayerId] = field(default_factory=list)
-
-    def log(self, name: PlayerId, what: Note) -> None:
-        self.state.round.log.setdefault(name, []).append(what)
 
     def draw(self, label: str, among: Sequence[Drawn]) -> Drawn:
         """A physical die that shows more than there are choices counts round again."""

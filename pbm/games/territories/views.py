@@ -10,7 +10,6 @@ from pbm.games.mordheim.roster_views import roster_view
 from pbm.games.territories import moves, results, scoring
 from pbm.games.territories.encounters import defensible, invaders
 from pbm.games.territories.land import FIGURES
-from pbm.games.territories.neutrals import runner_of
 from pbm.games.territories.state import Clash, State, Trip
 from pbm.games.territories.warbands import enrolment, trade
 from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
@@ -146,14 +145,14 @@ def battle(state: State, clash: Clash) -> View:
     said += [note("scenario_others", others=clash.others)] if clash.others else []
     said += [note("is_fortified", player=clash.fortified)] if clash.fortified else []
     for side in (side for side in clash.players if side not in state.players):
-        runner = runner_of(state, side)
+        runner = state.runner_of(side)
         said.append(note("run_by_player" if runner else "run_by_gm", name=side, player=runner))
     return {
         **clash.model_dump(include={"place", "players", "scenario", "fortified"}),
         "terms": said,
         "result": clash.result.as_note() if clash.result else None,
         "sides": [warband(state, side) for side in clash.players if side in state.bands],
-        "unmanned": [side for side in clash.players if side not in state.bands and not runner_of(state, side)],
+        "unmanned": [side for side in clash.players if side not in state.bands and not state.runner_of(side)],
     }
 
 
