@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import ConfigDict, Field
 
+from pbm.club.dates import end_of_day
 from pbm.club.fields import (
     Address,
     DeadlineText,
@@ -70,6 +72,9 @@ class CampaignSettings(Settings):
     messages: Annotated[Literal["signed", "anonymous", "off"], lower_case] = "signed"
     deadlines: Deadlines = Deadlines()
     rules: dict[str, Any] = {}
+
+    def ends_at(self, zone: ZoneInfo) -> datetime | None:
+        return end_of_day(self.ends, zone) if self.ends else None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from pbm.engine.protocol import GM, Close, LastTurn, Proceed, Refusal, Wait
 from pbm.store.database import transaction
 from pbm.store.models import Campaign, Deadline, Incoming, Trouble
 from pbm.worker import deadlines, troubles
-from pbm.worker.answering import answer_mail, held_order_named, turn_answered
+from pbm.worker.answering import answer_mail, confirms_held_order
+from pbm.worker.circumstances import turn_answered
 from pbm.worker.club import Club
 from pbm.worker.collecting import BOUNCE, bounced_mail
 from pbm.worker.newcomers import answer_applicant, seat_applicant
@@ -89,7 +90,7 @@ def _read(club: Club, incoming: Incoming, mail: Correspondence) -> str:
         incoming.seat = writing.seat
         if _needs_review(referee.campaign, incoming, mail, writing):
             return "review"
-        if _must_wait(referee, incoming.arrived_at, held_order_named(mail, writing)):
+        if _must_wait(referee, incoming.arrived_at, confirms_held_order(mail, writing)):
             return incoming.status
     for writing in writings:
         referee = referees[writing.seat.campaign_id]

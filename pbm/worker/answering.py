@@ -1,46 +1,28 @@
 """One game mail, from its orders to its receipt."""
 
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import Order, order
-from pbm.engine.protocol import GM, Proceed, Refusal
+from pbm.engine.orders import Order
+from pbm.engine.protocol import Proceed, Refusal
 from pbm.engine.reading import Group, Reading
 from pbm.store.models import Seat
 from pbm.worker import deadlines, holding, subjects, troubles
 from pbm.worker.answer import Answer, Failure, Reply
+from pbm.worker.circumstances import Circumstances, circumstances_of, why_late
 from pbm.worker.grouping import keep_last_version, sound_groups
 from pbm.worker.obeying import obey
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
 from pbm.worker.senders import Correspondence
-from pbm.worker.shared_words import QUESTIONS, is_shared, specs_of
+from pbm.worker.shared_words import QUESTIONS
 from pbm.worker.verbs.messages import LONGEST_MESSAGE
 from pbm.worker.writings import Writing
-
-# How long after a missed deadline a mail that names no turn is more likely late than early.
-_LIKELY_LATE = timedelta(hours=6)
-
-
-@dataclass(frozen=True)
-class _Circumstances:
-    """`doubts` are the reasons to ask before acting; `late` is the one that concerns the turn.
-
-    `missed` takes the place of `late` for orders that are tied to no turn.
-    """
-
-    arrived: datetime
-    answered: subjects.Answered
-    doubts: list[Note]
-    late: Note | None
-    missed: Note | None
-    answers_this_phase: bool
 
 
 def answer_mail(referee: Referee, mail: Correspondence, writing: Writing, arrived: datetime) -> None:
     seat, letter = referee.seat(writing.seat.id), mail.letter
-    circumstances = _circumstances(referee, mail, writing, seat, arrived)
+    circumstances = circumstances_of(referee, mail, writing, seat, arrived)
     answer = Answer()
     # Never to an address that is not the seat's own: the answer holds the code.
     referee.replies[seat.id] = Reply(
@@ -57,49 +39,21 @@ def answer_mail(referee: Referee, mail: Correspondence, writing: Writing, arrive
     publish(referee)
 
 
-def turn_answered(mail: Correspondence, seat: Seat) -> subjects.Answered:
-    answered, previous = subjects.answered(mail.letter.subject, seat.code), mail.answered_mail
-    if answered.turn is None and previous and previous.seat_id == seat.id:
-        return replace(subjects.answered(previous.tag), held=None)
-    return answered
-
-
-def held_order_named(mail: Correspondence, writing: Writing) -> bool:
+def confirms_held_order(mail: Correspondence, writing: Writing) -> bool:
     """Whether this mail confirms a held order, and so may be read while a deadline waits for that."""
     answered = subjects.answered(mail.letter.subject, writing.seat.code)
     return any(_confirms_held(one, answered) for one in writing.reading.orders)
 
 
-def _circumstances(
-    referee: Referee, mail: Correspondence, writing: Writing, seat: Seat, arrived: datetime
-) -> _Circumstances:
-    campaign, previous = referee.campaign, mail.answered_mail
-    answered = turn_answered(mail, seat)
-    doubts = mail.doubts(writing)
-    if seat.ordered_at and arrived < seat.ordered_at:
-        doubts.append(note("held_overtaken", arrived=arrived))
-
-    just_missed = answered.turn is None and seat.missed_at and arrived - seat.missed_at < _LIKELY_LATE
-    turn = campaign.turn if answered.turn is None else answered.turn
-    if answered.turn is None and (arrived < campaign.turn_opened_at or (just_missed and campaign.step == 1)):
-        turn -= 1
-    late = None
-    if turn != campaign.turn and not referee.finished:
-        kind = "late_for_undone_turn" if turn > campaign.turn else "late_for_turn" if turn > 0 else "late_for_setup"
-        late = note(kind, turn=turn, current=campaign.turn)
-    missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
-    # Where players go one by one, a phase outlasts the wait that a mail told of.
-    opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None)
-    outdated = bool(previous and opened and previous.queued_at < opened)
-    this_phase = (answered.turn, answered.step) == (campaign.turn, campaign.step) and not outdated
-    return _Circumstances(arrived, answered, doubts, late, note("late_for_deadline") if missed else None, this_phase)
-
-
-def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumstances, answer: Answer) -> None:
-    confirmations = [one for one in reading.orders if _confirms_held(one, now.answered)]
+def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: Circumstances, answer: Answer) -> None:
+    confirmations = [one for one in reading.orders if _confirms_held(one, circumstances.answered)]
     for one in confirmations:
-        numbered = one.model_copy(update={"values": one.values or (str(now.answered.held),)})
-        refusal = Refusal(note("confirm_by_reply"), one.line) if now.doubts else obey(referee, seat, [numbered], answer)
+        numbered = one.model_copy(update={"values": one.values or (str(circumstances.answered.held),)})
+        refusal = (
+            Refusal(note("confirm_by_reply"), one.line)
+            if circumstances.doubts
+            else obey(referee, seat, [numbered], answer)
+        )
         if refusal:
             answer.fail(refusal)
     rest = reading.model_copy(update={"orders": [one for one in reading.orders if one not in confirmations]})
@@ -109,46 +63,37 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, now: _Circumsta
     lateness = None
     # Only a confirmation is read while a deadline that has passed waits for one.
     timed = deadlines.running_deadlines(referee) if confirmations else []
-    after_deadline = any(row.due < now.arrived and deadlines.notices_left_at(row, wait) for row, wait in timed)
+    after_deadline = any(
+        row.due < circumstances.arrived and deadlines.notices_left_at(row, wait) for row, wait in timed
+    )
     for group in sound_groups(referee, seat.player, rest, answer) if seat.status == "active" else ():
         first = group.orders[0]
-        late = _lateness(referee, seat, group, now)
-        doubts = [] if first.word in QUESTIONS else [*filter(None, [late]), *now.doubts]
+        late = why_late(referee, seat, group, circumstances)
+        doubts = [] if first.word in QUESTIONS else [*filter(None, [late]), *circumstances.doubts]
         if repeated := keep_last_version(referee.game, group):
             doubts.append(note("held_twice", word=repeated))
-        if first.word == "CANCEL" and now.answered.held and not first.values:
-            group.orders = [first.model_copy(update={"values": (str(now.answered.held),)})]
+        if first.word == "CANCEL" and circumstances.answered.held and not first.values:
+            group.orders = [first.model_copy(update={"values": (str(circumstances.answered.held),)})]
         if after_deadline and first.word not in QUESTIONS:
             answer.fail(Refusal(note("only_confirmation_counts"), first.line))
-        elif first.word == "RESOLVE" and not now.doubts and not now.answers_this_phase:
+        elif first.word == "RESOLVE" and not circumstances.doubts and not circumstances.answers_this_phase:
             answer.fail(Refusal(note("resolve_other_phase"), first.line))
-        elif first.word == "CONFIRM" and now.doubts and holding.open_for(seat):
+        elif first.word == "CONFIRM" and circumstances.doubts and holding.open_for(seat):
             answer.fail(Refusal(note("confirm_by_reply"), first.line))
-        elif doubts := doubts or _try(referee, seat, group, now.arrived, answer):
+        elif doubts := doubts or _try(referee, seat, group, circumstances.arrived, answer):
             held.append(group)
             reasons += [doubt for doubt in doubts if doubt not in reasons]
             lateness = lateness or late
     if held:
-        if lateness and lateness is now.late:
+        if lateness and lateness is circumstances.late:
             reasons.append(note("late_counts_from_now"))
-        row = holding.hold(referee, seat, held, reasons, now.arrived, answer)
+        row = holding.hold(referee, seat, held, reasons, circumstances.arrived, answer)
         if lateness and row:
             row.on_time = False
             row.save()
         elif lateness:
             answer.failures.insert(0, Failure("", lateness))
     referee.play(Proceed())
-
-
-def _lateness(referee: Referee, seat: Seat, group: Group, now: _Circumstances) -> Note | None:
-    """Why this group may not be meant for the turn that is open."""
-    first, is_gm = group.orders[0], seat.player is GM
-    any_turn = {spec.word for spec in specs_of(referee.game) if spec.any_turn and spec.open_to(is_gm)}
-    if first.word in any_turn and is_shared(first.word, is_gm):
-        return None
-    if first.word == "CANCEL" and all(spec.any_turn for spec in referee.game.orders if spec.open_to(gm=False)):
-        return now.missed
-    return now.missed if {one.word for one in group.orders} <= any_turn else now.late
 
 
 def _try(referee: Referee, seat: Seat, group: Group, arrived: datetime, answer: Answer) -> list[Note]:
@@ -185,7 +130,7 @@ def _take_message(referee: Referee, mail: Correspondence, writing: Writing, answ
         troubles.tell_gms(referee.club, referee.campaign, note("subject_message", player=seat.player), what)
         answer.said.append(note("message_passed_on"))
     owes = any(seat.player in wait.owed_by for wait in referee.waits)
-    waiting = [(order("CONFIRM", held.id),) for held in holding.open_for(seat) if held.turn == referee.campaign.turn]
+    waiting = holding.confirmations(referee, seat)
     if waiting:
         answer.failures.append(Failure("", note("still_held"), waiting))
     if not (owes or waiting or nearly_orders or seat.player is None) or not mail.registered_address(seat):

@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import GM, Orders, Refusal
+from pbm.engine.orders import order
+from pbm.engine.protocol import GM, Option, Orders, Refusal
 from pbm.engine.reading import Group
 from pbm.store.models import Held, Seat
 from pbm.worker.acts import Act
@@ -81,6 +82,11 @@ def cancel_older(seat: Seat, group: str, than: datetime) -> None:
 def cancel_all(seat: Seat) -> bool:
     """Returns whether there was any."""
     return bool(Held.update(status="cancelled").where(Held.seat == seat, Held.status == "open").execute())
+
+
+def confirmations(referee: Referee, seat: Seat) -> list[Option]:
+    """The lines that would confirm each of this turn's held orders."""
+    return [(order("CONFIRM", held.id),) for held in open_for(seat) if held.turn == referee.campaign.turn]
 
 
 def open_for(seat: Seat) -> list[Held]:

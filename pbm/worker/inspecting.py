@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.club.text_files import read_bytes
+from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.engine.simulation import public_status
 from pbm.store.models import Campaign, Outgoing, Seat, Trouble
@@ -61,10 +62,7 @@ def _worker_missed(club: Club) -> Note | None:
 def explanations(home: Path, files: Sequence[Path]) -> Iterator[View]:
     with looking_at(home) as club:
         for file in files:
-            try:
-                raw = file.read_bytes()
-            except OSError as error:
-                raise Refused(Fault(file=str(file), what=note("file_unreadable", detail=error.strerror))) from None
+            raw = read_bytes(file, str(file))
             yield {"file": str(file), **_explain(club, Correspondence(club, raw))}
 
 

@@ -3,7 +3,8 @@
 from datetime import date
 from typing import Any
 
-from pbm.club.timing import parse_duration, parse_last_day
+from pbm.club.dates import parse_last_day
+from pbm.club.timing import parse_duration
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Game
 

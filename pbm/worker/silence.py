@@ -5,6 +5,7 @@ from typing import Any
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import Orders, Refusal, Step, Wait
+from pbm.worker.deadlines import is_away
 from pbm.worker.grouping import thawed
 from pbm.worker.referee import Referee
 
@@ -18,8 +19,7 @@ def stand_in_for_the_silent(referee: Referee, waits: Sequence[Wait]) -> None:
     closing, turn = {wait.id for wait in waits}, referee.campaign.turn
     silent = {player for wait in referee.waits if wait.id in closing for player in wait.owed_by}
     for seat in referee.seats:
-        is_excused = seat.away_until and referee.club.now < seat.away_until
-        if seat.player in silent and not is_excused and turn not in seat.missed_turns:
+        if seat.player in silent and not is_away(referee, seat.player) and turn not in seat.missed_turns:
             seat.missed_turns = [*seat.missed_turns, turn]
             seat.save()
 

@@ -4,7 +4,6 @@ from datetime import datetime
 from pathlib import Path
 
 from pbm.club.campaign import read_campaign
-from pbm.club.timing import end_of_day
 from pbm.engine.notes import Note, Refused, note
 from pbm.engine.protocol import GM
 from pbm.engine.registry import load_game
@@ -22,7 +21,7 @@ def start(home: Path, name: str, now: datetime | None = None) -> Note:
             raise Refused(note("campaign_already_started", name=name))
         files = read_campaign(home, name, club.settings)
         settings = files.settings
-        ends_at = end_of_day(settings.ends, club.zone) if settings.ends else None
+        ends_at = settings.ends_at(club.zone)
         if ends_at and ends_at <= club.now:
             raise Refused(note("end_date_passed", name=name))
         campaign = Campaign.create(

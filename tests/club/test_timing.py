@@ -5,7 +5,8 @@ import pytest
 
 from pbm.club.calendar import Calendar
 from pbm.club.campaign import Deadlines
-from pbm.club.timing import parse_day, parse_deadline
+from pbm.club.dates import parse_day
+from pbm.club.timing import parse_deadline
 
 ROME = ZoneInfo("Europe/Rome")
 

@@ -11,6 +11,7 @@ from pbm.worker.verbs import (
     own_seat,
     phases,
     questions,
+    reloading,
     replaying,
     rewinding,
     rolls,
@@ -54,7 +55,7 @@ VERBS: dict[str, Callable[[Act], None]] = {
     "ADDRESS": seats.change_address,
     "REISSUE": seats.reissue,
     "ERASE": seats.erase,
-    "RELOAD": seats.reload,
+    "RELOAD": reloading.reload,
     "REWIND": rewinding.rewind,
     "REOPEN": rewinding.reopen,
 }

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from datetime import UTC, datetime, time
 
-from pbm.club.timing import parse_day, parse_duration
+from pbm.club.dates import parse_day
+from pbm.club.timing import parse_duration
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.store.models import Deadline

@@ -1,8 +1,7 @@
 """What somebody may say about their own seat and orders."""
 
-from pbm.club.timing import end_of_day, parse_last_day
+from pbm.club.dates import end_of_day, parse_last_day
 from pbm.engine.notes import note
-from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Orders, Refusal, Withdraw
 from pbm.engine.reading import Reading
 from pbm.store.models import Held
@@ -32,7 +31,7 @@ def confirm(act: Act) -> None:
     if act.values and (held := Held.get_or_none(Held.id == int(act.values[0]), Held.seat == seat)):
         holding.release(act, held)
         return
-    waiting = [(order("CONFIRM", held.id),) for held in holding.open_for(seat) if held.turn == referee.campaign.turn]
+    waiting = holding.confirmations(referee, seat)
     refusal = Refusal(note("confirm_which" if waiting else "nothing_held"), choices=waiting)
     if act.values or not is_the_games(referee.game, "CONFIRM", gm=seat.player is GM):
         raise refusal

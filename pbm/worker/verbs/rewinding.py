@@ -1,6 +1,5 @@
 """Going back to the close of an earlier turn's orders."""
 
-from pbm.club.timing import end_of_day
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import Join, Leave, Refusal
@@ -77,7 +76,7 @@ def _go_back(referee: Referee, snapshot: Snapshot) -> None:
     referee.reports, referee.closed_turns = [], []
     referee.go_back_to(snapshot)
     campaign.locked, campaign.paused_at = True, club.now
-    campaign.ends_at = end_of_day(referee.settings.ends, club.zone) if referee.settings.ends else None
+    campaign.ends_at = referee.settings.ends_at(club.zone)
     campaign.save()
     for seat in referee.seats:
         holding.cancel_all(seat)
