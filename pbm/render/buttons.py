@@ -22,15 +22,11 @@ class Row:
 
 
 def button_rows(options: Sequence[Option], wording: Wording, link: Linker) -> list[Row]:
-    """What options have in common is said once, as a row's title: their first order, or else its word."""
+    """A button shows only its option's last values. All that comes before them is said once, as the row's title."""
     rows: dict[str, list[Button]] = {}
     for option in options:
-        first, *rest = option
-        word, values = wording.describe(first)
-        if rest:
-            title = f"{word} {values}".strip()
-            label = ", ".join(values or word for word, values in map(wording.describe, rest))
-        else:
-            title, label = (word, values) if values else ("", word)
+        *before, (word, values) = map(wording.describe, option)
+        common = " · ".join([*(" ".join(described).strip() for described in before), word])
+        title, label = (common, values) if values else ("", common)
         rows.setdefault(title, []).append(Button(label, link(option)))
     return [Row(title, buttons) for title, buttons in rows.items()]

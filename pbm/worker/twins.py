@@ -38,7 +38,9 @@ def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, pictur
     quotations = {wording.show(to_jsonable_python(option)): option for option in offered}
     links = {quotation: link(option) for quotation, option in quotations.items() if quotation in text}
     duties = voice.page("mail/duties.txt", context).splitlines()
-    layout, rows = lay_out(text, duties, links), button_rows(options, wording, link)
+    layout = lay_out(text, duties, links)
+    # A question about held orders has one answer, which other buttons would bury.
+    rows = [] if context.get("answer", {}).get("question") else button_rows(options, wording, link)
     return voice.page(TWIN, {"subject": envelope.subject, "layout": layout, "rows": rows, "picture": picture})
 
 

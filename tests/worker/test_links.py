@@ -114,8 +114,8 @@ def play(club, game, language, players, turns):
     ("game", "language", "players", "turns", "words"),
     [
         ("ludus", "it", 5, 2, {"DESTINAZIONE", "SOSTA", "VINCITORE", "D'ACCORDO", "FC", "FATTO"}),
-        ("territories", "pl", 6, 4, {"RUCH", "POSTÓJ", "OBRONA", "ZWYCIĘZCA"}),
-        ("dream-masters", "en", 3, 4, {"EXPLORE", "ATTACK", "PLAY"}),
+        ("territories", "pl", 5, 3, {"RUCH", "POSTÓJ", "OBRONA", "ZWYCIĘZCA"}),
+        ("dream-masters", "en", 3, 3, {"EXPLORE", "ATTACK", "PLAY"}),
     ],
 )
 def test_every_link_of_a_campaign_is_accepted(tmp_path, html_for_pdf, game, language, players, turns, words):

@@ -1,0 +1,111 @@
+"""What goes with a mail's text: its HTML twin, the map, its place in a thread and its calendar entry."""
+
+import re
+from datetime import UTC, datetime
+from io import BytesIO
+
+from icalendar import Calendar
+from PIL import Image
+
+from pbm.engine.text import phrase
+from pbm.mail.html_text import html_to_text
+from pbm.worker.starting import start
+from tests.harness import GM, NAME, THREE_PLAYERS, Club
+
+SUNDAY_NIGHT = '[deadlines]\nmove = "sunday 21:00"'
+
+
+def parts(mail, content_type):
+    return [part for part in mail.message.walk() if part.get_content_type() == content_type]
+
+
+def calendar_entries(mail):
+    return [event for part in parts(mail, "text/calendar") for event in Calendar.from_ical(part.get_content()).events]
+
+
+def test_the_twin_says_every_line_of_the_text_and_loads_nothing(club):
+    club.start()
+    club.ask("Ada", "DESTINATION 99")
+    club.ask("Ben", "HELP")
+    club.do("RESOLVE")
+    club.tick()
+    for mail in club.sent():
+        shown = iter(phrase(line) for line in html_to_text(mail.html).splitlines())
+        assert all(phrase(line) in shown for line in mail.text.splitlines() if phrase(line)), mail.text
+        assert set(re.findall(r'(?:href|src)="(\w+):', mail.html)) <= {"mailto", "cid"}
+        assert not re.search(r"//|url\(|<script|<link", mail.html)
+
+
+def test_a_players_markup_stays_text(club):
+    club.start()
+    club.ask("Ada", 'TELL Ben: <img src="https://spy.example/a.png"> <b>hello</b>')
+    assert "<b>hello</b>" in html_to_text(club.latest("Ben").html)
+    assert "<b>" not in club.latest("Ben").html
+
+
+def test_the_map_is_shown_in_the_mail(tmp_path):
+    notice = Club(tmp_path).start(THREE_PLAYERS[:2]).latest("Ada")
+    [picture] = parts(notice, "image/jpeg")
+    assert f'src="cid:{picture["Content-ID"].strip("<>")}"' in notice.html
+    image = Image.open(BytesIO(picture.get_content()))
+    assert image.width > 1000
+    assert len(image.convert("L").getcolors()) > 100
+    assert all(name.endswith(".pdf") for name in notice.files)
+
+
+def test_a_clubs_broken_twin_gives_way_to_the_shipped_one(club):
+    club.write("templates/mail/twin.html", "{{ no_such_thing }}")
+    club.prepare()
+    start(club.home, NAME, club.now)
+    club.tick()
+    assert "mailto:" in club.latest("Ada").html
+    assert "mail/twin.html" in club.latest(GM).text
+
+
+def test_a_readers_mails_thread_by_turn(club):
+    notice = club.start().latest("Ada")
+    receipt = club.ask("Ada", "STAY")
+    club.do("ANNOUNCE Bring dice")
+    club.tick()
+    news = club.latest("Ada")
+    club.do("RESOLVE")
+    club.tick()
+    results = club.latest("Ada")
+    first = notice.message["Message-ID"]
+    assert notice.message["References"] is None
+    assert receipt.message["References"].split() == [first, "<1@players.example>"]
+    assert receipt.message["In-Reply-To"] == "<1@players.example>"
+    assert (news.message["In-Reply-To"], news.message["Auto-Submitted"]) == (first, "auto-generated")
+    assert results.message["References"] is None
+    assert club.ask("Ada", "STAY").message["References"].split()[0] == results.message["Message-ID"]
+
+
+def test_a_bounce_is_not_blamed_on_the_first_mail_of_its_thread(club):
+    club.start([{**THREE_PLAYERS[0], "email": "ada@players.example ada@work.example"}, *THREE_PLAYERS[1:]])
+    club.post("Ada", "STAY", sender="ada@work.example")
+    club.tick()
+    returned = club.latest("ada@work.example").message.as_bytes()
+    head = b"From: MAILER-DAEMON@work.example\nReturn-Path: <>\nSubject: Undelivered Mail Returned to Sender\n\n"
+    club.receive(head + returned)
+    club.tick(minutes=1)
+    [trouble] = club.sent(GM)[1:]
+    assert "ada@work.example" in trouble.text
+
+
+def test_a_notice_carries_its_deadline_and_a_moved_one_replaces_it(club):
+    notice = club.start(settings=SUNDAY_NIGHT).latest("Ada")
+    [entry] = calendar_entries(notice)
+    assert entry.start == datetime(2026, 3, 8, 20, tzinfo=UTC)
+    assert "the move for turn 1" in entry["description"]
+    assert re.search(r"#(\w+)", notice.subject)[1] not in str(entry)
+    assert calendar_entries(club.ask("Ben", "STAY")) == calendar_entries(club.latest(GM)) == []
+
+    club.do("EXTEND 2 days")
+    club.tick()
+    [moved] = calendar_entries(club.latest("Ada"))
+    assert (moved["uid"], moved.start) == (entry["uid"], datetime(2026, 3, 10, 20, tzinfo=UTC))
+    assert moved["sequence"] > entry["sequence"]
+
+    club.do("RESOLVE")
+    club.tick()
+    assert calendar_entries(club.latest("Ada"))[0]["uid"] != entry["uid"]
