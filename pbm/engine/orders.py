@@ -75,7 +75,7 @@ class OrderSpec:
         """The slot of each value, by the first form that fits them, or else that they begin, as an example may."""
         for form in [*self.slots, *(form[: len(values)] for form in self.slots)]:
             extra = len(values) - len(form)
-            if extra == 0 or (extra > 0 and form and form[-1].repeats):
+            if extra == 0 or (extra > 0 and form and (form[-1].repeats or form[-1].domain == "text")):
                 slots = [*form, *form[-1:] * extra]
                 if all(_fits(slot, value) for slot, value in zip(slots, values, strict=True)):
                     return slots

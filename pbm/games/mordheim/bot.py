@@ -21,7 +21,16 @@ _GROUPS = ("Lupi", "Cornacchie", "Tizzoni", "Randagi", "Chiodi")
 _HERO_KITS: Sequence[str] = ("sword, helmet", "sword, buckler", "axe, shield", "mace", "sword, light armour", "spear")
 _GROUP_KITS: Sequence[str] = ("club", "spear", "axe", "bow", "hammer, shield")
 _WARES = ("sword", "helmet", "light-armour", "shield", "lucky-charm", "pistol", "healing-herbs", "rope-and-hook")
-SKILLS = ("Mighty Blow", "Step Aside", "Dodge", "Resilient", "Streetwise", "Sprint", "Haggle", "Strike to Injure")
+SKILLS = (
+    {"en": "Mighty Blow", "it": "Colpo Possente", "pl": "Potężny cios"},
+    {"en": "Step Aside", "it": "Passo Laterale", "pl": "Uskok"},
+    {"en": "Dodge", "it": "Schivare", "pl": "Unik"},
+    {"en": "Resilient", "it": "Coriaceo", "pl": "Odporny"},
+    WORDS["streetwise"].label,
+    {"en": "Sprint", "it": "Scatto", "pl": "Zryw"},
+    WORDS["haggle"].label,
+    {"en": "Strike to Injure", "it": "Colpire per Ferire", "pl": "Morderczy cios"},
+)
 
 
 def sample_roster(book: Book, warband_type: str, terms: Terms, budget: int, chance: Random) -> str:

@@ -1,0 +1,59 @@
+"""Nothing reaches a reader past the catalogues and the word files. The demos' tests check whole campaigns too."""
+
+import html
+import re
+import tomllib
+
+import pytest
+from jinja2 import Environment, nodes
+
+from pbm import shipped
+
+PAGES = sorted(path for path in shipped.TEMPLATES.rglob("*") if path.suffix in (".txt", ".html"))
+WORD_FOLDERS = sorted(path.parent for path in shipped.MAILBOX_RULES.rglob("words.en.toml"))
+# These are written alike in all three languages.
+NOT_ENGLISH = {"MAN", "VOL", "SPI", "MEM", "NPC"}
+
+
+def printed_as_it_stands(node):
+    """A template's literal text, in order. A value that is looked up or translated leaves a space."""
+    if isinstance(node, nodes.TemplateData):
+        return node.data
+    if isinstance(node, nodes.Const):
+        return f" {node.value} " if isinstance(node.value, str) else " "
+    if isinstance(node, nodes.CondExpr):
+        return " ".join(printed_as_it_stands(branch) for branch in (node.expr1, node.expr2) if branch)
+    if isinstance(node, nodes.Output | nodes.Concat | nodes.Or):
+        return "".join(map(printed_as_it_stands, node.iter_child_nodes()))
+    return " "
+
+
+def unmarked_words(source):
+    text = "".join(map(printed_as_it_stands, Environment().parse(source).find_all(nodes.Output)))
+    alt_texts = re.findall(r'\b(?:alt|title)="(.*?)"', text)
+    visible = re.sub(r"<style>.*?</style>|<[^<>]*>", " ", text, flags=re.DOTALL)
+    return set(re.findall(r"[A-Za-z]{2,}", html.unescape(" ".join([visible, *alt_texts])))) - NOT_ENGLISH
+
+
+def test_unmarked_words_are_found():
+    source = '<p class="{{ "odd" if n }}">Gold {{ _("Rating") }} {{ "won" if won else name("a", "lost") }}</p>'
+    assert unmarked_words(source) == {"Gold", "won"}
+
+
+def test_no_template_has_words_that_are_not_marked_for_translation():
+    pages = [path for path in PAGES if path.parent.name != "fonts"]
+    found = {str(path): unmarked_words(path.read_text(encoding="utf-8")) for path in pages}
+    assert len(found) > 50
+    assert {path: words for path, words in found.items() if words} == {}
+
+
+def entries(folder, language):
+    file = tomllib.loads((folder / f"words.{language}.toml").read_text(encoding="utf-8"))
+    tables = {"word": file.get("words", {}), **file.get("names", {})}
+    return {(domain, key) for domain, table in tables.items() for key, spellings in table.items() if spellings}
+
+
+@pytest.mark.parametrize("language", ["it", "pl"])
+@pytest.mark.parametrize("folder", WORD_FOLDERS, ids=lambda folder: folder.name)
+def test_every_english_order_word_and_name_has_its_like(folder, language):
+    assert sorted(entries(folder, "en") - entries(folder, language)) == []
