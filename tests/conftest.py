@@ -1,3 +1,4 @@
+import gc
 from random import Random
 from types import SimpleNamespace
 
@@ -10,6 +11,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 HARMLESS_EVENTS = [12, 13, 15, 16, 21, 22, 23, 24, 25, 31, 32, 34, 35, 36]
+
+
+def pytest_collection_finish():
+    # The collector would walk every imported module again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -2,10 +2,11 @@
 
 import csv
 import os
-from dataclasses import dataclass
+import re
 from datetime import datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
+from functools import cached_property
 from itertools import count
 
 from pbm.worker.console import do
@@ -29,17 +30,20 @@ def address_of(who):
     return "gm@club.example" if who == GM else f"{who.lower()}@players.example"
 
 
-@dataclass
 class Mail:
-    message: EmailMessage
+    """Parsed only when it is looked into, as most never are."""
+
+    def __init__(self, raw):
+        self._raw = raw
+        self.to = re.search(rb"^To: (\S+)", raw, re.MULTILINE)[1].decode()
 
     @classmethod
     def of(cls, raw):
-        return cls(message_from_bytes(raw, policy=policy.default))
+        return cls(raw)
 
-    @property
-    def to(self):
-        return str(self.message["To"])
+    @cached_property
+    def message(self):
+        return message_from_bytes(self._raw, policy=policy.default)
 
     @property
     def subject(self):

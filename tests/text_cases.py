@@ -19,6 +19,7 @@ A case begins with `== its name`. Its lines, in which `#` starts a comment:
 
 import html
 import re
+import shutil
 from itertools import takewhile
 
 from pbm.worker.starting import start
@@ -26,6 +27,8 @@ from tests.harness import GM, NAME, address_of
 
 _SETUP = ("player", "setting", "rule", "file")
 _TOLD = ("told ", "not told ")
+# The clubs of the cases that passed, by set-up and steps. A case that goes on from one begins with a copy of it.
+_played = {}
 
 
 def read_cases(folder):
@@ -46,11 +49,24 @@ def _with_earlier(lines, cases):
 
 
 def run_case(club, lines, game, player_defaults=None):
-    _start(club, [line for line in lines if line.split()[0] in _SETUP], game, player_defaults or {})
+    setup = tuple(line for line in lines if line.split()[0] in _SETUP)
+    steps = tuple(line for line in lines if line not in setup)
+    played = _played.setdefault((game, setup), {})
+    done = max((at for at, line in enumerate(steps) if _is_orders(line) and steps[:at] in played), default=0)
+    if done:
+        shutil.copytree(played[steps[:done]].home, club.home, dirs_exist_ok=True)
+        club.now = played[steps[:done]].now
+    else:
+        _start(club, setup, game, player_defaults or {})
+    _play(club, steps[done:])
+    played[steps] = club
+
+
+def _play(club, lines):
     answer, mails_before = "", 0
     for at, line in enumerate(lines):
         word, _, rest = line.partition(" ")
-        if word.endswith(">"):
+        if _is_orders(line):
             if _mail_is_checked(lines[at + 1 :]):
                 assert club.tick() == []
                 mails_before = len(club.sent())
@@ -68,16 +84,19 @@ def run_case(club, lines, game, player_defaults=None):
         elif word == "wait":
             assert club.tick() == []
             assert club.tick(**{rest.split()[1]: int(rest.split()[0])}) == []
-        elif word == "expect":
-            _expect(club.status(), rest.split(), line)
         else:
-            assert word in _SETUP, line
+            assert word == "expect", line
+            _expect(club.status(), rest.split(), line)
     assert club.tick() == []
+
+
+def _is_orders(line):
+    return line.split()[0].endswith(">")
 
 
 def _mail_is_checked(following):
     """Before the next orders. If not, the outbox can wait for a later tick."""
-    until_orders = takewhile(lambda line: not line.split()[0].endswith(">"), following)
+    until_orders = takewhile(lambda line: not _is_orders(line), following)
     return any(line.startswith(_TOLD) for line in until_orders)
 
 

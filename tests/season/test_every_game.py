@@ -27,8 +27,15 @@ def test_every_shared_word_has_a_verb_and_a_line_in_the_script():
     assert {spec.word for spec in specs_of(None)} == set(VERBS) == scripted | NEEDS_AN_OCCASION
 
 
-@pytest.mark.parametrize("game", game_names())
-@pytest.mark.parametrize("language", ["en", "it", "pl"])
+@pytest.mark.parametrize(
+    ("language", "game"),
+    [
+        # The quick run has each language and each game once.
+        pytest.param(language, game, marks=[] if row == column else pytest.mark.slow)
+        for row, language in enumerate(["en", "it", "pl"])
+        for column, game in enumerate(game_names())
+    ],
+)
 def test_the_script_stands(club, game, language):
     club.configure(f'language = "{language}"')
     settings = write_campaign(club.home, NAME, game) / "campaign.toml"
