@@ -12,7 +12,7 @@ from pbm import shipped
 PAGES = sorted(path for path in shipped.TEMPLATES.rglob("*") if path.suffix in (".txt", ".html"))
 WORD_FOLDERS = sorted(path.parent for path in shipped.MAILBOX_RULES.rglob("words.en.toml"))
 # These are written alike in all three languages.
-NOT_ENGLISH = {"MAN", "VOL", "SPI", "MEM", "NPC"}
+NOT_ENGLISH = {"MAN", "VOL", "SPI", "MEM", "NPC", "Dream", "Masters"}
 
 
 def printed_as_it_stands(node):
