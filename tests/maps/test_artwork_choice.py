@@ -26,9 +26,16 @@ def fields(tmp_path: Path) -> Path:
     return path
 
 
-def test_the_shipped_board_is_drawn_on_the_shipped_artwork(city: dict[str, Json], city_artwork: Path) -> None:
-    view = {"sections": list(city.values())}
-    assert draw_map(view, {}, [city_artwork]) != draw_map(view, {})
+def test_the_shipped_board_is_drawn_on_the_shipped_artwork(shipped) -> None:
+    view = {"sections": list(shipped.sections.values())}
+    assert draw_map(view, {}, [shipped.artwork]) != draw_map(view, {})
+
+
+@pytest.mark.parametrize(("played", "ground"), [("woods", "#d9d3c4"), ("village", "#ecdfa4")])
+def test_the_drawn_terrain_gives_way_to_another_in_the_clubs_table(pair, tmp_path: Path, played, ground) -> None:
+    peaks = {**TWO_FIELDS["sections"]["a"], "terrain": "woods", "cover": "mountains"}
+    (tmp_path / "ours.json").write_text(json.dumps({**TWO_FIELDS, "sections": {**TWO_FIELDS["sections"], "a": peaks}}))
+    assert ground in draw_map(pair(terrain=played), {}, [tmp_path / "ours.json"])
 
 
 def test_artwork_of_another_board_is_passed_over(pair: Callable[..., Json], city_artwork: Path, fields: Path) -> None:

@@ -1,89 +1,95 @@
-from collections.abc import Callable
 from itertools import combinations
-from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
 
 import pytest
 
+from pbm.engine.registry import load_game
 from pbm.render.maps import draw_map, load_artwork
 from pbm.render.maps.geometry import Box, encloses
+from pbm.render.maps.illustrated import draw_illustrated
 from pbm.render.maps.lettering import text_width, wrap_evenly
-
-Json = dict[str, Any]
+from pbm.render.maps.plain import draw_plain
+from pbm.render.maps.svg import Words, extent
+from pbm.render.maps.view import MapView
+from pbm.worker.speech import Voice
+from tests.maps.reading import letters, overlap, shapes
 
 PLAYERS = [f"Player {number}" for number in range(12)]
+COUNTER_LEVEL = 30
 
 
-def labels(svg: str) -> dict[str, ElementTree.Element]:
-    groups = ElementTree.fromstring(svg).iterfind(".//*[@data-section]")
-    return {group.attrib["data-section"]: group for group in groups}
-
-
-def words(label: ElementTree.Element) -> list[str]:
-    return [text.text or "" for text in label.iterfind(".//{*}text")]
-
-
-def inked(label: ElementTree.Element) -> list[Box]:
-    """The boxes round each line of text and each counter."""
-    boxes = []
-    for text in label.iterfind("{*}text"):
-        x, y, size = (float(text.attrib[name]) for name in ("x", "y", "font-size"))
-        half = text_width(text.text or "", size, bold="font-weight" in text.attrib) / 2
-        boxes.append(Box(x - half, y - 0.72 * size, x + half, y + 0.2 * size))
-    for counter in label.iterfind("{*}circle"):
-        x, y, radius = (float(counter.attrib[name]) for name in ("cx", "cy", "r"))
-        boxes.append(Box.around((x, y), 2 * radius, 2 * radius))
-    return boxes
-
-
-@pytest.mark.parametrize(
-    "name", ["Giardini memoriali di Steinhardt", "Dzielnica Czerwonych Latarni", "Count Steinhardt's Palace"]
-)
-def test_a_long_name_and_a_battle_fit_whole_in_every_section_of_the_city(
-    city: dict[str, Json], city_artwork: Path, name: str
-) -> None:
-    for section in city.values():
-        if section["kind"] == "camp":
+def crowded(shipped):
+    """A battle in every section, and all twelve warbands in every camp."""
+    for section in shipped.sections.values():
+        if shipped.game == "territories":
+            section.update(tokens=dict.fromkeys(PLAYERS[:2], 1), owner=PLAYERS[2], battle=True)
+        elif section["kind"] == "camp":
             section["tokens"] = dict.fromkeys(PLAYERS, 1)
         else:
-            section.update(tokens=dict(zip(PLAYERS, (3, 2, 1), strict=False)), owner=PLAYERS[0], battle=True)
-    svg = draw_map({"sections": list(city.values()), "players": PLAYERS}, dict.fromkeys(city, name), [city_artwork])
-    plots = load_artwork(city_artwork).sections
-    assert set(labels(svg)) == set(city)
-    for section_id, label in labels(svg).items():
-        assert name in " ".join(words(label))
-        assert len(label.findall("{*}circle")) == len(city[section_id]["tokens"])
-        # 6.5 pt, with the map 245 mm wide.
-        assert min(float(text.attrib["font-size"]) for text in label.iterfind("{*}text")) >= 9.36
-        assert all(encloses(plots[section_id].outline, corner) for box in inked(label) for corner in box.corners())
-        for one, other in combinations(inked(label), 2):
-            assert (
-                one.right <= other.left or other.right <= one.left or one.bottom <= other.top or other.bottom <= one.top
-            )
+            section.update(tokens=dict(zip(PLAYERS, (3, 2, 1, 1), strict=False)), owner=PLAYERS[0], battle=True)
+    return MapView(sections=list(shipped.sections.values()), players=PLAYERS, flags=shipped.game == "territories")
 
 
-def test_a_name_too_long_for_its_section_ends_in_an_ellipsis(pair: Callable[..., Json]) -> None:
-    _, name = words(labels(draw_map(pair(), {"a": "W" * 80}))["a"])
-    assert name.startswith("WWWW")
-    assert name.endswith("W…")
+def inked(mark):
+    if not isinstance(mark, Words):
+        return extent(mark.d)
+    (x, y), half = mark.at, text_width(mark.text, mark.size, bold=mark.bold) / 2 - 0.01
+    return Box(x - half, y - 0.72 * mark.size, x + half, y + 0.2 * mark.size)
 
 
-def test_no_counter_is_left_out_of_an_overcrowded_section(pair: Callable[..., Json]) -> None:
+def check_labels(drawn, view, names):
+    for section in view.sections:
+        marks = drawn.labels[section.id].marks
+        words = [mark for mark in marks if isinstance(mark, Words)]
+        counters = [mark for mark in marks if mark not in words and mark.ink.level == COUNTER_LEVEL]
+        assert names[section.id] in " ".join(mark.text for mark in words).replace("- ", "-")
+        assert section.id in [mark.text for mark in words]
+        assert len(counters) == len(section.tokens) + bool(view.flags and section.owner)
+        # 6.6 pt on A4.
+        assert min(mark.size for mark in words) >= 9.5
+        boxes = [inked(mark) for mark in (*words, *counters)]
+        assert all(encloses(drawn.outlines[section.id], corner) for box in boxes for corner in box.corners())
+        assert not any(overlap(one, other) for one, other in combinations(boxes, 2)), section.id
+
+
+def names_in(language, shipped):
+    wording = Voice(None, load_game(shipped.game), language).wording()
+    return {key: wording.name("section", key) for key in shipped.sections}
+
+
+@pytest.mark.parametrize("language", ["en", "it", "pl"])
+def test_every_name_stands_whole_and_clear_inside_its_section_however_crowded(shipped, language):
+    view, names = crowded(shipped), names_in(language, shipped)
+    check_labels(draw_illustrated(view, names, load_artwork(shipped.artwork)), view, names)
+
+
+@pytest.mark.parametrize("language", ["en", "it", "pl"])
+def test_every_name_stands_whole_on_a_diagram_too(shipped, language):
+    for section in shipped.sections.values():
+        section["owner"] = PLAYERS[0]
+        section["tokens"] = {PLAYERS[0]: 1}
+    view = MapView(sections=list(shipped.sections.values()), players=PLAYERS, flags=shipped.game == "territories")
+    names = names_in(language, shipped)
+    check_labels(draw_plain(view, names), view, names)
+
+
+def test_a_name_too_long_for_its_section_ends_in_an_ellipsis(pair):
+    assert "WWWW…" in letters(draw_map(pair(), {"a": "W" * 80}))
+
+
+def test_no_counter_is_left_out_of_an_overcrowded_section(pair):
     crowd = [f"Player {number}" for number in range(200)]
-    label = labels(draw_map({**pair(tokens=dict.fromkeys(crowd, 1)), "players": crowd}, {}))["a"]
-    assert "200" in words(label)
-    assert len(label.findall(".//{*}circle")) + len(label.findall(".//{*}polygon")) == 200
+    svg = draw_map({**pair(tokens=dict.fromkeys(crowd, 1)), "players": crowd}, {})
+    assert len(shapes(svg, stroke_width="0.9")) == 200
 
 
-def test_markup_and_control_characters_in_a_name_do_no_harm(pair: Callable[..., Json]) -> None:
-    assert words(labels(draw_map(pair(), {"a": '<b>&"x\x00y'}))["a"]) == ["a", '<b>&"x y']
+def test_markup_and_control_characters_in_a_name_do_no_harm(pair):
+    assert '<b>&"xy' in letters(draw_map(pair(), {"a": '<b>&"x\x00y'}))
 
 
-def test_a_section_named_after_its_id_shows_it_once(pair: Callable[..., Json]) -> None:
-    assert words(labels(draw_map(pair(), {"a": "a"}))["a"]) == ["a"]
+def test_a_section_named_after_its_id_shows_it_once(pair):
+    assert letters(draw_map(pair(), {"a": "a"})) == "ab"
 
 
-def test_a_name_is_broken_into_even_lines() -> None:
+def test_a_name_is_broken_into_even_lines():
     assert wrap_evenly("Accampamento Fossa Nera", 10, 100) == ["Accampamento", "Fossa Nera"]
     assert wrap_evenly("Południowo-Zachodni", 10, 70) == ["Południowo-", "Zachodni"]

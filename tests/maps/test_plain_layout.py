@@ -12,7 +12,7 @@ from pbm.render.maps.geometry import Box, Point, between
 from pbm.render.maps.spacing import page_for, place_cards
 from pbm.render.maps.wiring import wire
 
-PAGE = Box(0, 0, 1000, 700)
+PAGE = Box(0, 0, 1150, 700)
 
 
 def scattered(count: int) -> list[Point]:
@@ -67,7 +67,7 @@ def test_a_border_ends_on_its_own_two_cards_and_keeps_clear_of_the_rest(board: s
 
 def test_north_stays_north_and_west_stays_west() -> None:
     north, west, middle, east, south = (c.centre for c in place_cards([(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)], PAGE))
-    assert middle == (500, 350)
+    assert middle == (575, 350)
     assert west[0] < north[0] == south[0] < east[0]
     assert north[1] < west[1] == east[1] < south[1]
 
@@ -81,7 +81,7 @@ def test_the_scale_of_the_coordinates_does_not_matter(scale: float) -> None:
 
 def test_a_line_too_long_for_the_page_is_folded_in_order() -> None:
     cards = place_cards(BOARDS["a hundred in a column"], PAGE)
-    assert max(dist(one.centre, other.centre) for one, other in pairwise(cards)) < 101
+    assert max(dist(one.centre, other.centre) for one, other in pairwise(cards)) < 116
 
 
 @pytest.mark.parametrize("count", [111, 133, 160])

@@ -1,101 +1,123 @@
-import re
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
+from itertools import combinations
 
+import pypdfium2
 import pytest
+from PIL import ImageChops, ImageStat
 
-from pbm.render.maps import draw_map, emblem_svg, key_svg
-from pbm.shipped import TEMPLATES
+from pbm.render.maps import draw_map, emblem_svg, key_svg, load_artwork
+from pbm.render.maps.common import region_edges
+from pbm.render.maps.geometry import Box, encloses, length
+from pbm.render.pdf import make_pdf
+from tests.maps.reading import letters, shapes
 
-Json = dict[str, Any]
-Pair = Callable[..., Json]
-
-RED, BLUE, YELLOW = "#b2222d", "#1660a8", "#f2d338"
-CROWN, BATTLE, HIGHLIGHT = "#f0c23c", "#8f1410", "#0d4f3c"
-
-
-def counters(svg: str) -> list[str]:
-    return [circle.attrib["fill"] for circle in ElementTree.fromstring(svg).iterfind(".//{*}circle")]
+RED, BLUE, YELLOW, GREEN = "#b2222d", "#1660a8", "#f2d338", "#1c7340"
+CROWN, BATTLE, THREAT, GOLD, INK = "#f0c23c", "#a3120d", "#c2150f", "#ffd84a", "#2b2118"
+MIDDLE = 575
 
 
-def test_the_controller_comes_first_and_is_crowned_and_the_rest_follow_by_footholds(pair: Pair) -> None:
+def counters(svg):
+    """Their colours, from west to east. An arrow's head is told from a counter by not being square."""
+    found = [
+        (box.left, paint)
+        for paint in (RED, BLUE, YELLOW, GREEN)
+        for box in shapes(svg, fill=paint)
+        if abs(box.width - box.height) < 0.3
+    ]
+    return [paint for _, paint in sorted(found)]
+
+
+def test_the_controller_comes_first_and_is_crowned_and_the_rest_follow_by_footholds(pair):
     svg = draw_map(pair(tokens={"Ada": 1, "Ben": 3, "Cy": 3}, owner="Cy"), {})
     assert counters(svg) == [YELLOW, BLUE, RED]
-    assert svg.count(CROWN) == 1
+    [crown], [controller] = shapes(svg, fill=CROWN), shapes(svg, fill=YELLOW)
+    assert crown.centre[0] == pytest.approx(controller.centre[0], abs=0.2)
 
 
-def test_footholds_are_counted_beside_the_emblem_from_two_upward(pair: Pair) -> None:
+def test_footholds_are_counted_beside_the_emblem_from_two_upward(pair):
     svg = draw_map(pair(tokens={"Ada": 1, "Ben": 4, "Cy": 0}), {})
     assert counters(svg) == [BLUE, RED]
-    assert re.findall(r">([^<]+)</text>", svg) == ["a", "4", "b"]
+    assert sorted(letters(svg)) == ["4", "a", "b"]
 
 
-def test_a_holder_missing_from_the_players_gets_an_unused_emblem(pair: Pair) -> None:
-    assert counters(draw_map(pair(tokens={"Dee": 1}), {})) == counters(emblem_svg(3))
+def test_a_holder_missing_from_the_players_gets_an_unused_emblem(pair):
+    assert counters(draw_map(pair(tokens={"Dee": 1}), {})) == [GREEN]
 
 
-def test_each_sign_appears_only_when_called_for_and_matches_its_key(pair: Pair) -> None:
-    views = {"battle": pair(battle=True), "control": pair(owner="Ada"), "highlight": {**pair(), "highlight": ["b"]}}
-    for kind, paint in {"battle": BATTLE, "control": CROWN, "highlight": HIGHLIGHT}.items():
+def test_each_sign_appears_only_when_called_for_and_matches_its_key(pair):
+    views = {
+        "battle": pair(battle=True),
+        "control": pair(owner="Ada"),
+        "threat": pair(threatened=True),
+        "crater": pair(terrain="crater"),
+        "reach": {**pair(), "reach": ["b"]},
+    }
+    for kind, paint in zip(views, (BATTLE, CROWN, THREAT, "#8fce3c", GOLD), strict=True):
         assert [name for name, view in views.items() if paint in draw_map(view, {})] == [kind]
         assert paint in key_svg(kind)
 
 
+def test_worth_and_guards_are_drawn_where_they_are_given(pair):
+    assert "47" in letters(draw_map(pair(worth=47), {}))
+    [shield] = shapes(draw_map({**pair(), "highlight": ["b"]}, {}), fill="#ffffff")
+    assert shield.left > MIDDLE
+
+
 @pytest.mark.parametrize(("route", "eastward"), [(["a", "b"], True), (["b", "a"], False)])
-def test_a_route_is_an_arrow_that_points_the_way_taken(pair: Pair, route: list[str], eastward: bool) -> None:
+def test_a_route_is_an_arrow_that_points_the_way_taken(pair, route, eastward):
     svg = draw_map({**pair(), "routes": {"Ben": route}}, {})
-    [head] = ElementTree.fromstring(svg).findall(f".//{{*}}path[@fill='{BLUE}']")
-    tip, barb = (float(x) for x in re.findall(r"([\d.]+),", head.attrib["d"])[:2])
-    assert (tip > barb) == (tip > 500) == eastward
-    assert counters(svg) == [BLUE]
+    head, emblem = shapes(svg, fill=BLUE)
+    assert (head.left > emblem.right) == (head.left > MIDDLE) == eastward
 
 
-def test_a_step_taken_by_several_carries_all_their_emblems(pair: Pair) -> None:
-    assert counters(draw_map({**pair(), "routes": {"Cy": ["a", "b"], "Ada": ["a", "b"]}}, {})) == [RED, YELLOW]
+def test_a_step_taken_by_several_carries_all_their_emblems(pair):
+    svg = draw_map({**pair(), "routes": {"Cy": ["a", "b"], "Ada": ["a", "b"]}}, {})
+    assert sorted(counters(svg)) == [RED, YELLOW]
 
 
-def test_a_route_that_crosses_no_border_draws_nothing(pair: Pair) -> None:
+def test_a_route_that_crosses_no_border_draws_nothing(pair):
     routes = {"Ada": ["a"], "Ben": ["a", "a"], "Cy": ["a", "nowhere"]}
     assert draw_map({**pair(), "routes": routes}, {}) == draw_map(pair(), {})
 
 
-def test_emblems_differ_without_their_colours() -> None:
-    assert len({re.sub(r"#\w{6}", "", emblem_svg(index)) for index in range(120)}) == 120
-
-
-def test_the_six_keys_are_different_wordless_pictures() -> None:
-    keys = {key_svg(kind) for kind in ("battle", "route", "control", "highlight", "camp", "entrance")}
-    assert len(keys) == 6
-    assert {"".join(ElementTree.fromstring(key).itertext()) for key in keys} == {""}
-
-
-def test_the_city_prints_on_one_small_a4_page(city: dict[str, Json], city_artwork: Path) -> None:
-    from weasyprint import HTML
-    from weasyprint.text.fonts import FontConfiguration
-
-    players = [f"Player {number}" for number in range(12)]
-    for number, section in enumerate(city.values()):
-        section.update(owner=players[number % 12], tokens={players[number % 12]: 2, players[(number + 1) % 12]: 1})
-    view = {"sections": list(city.values()), "players": players, "routes": {players[0]: ["30", "N", "25", "13"]}}
-    svg = draw_map(view, dict.fromkeys(city, "Quartiere dei Mercanti"), [city_artwork])
-    font = (TEMPLATES / "fonts" / "Cardo-Regular.ttf").as_uri()
-    style = f"@font-face {{font-family: Cardo; src: url({font})}} @page {{size: A4 landscape; margin: 12mm}}"
-    page = HTML(string=f'<style>{style}</style><div style="width: 245mm">{svg}</div>')
-    document = page.render(font_config=FontConfiguration())
-    assert len(document.pages) == 1
-    assert 40_000 < len(document.write_pdf()) < 150_000
-
-
-def test_with_flags_the_owner_has_a_flag_and_only_a_token_has_a_piece(pair: Pair) -> None:
+def test_with_flags_the_owner_has_a_flag_and_only_a_token_has_a_piece(pair):
     svg = draw_map({**pair(tokens={"Ben": 1}, owner="Ada"), "flags": True}, {})
-    assert counters(svg) == [RED, "#ffffff", BLUE]
+    [flag], [piece] = shapes(svg, fill=RED), shapes(svg, fill=BLUE)
+    assert shapes(svg, fill="#ffffff", stroke=INK)[0].holds(piece.centre)
+    assert flag.width < piece.width
     assert CROWN not in svg
 
 
-def test_terrain_worth_and_threat_are_drawn_only_where_they_are_given(pair: Pair) -> None:
-    marked = draw_map(pair(terrain="crater", worth=47, threatened=True), {})
-    for sign in ("#8fce3c", ">47<", "#c2150f"):
-        assert sign in marked
-        assert sign not in draw_map(pair(), {})
+def test_a_readers_map_lights_the_ids_within_reach_and_no_others(city, city_artwork):
+    view = {"sections": list(city.values()), "reader": "Ada", "home": "30", "reach": ["N", "25", "2"]}
+    svg = draw_map(view, {}, [city_artwork])
+    assert letters(svg, fill=GOLD) == "N252"
+    [home] = shapes(svg, fill=GOLD)
+    assert encloses(load_artwork(city_artwork).sections["30"].outline, home.centre)
+
+
+def test_the_line_round_a_region_leaves_out_its_inner_borders():
+    squares = [Box(0, 0, 1, 1).corners(), Box(1, 0, 2, 1).corners(), Box(5, 5, 6, 6).corners()]
+    assert sum(map(length, region_edges(squares))) == 6 + 4
+
+
+def test_twelve_emblems_differ_in_shape_whatever_becomes_of_their_colours():
+    """Printed in grey at 14 pixels, as a phone shows them, and then reduced to charge and field."""
+    row = "".join(f'<div style="position:absolute;left:{14 * seat}px">{emblem_svg(seat)}</div>' for seat in range(12))
+    style = "@page { size: 168px 14px; margin: 0 } body { margin: 0; font-size: 14px } svg { display: block }"
+    page = pypdfium2.PdfDocument(make_pdf(f"<style>{style}</style>{row}", []))[0]
+    strip = page.render(scale=4 / 3, grayscale=True).to_pil()
+    charges = []
+    for seat in range(12):
+        face = strip.crop((14 * seat + 3, 3, 14 * seat + 11, 11))
+        darkest, lightest = face.getextrema()
+        assert lightest - darkest > 110
+        charges.append(face.point(lambda grey, middle=(darkest + lightest) / 2: 255 * (grey > middle)))
+    differences = {
+        (one, other): ImageStat.Stat(ImageChops.difference(charges[one], charges[other])).sum[0] / 255
+        for one, other in combinations(range(12), 2)
+    }
+    assert {seats: pixels for seats, pixels in differences.items() if pixels < 12} == {}
+
+
+def test_further_emblems_differ_too():
+    assert len({emblem_svg(index) for index in range(120)}) == 120

@@ -1,9 +1,12 @@
 """The map of the city. It shows public facts alone, so no sealed move can be read from it."""
 
+from pbm.engine.board import Board
 from pbm.engine.protocol import GM, Document, PlayerId, View, Viewer
 from pbm.games.ludus import routes, views
-from pbm.games.ludus.figures import SECTIONS
+from pbm.games.ludus.figures import SECTIONS, shipped_map
 from pbm.games.ludus.state import State
+
+_SHIPPED = Board.from_rows(shipped_map())
 
 
 def map_for(state: State, viewer: Viewer = GM) -> Document:
@@ -36,6 +39,7 @@ def city(state: State) -> View:
         "players": list(state.bands),
         "routes": tracks.routes,
         "tracks_turn": tracks.turn,
+        "is_shipped": state.board == _SHIPPED,
     }
 
 

@@ -1,12 +1,15 @@
 """Reads the picture that a board is drawn on."""
 
+from collections.abc import Collection
+from functools import cached_property, lru_cache
 from math import dist
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from pbm.render.maps.geometry import Point, sides
+from pbm.render.maps.stamps import COVERS, STAMPS
 from pbm.render.maps.view import Border, MapView
 
 
@@ -18,11 +21,31 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
+def _one_of(names: Collection[str]) -> AfterValidator:
+    def known(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"{name} is not one of: {', '.join(names)}")
+        return name
+
+    return AfterValidator(known)
+
+
+Stamp = Annotated[str, _one_of(STAMPS)]
+
+
 class Plot(_Strict):
     at: Point
     outline: Annotated[list[Point], Field(min_length=3)]
     fill: str | None = None
+    cover: Annotated[str, _one_of(COVERS)] | None = None
     houses: bool = False
+    landmark: Stamp | None = None
+    terrain: str = ""
+
+    @model_validator(mode="after")
+    def _houses_are_a_cover(self) -> Self:
+        self.cover = self.cover or ("houses" if self.houses else None)
+        return self
 
 
 class Link(_Strict):
@@ -33,12 +56,14 @@ class Link(_Strict):
 
 class Scenery(_Strict):
     what: str = ""
-    d: str
+    d: str = ""
     fill: str = "none"
     opacity: float | None = None
     stroke: str | None = None
     width: float = 1
     dashes: str | None = None
+    stamps: dict[Stamp, list[Point]] = {}
+    bold: bool = False
 
 
 class Artwork(_Strict):
@@ -49,12 +74,16 @@ class Artwork(_Strict):
     below: list[Scenery] = []
     above: list[Scenery] = []
 
+    def __hash__(self) -> int:
+        return hash((self.about, self.size))
+
     @model_validator(mode="after")
     def _links_join_sections(self) -> Self:
         if unknown := {end for link in self.links for end in link.joins} - set(self.sections):
             raise ValueError(f"a link joins {min(unknown)}, which is not a section")
         return self
 
+    @cached_property
     def shared_sides(self) -> dict[Border, list[tuple[Point, Point]]]:
         first_user: dict[frozenset[Point], str] = {}
         shared: dict[Border, list[tuple[Point, Point]]] = {}
@@ -66,7 +95,7 @@ class Artwork(_Strict):
         return shared
 
     def borders(self) -> set[Border]:
-        return set(self.shared_sides()) | {frozenset(link.joins) for link in self.links}
+        return set(self.shared_sides) | {frozenset(link.joins) for link in self.links}
 
     def depicts(self, view: MapView) -> bool:
         return (
@@ -77,34 +106,17 @@ class Artwork(_Strict):
 
 
 def load_artwork(path: Path) -> Artwork:
-    """Reads a JSON file of this form. A point is `[x, y]`, from the top left corner.
-
-        {"size": [1000, 700],
-         "sections": {"a": {"at": [1, 1], "outline": [[50, 50], [150, 50], [150, 140], [50, 140]], "houses": true}},
-         "links": [{"kind": "road", "joins": ["a", "b"], "path": [[150, 90], [300, 120]]}],
-         "below": [{"what": "lake", "d": "M160 200H280V260Z", "fill": "#c3d6da", "stroke": "#33281e", "width": 1}],
-         "above": []}
-
-    size      Width and height. Lettering is sized for a width of about 1000.
-    sections  By id. `at` repeats the section's x and y from the board, on whatever scale that uses. `outline` lists
-              its corners; about 90 by 90 holds a long name and several counters. Optional: `fill`, a colour, and
-              `houses`, to line its edge with roofs.
-    links     A "road" or "bridge" between sections that do not touch. `path` runs from the edge of the first section
-              in `joins` to the edge of the second.
-    below     Scenery under the links and sections, in drawing order. `d` is SVG path data. Optional: `fill` and its
-              `opacity`, `stroke` and its `width` and `dashes` (an SVG dash array), and `what`, a note for editors.
-    above     Scenery over the sections, under the routes and labels.
-    about     An optional note for editors.
-
-    Borders are not listed: two sections are neighbours when both outlines have the same two corners in a row, or a
-    link joins them. So move a shared corner in every outline that has it. The artwork is used only for a board with
-    exactly these ids, positions and borders.
-    """
+    """Reads a JSON file of the form that docs/maps.md describes."""
     try:
-        return Artwork.model_validate_json(path.read_bytes())
+        return _parsed(path.read_bytes())
     except OSError as error:
         raise ArtworkError(f"{path}: {error.strerror}") from error
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
         raise ArtworkError(": ".join(filter(None, (str(path), place, fault["msg"])))) from error
+
+
+@lru_cache(maxsize=8)
+def _parsed(content: bytes) -> Artwork:
+    return Artwork.model_validate_json(content)

@@ -1,27 +1,31 @@
 """Where, on a board's artwork, an arrow may pass from one section to the next."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from math import dist
 
 from pbm.render.maps.arrows import Ways
 from pbm.render.maps.artwork import Artwork
 from pbm.render.maps.geometry import Point, between, encloses, heading, moved
 from pbm.render.maps.labels import Label
+from pbm.render.maps.view import MapView
 
 Side = tuple[Point, Point]
 
-_HOP = 18
+# How far an arrow reaches to either side of a border, and how far it may lean along it.
+_HOP = 22
+_LEANS = (0, 14, -14)
 
 
-def ways_across(artwork: Artwork, labels: Mapping[str, Label]) -> Ways:
+def ways_across(artwork: Artwork, labels: Mapping[str, Label], view: MapView) -> Ways:
     """From label to label by the road, the bridge or the middle of the border; else a short hop beside the labels."""
     ways: dict[tuple[str, str], list[list[Point]]] = {}
     for link in artwork.links:
         start, end = link.joins
         ways[start, end] = [[labels[start].centre, *link.path, labels[end].centre]]
-    for border, shared in artwork.shared_sides().items():
+    for border in artwork.shared_sides.keys() & set(map(frozenset, view.steps())):
         start, end = sorted(border)
-        spots = _spots(shared)
+        spots = _spots(artwork.shared_sides[border])
         hops = _hops(spots, artwork.sections[start].outline, artwork.sections[end].outline)
         ways[start, end] = [[labels[start].centre, spots[0][0], labels[end].centre], *hops]
     return ways
@@ -35,8 +39,8 @@ def _spots(shared: Sequence[Side]) -> list[tuple[Point, Point]]:
 
 
 def _hops(spots: Sequence[tuple[Point, Point]], start: Sequence[Point], end: Sequence[Point]) -> Iterator[list[Point]]:
-    for spot, direction in spots:
-        hop = [moved(spot, direction, right=_HOP), moved(spot, direction, right=-_HOP)]
+    for lean, (spot, direction) in product(_LEANS, spots):
+        hop = [moved(spot, direction, lean, _HOP), moved(spot, direction, -lean, -_HOP)]
         for first, last in (hop, hop[::-1]):
             if encloses(start, first) and encloses(end, last):
                 yield [first, last]

@@ -1,31 +1,55 @@
-"""Chooses between a drawn picture of the board and a plain diagram of it."""
+"""Chooses how to draw a board: on the club's picture, on artwork that depicts it, or as a plain diagram."""
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pbm.render.maps.artwork import ArtworkError, load_artwork
+from pbm.render.maps import svg
+from pbm.render.maps.artwork import Artwork, ArtworkError, load_artwork
+from pbm.render.maps.common import CommonMap, for_reader
 from pbm.render.maps.illustrated import draw_illustrated
+from pbm.render.maps.pictured import Picture, draw_pictured
 from pbm.render.maps.plain import draw_plain
 from pbm.render.maps.view import MapView
 
 log = logging.getLogger(__name__)
 
 
-def draw_map(view: Mapping[str, Any], names: Mapping[str, str], artwork: Sequence[Path] = ()) -> str:
+def draw_map(view: Mapping[str, Any], names: Mapping[str, str], artwork: Sequence[Path | Picture] = ()) -> str:
     """One `<svg>` element, on the first artwork that depicts this very board, or else as a diagram.
 
     `view` has the fields of `MapView`; `names` gives section names by id.
     """
     board = MapView.model_validate(view)
-    for path in artwork:
+    public = board.model_dump_json(exclude={"reader", "home", "reach"})
+    return for_reader(*_common_map(public, tuple(names.items()), _backdrop(board, artwork)), board)
+
+
+def _backdrop(board: MapView, artwork: Sequence[Path | Picture]) -> Artwork | Picture | None:
+    for source in artwork:
         try:
-            picture = load_artwork(path)
+            backdrop = load_artwork(source) if isinstance(source, Path) else source
         except ArtworkError as error:
             # A slip in a decorative file must not keep a turn's map from the players.
             log.warning("%s", error)
             continue
-        if picture.depicts(board):
-            return draw_illustrated(board, names, picture)
-    return draw_plain(board, names)
+        if backdrop.depicts(board):
+            return backdrop
+    return None
+
+
+@lru_cache(maxsize=6)
+def _common_map(
+    public: str, names: tuple[tuple[str, str], ...], backdrop: Artwork | Picture | None
+) -> tuple[CommonMap, str]:
+    view = MapView.model_validate_json(public)
+    match backdrop:
+        case Artwork():
+            common = draw_illustrated(view, dict(names), backdrop)
+        case Picture():
+            common = draw_pictured(view, dict(names), backdrop)
+        case None:
+            common = draw_plain(view, dict(names))
+    return common, svg.layer(mark for label in common.labels.values() for mark in label.marks)

@@ -2,6 +2,7 @@
 
 from pbm.render.maps import svg
 from pbm.render.maps.geometry import Box, Point
+from pbm.render.maps.svg import Ink, Mark, Shape, Words
 
 _COLOURS = (
     "#b2222d",
@@ -22,11 +23,11 @@ _CHARGES = {
     "cross": "M-2-7H2V-2H7V2H2V7H-2V2H-7V-2H-2Z",
     "triangle": "M0-7.5L6.6 4.4H-6.6Z",
     "star": "M0-8L2-2.7L7.6-2.5L3.2 1L4.7 6.5L0 3.4L-4.7 6.5L-3.2 1L-7.6-2.5L-2-2.7Z",
-    "crescent": "M3.5-6.2A7.1 7.1 0 1 0 3.5 6.2A6.4 6.4 0 0 1 3.5-6.2Z",
+    "crescent": "M3.5-6.2C-2-9-7-5-7 0C-7 5-2 9 3.5 6.2C-3.4 4.6-3.4-4.6 3.5-6.2Z",
     "square": "M-4.7-4.7H4.7V4.7H-4.7Z",
-    "lightning": "M3-8L-5.5 1.6H-1L-3 8L5.5-1.8H1Z",
+    "lightning": "M5-7L-6.4 1.6H-1.6L-5 7L6.4-1.6H1.6Z",
     "bars": "M-6-4.8H6V-1.4H-6ZM-6 1.4H6V4.8H-6Z",
-    "ring": "M-6.4 0A6.4 6.4 0 0 1 6.4 0A6.4 6.4 0 0 1-6.4 0ZM-3.5 0A3.5 3.5 0 0 0 3.5 0A3.5 3.5 0 0 0-3.5 0Z",
+    "ring": "M-6.4 0C-6.4-8.5 6.4-8.5 6.4 0C6.4 8.5-6.4 8.5-6.4 0ZM-3 0C-3 4 3 4 3 0C3-4-3-4-3 0Z",
     "heart": "M0 7C-12-2-4-9.5 0-3.2C4-9.5 12-2 0 7Z",
     "tower": "M-5-6H-2.6V-3.8H-1.2V-6H1.2V-3.8H2.6V-6H5V-1.5L3.2 0L4 6.4H-4L-3.2 0L-5-1.5Z",
     "hourglass": "M-5-6H5L0.8 0L5 6H-5L-0.8 0Z",
@@ -45,25 +46,19 @@ def tint(seat: int, strength: float) -> str:
     return "#" + "".join(f"{round(paint * strength + paper * (1 - strength)):02x}" for paint, paper in pairs)
 
 
-def emblem(seat: int, at: Point, radius: float) -> str:
+def emblem(seat: int, at: Point, radius: float) -> list[Mark]:
     """A counter: round for twelve players, square for twelve more, and then numbered."""
     dozen, place = divmod(seat, len(_CHARGES))
     field = colour(seat)
     red, green, blue = _channels(field)
     contrast = "#111111" if 0.3 * red + 0.59 * green + 0.11 * blue > 128 else "#ffffff"
     x, y = at
-    if dozen == 1:
-        square = Box.around(at, radius * 1.8, radius * 1.8)
-        counter = svg.polygon(square.corners(), field, stroke=svg.INK, stroke_width=radius / 10)
-    else:
-        counter = svg.element(
-            "circle", cx=x, cy=y, r=radius * 0.95, fill=field, stroke=svg.INK, stroke_width=radius / 10
-        )
+    square = svg.polygon(Box.around(at, radius * 1.8, radius * 1.8).corners())
+    counter = Shape(Ink(field, svg.INK, 0.9, level=30), square if dozen == 1 else svg.circle(at, radius * 0.95))
     if dozen > 1:
         size = radius * 2.8 / len(str(seat + 1))
-        return counter + svg.text(str(seat + 1), (x, y + size * 0.32), size, contrast, bold=True)
-    charge = list(_CHARGES.values())[place]
-    return counter + svg.element("path", d=charge, fill=contrast, transform=svg.placing(at, radius / 10))
+        return [counter, Words(str(seat + 1), (x, y + size * 0.32), size, contrast, bold=True)]
+    return [counter, Shape(Ink(contrast, level=31), svg.placed(list(_CHARGES.values())[place], at, radius / 10))]
 
 
 def emblem_svg(index: int) -> str:

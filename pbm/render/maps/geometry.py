@@ -42,8 +42,14 @@ class Box(NamedTuple):
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
+    def shifted(self, by: Point) -> "Box":
+        return Box(self.left + by[0], self.top + by[1], self.right + by[0], self.bottom + by[1])
+
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
+
+    def nearest(self, point: Point) -> Point:
+        return min(max(point[0], self.left), self.right), min(max(point[1], self.top), self.bottom)
 
     def meets(self, start: Point, end: Point) -> bool:
         """Whether the segment enters the box."""

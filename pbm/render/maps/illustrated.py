@@ -1,74 +1,80 @@
 """Draws the state of play on a board's artwork."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pbm.render.maps import marks, svg
 from pbm.render.maps.arrows import draw_routes
-from pbm.render.maps.artwork import Artwork, Plot, Scenery
+from pbm.render.maps.artwork import Artwork, Link, Plot, Scenery
+from pbm.render.maps.common import CommonMap
 from pbm.render.maps.crossings import ways_across
-from pbm.render.maps.emblems import tint
-from pbm.render.maps.geometry import Point, closed, inset
+from pbm.render.maps.geometry import Box
 from pbm.render.maps.labels import fit_label
+from pbm.render.maps.stamps import COVERS, scatter, stamp, stamp_box
+from pbm.render.maps.svg import Ink, Shape
 from pbm.render.maps.view import MapView, Section
 
-_ROOFS = "#dccba4"
-# A dashed line makes a row of roofs for the price of one shape. Two rows out of step vary their depth.
-_ROOF_ROWS = ((5.2, 4.4, "7 1.4 5 1.4 9 4 6 1.4 4 1.4 8 6"), (8.2, 3, "7 7.8 4 9 6 26 5 12"))
+_LINK_INKS = {
+    "road": (Ink(stroke="#5d4a30", width=7, cap="square"), Ink(stroke="#f6ebc8", width=5.2, cap="square")),
+    "bridge": (
+        Ink(stroke=svg.INK, width=15, cap="square"),
+        Ink(stroke="#e6d5ad", width=11.5, cap="square"),
+        Ink(stroke="#8d7650", width=11.5, dashes="0.7 2.6"),
+    ),
+}
 
 
-def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) -> str:
-    plots = artwork.sections
-    labels = {each.id: fit_label(view, each, names.get(each.id, ""), plots[each.id].outline) for each in view.sections}
-    layers = [
-        *map(_scenery, artwork.below),
-        _roads([link.path for link in artwork.links if link.kind == "road"]),
-        _bridges([link.path for link in artwork.links if link.kind == "bridge"]),
-        *(_ground(view, section, plots[section.id]) for section in view.sections),
-        _roofs(view, plots),
-        *map(_scenery, artwork.above),
-        marks.highlight(plot.outline for section_id, plot in plots.items() if section_id in view.highlight),
-        marks.threat(plots[each.id].outline for each in view.sections if each.threatened),
-        draw_routes(view, ways_across(artwork, labels), {key: label.rows for key, label in labels.items()}),
-        *(svg.element("g", label.drawing, data_section=section_id) for section_id, label in labels.items()),
+def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) -> CommonMap:
+    plots = {section.id: _as_played(artwork.sections[section.id], section) for section in view.sections}
+    towers = [
+        stamp_box(name).shifted(foot).grown(-2)
+        for item in artwork.above
+        for name, feet in item.stamps.items()
+        for foot in feet
     ]
-    return svg.sheet(layers, *artwork.size)
+    labels = {
+        each.id: fit_label(view, each, names.get(each.id, ""), plot.outline, plot.landmark, towers)
+        for each, plot in zip(view.sections, plots.values(), strict=True)
+    }
+    page = Box(0, 0, *artwork.size)
+    layers = [
+        svg.layer([Shape(Ink(svg.PAPER), svg.polygon(page.corners()))]),
+        *map(_scenery, artwork.below),
+        svg.layer(_links(artwork.links)),
+        svg.layer(_ground(view, section, plots[section.id]) for section in view.sections),
+        svg.layer(
+            shape
+            for key, plot in plots.items()
+            if plot.cover
+            for shape in scatter(plot.cover, tuple(plot.outline), tuple(labels[key].rows))
+        ),
+        svg.layer(shape for each in view.sections for shape in marks.band(view, each, plots[each.id].outline)),
+        svg.layer(Shape(Ink(stroke=svg.INK, width=1.7), svg.polygon(plot.outline)) for plot in plots.values()),
+        *map(_scenery, artwork.above),
+        svg.layer(shape for each in view.sections if each.threatened for shape in marks.threat(plots[each.id].outline)),
+        svg.frame(page),
+    ]
+    routes = draw_routes(view, ways_across(artwork, labels, view), {key: label.rows for key, label in labels.items()})
+    return CommonMap(artwork.size, ["".join(layers)], routes, {key: plots[key].outline for key in plots}, labels)
+
+
+def _as_played(plot: Plot, section: Section) -> Plot:
+    """Where a club has changed a section's terrain, the picture follows the club."""
+    if plot.terrain and plot.terrain != section.terrain and section.terrain in marks.TERRAIN:
+        return Plot(at=plot.at, outline=plot.outline, cover=marks.TERRAIN[section.terrain].cover)
+    return plot
 
 
 def _scenery(item: Scenery) -> str:
-    return svg.element(
-        "path",
-        d=item.d,
-        fill=item.fill,
-        fill_opacity=item.opacity,
-        stroke=item.stroke,
-        stroke_width=item.width,
-        stroke_dasharray=item.dashes,
-    )
+    drawn = [Shape(Ink(item.fill, item.stroke, item.width, 0, item.opacity, item.dashes), item.d)] if item.d else []
+    for name, feet in item.stamps.items():
+        drawn += [shape for foot in feet for shape in stamp(name, foot, bold=item.bold)]
+    return svg.layer(drawn)
 
 
-def _roads(paths: Sequence[Sequence[Point]]) -> str:
-    verges = svg.lines(paths, "#80694a", 6.4, stroke_linecap="square")
-    return verges + svg.lines(paths, "#efe0b9", 4.8, stroke_linecap="square")
+def _links(links: Sequence[Link]) -> Iterator[Shape]:
+    return (Shape(ink, svg.line(link.path)) for link in links for ink in _LINK_INKS[link.kind])
 
 
-def _bridges(paths: Sequence[Sequence[Point]]) -> str:
-    rails = svg.lines(paths, svg.INK, 13, stroke_linecap="square")
-    decks = svg.lines(paths, "#e6d5ad", 10, stroke_linecap="square")
-    return rails + decks + svg.lines(paths, "#a08a62", 10, stroke_dasharray="0.6 2.6")
-
-
-def _ground(view: MapView, section: Section, plot: Plot) -> str:
-    return svg.polygon(plot.outline, marks.ground(view, section, plot.fill), stroke=svg.INK, stroke_width=1.3)
-
-
-def _roofs(view: MapView, plots: Mapping[str, Plot]) -> str:
-    by_paint: dict[str, list[list[Point]]] = {}
-    for section in view.sections:
-        if plots[section.id].houses and section.id not in view.highlight:
-            paint = _ROOFS if section.owner is None else tint(view.seat(section.owner), 2 * marks.CONTROL_WASH)
-            by_paint.setdefault(paint, []).append(plots[section.id].outline)
-    return "".join(
-        svg.lines((closed(inset(outline, depth)) for outline in outlines), paint, width, stroke_dasharray=dashes)
-        for paint, outlines in by_paint.items()
-        for depth, width, dashes in _ROOF_ROWS
-    )
+def _ground(view: MapView, section: Section, plot: Plot) -> Shape:
+    usual = plot.fill or (COVERS[plot.cover].ground if plot.cover else None)
+    return Shape(Ink(marks.ground(view, section, usual)), svg.polygon(plot.outline))

@@ -1,67 +1,87 @@
 """Fits a section's id, name and counters inside its outline, so that no label can meet another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
-from pbm.render.maps import svg
 from pbm.render.maps.geometry import Box, Point, span_at
 from pbm.render.maps.lettering import shorten, wrap, wrap_evenly
-from pbm.render.maps.pieces import Piece, counters, ground_signs, id_badge, name_line
+from pbm.render.maps.marks import Look
+from pbm.render.maps.pieces import Piece, counters, id_plate, landmark, name_line
+from pbm.render.maps.svg import Mark
 from pbm.render.maps.view import MapView, Section
 
 Row = Sequence[Piece]
 
-# 6.6 pt where 1000 units are printed 245 mm wide.
-_SMALLEST_TYPE = 9.5
 _GAP = 1.5
-_WIDTH_SHARES = (1, 0.85, 0.72, 0.6, 0.5)
+_WIDTH_SHARES = (0.85, 1, 0.72, 0.6, 0.5)
+_MOST_LINES = 4
 
 
 class Style(NamedTuple):
     type_size: float
     counter_size: float
     margin: float
+    landmark_scale: float = 0
     id_among_counters: bool = False
 
 
+# On A4, type of 12 units is 8.3 pt, and of 9.5 units 6.6 pt.
 _STYLES = (
-    Style(11, 17, 9),
-    Style(10.5, 16, 7),
-    Style(10, 15, 6),
-    Style(_SMALLEST_TYPE, 14, 4),
-    Style(_SMALLEST_TYPE, 13, 3, id_among_counters=True),
-    Style(_SMALLEST_TYPE, 11, 2, id_among_counters=True),
-    Style(_SMALLEST_TYPE, 9.5, 2, id_among_counters=True),
+    Style(12, 18, 7, landmark_scale=1),
+    Style(12, 18, 5, landmark_scale=0.8),
+    Style(12, 18, 5),
+    Style(11, 17, 5),
+    Style(11, 16, 4, id_among_counters=True),
+    Style(10, 15, 4),
+    Style(10, 14, 3, id_among_counters=True),
+    Style(9.5, 12, 2, id_among_counters=True),
+    Style(9.5, 10, 2, id_among_counters=True),
 )
 
 
 class Label(NamedTuple):
-    drawing: str
+    """`plate` draws its id again, in another look."""
+
+    marks: list[Mark]
     rows: list[Box]
+    plate: Callable[[Look], Sequence[Mark]]
 
     @property
     def centre(self) -> Point:
         return self.rows[0].centre[0], (self.rows[0].top + self.rows[-1].bottom) / 2
 
 
-def fit_label(view: MapView, section: Section, name: str, outline: Sequence[Point]) -> Label:
-    """The roomiest arrangement that fits. Counters shrink before the name is cut, and none is ever left out."""
-    room = _Room(outline)
-    name = "" if name == section.id else name
-    for rows, margin in _arrangements(view, section, name, room.bounds.width):
+def fit_label(
+    view: MapView,
+    section: Section,
+    name: str,
+    outline: Sequence[Point],
+    sight: str | None = None,
+    obstacles: Sequence[Box] = (),
+) -> Label:
+    """The roomiest arrangement that fits, with the landmark `sight` if there is room.
+
+    Counters shrink before the name is cut, and none is ever left out.
+    """
+    room = _room(tuple(outline), tuple(obstacles))
+    for rows, margin in _arrangements(view, section, "" if name == section.id else name, room.bounds.width, sight):
         if corner := room.find(rows, margin):
             return _set(rows, corner)
-    # Nothing fits: the last and barest arrangement is scaled down until it does.
-    return _squeezed(rows, room.bounds)
+    middle, height = room.bounds.centre
+    return _set(rows, (middle, height - _tops(rows)[-1] / 2))
 
 
-def _arrangements(view: MapView, section: Section, name: str, widest: float) -> Iterator[tuple[list[Row], float]]:
-    lit = section.id in view.highlight
+def _arrangements(
+    view: MapView, section: Section, name: str, widest: float, sight: str | None
+) -> Iterator[tuple[list[Row], float]]:
     for style in _STYLES:
         size, full = style.type_size, widest - 2 * style.margin
-        heading = [id_badge(section.id, size + 1.5, full, lit=lit), *ground_signs(section, size)]
+        heading = [id_plate(section, size + 1, full)]
+        if sight and style.landmark_scale:
+            heading.insert(0, landmark(sight, style.landmark_scale))
         tokens = counters(view, section, style.counter_size)
         for width in (full * share for share in _WIDTH_SHARES):
             lines: list[Row] = [[name_line(words, size)] for words in wrap_evenly(name, size, width)]
@@ -69,17 +89,19 @@ def _arrangements(view: MapView, section: Section, name: str, widest: float) -> 
                 yield [*_flow([*heading, *tokens], width), *lines], style.margin
             else:
                 yield [heading, *lines, *_flow(tokens, width)], style.margin
-    for kept in reversed(range(5)):
+    for kept in reversed(range(_MOST_LINES + 1)):
         for width in (full * share for share in _WIDTH_SHARES):
             lines = [[name_line(words, size)] for words in _abridged(name, size, width, kept)]
             yield [*_flow([*heading, *tokens], width), *lines], style.margin
+    for counter_size in (8, 6, 4, 2):
+        yield _flow([*heading, *counters(view, section, counter_size)], full * 0.85), style.margin
 
 
 def _abridged(name: str, size: float, width: float, kept: int) -> list[str]:
     lines = wrap(name, size, width)
     if len(lines) > kept > 0:
         lines[kept - 1] = " ".join(lines[kept - 1 :])
-    return [shorten(words, size, width) for words in lines[:kept]]
+    return [shorten(words, size, width, bold=True) for words in lines[:kept]]
 
 
 def _flow(pieces: Sequence[Piece], width: float) -> list[Row]:
@@ -102,14 +124,19 @@ def _tops(rows: Sequence[Row]) -> list[float]:
 
 
 class _Room:
-    """An outline, sliced at every unit of height."""
+    """An outline, sliced at every unit of height. An obstacle leaves a slice its wider side."""
 
-    def __init__(self, outline: Sequence[Point]) -> None:
+    def __init__(self, outline: Sequence[Point], obstacles: Sequence[Box]) -> None:
         self.bounds = Box.bounding(outline)
         spans = [span_at(outline, self.bounds.top + y + 0.5) for y in range(max(1, int(self.bounds.height)))]
+        for box in obstacles:
+            for y in range(max(0, int(box.top - self.bounds.top)), min(len(spans), int(box.bottom - self.bounds.top))):
+                left, right = spans[y]
+                sides = (left, min(right, box.left)), (max(left, box.right), right)
+                spans[y] = max(sides, key=lambda side: side[1] - side[0])
         self._lefts = [left for left, _ in spans]
         self._rights = [right for _, right in spans]
-        areas = [right - left for left, right in spans]
+        areas = [max(right - left, 0) for left, right in spans]
         self._middle = sum((y + 0.5) * area for y, area in enumerate(areas)) / (sum(areas) or 1)
 
     def find(self, rows: Sequence[Row], margin: float) -> Point | None:
@@ -130,14 +157,20 @@ class _Room:
         return None
 
 
+_room = lru_cache(maxsize=256)(_Room)
+
+
 def _set(rows: Sequence[Row], top_middle: Point) -> Label:
     middle, top = top_middle
-    drawing, boxes = [], []
+    drawn: list[Mark] = []
+    boxes = []
     for row, (above, below) in zip(rows, pairwise(_tops(rows)), strict=True):
         box = Box(middle - _width(row) / 2, top + above, middle + _width(row) / 2, top + below)
         x = box.left
         for piece in row:
-            drawing.append(piece.draw_centred(x + piece.width / 2, box.centre[1]))
+            drawn += piece.draw_centred(x + piece.width / 2, box.centre[1])
+            if piece.repaint:
+                plate = partial(piece.repaint, x + piece.width / 2, box.centre[1])
             x += piece.width + _GAP
         boxes.append(box)
     # A short row between two long ones would leave a bay for an arrow to run into.
@@ -145,11 +178,4 @@ def _set(rows: Sequence[Row], top_middle: Point) -> Label:
         min(max(box.width for box in boxes[: n + 1]), max(box.width for box in boxes[n:])) for n in range(len(boxes))
     ]
     filled = [Box.around(box.centre, reach, box.height) for box, reach in zip(boxes, reaches, strict=True)]
-    return Label("".join(drawing), filled)
-
-
-def _squeezed(rows: Sequence[Row], bounds: Box) -> Label:
-    width, height = max(map(_width, rows)), _tops(rows)[-1]
-    scale = 0.8 * min(bounds.height / height, bounds.width / width, 1)
-    drawing = svg.element("g", _set(rows, (0, -height / 2)).drawing, transform=svg.placing(bounds.centre, scale))
-    return Label(drawing, [Box.around(bounds.centre, width * scale, height * scale)])
+    return Label(drawn, filled, plate)

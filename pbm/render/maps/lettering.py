@@ -21,12 +21,12 @@ def text_width(words: str, size: float, *, bold: bool = False) -> float:
 
 
 def wrap(name: str, size: float, width: float) -> list[str]:
-    """Breaks at spaces and hyphens. A word wider than `width` overflows on a line of its own."""
+    """Breaks bold type at spaces and hyphens. A word wider than `width` overflows on a line of its own."""
     lines: list[str] = []
     for word in name.split():
         for index, part in enumerate(word.replace("-", "- ").split()):
             joined = f"{lines[-1]}{'' if index else ' '}{part}" if lines else ""
-            if joined and text_width(joined, size) <= width:
+            if joined and text_width(joined, size, bold=True) <= width:
                 lines[-1] = joined
             else:
                 lines.append(part)
@@ -37,7 +37,7 @@ def wrap_evenly(name: str, size: float, width: float) -> list[str]:
     """As few lines as `wrap` gives, with the longest as short as it can be."""
     lines = wrap(name, size, width)
     while len(lines) > 1:
-        narrower = wrap(name, size, max(text_width(line, size) for line in lines) - 0.1)
+        narrower = wrap(name, size, max(text_width(line, size, bold=True) for line in lines) - 0.1)
         if len(narrower) != len(lines) or narrower == lines:
             break
         lines = narrower

@@ -1,79 +1,135 @@
 """The signs that the map and its legend share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import cos, pi, sin
+from typing import NamedTuple
 
 from pbm.render.maps import svg
-from pbm.render.maps.emblems import tint
-from pbm.render.maps.geometry import Box, Point, closed, inset
+from pbm.render.maps.emblems import colour, tint
+from pbm.render.maps.geometry import Box, Point, inset
+from pbm.render.maps.stamps import COVERS
+from pbm.render.maps.svg import INK, Ink, Shape
 from pbm.render.maps.view import MapView, Section
 
-HIGHLIGHT = "#0d4f3c"
-CONTROL_WASH = 0.24
-GROUND = {"district": svg.PARCHMENT, "entrance": "#faf6ea", "camp": "#e9e8cb"}
+GOLD = "#ffd84a"
 THREAT = "#c2150f"
-# Outlines and colours, drawn for a sign of radius 10.
+BATTLE = "#a3120d"
+GROUND = {"district": svg.PARCHMENT, "entrance": "#e6e1d3", "camp": COVERS["tents"].ground}
+_CONTROL_WASH = 0.3
+
+
+class Look(NamedTuple):
+    """How the plate with a section's id is painted."""
+
+    fill: str
+    letters: str
+    edge: float
+
+
+PLAIN = Look(svg.PAPER, "#7a1c12", 0.7)
+WITHIN_REACH = Look(INK, GOLD, 2.6)
+AT_HOME = Look(GOLD, INK, 2.6)
+
+
+class Terrain(NamedTuple):
+    """A sign of radius 10, and the cover for ground that no artwork describes."""
+
+    sign: str
+    paint: str
+    cover: str
+
+
 TERRAIN = {
-    "woods": ("M0-10L5-2H3L8 6H1.5V10H-1.5V6H-8L-3-2H-5Z", "#7d9c69"),
-    "village": ("M-7 9V0H-10L0-9L10 0H7V9H2V3H-2V9Z", "#d9a94e"),
-    "outskirts": ("M-10 9V-7H-7V-4H-4V-7H-1V9ZM5-6L10 5H6V9H4V5H0Z", "#a5a37c"),
-    "town": ("M-8 9V-8H-4.5V-4H-1.7V-8H1.7V-4H4.5V-8H8V9H2.5V2H-2.5V9Z", "#b0a08a"),
-    "crater": ("M-9 5A5 5 0 0 0-1 8L10-2L3 0L8-9L-1-3L0-9L-8 0Z", "#8fce3c"),
+    "woods": Terrain("M0-10L5-2H3L8 6H1.5V10H-1.5V6H-8L-3-2H-5Z", "#4d7a48", "forest"),
+    "village": Terrain("M-7 9V0H-10L0-9L10 0H7V9H2V3H-2V9Z", "#d9a032", "village"),
+    "outskirts": Terrain("M-10 9V-7H-7V-4H-4V-7H-1V9ZM5-6L10 5H6V9H4V5H0Z", "#8d8c58", "outskirts"),
+    "town": Terrain("M-8 9V-8H-4.5V-4H-1.7V-8H1.7V-4H4.5V-8H8V9H2.5V2H-2.5V9Z", "#a5634a", "houses"),
+    "crater": Terrain("M-9 5C-8 9-4 10-1 8L10-2L3 0L8-9L-1-3L0-9L-8 0Z", "#8fce3c", "scorched"),
 }
 
-_BURST = [((11, 8.2)[ray % 2] * sin(ray * pi / 10), (11, 8.2)[ray % 2] * cos(ray * pi / 10)) for ray in range(20)]
-_CROWN = [(-6, -8.5), (-8, -15), (-3.4, -12), (0, -16.5), (3.4, -12), (8, -15), (6, -8.5)]
-_SWORDS = "M-5 5L5-5M5 5L-5-5M-5.2 1.2L-1.2 5.2M5.2 1.2L1.2 5.2"
+_BURST = svg.polygon(
+    (reach * sin(ray * pi / 10), reach * cos(ray * pi / 10)) for ray in range(20) for reach in [(10, 7.4)[ray % 2]]
+)
+_SWORDS = "M-4.6 4.6L4.6-4.6M4.6 4.6L-4.6-4.6M-4.8 1.1L-1.1 4.8M4.8 1.1L1.1 4.8"
+_CROWN = "M-6-8.5L-8.4-15.4L-3.4-12.4L0-17L3.4-12.4L8.4-15.4L6-8.5Z"
 
 
 def ground(view: MapView, section: Section, usual: str | None = None) -> str:
     """A section's colour: its controller's, thinned, or else the usual one."""
     if section.owner is not None:
-        return tint(view.seat(section.owner), CONTROL_WASH)
+        return tint(view.seat(section.owner), _CONTROL_WASH)
+    if not usual and section.terrain in TERRAIN:
+        return COVERS[TERRAIN[section.terrain].cover].ground
     return usual or GROUND.get(section.kind, svg.PARCHMENT)
 
 
-def terrain(name: str, at: Point, radius: float) -> str:
-    outline, paint = TERRAIN[name]
-    return svg.element("path", d=outline, fill=paint, stroke=svg.INK, transform=svg.placing(at, radius / 10))
+def band(view: MapView, section: Section, outline: Sequence[Point]) -> list[Shape]:
+    """The controller's colour, just inside a section's edge."""
+    if section.owner is None:
+        return []
+    return [Shape(Ink(stroke=colour(view.seat(section.owner)), width=4.4), svg.polygon(inset(outline, 2.8)))]
 
 
-def flag(at: Point, radius: float) -> str:
-    """A pole and a cloth for the emblem with this centre and radius. The pole ends 1.9 radii below it."""
-    cloth = "M-12.5 19V-12H16L12.5 0L16 12H-12.5"
-    return svg.element("path", d=cloth, fill=svg.PAPER, stroke=svg.INK, transform=svg.placing(at, radius / 10))
+def reach(edge: Sequence[Point], weight: float = 1) -> list[Shape]:
+    """A string of lamps on a dark line."""
+    track = svg.line(edge)
+    lamps = Ink(stroke=GOLD, width=4.6 * weight, level=1, dashes=f"0.1 {svg.number(7 * weight)}", cap="round")
+    return [Shape(Ink(stroke=INK, width=7.4 * weight, cap="round"), track), Shape(lamps, track)]
 
 
-def halo(at: Point, radius: float) -> str:
+def threat(outline: Sequence[Point], weight: float = 1) -> list[Shape]:
+    """A line of red and white bars."""
+    track = svg.polygon(inset(outline, 2.4 * weight))
+    bars = Ink(
+        stroke="#ffffff", width=4.4 * weight, level=4, dashes=f"{svg.number(5 * weight)} {svg.number(7 * weight)}"
+    )
+    return [Shape(Ink(stroke=THREAT, width=6.6 * weight, level=3), track), Shape(bars, track)]
+
+
+def terrain(name: str, at: Point, radius: float, edge: str = INK) -> list[Shape]:
+    return [Shape(Ink(TERRAIN[name].paint, edge, 0.6, level=21), svg.placed(TERRAIN[name].sign, at, radius / 10))]
+
+
+def plate(box: Box, look: Look) -> list[Shape]:
+    """What a section's id is written on."""
+    left, top, right, bottom = box
+    middle, point = box.centre[1], box.height * 0.28
+    corners = [(left, middle), (left + point, top), (right - point, top), (right, middle)]
+    corners += [(right - point, bottom), (left + point, bottom)]
+    return [Shape(Ink(look.fill, INK, look.edge, level=20), svg.polygon(corners))]
+
+
+def flag(at: Point, radius: float) -> list[Shape]:
+    """A pole and a cloth for the emblem with this centre and radius. The pole ends 1.7 radii below it."""
+    cloth = "M-12 17V-11.5H16L12 0L16 11.5H-12"
+    return [Shape(Ink(svg.PAPER, INK, 0.9, level=20), svg.placed(cloth, at, radius / 10))]
+
+
+def halo(at: Point, radius: float) -> list[Shape]:
     """Sets a piece apart from the flags around it."""
-    return svg.element("circle", cx=at[0], cy=at[1], r=radius, fill="#ffffff", stroke=svg.INK, stroke_width=radius / 8)
+    return [Shape(Ink("#ffffff", INK, 1.6, level=20), svg.circle(at, radius))]
 
 
-def threat(outlines: Iterable[Sequence[Point]], weight: float = 1) -> str:
-    """A line of red dashes just inside each section."""
-    tracks = [closed(inset(outline, 3.4 * weight)) for outline in outlines]
-    dashes = f"{svg.number(8 * weight)} {svg.number(4 * weight)}"
-    return svg.lines(tracks, "#ffffff", 5.4 * weight) + svg.lines(tracks, THREAT, 4 * weight, stroke_dasharray=dashes)
+def shield(at: Point, radius: float) -> list[Shape]:
+    """Neutral guards."""
+    whole, half = "M-8-9H8V0Q8 7 0 10Q-8 7-8 0Z", "M0-9H8V-1H-8V0Q-8 7 0 10Z"
+    return [
+        Shape(Ink("#ffffff", INK, 1, level=20), svg.placed(whole, at, radius / 10)),
+        Shape(Ink(INK, level=21), svg.placed(half, at, radius / 10)),
+    ]
 
 
-def battle(at: Point, radius: float) -> str:
+def battle(at: Point, radius: float) -> list[Shape]:
     """Crossed swords on a burst."""
-    placing = svg.placing(at, radius / 11)
-    burst = svg.polygon(_BURST, "#8f1410", transform=placing)
-    return burst + svg.element("path", d=_SWORDS, fill="none", stroke="#ffffff", stroke_width=1.6, transform=placing)
+    return [
+        Shape(Ink(BATTLE, INK, 0.7, level=20), svg.placed(_BURST, at, radius / 10)),
+        Shape(Ink(stroke="#ffffff", width=1.8, level=21), svg.placed(_SWORDS, at, radius / 10)),
+    ]
 
 
-def crown(at: Point, radius: float) -> str:
+def crown(at: Point, radius: float) -> list[Shape]:
     """For the counter with this centre and radius. It rises to 1.7 radii above the centre."""
-    return svg.polygon(_CROWN, "#f0c23c", stroke=svg.INK, transform=svg.placing(at, radius / 10))
-
-
-def highlight(outlines: Iterable[Sequence[Point]], weight: float = 1) -> str:
-    """A heavy dotted line just inside each section."""
-    tracks = [closed(inset(outline, 3.6 * weight)) for outline in outlines]
-    dots = f"0.1 {svg.number(5.4 * weight)}"
-    glow = svg.lines(tracks, "#fff3a0", 6 * weight, stroke_linecap="round")
-    return glow + svg.lines(tracks, HIGHLIGHT, 3.4 * weight, stroke_dasharray=dots, stroke_linecap="round")
+    return [Shape(Ink("#f0c23c", INK, 0.8, level=33), svg.placed(_CROWN, at, radius / 10))]
 
 
 def card_outline(kind: str, box: Box) -> list[Point]:

@@ -1,47 +1,60 @@
 """The things that a section's label is made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pbm.render.maps import marks, svg
 from pbm.render.maps.emblems import emblem
+from pbm.render.maps.geometry import Box
 from pbm.render.maps.lettering import shorten, text_width
+from pbm.render.maps.stamps import stamp, stamp_box
+from pbm.render.maps.svg import Mark, Words
 from pbm.render.maps.view import MapView, Section
 
 
 class Piece(NamedTuple):
     width: float
     height: float
-    draw_centred: Callable[[float, float], str]
+    draw_centred: Callable[[float, float], Sequence[Mark]]
+    repaint: Callable[[float, float, marks.Look], Sequence[Mark]] | None = None
 
 
 def name_line(words: str, size: float) -> Piece:
-    return Piece(text_width(words, size), size * 1.1, lambda x, y: svg.text(words, (x, y + size * 0.27), size))
+    width = text_width(words, size, bold=True)
+    return Piece(width, size * 1.08, lambda x, y: [Words(words, (x, y + size * 0.28), size, bold=True)])
 
 
-def id_badge(section_id: str, size: float, room: float, *, lit: bool) -> Piece:
-    """A highlighted section's id is reversed out of a dark lozenge."""
-    words = shorten(section_id, size, room - 6, bold=True)
-    width, height = max(text_width(words, size, bold=True) + 6, size * 1.3), size * 1.1
-
-    def draw(x: float, y: float) -> str:
-        figures = svg.text(words, (x, y + size * 0.32), size, "#ffffff" if lit else "#7a2318", bold=True)
-        if not lit:
-            return figures
-        left, top = x - width / 2, y - height / 2
-        return svg.element("rect", x=left, y=top, width=width, height=height, rx=4, fill=marks.HIGHLIGHT) + figures
-
-    return Piece(width, height, draw)
+def landmark(name: str, scale: float) -> Piece:
+    box = stamp_box(name)
+    (across, up), height = box.centre, box.height * scale + 2
+    return Piece(
+        box.width * scale + 1, height, lambda x, y: stamp(name, (x - across * scale, y - up * scale), scale, bold=True)
+    )
 
 
-def ground_signs(section: Section, size: float) -> list[Piece]:
-    """Its terrain, and what it is worth."""
-    signs = []
-    if section.terrain in marks.TERRAIN:
-        signs.append(Piece(size, size, lambda x, y: marks.terrain(section.terrain, (x, y), size / 2)))
-    if section.worth is not None:
-        signs.append(name_line(str(section.worth), size))
-    return signs
+def id_plate(section: Section, size: float, room: float) -> Piece:
+    """The section's id, then the sign of its terrain and what it is worth, if it has them."""
+    worth = "" if section.worth is None else str(section.worth)
+    sign_width = size if section.terrain in marks.TERRAIN else 0
+    worth_width = text_width(worth, size)
+    padding = size * 0.4
+    words = shorten(section.id, size, room - 2 * padding - sign_width - worth_width, bold=True)
+    id_width = text_width(words, size, bold=True)
+    width, height = max(id_width + sign_width + worth_width + 2 * padding, size * 1.5), size * 1.1
+
+    def draw(x: float, y: float, look: marks.Look = marks.PLAIN) -> list[Mark]:
+        left, baseline = x - (id_width + sign_width + worth_width) / 2, y + size * 0.32
+        drawn: list[Mark] = [*marks.plate(Box.around((x, y), width, height), look)]
+        drawn.append(Words(words, (left + id_width / 2, baseline), size, look.letters, bold=True))
+        figures = svg.PAPER if look.fill == svg.INK else svg.INK
+        if sign_width:
+            drawn += marks.terrain(section.terrain, (left + id_width + sign_width * 0.54, y), size * 0.4, figures)
+        if worth:
+            at = left + id_width + sign_width + worth_width / 2, baseline
+            drawn.append(Words(worth, at, size, figures))
+        return drawn
+
+    return Piece(width, height + 2.5, draw, draw)
 
 
 def counters(view: MapView, section: Section, size: float) -> list[Piece]:
@@ -49,39 +62,44 @@ def counters(view: MapView, section: Section, size: float) -> list[Piece]:
     held = {player: count for player, count in section.tokens.items() if count > 0}
     if section.owner is not None and not view.flags:
         held.setdefault(section.owner, 0)
-    order = sorted(held, key=lambda player: (player != section.owner, -held[player], view.seat(player)))
-    pieces = [_counter(view.seat(player), held[player], size, crowned=player == section.owner) for player in order]
-    if view.flags:
-        flags = [] if section.owner is None else [_flag(view.seat(section.owner), size)]
-        pieces = [*flags, *(_standing_piece(view.seat(player), size * 1.5) for player in order)]
+    pieces = []
     if section.battle:
-        pieces.insert(0, Piece(size * 1.45, size * 1.45, lambda x, y: marks.battle((x, y), size * 0.72)))
+        pieces.append(Piece(size * 1.5, size * 1.5, lambda x, y: marks.battle((x, y), size * 0.75)))
+    if section.id in view.highlight:
+        pieces.append(Piece(size, size * 1.1, lambda x, y: marks.shield((x, y), size / 2)))
+    if view.flags and section.owner is not None:
+        pieces.append(_flag(view.seat(section.owner), size * 1.15))
+    for player in sorted(held, key=lambda player: (player != section.owner, -held[player], view.seat(player))):
+        if view.flags:
+            pieces.append(_standing_piece(view.seat(player), size * 1.45))
+        else:
+            pieces.append(_counter(view.seat(player), held[player], size, crowned=player == section.owner))
     return pieces
 
 
 def _flag(seat: int, size: float) -> Piece:
-    radius = size * 0.32
+    radius = size * 0.35
 
-    def draw(x: float, y: float) -> str:
-        at = x - radius * 0.2, y - radius * 0.3
-        return marks.flag(at, radius) + emblem(seat, at, radius)
+    def draw(x: float, y: float) -> list[Mark]:
+        at = x - radius * 0.2, y - radius * 0.2
+        return [*marks.flag(at, radius), *emblem(seat, at, radius)]
 
     return Piece(size, size * 1.08, draw)
 
 
 def _standing_piece(seat: int, size: float) -> Piece:
-    return Piece(size, size, lambda x, y: marks.halo((x, y), size * 0.47) + emblem(seat, (x, y), size * 0.39))
+    return Piece(size, size, lambda x, y: [*marks.halo((x, y), size * 0.46), *emblem(seat, (x, y), size * 0.38)])
 
 
 def _counter(seat: int, count: int, size: float, *, crowned: bool) -> Piece:
-    figure_size = max(size * 0.75, min(size, 9.5))
+    figure_size = min(size, 12)
     figure_width = text_width(str(count), figure_size, bold=True) + 1.5 if count > 1 else 0
 
-    def draw(x: float, y: float) -> str:
-        at = x - figure_width / 2, y + (size * 0.14 if crowned else 0)
-        drawing = emblem(seat, at, size / 2) + (marks.crown(at, size / 2) if crowned else "")
+    def draw(x: float, y: float) -> list[Mark]:
+        at = x - figure_width / 2, y + (size * 0.16 if crowned else 0)
+        drawn = [*emblem(seat, at, size / 2), *(marks.crown(at, size / 2) if crowned else ())]
         if count > 1:
-            drawing += svg.text(str(count), (x + size / 2, at[1] + figure_size * 0.32), figure_size, bold=True)
-        return drawing
+            drawn.append(Words(str(count), (x + size / 2, at[1] + figure_size * 0.32), figure_size, bold=True))
+        return drawn
 
-    return Piece(size + figure_width, size * (1.4 if crowned else 1.08), draw)
+    return Piece(size + figure_width, size * (1.42 if crowned else 1.08), draw)

@@ -1,48 +1,60 @@
-"""Draws any board from positions and neighbours alone: a card for each section, a line for each border."""
+"""Draws any board from positions and neighbours alone: a card for each section, a road for each border."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pbm.render.maps import marks, svg
 from pbm.render.maps.arrows import draw_routes
-from pbm.render.maps.geometry import Point
-from pbm.render.maps.labels import fit_label
+from pbm.render.maps.common import CommonMap
+from pbm.render.maps.geometry import Box, Point
+from pbm.render.maps.labels import Label, fit_label
 from pbm.render.maps.spacing import page_for, place_cards
+from pbm.render.maps.svg import Ink, Shape
 from pbm.render.maps.view import MapView
 from pbm.render.maps.wiring import wire
 
-_LINE = "#6b573c"
+_COUNTRY = "#d3cfa0"
+_VERGE = "#5d4a30"
 
 
-def draw_plain(view: MapView, names: Mapping[str, str]) -> str:
+def draw_plain(view: MapView, names: Mapping[str, str]) -> CommonMap:
     page = page_for(len(view.sections))
     boxes = place_cards([(section.x, section.y) for section in view.sections], page)
     cards = {section.id: box for section, box in zip(view.sections, boxes, strict=True)}
+    labels = {
+        each.id: fit_label(view, each, names.get(each.id, ""), marks.card_outline(each.kind, cards[each.id]))
+        for each in view.sections
+    }
+    common = draw_cards(view, cards, labels, page)
+    country = svg.layer([Shape(Ink(_COUNTRY), svg.polygon(page.corners()))])
+    return common._replace(ground=[country + "".join(common.ground)])
+
+
+def draw_cards(view: MapView, cards: Mapping[str, Box], labels: Mapping[str, Label], page: Box) -> CommonMap:
     lines = wire(cards, view.borders(), page)
     outlines = {section.id: marks.card_outline(section.kind, cards[section.id]) for section in view.sections}
-    labels = {each.id: fit_label(view, each, names.get(each.id, ""), outlines[each.id]) for each in view.sections}
     ways = {(start, end): [[cards[start].centre, *path, cards[end].centre]] for (start, end), path in lines.items()}
-    layers = [
-        _borders(list(lines.values())),
-        *(
-            svg.polygon(outlines[each.id], marks.ground(view, each), stroke=svg.INK, stroke_width=1.2)
-            for each in view.sections
+    ground = [
+        *_roads(list(lines.values())),
+        svg.layer(
+            Shape(Ink(marks.ground(view, each), svg.INK, 1.5), svg.polygon(outlines[each.id])) for each in view.sections
         ),
-        marks.highlight(card.grown(3).corners() for section_id, card in cards.items() if section_id in view.highlight),
-        marks.threat(cards[each.id].grown(3).corners() for each in view.sections if each.threatened),
-        _studs([end for path in lines.values() for end in (path[0], path[-1])]),
-        draw_routes(view, ways, {key: [*labels[key].rows, card.grown(-9)] for key, card in cards.items()}),
-        *(svg.element("g", label.drawing, data_section=section_id) for section_id, label in labels.items()),
+        svg.layer(shape for each in view.sections for shape in marks.band(view, each, outlines[each.id])),
+        svg.layer(
+            shape
+            for each in view.sections
+            if each.threatened
+            for shape in marks.threat(cards[each.id].grown(3).corners())
+        ),
+        # A dot wherever a road really ends.
+        svg.layer(Shape(Ink(_VERGE), svg.circle(end, 3)) for path in lines.values() for end in (path[0], path[-1])),
+        svg.frame(page),
     ]
-    return svg.sheet(layers, page.width, page.height)
+    routes = draw_routes(view, ways, {key: [*labels[key].rows, card.grown(-9)] for key, card in cards.items()})
+    return CommonMap((page.width, page.height), ["".join(ground)], routes, outlines, labels)
 
 
-def _borders(paths: Sequence[Sequence[Point]]) -> str:
-    """A line that bends has a pale casing, so that it reads as passing over the others and not as joining them."""
-    straight = svg.lines((path for path in paths if len(path) == 2), _LINE, 1.4)
-    bent = (svg.lines([path], svg.PAPER, 4) + svg.lines([path], _LINE, 1.4) for path in paths if len(path) > 2)
-    return straight + "".join(bent)
-
-
-def _studs(ends: Sequence[Point]) -> str:
-    """A dot wherever a line really ends."""
-    return svg.lines(([(x, y), (x + 0.2, y)] for x, y in ends), _LINE, 5, stroke_linecap="round")
+def _roads(paths: Sequence[Sequence[Point]]) -> Iterator[str]:
+    """One that bends is a layer of its own, so that it reads as passing over the others and not as joining them."""
+    inks = Ink(stroke=_VERGE, width=4.6), Ink(stroke=svg.PAPER, width=2.6)
+    yield svg.layer(Shape(ink, svg.line(path)) for path in paths if len(path) == 2 for ink in inks)
+    yield from (svg.layer(Shape(ink, svg.line(path)) for ink in inks) for path in paths if len(path) > 2)

@@ -6,23 +6,24 @@ from math import ceil, dist, sqrt
 
 from pbm.render.maps.geometry import Box, Point
 
+_WIDTH = 1150
 _MOST_STRETCH = 2
 # Columns and rows that the page could hold, from the largest cards to the smallest.
 _GRIDS = ((5, 5), (6, 6), (7, 6), (8, 7), (9, 8), (10, 9), (11, 10))
-_CARD_SHARE = (0.76, 0.72)
+_CARD_SHARE = (0.8, 0.74)
 
 
 def page_for(count: int) -> Box:
     """The page grows, and so prints smaller, only when the smallest cards would not all fit."""
     growth = ceil(sqrt(count / 110) * 10) / 10 + 0.1 if count > 110 else 1
-    return Box(0, 0, 1000 * growth, 700 * growth)
+    return Box(0, 0, _WIDTH * growth, 700 * growth)
 
 
 def place_cards(positions: Sequence[Point], page: Box) -> list[Box]:
     if not positions:
         return []
     area = page.grown(-6)
-    growth = page.width / 1000
+    growth = page.width / _WIDTH
     # Spare places let the cards keep the board's shape.
     columns, rows = next((grid for grid in _GRIDS if grid[0] * grid[1] >= len(positions) * 1.55), _GRIDS[-1])
     columns, rows = int(columns * growth), int(rows * growth)
@@ -32,7 +33,7 @@ def place_cards(positions: Sequence[Point], page: Box) -> list[Box]:
     if _in_a_line(centres) and _crowded(centres, pitch):
         centres = _snaked(centres, field, columns)
     else:
-        centres = _pushed_apart(centres, field, pitch) or _snapped(centres, field, columns, rows)
+        centres = pushed_apart(centres, field, pitch) or _snapped(centres, field, columns, rows)
     return [Box.around(centre, pitch[0] * _CARD_SHARE[0], pitch[1] * _CARD_SHARE[1]) for centre in centres]
 
 
@@ -69,7 +70,7 @@ def _snaked(centres: Sequence[Point], field: Box, columns: int) -> list[Point]:
     return [slot for _, slot in sorted(zip(order, snake, strict=False))]
 
 
-def _pushed_apart(centres: Sequence[Point], field: Box, pitch: Point) -> list[Point] | None:
+def pushed_apart(centres: Sequence[Point], field: Box, pitch: Point) -> list[Point] | None:
     """None if they jam."""
     spots = [list(centre) for centre in centres]
     for _ in range(60):
@@ -84,7 +85,7 @@ def _pushed_apart(centres: Sequence[Point], field: Box, pitch: Point) -> list[Po
                 first[axis] -= push
                 second[axis] += push
         for spot in spots:
-            spot[:] = min(max(spot[0], field.left), field.right), min(max(spot[1], field.top), field.bottom)
+            spot[:] = field.nearest((spot[0], spot[1]))
     return None
 
 

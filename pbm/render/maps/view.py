@@ -24,13 +24,20 @@ class Section(BaseModel):
 
 
 class MapView(BaseModel):
-    """With `flags`, a flag shows each section's owner, and tokens are pieces that stand there."""
+    """With `flags`, a flag shows each section's owner, and tokens are pieces that stand there.
+
+    Neutral guards hold the sections in `highlight`. A map for one `reader` marks their `home`, and the sections within
+    their `reach`.
+    """
 
     sections: list[Section]
     players: list[str] = []
     routes: dict[str, list[str]] = {}
     highlight: list[str] = []
     flags: bool = False
+    reader: str | None = None
+    home: str | None = None
+    reach: list[str] = []
 
     def borders(self) -> set[Border]:
         others = {section.id for section in self.sections}

@@ -3,7 +3,6 @@
 import json
 from itertools import combinations, pairwise
 from math import ceil, dist
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -13,8 +12,8 @@ Point = tuple[float, float]
 
 
 @pytest.fixture
-def picture(city_artwork: Path) -> Json:
-    loaded: Json = json.loads(city_artwork.read_text(encoding="utf-8"))
+def picture(shipped) -> Json:
+    loaded: Json = json.loads(shipped.artwork.read_text(encoding="utf-8"))
     return loaded
 
 
@@ -47,7 +46,8 @@ def near(points: list[Point], path: list[Point], reach: float) -> list[Point]:
     return [(x, y) for x, y in points if left <= x <= right and top <= y <= bottom and gap((x, y), path) <= reach]
 
 
-def test_sections_touch_or_are_linked_exactly_when_they_are_neighbours(picture: Json, city: dict[str, Json]) -> None:
+def test_sections_touch_or_are_linked_exactly_when_they_are_neighbours(picture: Json, shipped) -> None:
+    board = shipped.sections
     rings = {section: ring(plot) for section, plot in picture["sections"].items()}
     edges = {section: walk(outline) for section, outline in rings.items()}
     drawn = set()
@@ -56,13 +56,14 @@ def test_sections_touch_or_are_linked_exactly_when_they_are_neighbours(picture: 
         if close := near(edges[one], rings[other], 10):
             assert len(near(close, rings[other], 0.1)) >= 12, (one, other)
             drawn.add(frozenset((one, other)))
-    for link in picture["links"]:
+    for link in picture.get("links", []):
         ends = [link["path"][0], link["path"][-1]]
         drawn.add(frozenset(section for section, outline in rings.items() if near(ends, outline, 1)))
-    assert drawn == {frozenset((section, other)) for section in city for other in city[section]["neighbours"]}
+    assert drawn == {frozenset((section, other)) for section in board for other in board[section]["neighbours"]}
 
 
-def test_a_road_or_bridge_keeps_clear_of_other_sections_and_other_roads(picture: Json) -> None:
+def test_a_road_or_bridge_keeps_clear_of_other_sections_and_other_roads(city_artwork) -> None:
+    picture = json.loads(city_artwork.read_text(encoding="utf-8"))
     for link in picture["links"]:
         steps = walk(link["path"])
         passed = {section for section, plot in picture["sections"].items() if near(steps, ring(plot), 6)}
