@@ -24,6 +24,7 @@ THREE_PLAYERS = [
     {"name": "Ben", "type": "pirates", "gold": 30, "rating": 90, "heroes": 5, "camp": 30, "base": 6},
     {"name": "Cat", "type": "skaven", "gold": 40, "rating": 120, "heroes": 6, "camp": 1, "base": 6},
 ]
+MOVE = "DESTINATION N\nACTION control"
 
 
 def address_of(who):
@@ -100,6 +101,14 @@ class Club:
     def open(self, name=NAME):
         start(self.home, name, self.now)
         assert self.tick() == []
+        return self
+
+    def battle(self, gate="N"):
+        """The first two players meet at this gate, and are told so."""
+        for player in list(self.status()["players"])[:2]:
+            self.do(f"DESTINATION {gate}\nACTION control", player)
+        self.do("RESOLVE")
+        self.tick()
         return self
 
     def wait(self, **length):

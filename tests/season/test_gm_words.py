@@ -2,23 +2,14 @@
 
 import pytest
 
-from tests.harness import GM, NAME, THREE_PLAYERS
+from tests.harness import GM, MOVE, NAME, THREE_PLAYERS
 
-MOVE = "DESTINATION N\nACTION control"
 DAN = {"name": "Dan", "type": "pirates", "gold": 10, "rating": 80, "camp": 30}
 APPLICATION = "JOIN Dan\nTYPE pirates\nGOLD 10\nRATING 80\nCAMP 30"
 
 
 def digests(club):
     return [mail for mail in club.sent(GM) if mail.subject.startswith("A decision is needed")]
-
-
-def battle(club):
-    for player in ("Ada", "Ben"):
-        club.do(MOVE, player)
-    club.do("RESOLVE")
-    club.tick()
-    return club
 
 
 @pytest.mark.parametrize(
@@ -38,7 +29,7 @@ def test_the_gm_moves_a_deadline_and_the_players_hear(club, line, due):
 
 
 def test_a_deadline_can_move_for_one_battle_with_a_reason(club):
-    battle(club.start()).ask(GM, "EXTEND Ada 7 days BECAUSE the hall is shut")
+    club.start().battle().ask(GM, "EXTEND Ada 7 days BECAUSE the hall is shut")
     assert club.status()["deadline"] == "2026-03-23T09:00:00Z"
     assert "the hall is shut" in club.latest("Ben").text
     assert not club.attempt("EXTEND Cat 7 days")[1]
@@ -139,7 +130,7 @@ def test_reload_reads_new_settings_gms_and_players_or_changes_nothing(club):
 
 
 def test_end_finishes_at_once_and_finish_after_the_turn(club):
-    battle(club.start()).ask(GM, "END")
+    club.start().battle().ask(GM, "END")
     assert club.status()["phase"] == "resolution"
     club.ask(GM, "CONFIRM")
     assert (club.status()["phase"], club.status()["winners"]) == ("finished", ["Cat"])
@@ -149,7 +140,7 @@ def test_end_finishes_at_once_and_finish_after_the_turn(club):
 
 
 def test_one_digest_a_day_and_only_for_something_new(club):
-    battle(club.start()).ask("Ada", "WINNER Ada")
+    club.start().battle().ask("Ada", "WINNER Ada")
     club.ask("Ben", "WINNER Ben")
     club.ask("Dan", "JOIN", subject="Hello")
     club.tick(hours=23)
@@ -205,7 +196,7 @@ def test_a_gm_who_plays_and_previews_cannot_change_their_order(gm_plays):
 
 
 def test_a_deputy_decides_a_playing_gms_battle_and_everybody_sees_each_intervention(gm_plays):
-    club = battle(gm_plays)
+    club = gm_plays.battle()
     for line in ("WINNER Ada", "ANNUL Ben", "RESOLVE"):
         assert "another GM must decide" in club.as_gm(line).text
     club.as_gm("SET Cat gold 1 BECAUSE he cheated\nADDRESS Ben ben@players.example ben@work.example")

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.harness import GM, THREE_PLAYERS
-
-MOVE = "DESTINATION N\nACTION control"
+from tests.harness import GM, MOVE, THREE_PLAYERS
 
 
 def footholds(club, player):

@@ -15,9 +15,7 @@ from pbm.engine.notes import Refused
 from pbm.worker.archive import back_up, restore
 from pbm.worker.club import working_on
 from pbm.worker.exporting import export
-from tests.harness import GM, NAME, THREE_PLAYERS, Club
-
-MOVE = "DESTINATION N\nACTION control"
+from tests.harness import GM, MOVE, NAME, THREE_PLAYERS, Club
 
 
 @pytest.fixture

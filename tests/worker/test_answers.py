@@ -4,9 +4,8 @@ import textwrap
 
 import pytest
 
-from tests.harness import GM, THREE_PLAYERS
+from tests.harness import GM, MOVE, THREE_PLAYERS
 
-MOVE = "DESTINATION N\nACTION control"
 ATTRIBUTION = "Il giorno lun 2 mar 2026 alle ore 10:00 autumn <info@club.example> ha scritto:"
 
 

@@ -8,9 +8,8 @@ from pbm.engine.notes import Refused
 from pbm.mail.maildir import MaildirInbox, MaildirSender
 from pbm.mail.transport import ServerDown
 from pbm.worker.starting import start
-from tests.harness import GM, NAME, START
+from tests.harness import GM, MOVE, NAME, START
 
-MOVE = "DESTINATION N\nACTION control"
 DUE = START + timedelta(days=7)
 
 

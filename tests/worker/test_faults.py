@@ -14,9 +14,7 @@ from pbm.store import models
 from pbm.store.database import opened
 from pbm.store.migrations import MIGRATIONS
 from pbm.worker.club import Busy, working_on
-from tests.harness import GM
-
-MOVE = "DESTINATION N\nACTION control"
+from tests.harness import GM, MOVE
 
 
 def break_game(patch, when):

@@ -6,22 +6,11 @@ import textwrap
 import pytest
 
 from pbm.worker.archive import back_up, restore
-from tests.harness import GM, THREE_PLAYERS
-
-MOVE = "DESTINATION N\nACTION control"
+from tests.harness import GM, MOVE, THREE_PLAYERS
 
 
 def italian(club):
     club.configure('language = "it"')
-    return club
-
-
-def battle(club, players=THREE_PLAYERS, gate="N"):
-    club.start(players)
-    for player in players[:2]:
-        club.do(f"DESTINATION {gate}\nACTION control", player["name"])
-    club.do("RESOLVE")
-    club.tick()
     return club
 
 
@@ -81,7 +70,7 @@ def test_an_order_below_an_outlook_quote_survives_a_greeting_above(club, top):
 
 
 def test_totals_typed_inside_the_quote_count_beside_an_order_above(club):
-    battle(italian(club))
+    italian(club).start().battle()
     quote = outlook(club.latest("Ada")).replace("li tolgo io dopo.", "li tolgo io dopo.\nORO 55\nVALORE 120")
     assert "55" in club.ask("Ada", f"VINCITORE Ada\n\n{quote}").text
 
@@ -99,7 +88,7 @@ def test_wrapped_chat_does_not_replace_a_move(club):
 
 
 def test_wrapped_chat_does_not_report_a_tie(club):
-    battle(italian(club))
+    italian(club).start().battle()
     chat = "Giochiamo venerdì. Con la banda che mi ritrovo firmerei subito per un\npareggio."
     assert not to("Ben", mails_after(club, "Ada", chat))
 
@@ -111,7 +100,7 @@ def test_wrapped_chat_does_not_pause(club):
 
 
 def test_an_interia_quote_does_not_rewind(club):
-    battle(italian(club))
+    italian(club).start().battle()
     club.ask("Ada", "WINNER Ada")
     club.ask("Ben", "DISPUTE")
     club.do("WINNER Ada")
@@ -128,7 +117,7 @@ def test_an_interia_quote_enters_no_rolls(club):
 
 @pytest.mark.parametrize("width", [60, 66, 70])
 def test_a_move_above_an_interia_quote_stands(club, width):
-    battle(italian(club)).do("WINNER Ada")
+    italian(club).start().battle().do("WINNER Ada")
     club.tick()
     answer = club.ask("Ada", f"SOSTA\n\n{interia(club.latest('Ada'), width)}")
     assert "Ada" not in club.status()["waiting_for"], answer.text
@@ -179,14 +168,14 @@ def test_the_summary_keeps_the_question(club):
 
 def test_late_totals_are_held_with_a_warning_about_the_fee(club):
     players = [{**player, "camp": 2} for player in THREE_PLAYERS[:2]] + THREE_PLAYERS[2:]
-    asked = battle(club, players, "E").latest("Ada")
+    asked = club.start(players).battle("E").latest("Ada")
     club.do("WINNER Ada")
     assert "fees and other payments of that turn are already made" in club.ask("Ada", "GOLD 55", to=asked).text
     assert gold(club) == 15
 
 
 def test_a_total_with_the_number_first_is_flagged(club):
-    text = battle(italian(club)).ask("Ada", "VINCITORE Ada\nOro 50\n2 malapietre\nValore 120").text
+    text = italian(club).start().battle().ask("Ada", "VINCITORE Ada\nOro 50\n2 malapietre\nValore 120").text
     assert "Non accettato: «2 malapietre»" in text
 
 
@@ -327,7 +316,7 @@ def test_chat_does_not_bring_down_a_whole_move(club):
 
 
 def test_vince_may_sign_his_report(club):
-    battle(club, [{**THREE_PLAYERS[0], "name": "Vince"}, *THREE_PLAYERS[1:]])
+    club.start([{**THREE_PLAYERS[0], "name": "Vince"}, *THREE_PLAYERS[1:]]).battle()
     assert "Not accepted" not in club.ask("Vince", "WINNER Ben\n\nVince").text
 
 
@@ -354,14 +343,14 @@ def test_italian_help_says_tutti(club):
 
 
 def test_agree_means_the_report_that_it_answers(club):
-    battle(club).ask("Ada", "WINNER Ben")
+    club.start().battle().ask("Ada", "WINNER Ben")
     told = club.latest("Ben")
     club.ask("Ada", "WINNER Ada")
     assert "settled: won by Ada" not in club.ask("Ben", "AGREE", to=told).text
 
 
 def test_a_resent_change_of_gold_is_held(club):
-    battle(club).do("WINNER Ada", "Ada")
+    club.start().battle().do("WINNER Ada", "Ada")
     club.do("AGREE", "Ben")
     club.tick()
     asked = club.latest("Ada")
@@ -371,7 +360,7 @@ def test_a_resent_change_of_gold_is_held(club):
 
 
 def test_set_to_the_reported_total_is_not_doubled(club):
-    battle(club).ask("Ada", "WINNER Ada\nGOLD 50")
+    club.start().battle().ask("Ada", "WINNER Ada\nGOLD 50")
     club.do("SET Ada gold 50")
     club.ask("Ben", "AGREE")
     assert gold(club) == 50

@@ -6,9 +6,7 @@ import pytest
 
 from pbm.store.models import Incoming
 from pbm.worker.club import looking_at
-from tests.harness import GM, THREE_PLAYERS
-
-MOVE = "DESTINATION N\nACTION control"
+from tests.harness import GM, MOVE, THREE_PLAYERS
 
 
 def has_moved(club, player="Ada", name="autumn"):
