@@ -6,7 +6,7 @@ import pytest
 
 from pbm.engine.dice import Dice
 from pbm.engine.orders import order
-from pbm.engine.protocol import GM, Join, Leave, Orders, Proceed, Refusal, Reload, Resolve, Withdraw
+from pbm.engine.protocol import GM, Join, LastTurn, Leave, Orders, Proceed, Refusal, Reload, Resolve, Withdraw
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.games.dream_masters.game import DreamMasters
 from pbm.games.dream_masters.sheet import CARDS_FILE, starter_rows
@@ -85,3 +85,8 @@ def test_a_reload_changes_and_adds_cards_but_removes_none():
     assert (len(state.decks["memory"]), state.rules.ties, state.last_round) == (43, "stall", 9)
     assert not state.is_starter_set
     assert refusal_of(reload([row for row in starter_rows() if row["id"] != "H36"])) == "cards_in_play_missing"
+
+
+def test_a_reload_does_not_undo_finish():
+    state = after(LastTurn(), Reload(SETUP), Resolve(), Resolve(), Resolve()).state
+    assert GAME.progress(state) == (1, "finished")

@@ -131,6 +131,7 @@ def _take(play: Play, given: Input) -> None:
         case Resolve():
             flow.close(play)
         case LastTurn():
+            state.ends_early = True
             seating.set_last_round(play, state.round)
         case Join(player):
             seating.join(play, player)

@@ -130,7 +130,7 @@ def reload(play: Play, setup: Setup) -> None:
     if (cards, rules) != (state.cards, state.rules):
         play.log(note("rules_reloaded"))
     state.cards, state.rules, state.is_starter_set = dict(cards), rules, cards == starter_cards()
-    if setup.turns != state.last_round:
+    if setup.turns != state.last_round and not state.ends_early:
         set_last_round(play, setup.turns)
 
 

@@ -123,6 +123,7 @@ class State(BaseModel):
     current: PlayerId = ""
     round: int = 1
     last_round: int | None = None
+    ends_early: bool = False
     events: int = 0
     turns: int = 0
     rolled: dict[str, int] = {}
