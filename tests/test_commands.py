@@ -19,7 +19,7 @@ from typer.testing import CliRunner
 
 from pbm.cli.app import app
 from pbm.cli.layout import fitted
-from tests.harness import NAME, START, Club
+from tests.harness import NAME, START, THREE_PLAYERS, Club
 
 CHECKOUT = Path(__file__).parent.parent
 PBM = Path(sys.executable).with_name("pbm")
@@ -138,6 +138,28 @@ def test_check_names_a_broken_file(pbm, club):
     output = pbm("check", status=1)
     assert "campaigns/autumn/campaign.toml, row 3" in output
     assert "templates/mail/news.txt, row 2" in output
+
+
+def test_check_words_a_fault_that_only_one_game_knows(pbm, club):
+    club.prepare([{"name": "Ada", "type": "reiklanders"}, *THREE_PLAYERS[1:]])
+    club.write("campaigns/autumn/rosters/Ada.txt", "HERO Hans, Captain: sword\nThe Lads, 3 Warrior: spear")
+    assert "campaigns/autumn/rosters/Ada.txt, row 2" in pbm("check", status=1)
+
+
+@pytest.mark.parametrize(
+    ("login", "fault"),
+    [
+        ('password_file = "lost.txt"', "lost.txt: This file is missing."),
+        ('password_file = "blank.txt"', "blank.txt: It is empty."),
+        ('password_env = "PBM_UNSET"', "The environment variable PBM_UNSET is not set."),
+        (r'password_file = "C:\Users\ada\password.txt"', "row 5: This line cannot be read. Write a path with /"),
+    ],
+)
+def test_check_says_why_there_is_no_password(pbm, club, login, fault):
+    club.write("blank.txt", " \r\n")
+    club.configure(f'[imap]\nhost = "127.0.0.1"\n{login}')
+    output = pbm("check", status=1)
+    assert (fault in output, "refused the login" in output) == (True, False)
 
 
 def test_explain_changes_nothing(pbm, club):

@@ -4,7 +4,7 @@ import json
 import shutil
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -35,8 +35,12 @@ class Terminal:
         """A note may be any game's, and the command line does not know which."""
         if self.language not in self._wordings:
             self._wordings[self.language] = self._load_wordings()
-        kind = what.what.kind if isinstance(what, Fault) else what.kind
-        return next(wording for wording in self._wordings[self.language] if wording.knows(kind)).say(what)
+        *others, last = self._wordings[self.language]
+        for wording in others:
+            # The phrase that a game lacks may be one inside the note.
+            with suppress(KeyError):
+                return wording.say(what)
+        return last.say(what)
 
     def say(self, what: Note | Fault, error: bool = False) -> None:
         stamp = f"{time.strftime(LOG_TIME)} " if self.is_log else ""

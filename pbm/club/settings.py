@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 
 from pbm.club.fields import Address, Language, Settings, ZoneName, lower_case, one_or_more, wrong
 from pbm.club.text_files import TomlFile, read_text
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import Fault, Refused, note
 
 SETTINGS_FILE = "pbm.toml"
 PROVIDERS: dict[str, Any] = tomllib.loads((Path(__file__).parent / "providers.toml").read_text(encoding="utf-8"))
@@ -45,7 +45,9 @@ class ServerSettings(Settings):
 
     def secret(self, home: Path) -> str:
         if self.password_file:
-            return read_text(home / Path(self.password_file).expanduser(), self.password_file).strip("\n")
+            if not (kept := password_in(home / Path(self.password_file).expanduser(), self.password_file)):
+                raise Refused(Fault(file=self.password_file, what=note("password_file_empty")))
+            return kept
         if self.token_command:
             return _token(self.token_command, home)
         if not (password := os.environ.get(self.password_env)):
@@ -109,6 +111,11 @@ def locale_of(home: Path) -> tuple[str, str]:
         found = re.search(r"^\s*language\W+(it|pl)\b", text.lower(), re.MULTILINE)
         return found[1] if found else "en", "UTC"
     return settings.language, settings.timezone
+
+
+def password_in(path: Path, label: str) -> str:
+    """Blank lines do not count, but spaces may be part of a password."""
+    return "\n".join(line for line in read_text(path, label).split("\n") if line.strip())
 
 
 def _club_above(folder: Path) -> Path | None:

@@ -47,6 +47,9 @@ def collect(club: Club) -> bool:
 def why_down(error: ServerDown | Refused) -> Note:
     if isinstance(error, Refused):
         return troubles.described(error)
+    if isinstance(error.__cause__, Refused):
+        # There was no password to try.
+        return troubles.described(error.__cause__)
     return note(f"server_{error.reason}", detail=error.detail)
 
 

@@ -11,8 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from pbm.club.campaign import CAMPAIGN_FILE, PERSON_COLUMNS, campaign_folder
-from pbm.club.settings import PROVIDERS, SETTINGS_FILE, ClubSettings, read_settings
-from pbm.club.text_files import read_text
+from pbm.club.settings import PROVIDERS, SETTINGS_FILE, ClubSettings, password_in, read_settings
 from pbm.engine.notes import Refused, note
 from pbm.engine.protocol import Game
 from pbm.engine.registry import game_names, load_game
@@ -64,7 +63,7 @@ def write_club(
 
 
 def kept_password(home: Path) -> str:
-    return read_text(home / PASSWORD_FILE, PASSWORD_FILE).strip("\n") if (home / PASSWORD_FILE).exists() else ""
+    return password_in(home / PASSWORD_FILE, PASSWORD_FILE) if (home / PASSWORD_FILE).exists() else ""
 
 
 def keep_password(home: Path, password: str) -> None:
