@@ -125,6 +125,9 @@ class Document:
     shared: bool = False
     inline: bool = False
     """Whether its first page is also shown as a picture in the mail, as a map is."""
+    recalls: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Keys of the views of other documents, by their names. The template then has `past`: for each turn up to this
+    one that had all those documents, its `turn` and those keys as they last stood. A key that one lacked is None."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from pbm.engine.orders import order
 from pbm.render import maps
+from pbm.render.chart import draw_chart
 from pbm.render.wording import Wording
 
 
@@ -40,6 +41,7 @@ def render_page(folders: Sequence[Path], wording: Wording, template: str, contex
         "spell": lambda word, *values: wording.spell(order(word, *values)),
         "language": wording.language,
         "draw_map": draw_map,
+        "chart": lambda turns: Markup(draw_chart(turns)),
         "emblem": lambda index: Markup(maps.emblem_svg(index)),
         "map_key": lambda kind: Markup(maps.key_svg(kind)),
     }

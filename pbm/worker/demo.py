@@ -70,11 +70,13 @@ def _clear(home: Path) -> None:
 
 
 def _last_report(referee: Referee) -> str:
-    """The first PDF of the GM's last mail that had one, as a path in the campaign's outputs."""
+    """The GM's last report, or else last PDF, as a path in the campaign's outputs."""
     gm = next(seat for seat in referee.seats if seat.player is None)
     mails = Outgoing.select().where(Outgoing.seat == gm).order_by(Outgoing.id.desc())
     files = (Document.get_by_id(key) for mail in mails for key in mail.documents)
-    return next((f"turn-{file.turn:02}/{file.file_name}" for file in files if file.file_name.endswith(".pdf")), "")
+    pdfs = [file for file in files if file.file_name.endswith(".pdf")]
+    last = min(pdfs, key=lambda file: file.file_name != "report.pdf", default=None)
+    return f"turn-{last.turn:02}/{last.file_name}" if last else ""
 
 
 class _Demo:

@@ -35,7 +35,7 @@ class Documents:
             if document.shared and seat.language != self._referee.campaign.language:
                 name += f".{seat.language}"
             suffix = SPREADSHEET if document.template == SPREADSHEET else "pdf"
-            context = {**self._context(document, seat), "inline": document.inline}
+            context = {**self._context(document, seat), "inline": document.inline, "recalls": document.recalls}
             self._ids[key] = self._create(document.turn, f"{name}.{suffix}", document.template, seat.language, context)
         return self._ids[key]
 

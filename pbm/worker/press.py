@@ -16,6 +16,7 @@ from pbm.worker import troubles
 from pbm.worker.calendars import calendar_for
 from pbm.worker.club import Club
 from pbm.worker.outbox import thread_of
+from pbm.worker.recalling import with_past
 from pbm.worker.speech import Voice
 from pbm.worker.twins import TWIN, Envelope, make_twin
 
@@ -93,7 +94,7 @@ class Press:
         from pbm.render.pdf import make_pdf
 
         def draw(voice: Voice) -> bytes:
-            return make_pdf(voice.page(document.template, document.context), voice.folders)
+            return make_pdf(voice.page(document.template, with_past(document)), voice.folders)
 
         pdf = self._made(draw, document.campaign, document.language, document.template)
         return Attachment(document.file_name, pdf, "application/pdf")

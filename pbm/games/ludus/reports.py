@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
 from pbm.games.ludus import views
+from pbm.games.ludus.control import winners
 from pbm.games.ludus.map_views import city, map_for
 from pbm.games.ludus.state import Clash, Play, State
 from pbm.games.mordheim.choices import describe
+from pbm.games.mordheim.chronicle import STANDINGS_SO_FAR, chronicle, keepsakes
 from pbm.games.mordheim.roster_views import sheet_rows
 
 _WORTH_A_MAIL = ("log_reported", "log_opens_market")
@@ -26,7 +28,7 @@ def welcome(state: State, player: PlayerId) -> Report:
 
 def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
     if topic == "map":
-        return [map_for(state, viewer)]
+        return [map_for(state, viewer), *([_chronicle(state)] if viewer is GM and state.phase == "finished" else [])]
     players = [player for player in state.bands if viewer in (GM, player)]
     sheets = [_spreadsheet(state, player) for player in players if viewer or state.bands[player].roster]
     return [*(_sheet(state, player) for player in players), *sheets]
@@ -108,7 +110,12 @@ def results(closed: State, following: State) -> list[Report]:
     reports += [_notice(following, player) for player in following.playing if player not in closed.playing]
     view = {**summary, "closed": True, "concerns": views.concerns(closed)}
     subject = note("subject_final") if finished else note("subject_report", turn=number)
-    return [*reports, Report(GM, subject, "mail/gm_turn.txt", view, [_gm_report(closed, closed=True), chart])]
+    reports.append(Report(GM, subject, "mail/gm_turn.txt", view, [_gm_report(closed, closed=True), chart]))
+    return reports + (keepsakes(_chronicle(closed), closed.playing) if finished else [])
+
+
+def _chronicle(state: State) -> Document:
+    return chronicle(state.turn.number, views.standings(state), winners(state), "city")
 
 
 def _sheet(state: State, player: PlayerId) -> Document:
@@ -142,4 +149,4 @@ def _gm_report(state: State, closed: bool) -> Document:
         "accounts": [views.accounts(state, player) for player in state.playing],
         "concerns": views.concerns(state),
     }
-    return Document("report", "pdf/report.html", view, state.turn.number)
+    return Document("report", "pdf/report.html", view, state.turn.number, recalls=STANDINGS_SO_FAR)

@@ -3,8 +3,9 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
 from pbm.games.mordheim.choices import describe
+from pbm.games.mordheim.chronicle import STANDINGS_SO_FAR, chronicle, keepsakes
 from pbm.games.mordheim.roster_views import sheet_rows
-from pbm.games.territories import results, starts, views
+from pbm.games.territories import results, scoring, starts, views
 from pbm.games.territories.encounters import undecided
 from pbm.games.territories.map_views import map_for
 from pbm.games.territories.state import Clash, Play, State
@@ -76,7 +77,12 @@ def summaries(closed: State, following: State) -> list[Report]:
         found.append(Report(player, subject, "mail/results.txt", view, documents))
     found += [_notice(following, player) for player in newcomers]
     to_gm = subject if is_over else note("subject_report", turn=number)
-    return [*found, _to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), chart])]
+    found.append(_to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), chart]))
+    return found + (keepsakes(_chronicle(closed), closed.playing) if is_over else [])
+
+
+def _chronicle(state: State) -> Document:
+    return chronicle(state.round.number, views.standings(state), scoring.winners(state), "map")
 
 
 def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document]) -> Report:
@@ -111,7 +117,7 @@ def follow_up(play: Play) -> None:
 
 def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
     if topic == "map":
-        return [map_for(state, viewer)]
+        return [map_for(state, viewer), *([_chronicle(state)] if viewer is GM and state.phase == "finished" else [])]
     players = list(state.players) if viewer is GM else [name for name in state.players if name == viewer]
     forms = [_spreadsheet(state, player) for player in players if viewer or state.bands[player].roster]
     return [_sheet(state, player) for player in players] + forms
@@ -136,4 +142,4 @@ def _battle_sheet(state: State, clash: Clash) -> Document:
 def _gm_report(state: State) -> Document:
     books = [views.accounts(state, player) for player in state.playing]
     view = {**views.chronicle(state), "accounts": books, "concerns": views.concerns(state)}
-    return Document("report", "pdf/report.html", view, state.round.number)
+    return Document("report", "pdf/report.html", view, state.round.number, recalls=STANDINGS_SO_FAR)

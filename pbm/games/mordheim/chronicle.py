@@ -1,0 +1,20 @@
+"""The book of a finished campaign. Its pages come from each turn's report and map, which the worker has kept."""
+
+from collections.abc import Iterable
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import GM, Document, PlayerId, Report, View
+
+STANDINGS_SO_FAR = {"report": ("standings",)}
+
+
+def chronicle(turn: int, standings: list[View], winners: list[PlayerId], *from_map: str) -> Document:
+    """`from_map` are the keys of the map's view that a page draws."""
+    view = {"turn": turn, "standings": standings, "winners": winners}
+    recalls = {"report": ("standings", "trips", "battles", "weather", "event"), "map": from_map}
+    return Document("chronicle", "pdf/chronicle.html", view, turn, shared=True, recalls=recalls)
+
+
+def keepsakes(book: Document, players: Iterable[PlayerId]) -> list[Report]:
+    """It has a mail of its own, so that neither its size nor a fault in it touches the final results."""
+    return [Report(reader, note("subject_chronicle"), "mail/keepsake.txt", {}, [book]) for reader in (*players, GM)]

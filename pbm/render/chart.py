@@ -1,0 +1,185 @@
+"""A chart of points over the turns, as inline SVG.
+
+Each line has its own dashes, carries its player's emblem and ends at their name, so it can be followed in grey.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from math import ceil, dist, floor
+from typing import Any
+
+from pbm.render.maps import svg
+from pbm.render.maps.emblems import colour, emblem
+from pbm.render.maps.geometry import Box, Point
+from pbm.render.maps.lettering import shorten, text_width
+from pbm.render.maps.svg import Ink, Mark, Shape, Words
+
+# A unit is about a point on A4.
+_WIDTH = 516
+_LEFT, _TOP, _FOOT = 28, 8, 16
+_LEAST_HEIGHT = 165
+_ROW = 14
+_TYPE = 9
+_LONGEST_NAME = 110
+_LEADER = 22
+_STROKE = 2.3
+_DASHES = (None, "9 3", "2.3 2.3", None, "12 2.5 2.3 2.5", "5 5")
+_MARK = 4.6
+_MARKS_ON_A_LINE = 6
+_GRID = Ink(stroke="#cfc6b4", width=0.4)
+_HAIRLINE = Ink(stroke=svg.INK, width=0.4)
+
+
+@dataclass
+class _Line:
+    player: str
+    seat: int
+    points: dict[int, int]
+
+    @property
+    def last(self) -> int:
+        return self.points[max(self.points)]
+
+
+def draw_chart(turns: Sequence[Mapping[str, Any]]) -> str:
+    """Each of `turns` has its `turn` and `standings`: rows of `player`, `index` and `points`, the leader first.
+
+    The last one says who is drawn, and with which emblem. A single turn is drawn as bars.
+    """
+    scores = {one["turn"]: {row["player"]: row["points"] for row in one["standings"]} for one in turns}
+    lines = [
+        _Line(name, row["index"], {turn: scores[turn][name] for turn in sorted(scores) if name in scores[turn]})
+        for row in turns[-1]["standings"]
+        for name in [row["player"]]
+    ]
+    if not lines:
+        return ""
+    lines.sort(key=lambda line: -line.last)
+    layers, height = _bars(lines) if len(scores) == 1 else _curves(lines, min(scores), max(scores))
+    drawing = svg.element("g", "".join(map(svg.layer, layers)), font_family="Cardo", stroke_linejoin="round")
+    box = f"0 0 {_WIDTH} {height}"
+    return svg.element("svg", drawing, xmlns="http://www.w3.org/2000/svg", viewBox=box, width="100%")
+
+
+def _bars(lines: Sequence[_Line]) -> tuple[list[list[Mark]], int]:
+    left = _label_width(lines) + 6
+    scale = (_WIDTH - left - 1) / max(1, lines[0].last)
+    marks: list[Mark] = []
+    for row, line in enumerate(lines):
+        y = _ROW * (row + 0.5)
+        bar = Box(left, y - 3.5, left + max(0.5, line.last * scale), y + 3.5)
+        marks += [
+            *_label(line, 0, y, left - 6),
+            Shape(Ink(colour(line.seat), svg.INK, 0.5), svg.polygon(bar.corners())),
+        ]
+    return [marks], _ROW * len(lines)
+
+
+def _curves(lines: Sequence[_Line], first: int, last: int) -> tuple[list[list[Mark]], int]:
+    values = [points for line in lines for points in line.points.values()]
+    step = _round_step((max(values) - min(values)) / 6)
+    low = floor(min(values) / step) * step
+    high = max(low + step, ceil(max(values) / step) * step)
+    bottom = _TOP + max(_LEAST_HEIGHT, (_ROW + 6) * len(lines))
+    labels_at = _WIDTH - _label_width(lines)
+    right = labels_at - _LEADER
+
+    def x(turn: int) -> float:
+        return _LEFT + (right - _LEFT) * (turn - first) / (last - first)
+
+    def y(points: float) -> float:
+        return bottom - _TOP - (bottom - 2 * _TOP) * (points - low) / (high - low)
+
+    levels = range(low, high + 1, step)
+    stride = _round_step((last - first) / 16)
+    ticks = [turn for turn in range(first, last + 1) if turn % stride == 0]
+    frame: list[Mark] = []
+    for level in levels:
+        frame += [Shape(_GRID, svg.line([(_LEFT, y(level)), (right, y(level))])), _figure(level, _LEFT - 8, y(level))]
+    for turn in ticks:
+        number = Words(str(turn), (x(turn), bottom + _FOOT - 4), _TYPE)
+        frame += [Shape(_GRID, svg.line([(x(turn), y(high)), (x(turn), bottom)])), number]
+    paths = [[(x(turn), y(n) + _dodge(line, lines, turn)) for turn, n in line.points.items()] for line in lines]
+    rows = _spread([path[-1][1] for path in paths], _TOP, bottom)
+    for line, path, row in zip(lines, paths, rows, strict=True):
+        pointer = Shape(_HAIRLINE, svg.line([path[-1], (labels_at - 3, row), (labels_at + 2, row)]))
+        frame += [pointer, *_label(line, labels_at, row, _WIDTH)]
+    strokes = [_stroke(svg.line(path), line.seat) for line, path in zip(lines, paths, strict=True)]
+    emblems = [mark for number, at in _marks(paths) for mark in emblem(lines[number].seat, at, _MARK)]
+    # The leader is drawn last, and so lies on top.
+    return [frame, *reversed(strokes), emblems], bottom + _FOOT
+
+
+def _stroke(path: str, seat: int) -> list[Mark]:
+    """A white edge shows which line passes over which."""
+    dashes = _DASHES[seat % len(_DASHES)]
+    inks = (
+        Ink(stroke="#ffffff", width=_STROKE + 1),
+        _HAIRLINE,
+        Ink(stroke=svg.INK, width=_STROKE, dashes=dashes),
+        Ink(stroke=colour(seat), width=_STROKE - 0.7, dashes=dashes),
+    )
+    return [Shape(ink, path) for ink in inks]
+
+
+def _round_step(least: float) -> int:
+    return next(step for power in count() for digit in (1, 2, 5) if (step := digit * int(10**power)) >= least)
+
+
+def _dodge(line: _Line, lines: Sequence[_Line], turn: int) -> float:
+    """Those level on points run side by side, so that no line hides another."""
+    level = sorted(other.seat for other in lines if other.points.get(turn) == line.points[turn])
+    return (level.index(line.seat) - (len(level) - 1) / 2) * min(_STROKE, 2 * _TOP / len(level))
+
+
+def _spread(wanted: Sequence[float], top: float, bottom: float) -> list[float]:
+    """Heights near those `wanted`, in the same order from top to bottom, and a row apart."""
+    runs: list[list[float]] = []
+
+    def start(run: Sequence[float]) -> float:
+        span = _ROW * (len(run) - 1)
+        return max(top, min(bottom - span, sum(run) / len(run) - span / 2))
+
+    for height in sorted(wanted):
+        runs.append([height])
+        while len(runs) > 1 and start(runs[-2]) + _ROW * len(runs[-2]) > start(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    rows = iter(start(run) + _ROW * place for run in runs for place in range(len(run)))
+    by_number = {number: next(rows) for number in sorted(range(len(wanted)), key=wanted.__getitem__)}
+    return [by_number[number] for number in range(len(wanted))]
+
+
+def _marks(paths: Sequence[Sequence[Point]]) -> list[tuple[int, Point]]:
+    """A few of each path's points for its emblem: on no other emblem, and as far from other paths as may be."""
+    placed: list[tuple[int, Point]] = []
+    for part in range(_MARKS_ON_A_LINE):
+        for number, path in enumerate(paths):
+            before_label = max(1, len(path) - 1)
+            stretch = path[before_label * part // _MARKS_ON_A_LINE : before_label * (part + 1) // _MARKS_ON_A_LINE]
+            free = [spot for spot in stretch if all(dist(spot, at) > 2 * _MARK for _, at in placed)]
+            if free:
+                others = [spot for other in paths if other is not path for spot in other]
+                placed.append((number, max(free, key=partial(_clearance, others))))
+    return placed
+
+
+def _clearance(others: Sequence[Point], spot: Point) -> float:
+    return min([2 * _MARK, *(abs(y - spot[1]) for x, y in others if x == spot[0])])
+
+
+def _label_width(lines: Sequence[_Line]) -> float:
+    name = max(min(_LONGEST_NAME, text_width(line.player, _TYPE)) for line in lines)
+    return _ROW + name + max(text_width(f"   {line.last}", _TYPE, bold=True) for line in lines)
+
+
+def _label(line: _Line, left: float, y: float, right: float) -> list[Mark]:
+    name = shorten(line.player, _TYPE, _LONGEST_NAME)
+    written = Words(name, (left + _ROW + text_width(name, _TYPE) / 2, y + _TYPE / 3), _TYPE)
+    return [*emblem(line.seat, (left + 6, y), 6), written, _figure(line.last, right - 1, y, bold=True)]
+
+
+def _figure(value: int, right: float, y: float, *, bold: bool = False) -> Words:
+    text = str(value).replace("-", "\N{MINUS SIGN}")
+    return Words(text, (right - text_width(text, _TYPE, bold=bold) / 2, y + _TYPE / 3), _TYPE, bold=bold)
