@@ -12,9 +12,15 @@ from pbm.engine.dice import commitment, face
 
 DOCS = Path(__file__).parent.parent / "docs"
 STEP = re.compile(r"^<!-- (.+?) -->\n(?:```\w+\n(.*?)^```$)?", re.MULTILINE | re.DOTALL)
+TRANSLATED = {"gm-guide.it.md": "it", "players-guide.it.md": "it", "players-guide.pl.md": "pl"}
+COMPLAINT = re.compile(
+    "Not accepted|no order in|did not take|Non accettato|Non ho preso|Nie przyjęto|nie traktuję jako rozkazu"
+)
 
 
-@pytest.mark.parametrize("guide", ["gm-guide.md", "players-guide.md"])
+@pytest.mark.parametrize(
+    "guide", ["gm-guide.md", "players-guide.md", *(pytest.param(name, marks=pytest.mark.slow) for name in TRANSLATED)]
+)
 def test_every_example_works(club, monkeypatch, guide):
     text = (DOCS / guide).read_text(encoding="utf-8")
     steps = STEP.findall(text)
@@ -28,7 +34,7 @@ def test_every_example_works(club, monkeypatch, guide):
         if how == "says":
             assert rest in answer
         elif how == "given":
-            club.configure("")
+            club.configure(f'language = "{TRANSLATED.get(guide, "en")}"')
             club.start(settings='messages = "anonymous"')
         elif how == "shell":
             monkeypatch.setenv("PBM_NOW", club.now.isoformat())
@@ -42,7 +48,7 @@ def test_every_example_works(club, monkeypatch, guide):
             fresh = {"subject": "Hello"} if "new" in words else {}
             mail = club.ask(words[-1], block or rest.replace(" | ", "\n"), **fresh)
             answer = "\n".join(later.text for later in club.sent(words[-1])[club.sent(words[-1]).index(mail) :])
-            assert not re.search("Not accepted|Non accettato|no order in|did not take", answer), f"{block}\n{answer}"
+            assert not COMPLAINT.search(answer), f"{block}\n{answer}"
 
 
 def test_the_dice_page_gives_the_same_face_as_pbm(capsys):
