@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-slow lint setup pins
+.PHONY: demo install test test-slow lint setup pins
 
 demo: setup
 	$(BIN)/pbm demo
+
+install: setup
+	@sh scripts/link-command.sh "$(CURDIR)/$(BIN)/pbm"
 
 test: setup
 	$(BIN)/pytest -n auto -m "not slow"
