@@ -54,6 +54,11 @@ def test_starts_are_on_the_rim_apart_and_evenly_spaced(count):
     assert max(gaps) - min(gaps) <= 1
 
 
+def test_six_warbands_all_start_two_steps_from_the_city_whatever_their_homelands():
+    state = opened("kislevites", "undead", "norse-explorers", "skaven", "pirates", "orc-mob")
+    assert {band.field for band in state.bands.values()} == {"A3", "A8", "D9", "G8", "G3", "D1"}
+
+
 def test_warbands_come_from_their_own_side():
     state = opened("undead", "dwarf-rangers", "kislevites", "beastmen-raiders")
     south, east, north, west = (state.land.board.places[band.field] for band in state.bands.values())

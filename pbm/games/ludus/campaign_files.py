@@ -1,5 +1,6 @@
 """The files of a campaign's folder that are no tables: rosters and the mission."""
 
+import re
 import tomllib
 from functools import partial
 
@@ -29,7 +30,8 @@ def mission_faults(setup: Setup) -> list[Fault]:
     except tomllib.TOMLDecodeError as error:
         return [Fault(file=MISSION_FILE, what=note("toml_unreadable", why=str(error)))]
     except ValidationError as error:
-        wrong = wrong_keys(error)
+        # A text may take two shapes, and pydantic names a fault for each.
+        wrong = list(dict.fromkeys(re.sub(r"^(title|text)\..*", r"\1", key) for key in wrong_keys(error)))
     else:
         wrong = [f"points.{key}" for key in (mission.points if mission else ()) if key not in SECTIONS]
     return [Fault(file=MISSION_FILE, what=note("figure_wrong", key=key)) for key in wrong]

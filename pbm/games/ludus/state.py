@@ -1,6 +1,6 @@
 """A Ludus campaign as it is stored."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -25,13 +25,16 @@ class Rules(BaseModel):
     starting_gold: int = Field(default=500, ge=0)
 
 
+Text = str | Annotated[dict[Literal["en", "it", "pl"], str], Field(min_length=1)]
+
+
 class Mission(BaseModel):
     """`points` are extra ones for controlling a section; the `reward` goes to those who achieve it."""
 
     model_config = ConfigDict(extra="forbid")
 
-    title: str = ""
-    text: str = ""
+    title: Text = ""
+    text: Text = ""
     turns: int | None = Field(default=None, ge=1)
     reward: int = 0
     points: dict[str, int] = {}

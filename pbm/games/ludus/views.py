@@ -10,7 +10,7 @@ from pbm.games.ludus.executions import scaffolds
 from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
 from pbm.games.ludus.keeping import house_terms, reading_desk
 from pbm.games.ludus.moves import describe_move, move_options
-from pbm.games.ludus.state import Clash, State, Trip
+from pbm.games.ludus.state import Clash, State, Text, Trip
 from pbm.games.mordheim.choices import open_questions
 from pbm.games.mordheim.limits import breaches
 from pbm.games.mordheim.market import describe_market
@@ -81,8 +81,15 @@ def mission(state: State) -> View | None:
     if not state.mission:
         return None
     extra = [note("mission_section", place=place, points=n) for place, n in state.mission.points.items()]
-    text = " ".join(state.mission.text.split())
-    return {**state.mission.model_dump(), "text": text, "points": extra, "turns": state.last_turn}
+    worded = {"title": _in_each_language(state.mission.title), "text": _in_each_language(state.mission.text)}
+    return {**state.mission.model_dump(), **worded, "points": extra, "turns": state.last_turn}
+
+
+def _in_each_language(text: Text) -> str | dict[str, str]:
+    """A reader whose language is left out gets the English, or else the first."""
+    if isinstance(text, str):
+        return " ".join(text.split())
+    return {language: " ".join(one.split()) for language, one in {"en": next(iter(text.values())), **text}.items()}
 
 
 def standings(state: State) -> list[View]:

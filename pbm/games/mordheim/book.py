@@ -111,14 +111,17 @@ def _merged(shipped: Any, given: Any) -> Any:
 
 def _with_materials(items: list[Item]) -> Iterator[Item]:
     for material in (item for item in items if item.times):
-        english, italian = material.label["en"].split()[0], material.label["it"].partition(" ")[2]
+        english = material.label["en"].split()[0]
+        italian, polish = (material.label[language].partition(" ")[2] for language in ("it", "pl"))
         for weapon in (item for item in items if "forgeable" in item.tags):
             yield material.model_copy(
                 update={
                     "id": f"{label_part(english)}-{weapon.id}",
                     "name": "|".join(f"{english} {name.lower()}" for name in weapon.name.split("|")),
                     "italian": "|".join(f"{name} {italian}" for name in weapon.italian.split("|") if name),
-                    "polish": "",
+                    "polish": "|".join(
+                        f"{name} {polish}" for name in weapon.polish.split("|") if name and material.polish
+                    ),
                     "cost": weapon.cost * material.times,
                     "tags": (*weapon.tags, *material.tags),
                     "only": weapon.only or material.only,

@@ -12,6 +12,7 @@ from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.drafts import faults_of, read_draft
 from pbm.games.mordheim.goods import SHARDS, Lot
 from pbm.games.mordheim.limits import would_serve
+from pbm.games.mordheim.names import SKILLS as KNOWN_SKILLS
 from pbm.games.mordheim.names import WORDS, joined, plain
 from pbm.games.mordheim.roster import Roster
 from pbm.games.mordheim.terms import Terms
@@ -21,16 +22,8 @@ _GROUPS = ("Lupi", "Cornacchie", "Tizzoni", "Randagi", "Chiodi")
 _HERO_KITS: Sequence[str] = ("sword, helmet", "sword, buckler", "axe, shield", "mace", "sword, light armour", "spear")
 _GROUP_KITS: Sequence[str] = ("club", "spear", "axe", "bow", "hammer, shield")
 _WARES = ("sword", "helmet", "light-armour", "shield", "lucky-charm", "pistol", "healing-herbs", "rope-and-hook")
-SKILLS = (
-    {"en": "Mighty Blow", "it": "Colpo Possente", "pl": "Potężny cios"},
-    {"en": "Step Aside", "it": "Passo Laterale", "pl": "Uskok"},
-    {"en": "Dodge", "it": "Schivare", "pl": "Unik"},
-    {"en": "Resilient", "it": "Coriaceo", "pl": "Odporny"},
-    WORDS["streetwise"].label,
-    {"en": "Sprint", "it": "Scatto", "pl": "Zryw"},
-    WORDS["haggle"].label,
-    {"en": "Strike to Injure", "it": "Colpire per Ferire", "pl": "Morderczy cios"},
-)
+_FAVOURITES = ("mighty-blow", "step-aside", "dodge", "resilient", "streetwise", "sprint", "haggle", "strike-to-injure")
+SKILLS = tuple(KNOWN_SKILLS[key].label for key in _FAVOURITES)
 
 
 def sample_roster(book: Book, warband_type: str, terms: Terms, budget: int, chance: Random) -> str:

@@ -10,7 +10,7 @@ from pbm.engine.text import phrase, tokens
 from pbm.games.mordheim import captives, experience, exploration, gifts, injuries, locations
 from pbm.games.mordheim.book import Book
 from pbm.games.mordheim.desk import Desk
-from pbm.games.mordheim.names import Index, Label, Named, joined, word_in
+from pbm.games.mordheim.names import Index, Label, Named, joined, plain, skill_label, word_in
 from pbm.games.mordheim.pending import Choice
 from pbm.games.mordheim.roster import LONGEST_NAME, Member, Roster
 from pbm.games.mordheim.warband import Warband
@@ -130,15 +130,16 @@ def rename(desk: Desk, member: Member, text: str) -> None:
 
 def _learn(desk: Desk, member: Member, name: str, is_spell: bool) -> None:
     known = member.spells if is_spell else member.skills
-    if phrase(name) in map(phrase, known):
-        raise Refusal(note("skill_known", name=member.name, skill=name))
+    label = plain(name) if is_spell else skill_label(name)
+    if phrase(name) in map(phrase, known) or label in map(skill_label, known):
+        raise Refusal(note("skill_known", name=member.name, skill=label))
     # A caster's first spell comes with him, and is rolled at the table.
     if member.owed_skills:
         member.owed_skills -= 1
     elif not is_spell or member.spells or member.role == "group":
         raise Refusal(note("no_skill_owed", name=member.name))
     known.append(name)
-    desk.say(note("skill_learnt", name=member.name, skill=name))
+    desk.say(note("skill_learnt", name=member.name, skill=label))
 
 
 def find_choice(desk: Desk, text: str) -> tuple[Choice, str]:

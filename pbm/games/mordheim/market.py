@@ -9,7 +9,7 @@ from pbm.games.mordheim.desk import Desk, least_of
 from pbm.games.mordheim.figures import WARBAND_TYPES
 from pbm.games.mordheim.goods import GOLD, SHARDS, Lot
 from pbm.games.mordheim.limits import within_limits
-from pbm.games.mordheim.names import Index, times, word_in
+from pbm.games.mordheim.names import SKILLS, Index, skill_label, times, word_in
 from pbm.games.mordheim.pending import Market, Request
 from pbm.games.mordheim.recruiting import check_purse, pay, searchers, upkeep_of
 from pbm.games.mordheim.roster import Gear, Member
@@ -132,7 +132,7 @@ def _seek(desk: Desk, market: Market, item: Item, pedlar: bool) -> Gear | None:
 
 
 def _has(desk: Desk, hero: Member, skill: str, tag: str) -> tuple[bool, bool]:
-    knows = any(word_in(text, [skill]) for text in (*hero.skills, *hero.notes))
+    knows = any(skill_label(text) == SKILLS[skill].label for text in (*hero.skills, *hero.notes))
     return knows, any(tag in desk.book.item(piece.item).tags for piece in hero.gear)
 
 

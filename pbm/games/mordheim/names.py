@@ -34,10 +34,15 @@ class Named(Figures):
 
 Entry = TypeVar("Entry", bound=Named, covariant=True)
 
-WORDS = {
-    key: Named(id=key, name=english, italian=italian, polish=polish)
-    for key, (english, italian, polish) in read_toml(DATA / "words.toml")["words"].items()
-}
+
+def _named(table: str) -> dict[str, Named]:
+    rows = read_toml(DATA / f"{table}.toml")[table].items()
+    return {
+        key: Named(id=key, name=english, italian=italian, polish=polish) for key, (english, italian, polish) in rows
+    }
+
+
+WORDS, SKILLS = _named("words"), _named("skills")
 _SMALL = {word for text in WORDS["small"].spellings for word in phrase(text)}
 
 
@@ -46,7 +51,9 @@ def stems(text: str) -> Phrase:
     """The telling words, without the endings that make a plural in English, Italian or Polish."""
     words = [word for word in phrase(text) if word not in _SMALL] or phrase(text)
     singular = (re.sub(r"men$", "man", re.sub(r"(?<=\w\w)ves$", "f", word)) for word in words)
-    return tuple(re.sub(r"(?<=\w\w)h?[aeiouy]*s?$", "", word) for word in singular)
+    # Polish counts in the genitive: "3 Czarnych Orków".
+    uncounted = (re.sub(r"(?<=\w\w\w)(?:[iy]ch|ow(?:ie|s)?)$", "", word) for word in singular)
+    return tuple(re.sub(r"(?<=\w\w)h?[aeiouy]*s?$", "", word) for word in uncounted)
 
 
 class Index(Generic[Entry]):
@@ -84,6 +91,12 @@ class Index(Generic[Entry]):
 
 
 _WORD_INDEX = {key: Index([word]) for key, word in WORDS.items()}
+_SKILL_INDEX = Index(SKILLS.values())
+
+
+def skill_label(typed: str) -> Label:
+    """A skill of the rulebook in each language, and any other as it was typed."""
+    return next((skill.label for skill in _SKILL_INDEX.exactly(typed)), plain(typed))
 
 
 def word_in(text: str, keys: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.games.mordheim.book import Book
 from pbm.games.mordheim.experience import track
-from pbm.games.mordheim.names import STATS, WORDS, Label, joined, plain
+from pbm.games.mordheim.names import STATS, WORDS, Label, joined, plain, skill_label
 from pbm.games.mordheim.roster import Member, Roster, gear_labels
 from pbm.games.mordheim.roster_files import COLUMNS
 from pbm.games.mordheim.warband import Warband
@@ -34,7 +34,7 @@ def _in_order(roster: Roster) -> list[Member]:
 def _lists(book: Book, member: Member) -> dict[str, list[Label]]:
     return {
         "gear": gear_labels(book, member.gear),
-        "skills": [plain(skill) for skill in member.skills],
+        "skills": [skill_label(skill) for skill in member.skills],
         "spells": [plain(spell) for spell in member.spells],
         "injuries": [book.label(key) for key in member.injuries],
         "notes": [book.label(key) for key in member.notes],

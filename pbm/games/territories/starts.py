@@ -11,6 +11,7 @@ from pbm.games.territories.state import State
 
 # An enemy moves one field, so it threatens nothing this far away.
 _SAFE_DISTANCE = 2
+_IN_THE_CITY = ("city", "mixed", "pit")
 
 
 def homeland(warband_type: str) -> float | None:
@@ -19,7 +20,7 @@ def homeland(warband_type: str) -> float | None:
 
 
 def opening_places(state: State, entrants: Sequence[PlayerId]) -> dict[PlayerId, str]:
-    """On the rim, apart and evenly spaced; then as near to each warband's homeland as those three allow."""
+    """On the rim, apart, evenly spaced and as equally far from the city as can be; then near each one's homeland."""
     land = state.land
     chosen = {name: state.bands[name].start for name in entrants if state.bands[name].start}
     homes = {name: homeland(state.bands[name].type) for name in entrants if name not in chosen}
@@ -32,8 +33,16 @@ def opening_places(state: State, entrants: Sequence[PlayerId]) -> dict[PlayerId,
         spacing = [round(n * len(ring) / len(homes)) for n in range(len(homes))]
         even = [[ring[(first + step) % len(ring)] for step in spacing] for first in range(len(ring))]
         layouts = [layout for layout in even if not _touching(land, layout)] or layouts
+        layouts = _fairest(land, layouts)
     seatings = (_seated(homes, layout, bearings) for layout in layouts)
     return chosen | min(seatings, key=lambda seating: _misfit(homes, seating, bearings))
+
+
+def _fairest(land: Land, layouts: Sequence[list[str]]) -> list[list[str]]:
+    """The city's fields score most, so a shorter way to them is a head start."""
+    steps = land.distances(*(field for field, terrain in land.terrain.items() if terrain in _IN_THE_CITY))
+    leads = [max(steps[field] for field in layout) - min(steps[field] for field in layout) for layout in layouts]
+    return [layout for layout, lead in zip(layouts, leads, strict=True) if lead == min(leads)]
 
 
 def _touching(land: Land, fields: Iterable[str]) -> list[tuple[str, str]]:
