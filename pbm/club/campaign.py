@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from pbm.club.dates import end_of_day
 from pbm.club.fields import (
@@ -23,12 +23,15 @@ from pbm.club.fields import (
     lower_case,
     one_or_more,
     or_false,
+    wrong,
 )
+from pbm.club.map_picture import read_map_picture
 from pbm.club.settings import ClubSettings
 from pbm.club.sheets import find_sheet, read_upload
 from pbm.club.tables import read_table
 from pbm.club.text_files import TomlFile, read_bytes, unknown_setting
 from pbm.club.words import load_vocabulary
+from pbm.engine.board import MAP_FILE
 from pbm.engine.notes import Fault, Note, Refused, note
 from pbm.engine.protocol import Game
 from pbm.engine.registry import game_names, load_game
@@ -47,6 +50,12 @@ _LONGEST_NAME = 40
 _MOST_WORDS = 6
 
 
+def _plain_file_name(text: str) -> str:
+    if re.search(r"[/\\:\x00]", text):
+        raise wrong("setting_picture")
+    return text.strip()
+
+
 class Deadlines(Settings):
     """Its other keys are the game's own deadlines, by name."""
 
@@ -63,6 +72,11 @@ class Deadlines(Settings):
         return self.__pydantic_extra__
 
 
+class MapSettings(Settings):
+    paper: Annotated[Literal["A4", "A3"], BeforeValidator(lambda typed: str(typed).strip().upper())] = "A4"
+    picture: Annotated[str, AfterValidator(_plain_file_name)] = ""
+
+
 class CampaignSettings(Settings):
     game: Annotated[str, lower_case]
     gm: Annotated[list[Address], one_or_more, Field(min_length=1)]
@@ -72,6 +86,7 @@ class CampaignSettings(Settings):
     messages: Annotated[Literal["signed", "anonymous", "off"], lower_case] = "signed"
     deadlines: Deadlines = Deadlines()
     rules: dict[str, Any] = {}
+    map: MapSettings = MapSettings()
 
     def ends_at(self, zone: ZoneInfo) -> datetime | None:
         return end_of_day(self.ends, zone) if self.ends else None
@@ -81,6 +96,7 @@ class CampaignSettings(Settings):
 class CampaignFiles:
     settings: CampaignSettings
     setup: Setup
+    picture: dict[str, Any] | None = None
 
     @property
     def for_the_game(self) -> Setup:
@@ -144,7 +160,11 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
         ]
     if faults:
         raise Refused(*faults)
-    return CampaignFiles(settings, setup)
+    if not (file_name := settings.map.picture):
+        return CampaignFiles(settings, setup)
+    rows, table_label = tables.get(MAP_FILE, []), labels.get(MAP_FILE, "")
+    picture = read_map_picture(folder / file_name, f"{label}/{file_name}", rows, table_label)
+    return CampaignFiles(settings, setup, picture)
 
 
 def _settings_faults(

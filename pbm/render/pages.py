@@ -32,7 +32,8 @@ def render_page(folders: Sequence[Path], wording: Wording, template: str, contex
     def draw_map(view: Mapping[str, Any], domain: str) -> Markup:
         names = {section["id"]: wording.name(domain, section["id"]) for section in view["sections"]}
         artwork = [path for folder in folders for path in sorted(folder.glob("maps/*.json"))]
-        return Markup(maps.draw_map(view, names, artwork))
+        own = [maps.Picture.model_validate(picture)] if (picture := context.get("picture")) else []
+        return Markup(maps.draw_map(maps.unplayed(view) if context.get("preview") else view, names, [*own, *artwork]))
 
     helpers = {
         "_": wording.gettext,

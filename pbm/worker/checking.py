@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from pbm.club.campaign import campaign_names, read_campaign
+from pbm.club.campaign import CampaignFiles, campaign_names, read_campaign
 from pbm.club.settings import SETTINGS_FILE
 from pbm.engine.notes import Fault, Note, Refused, note
 from pbm.mail.transport import FoldersMissing, ServerDown
 from pbm.render.catalogue import Catalogue, read_translations
+from pbm.render.maps import load_artwork
 from pbm.render.pages import environment
 from pbm.worker.club import Club, looking_at, template_folders
 from pbm.worker.collecting import why_down
+from pbm.worker.previewing import preview_path, write_preview
 from pbm.worker.troubles import described
 
 
@@ -27,12 +29,20 @@ def check(home: Path) -> Iterator[Finding]:
     with looking_at(home) as club:
         settings = club.settings
         yield Finding(note("as_written", text=SETTINGS_FILE))
+        sound: dict[str, CampaignFiles] = {}
+
+        def read(name: str) -> None:
+            sound[name] = read_campaign(home, name, settings)
+
         for name in campaign_names(home):
-            yield finding(note("checked_campaign", name=name), partial(read_campaign, home, name, settings))
+            yield finding(note("checked_campaign", name=name), partial(read, name))
         if (home / "templates").is_dir():
             yield finding(note("as_written", text="templates/"), partial(_check_templates, club))
         yield from check_servers(club)
-        yield finding(note("checked_pdf"), check_pdf_libraries)
+        yield (libraries := finding(note("checked_pdf"), check_pdf_libraries))
+        for name, files in sound.items():
+            if not libraries.faults and (path := preview_path(home, name, files)):
+                yield finding(note("checked_preview", file=str(path)), partial(write_preview, club, name, files, path))
 
 
 def check_servers(club: Club) -> Iterator[Finding]:
@@ -74,6 +84,8 @@ def _check_templates(club: Club) -> None:
                 environment(tuple(template_folders(club.home, None))).get_template(name)
             elif path.suffix == ".toml":
                 Catalogue([path.parent.parent], "en")
+            elif path.suffix == ".json" and path.parent.name == "maps":
+                load_artwork(path)
             elif path.suffix == ".po":
                 read_translations(path, path.stat().st_mtime_ns)
         except Exception as error:

@@ -15,6 +15,7 @@ from pbm.store.models import Campaign, Document, Outgoing
 from pbm.worker import troubles
 from pbm.worker.calendars import calendar_for
 from pbm.worker.club import Club
+from pbm.worker.map_setting import map_setting
 from pbm.worker.outbox import thread_of
 from pbm.worker.recalling import with_past
 from pbm.worker.speech import Voice
@@ -94,7 +95,8 @@ class Press:
         from pbm.render.pdf import make_pdf
 
         def draw(voice: Voice) -> bytes:
-            return make_pdf(voice.page(document.template, with_past(document)), voice.folders)
+            context = with_past(document) | map_setting(document.campaign)
+            return make_pdf(voice.page(document.template, context), voice.folders)
 
         pdf = self._made(draw, document.campaign, document.language, document.template)
         return Attachment(document.file_name, pdf, "application/pdf")

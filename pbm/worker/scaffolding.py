@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from pbm.club.campaign import CAMPAIGN_FILE, PERSON_COLUMNS, campaign_folder
 from pbm.club.settings import PROVIDERS, SETTINGS_FILE, ClubSettings, password_in, read_settings
+from pbm.engine.board import MAP_FILE
 from pbm.engine.notes import Refused, note
 from pbm.engine.protocol import Game
 from pbm.engine.registry import game_names, load_game
@@ -94,6 +95,7 @@ def write_campaign(
     folder = new_campaign_folder(home, name)
     gm = people.gm if people else SAMPLE_GM
     context = {"game": game.name, "gm": gm, "turns": turns, "ends_itself": game.ends_itself}
+    context["has_map"] = MAP_FILE in game.tables
     text = Voice(None, game, settings.language).page("files/campaign.toml.j2", context)
     folder.mkdir(parents=True)
     (folder / CAMPAIGN_FILE).write_text(text, encoding="utf-8")

@@ -11,6 +11,7 @@ from pbm.store.database import transaction
 from pbm.store.models import Campaign
 from pbm.worker.club import working_on
 from pbm.worker.guide import send_to_everybody
+from pbm.worker.map_setting import keep_picture
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
 
@@ -34,6 +35,7 @@ def start(home: Path, name: str, now: datetime | None = None) -> Note:
             turn_opened_at=club.now,
             ends_at=ends_at,
         )
+        keep_picture(campaign, files)
         referee = Referee(club, campaign)
         for row in files.setup.players:
             referee.add_seat(row["name"], row["email"].split(), row["language"])

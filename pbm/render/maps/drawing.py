@@ -27,6 +27,14 @@ def draw_map(view: Mapping[str, Any], names: Mapping[str, str], artwork: Sequenc
     return for_reader(*_common_map(public, tuple(names.items()), _backdrop(board, artwork)), board)
 
 
+def unplayed(view: Mapping[str, Any]) -> dict[str, Any]:
+    """The same board with nobody on it."""
+    board = MapView.model_validate(view)
+    return {
+        "sections": [each.model_dump(exclude={"owner", "tokens", "battle", "threatened"}) for each in board.sections]
+    }
+
+
 def _backdrop(board: MapView, artwork: Sequence[Path | Picture]) -> Artwork | Picture | None:
     for source in artwork:
         try:

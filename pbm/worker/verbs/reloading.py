@@ -6,6 +6,7 @@ from pbm.engine.protocol import GM, Join, Refusal, Reload
 from pbm.engine.text import phrase
 from pbm.worker import troubles
 from pbm.worker.acts import Act
+from pbm.worker.map_setting import keep_picture
 from pbm.worker.verbs.seats import part_with, welcome
 
 
@@ -24,6 +25,7 @@ def reload(act: Act) -> None:
     campaign.language = settings.language or club.settings.language
     campaign.ends_at = settings.ends_at(club.zone)
     campaign.save()
+    keep_picture(campaign, files)
     referee.settings = settings
     vars(referee).pop("calendar", None)
     act.say(note("reloaded"))

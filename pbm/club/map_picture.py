@@ -1,0 +1,77 @@
+"""The club's own picture of its map, made small enough to mail."""
+
+import base64
+import warnings
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pbm.club.text_files import read_bytes
+from pbm.engine.board import MAP_FILE
+from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.setup import Row
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# A mail carries the picture twice, in the PDF and in its text, and must stay under 1 MB.
+_MOST_BYTES = 200_000
+_LONGEST_SIDE = 2400
+_QUALITY = 65
+_MOST_MEGAPIXELS = 85
+# Places that all lie within this share of the picture's width and height were not measured on it.
+_CORNER = 1 / 3
+
+
+def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: str) -> dict[str, Any]:
+    """The fields of the renderer's `Picture`. The `rows` of the map's table give places in its pixels."""
+    if not rows:
+        raise Refused(Fault(file=label, what=note("picture_needs_table", table=MAP_FILE)))
+    picture = _opened(read_bytes(path, label), label)
+    width, height = picture.size
+    places = [(row["id"], float(row["x"]), float(row["y"])) for row in rows]
+    size = {"picture": path.name, "width": width, "height": height}
+    off = [row for row, (_, x, y) in zip(rows, places, strict=True) if not (0 <= x <= width and 0 <= y <= height)]
+    if off:
+        what = note("picture_place_outside", places=[row["id"] for row in off], **size)
+        raise Refused(Fault(file=table_label, row=off[0].number, what=what))
+    if all(x < width * _CORNER and y < height * _CORNER for _, x, y in places):
+        raise Refused(Fault(file=table_label, what=note("picture_places_in_corner", **size)))
+    return {"jpeg": base64.b64encode(_small_jpeg(picture)).decode(), "size": (width, height), "places": places}
+
+
+def _opened(raw: bytes, label: str) -> "Image":
+    """Upright as a viewer shows it, and on white where it is transparent."""
+    from PIL import Image, ImageFile, ImageOps
+
+    # Once imported, WeasyPrint has Pillow pass over a file that is cut short.
+    lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(BytesIO(raw), formats=("PNG", "JPEG"))
+            if picture.width * picture.height > _MOST_MEGAPIXELS * 1e6:
+                raise Image.DecompressionBombError
+            upright = ImageOps.exif_transpose(picture)
+    except Image.DecompressionBombError:
+        raise Refused(Fault(file=label, what=note("picture_too_large", most=_MOST_MEGAPIXELS))) from None
+    except (OSError, SyntaxError, ValueError):
+        raise Refused(Fault(file=label, what=note("picture_unreadable"))) from None
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = lenient
+    if upright.mode.startswith("I"):
+        upright = upright.point(lambda grey: grey / 256).convert("L")
+    if upright.has_transparency_data:
+        upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
+    return upright.convert("RGB")
+
+
+def _small_jpeg(picture: "Image") -> bytes:
+    side = min(max(picture.size), _LONGEST_SIDE)
+    while True:
+        picture.thumbnail((side, side))
+        saved = BytesIO()
+        picture.save(saved, "JPEG", quality=_QUALITY, optimize=True)
+        if saved.tell() <= _MOST_BYTES:
+            return saved.getvalue()
+        side = int(side * 0.85)

@@ -1,0 +1,135 @@
+"""Paper, the club's picture and the preview, from the campaign's folder to the mail."""
+
+import base64
+import re
+from io import BytesIO
+from random import Random
+
+import pypdfium2
+import pytest
+from PIL import Image
+
+from pbm.club.campaign import read_campaign
+from pbm.club.settings import read_settings
+from pbm.engine.notes import Refused
+from pbm.worker.checking import check
+from tests.harness import GM, NAME, THREE_PLAYERS, Club
+
+FOLDER = f"campaigns/{NAME}"
+WITH_PICTURE = '[map]\npicture = "ours.png"'
+RED, BLUE, WHITE = (200, 0, 0), (0, 0, 200), (255, 255, 255)
+
+
+def saved(picture, kind="PNG", **options):
+    content = BytesIO()
+    picture.save(content, kind, **options)
+    return content.getvalue()
+
+
+def halves():
+    """Red in the west and blue in the east."""
+    picture = Image.new("RGB", (600, 400), RED)
+    picture.paste(BLUE, (300, 0, 600, 400))
+    return picture
+
+
+def club_with(tmp_path, content, places="30,150,200,N\nN,450,200,30", settings=WITH_PICTURE):
+    club = Club(tmp_path)
+    club.prepare(THREE_PLAYERS[:1], settings)
+    club.write(f"{FOLDER}/ours.png", content)
+    if places:
+        club.write(f"{FOLDER}/map.csv", f"id,x,y,neighbours\n{places}")
+    return club
+
+
+def read(club):
+    return read_campaign(club.home, NAME, read_settings(club.home))
+
+
+def test_the_preview_shows_the_empty_board_on_the_picture_and_on_the_paper_asked_for(tmp_path):
+    club = club_with(tmp_path, saved(halves()), settings=f'{WITH_PICTURE}\npaper = "a3"')
+    findings = list(check(club.home))
+    path = club.home / "outputs" / NAME / "map-preview.pdf"
+    assert (findings[-1].subject.values, findings[-1].faults) == ({"file": str(path)}, ())
+    [page] = pypdfium2.PdfDocument(path.read_bytes())
+    assert [round(side / 72 * 25.4) for side in page.get_size()] == [420, 297]
+    text = page.get_textpage()
+    assert "Preview of the map" in text.get_text_range()
+    assert "Ada" not in text.get_text_range()
+    seen = page.render(scale=0.2).to_pil()
+    for name, strongest, share in (("Haven", 0, 0.28), ("Gate", 2, 0.72)):
+        left, _, _, top = text.get_charbox(text.search(name).get_next()[0])
+        assert left / page.get_width() == pytest.approx(share, abs=0.04)
+        ground = seen.getpixel((int(left * 0.2), int((page.get_height() - top) * 0.2) - 30))
+        assert ground[strongest] > 180 > 80 > ground[2 - strongest]
+
+
+def test_a_large_photograph_leaves_a_mail_under_a_megabyte(tmp_path, quiet_dice):
+    grain = Image.frombytes("RGB", (800, 600), Random(1).randbytes(800 * 600 * 3)).resize((3200, 2400))
+    photograph = saved(grain, "JPEG", quality=90)
+    assert len(photograph) > 3_000_000
+    club = club_with(tmp_path, photograph, "30,500,1200,N\nN,2500,1200,30").open()
+    assert b"DCTDecode" in club.latest("Ada").files["map-Ada.pdf"]
+    assert max(path.stat().st_size for path in club.home.glob("mail/sent/new/*")) < 1_000_000
+
+
+def test_the_picture_is_read_at_the_start_and_on_reload_only(tmp_path, quiet_dice, monkeypatch):
+    monkeypatch.setattr("pbm.render.pdf.make_pdf", lambda html, folders: html.encode())
+    monkeypatch.setattr("pbm.render.pictures.first_page", lambda pdf: b"")
+
+    def colour_sent():
+        found = re.search(rb"base64,([^\"]+)", club.ask(GM, "MAP").files["map.pdf"])
+        return found and Image.open(BytesIO(base64.b64decode(found[1]))).getpixel((0, 0))
+
+    club = club_with(tmp_path, saved(halves())).open()
+    club.write(f"{FOLDER}/ours.png", saved(Image.new("RGB", (600, 400), BLUE)))
+    assert colour_sent() == pytest.approx(RED, abs=6)
+    club.do("RELOAD")
+    assert colour_sent() == pytest.approx(BLUE, abs=6)
+    club.prepare(THREE_PLAYERS[:1])
+    club.do("RELOAD")
+    assert colour_sent() is None
+
+
+def on_its_side():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return saved(halves().rotate(90, expand=True), "JPEG", exif=exif)
+
+
+@pytest.mark.parametrize(
+    ("content", "west"),
+    [
+        pytest.param(on_its_side, RED, id="a phone held sideways"),
+        pytest.param(lambda: saved(halves().convert("CMYK"), "JPEG"), RED, id="made for a printer"),
+        pytest.param(lambda: saved(halves().quantize()), RED, id="with a palette"),
+        pytest.param(lambda: saved(Image.new("RGBA", (600, 400))), WHITE, id="transparent"),
+        pytest.param(lambda: saved(Image.new("I;16", (600, 400), 0x8000)), (128,) * 3, id="a 16-bit scan"),
+    ],
+)
+def test_a_picture_is_taken_as_a_viewer_shows_it(tmp_path, content, west):
+    picture = read(club_with(tmp_path, content())).picture
+    assert picture["size"] == (600, 400)
+    assert Image.open(BytesIO(base64.b64decode(picture["jpeg"]))).getpixel((20, 380)) == pytest.approx(west, abs=6)
+
+
+@pytest.mark.parametrize(
+    ("changes", "file", "row", "fault"),
+    [
+        ({"content": b""}, "ours.png", 0, "picture_unreadable"),
+        ({"content": b"%PDF-1.7"}, "ours.png", 0, "picture_unreadable"),
+        ({"content": saved(halves())[:400]}, "ours.png", 0, "picture_unreadable"),
+        ({"content": saved(Image.new("1", (9500, 9500)))}, "ours.png", 0, "picture_too_large"),
+        ({"places": ""}, "ours.png", 0, "picture_needs_table"),
+        ({"places": "30,150,200,N\nN,601,200,30"}, "map.csv", 3, "picture_place_outside"),
+        ({"places": "30,1,2,N\nN,4,2,30"}, "map.csv", 0, "picture_places_in_corner"),
+        ({"settings": '[map]\npicture = "gone.jpg"'}, "gone.jpg", 0, "file_missing"),
+        ({"settings": '[map]\npicture = "../ours.png"'}, "campaign.toml", 4, "setting_picture"),
+        ({"settings": '[map]\npaper = "A2"'}, "campaign.toml", 4, "setting_choice"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_fault_is_named_with_its_file(tmp_path, changes, file, row, fault):
+    with pytest.raises(Refused) as refused:
+        read(club_with(tmp_path, **{"content": saved(halves()), **changes}))
+    assert [(one.file, one.row, one.what.kind) for one in refused.value.reasons] == [(f"{FOLDER}/{file}", row, fault)]
