@@ -68,3 +68,10 @@ def test_every_note_in_the_code_has_a_phrase(game):
 def test_every_order_word_has_a_usage(game):
     phrases = Catalogue(template_folders(None, game), "en").phrases
     assert [spec.word for spec in specs_of(game) if f"usage_{spec.word.lower()}" not in phrases] == []
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_no_phrase_gives_an_example_of_another_games_order(game):
+    phrases = Catalogue(template_folders(None, game), "en").phrases
+    shown = {word for text in phrases.values() for word in re.findall(r"\[\[([A-Z]+)", str(text))}
+    assert shown - {spec.word for spec in specs_of(game)} == set()

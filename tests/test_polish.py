@@ -87,20 +87,20 @@ def test_the_sections_and_warband_types_of_ludus_have_polish_names():
 def test_a_move_is_read_with_and_without_diacritics(club, orders):
     receipt = club.start(POLES).ask("Ada", orders)
     assert "Rozkazy dotarły" in receipt.subject
-    assert "Twój ruch w turze 1: Przystań Sigmara (30) › Wyłom Północny (NB)." in receipt.text
+    assert "Twój ruch w rundzie 1: Przystań Sigmara (30) › Wyłom Północny (NB)." in receipt.text
     assert "Twoja akcja na miejscu: kontrola." in receipt.text
 
 
 @pytest.mark.parametrize("orders", ["ZŁOTO 55 ZK\nSPACZEŃ 2 odłamki", "zloto 55 zk\nspaczen 2 odlamki"])
 def test_totals_are_read_with_their_units(club, orders):
-    assert "ma teraz 55 ZK, 2 odłamki spaczenia i wartość 100." in club.start(POLES).ask("Ada", orders).text
+    assert "ma teraz 55 zk, 2 odłamki spaczenia i wartość 100." in club.start(POLES).ask("Ada", orders).text
 
 
 def test_the_roster_lines_that_the_help_shows_are_read(club):
     lines = re.findall(r"„((?:BOHATER|GRUPA) .*?)”", club.start(POLES).ask("Ada", "POMOC").text)
     assert len(lines) == 2
     # A captain 60, his sword 10 and helmet 10; three warriors at 25, with spears at 10.
-    assert "185 ZK" in club.ask("Ada", "\n".join(lines)).text
+    assert "185 zk" in club.ask("Ada", "\n".join(lines)).text
 
 
 def test_a_polish_players_mails_hold_no_english_and_no_line_begins_with_an_order_word(club):
@@ -113,7 +113,7 @@ def test_a_polish_players_mails_hold_no_english_and_no_line_begins_with_an_order
     club.ask(GM, "RESOLVE")
     club.ask("Ada", "ZWYCIĘZCA Ada\nBEZ ZMIAN")
     club.ask("Ben", "ZGODA\nBEZ ZMIAN")
-    assert "Wyniki tury 1" in club.latest("Ada").subject
+    assert "Wyniki rundy 1" in club.latest("Ada").subject
     text = "\n".join(f"{mail.subject}\n{mail.text}" for mail in club.sent("Ada"))
     assert english_lines(text) == []
     files = [
@@ -129,5 +129,11 @@ def test_a_polish_players_pdfs_hold_no_english(tmp_path, quiet_dice):
     text = "\n".join(page.get_textpage().get_text_range() for document in documents for page in document)
     assert "Przystań Sigmara" in text
     assert "Przyczółki" in text
-    assert "Legenda" in text
+    assert "Gdzie możesz dotrzeć" in text
     assert english_lines(text) == []
+
+
+def test_the_words_that_pbm_once_printed_are_still_read(club):
+    text = club.start(POLES).ask("Ada", "DRUŻYNA Kruki\nRANKING 120").text
+    assert "Twoja banda nazywa się „Kruki”" in text
+    assert "wartość 120" in text

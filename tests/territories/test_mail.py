@@ -24,7 +24,9 @@ def test_polish_orders_are_read_with_or_without_diacritics_and_among_chat(campai
 
 
 def test_a_slip_in_the_defence_does_not_lose_the_move(campaign):
-    assert "Nie przyjęto" in campaign.ask("Ada", "RUCH B6\nOBRONA Z99").text
+    receipt = campaign.ask("Ada", "RUCH B6\nOBRONA Z99").text
+    assert "Nie przyjęto" in receipt
+    assert receipt.count("Twój ruch w rundzie 1") == receipt.count("zapytam, czy chcesz go bronić") == 1
     campaign.do("RESOLVE")
     assert campaign.status()["players"]["Ada"]["field"] == "B6"
 
