@@ -125,6 +125,10 @@ def test_l47_recruits_veterans_resale_and_wyrdstone():
     assert Table({"shards": 3}, holds=38).visit("market").spent("SELL 3 shards") == -78
 
 
+def test_selling_no_shards_does_not_sell_them_all():
+    assert "must be from 1" in Table({"shards": 3}).visit("market").refused("Ada", "SELL 0 shards")
+
+
 def test_a_tome_from_the_wizards_tower_gives_a_chosen_spell():
     table = Table({"gold": 300}, holds=40).visit("market").roll("search/Ada", 66).roll("price/Ada", 2)
     assert (table.spent("BUY tome of magic FOR Hans"), table.member("Hans").owed_skills) == (125, 1)

@@ -117,8 +117,7 @@ def _faults_of_a_new_warband(book: Book, roster: Roster, budget: int) -> Iterato
             yield note("no_leader", units=[u.label for u in book.units[roster.type].values() if u.role == "leader"])
         if "unhired" in fighter.traits:
             yield note("cannot_be_recruited", unit=fighter.label)
-    gear = [*roster.stash, *(piece for member in roster.members for piece in member.gear)]
-    for piece in {piece.item: piece for piece in gear}.values():
+    for piece in {piece.item: piece for piece in roster.all_gear}.values():
         if "unsold" in book.item(piece.item).tags:
             yield note("not_for_sale", item=book.item(piece.item).label)
         elif piece.paid is None:
@@ -128,8 +127,7 @@ def _faults_of_a_new_warband(book: Book, roster: Roster, budget: int) -> Iterato
 
 def remarks(book: Book, roster: Roster) -> list[Note]:
     """What is taken as written, but worth a second look."""
-    gear = [*roster.stash, *(piece for member in roster.members for piece in member.gear)]
-    unknown = list(dict.fromkeys(piece.item for piece in gear if piece.item not in book.items))
+    unknown = list(dict.fromkeys(piece.item for piece in roster.all_gear if piece.item not in book.items))
     found = [note("gear_as_written", items=unknown)] if unknown else []
     for member in roster.members:
         listed = dict(zip(STATS, roster.fighter(book, member).profile, strict=True))

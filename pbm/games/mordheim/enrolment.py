@@ -121,7 +121,7 @@ def submit(
     summary = note(
         "roster_adopted" if found.adopted else "roster_priced",
         type=roster.type,
-        models=sum(member.count for member in roster.members),
+        models=roster.models,
         rating=roster.rating(book),
         cost=drafts.total_cost(book, roster),
         gold=band.gold if found.gold is None else found.gold,

@@ -105,7 +105,7 @@ def _shooters(book: Book, roster: Roster, terms: Terms) -> Excess:
         elif arms:
             blunderbusses += member.count
     shooters += max(0, blunderbusses - terms.free_blunderbusses)
-    models = sum(member.count for member in roster.members)
+    models = roster.models
     most = models // terms.models_per_shooter if terms.models_per_shooter else models
     return Excess("shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most))
 

@@ -131,9 +131,12 @@ def _seek(desk: Desk, market: Market, item: Item, pedlar: bool) -> Gear | None:
     return Gear(item=item.id, paid=price)
 
 
-def _has(desk: Desk, hero: Member, skill: str, tag: str) -> tuple[bool, bool]:
-    knows = any(skill_label(text) == SKILLS[skill].label for text in (*hero.skills, *hero.notes))
-    return knows, any(tag in desk.book.item(piece.item).tags for piece in hero.gear)
+def _knows(hero: Member, skill: str) -> bool:
+    return any(skill_label(text) == SKILLS[skill].label for text in (*hero.skills, *hero.notes))
+
+
+def _carries(desk: Desk, hero: Member, tag: str) -> bool:
+    return any(tag in desk.book.item(piece.item).tags for piece in hero.gear)
 
 
 def _search(desk: Desk, market: Market, item: Item) -> bool:
@@ -142,8 +145,7 @@ def _search(desk: Desk, market: Market, item: Item) -> bool:
         return True
 
     def flair(hero: Member) -> int:
-        streetwise, jewel = _has(desk, hero, "streetwise", "charming")
-        return streetwise * desk.book.tables.streetwise_bonus + jewel
+        return _knows(hero, "streetwise") * desk.book.tables.streetwise_bonus + _carries(desk, hero, "charming")
 
     hero = max(searchers(desk, market), key=lambda hero: (flair(hero), hero.stat("I")))
     market.searchers.remove(hero.key)
@@ -168,7 +170,9 @@ def _haggle(desk: Desk, market: Market, price: int) -> int:
     """Once at each market, on the first purchase; nothing falls below 1 gc."""
     if market.haggled or desk.rehearsing or price < 2:
         return 0
-    if not any(any(_has(desk, hero, "haggle", "haggling")) for hero in desk.roster.heroes if hero.is_fit):
+    if not any(
+        _knows(hero, "haggle") or _carries(desk, hero, "haggling") for hero in desk.roster.heroes if hero.is_fit
+    ):
         return 0
     market.haggled = True
     roll = desk.roll("haggle", 2)
@@ -213,7 +217,7 @@ def take_back(desk: Desk, request: Request) -> None:
 def _take(desk: Desk, lot: Lot, source: str, wanted: int | None) -> tuple[Item, list[Gear]]:
     """Takes pieces from the named member; else from the stash; else from the only member who has any."""
     roster = desk.roster
-    owned = [desk.book.item(piece.item) for gear in (roster.stash, *(m.gear for m in roster.members)) for piece in gear]
+    owned = [desk.book.item(piece.item) for piece in roster.all_gear]
     found = [desk.book.item(lot.item)] if lot.known else Index(owned).find(lot.item, partly=True)
     if len(found) != 1:
         raise Refusal(note("not_owned", item=lot.item), kind="unreadable")
@@ -240,6 +244,8 @@ def sell(desk: Desk, market: Market | None, lot: Lot) -> None:
     if lot.item == SHARDS:
         if not market or market.sold_shards:
             raise Refusal(note("shards_sold_once" if market else "no_market"))
+        if lot.count == 0:
+            raise Refusal(note("count_out_of_range", most=len(desk.book.tables.shard_prices)), kind="unreadable")
         count = lot.count or band.shards
         if not 0 < count <= band.shards:
             raise Refusal(note("too_few_shards", n=band.shards))

@@ -96,6 +96,15 @@ class Roster(BaseModel):
     def leader(self) -> Member | None:
         return next((member for member in self.members if member.leader), None)
 
+    @property
+    def models(self) -> int:
+        return sum(member.count for member in self.members)
+
+    @property
+    def all_gear(self) -> list[Gear]:
+        """The stash's and each member's. A group's pieces are listed once."""
+        return [*self.stash, *(piece for member in self.members for piece in member.gear)]
+
     def member(self, key: int) -> Member | None:
         return next((member for member in self.members if member.key == key), None)
 

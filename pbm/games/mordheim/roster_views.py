@@ -73,14 +73,12 @@ def _member(book: Book, roster: Roster, member: Member) -> View:
 
 
 def roster_view(book: Book, roster: Roster) -> View:
-    gear = [*roster.stash, *(piece for member in roster.members for piece in member.gear)]
-    items = {piece.item: book.item(piece.item) for piece in gear}
-    models = sum(member.count for member in roster.members)
+    items = {piece.item: book.item(piece.item) for piece in roster.all_gear}
     return {
         "stats": [WORDS[stat].label for stat in STATS],
         "members": [_member(book, roster, member) for member in _in_order(roster)],
         "gone": [Member.model_validate_json(was).name for key, was in roster.opening.items() if not roster.member(key)],
-        "models": models,
+        "models": roster.models,
         "stash": gear_labels(book, roster.stash),
         "boons": [book.label(key) for key in roster.boons],
         "item_rules": [{"item": item.label, "text": item.text} for item in items.values() if item.text],
