@@ -100,11 +100,12 @@ def _pass_turn(play: Play, played: bool = True) -> None:
     elif state.last_round is not None and state.round >= state.last_round:
         _end_on_time(state)
     else:
+        state.tallies += (state.tally,)
         state.current, state.round, state.rolled = order[0], state.round + 1, {}
 
 
 def _end_on_time(state: State) -> None:
-    held = {player: len(state.seats[player].fragments) for player in state.players}
+    held = state.tally.fragments
     most = max(held.values())
     state.winners = tuple(player for player, count in held.items() if count == most > 0)
     state.ending = note("won_on_time" if most else "ended_unwon", players=state.winners, n=most)

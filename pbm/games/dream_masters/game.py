@@ -100,7 +100,7 @@ class DreamMasters(Game[State]):
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:
         if topic == "map":
-            return [reports.table_document(state)]
+            return [reports.table_document(state), *([reports.gm_document(state)] if viewer is GM else [])]
         return [reports.sheet_document(state, player) for player in state.players if viewer in (player, GM)]
 
     def names(self, state: State) -> Names:

@@ -12,6 +12,11 @@ def table_document(state: State) -> Document:
     return Document("table", "pdf/table.html", views.table(state), state.round, shared=True)
 
 
+def gm_document(state: State) -> Document:
+    view = {**views.table(state), "race": views.race(state), "concerns": []}
+    return Document("report", "pdf/report.html", view, state.round)
+
+
 def sheet_document(state: State, player: PlayerId) -> Document:
     return Document(f"roster-{player}", "pdf/sheet.html", views.sheet(state, player), state.round)
 
@@ -39,7 +44,8 @@ def publish(play: Play) -> None:
             documents = [] if wait.id.startswith("window") else [table_document(state)]
             for reader in (reader for reader in readers if all(report.to != reader for report in play.reports)):
                 view = views.position(state, reader)
-                play.reports.append(Report(reader, subject, "mail/notice.txt", view, documents))
+                files = [gm_document(state), *documents] if reader is GM else documents
+                play.reports.append(Report(reader, subject, "mail/notice.txt", view, files))
     for player in state.players:
         has_report = any(report.to == player for report in play.reports)
         if has_report or state.seats[player].has_news:

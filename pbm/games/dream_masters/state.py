@@ -74,6 +74,13 @@ class Entry(Frozen):
     secret_of: PlayerId = ""
 
 
+class Tally(Frozen):
+    """Each player's fragments as a round ended."""
+
+    round: int
+    fragments: dict[PlayerId, int]
+
+
 class Seat(BaseModel):
     """`boosts` last until the next roll that they cover. `heard` counts the chronicle's lines already sent.
 
@@ -129,6 +136,7 @@ class State(BaseModel):
     rolled: dict[str, int] = {}
     announced: str = ""
     chronicle: tuple[Entry, ...] = ()
+    tallies: tuple[Tally, ...] = ()
     ending: Note | None = None
     winners: tuple[PlayerId, ...] = ()
 
@@ -140,6 +148,10 @@ class State(BaseModel):
     @property
     def players(self) -> list[PlayerId]:
         return [player for player, seat in self.seats.items() if not seat.gone]
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(round=self.round, fragments={player: len(self.seats[player].fragments) for player in self.players})
 
     def after(self, player: PlayerId) -> list[PlayerId]:
         """The other seats, in the order of play."""

@@ -33,6 +33,7 @@ def _seat(state: State, player: PlayerId) -> View:
     seat = state.seats[player]
     return {
         "player": player,
+        "index": list(state.seats).index(player),
         "writer": state.cards[seat.writer].name,
         "soul": seat.soul,
         "gone": seat.gone,
@@ -105,11 +106,24 @@ def sheet(state: State, player: PlayerId) -> View:
     }
 
 
+def race(state: State) -> list[View]:
+    """The fragments held round by round, as a chart takes them."""
+    index = {player: place for place, player in enumerate(state.seats)}
+    return [
+        {
+            "turn": tally.round,
+            "standings": [{"player": who, "index": index.get(who), "points": n} for who, n in tally.fragments.items()],
+        }
+        for tally in (*state.tallies, state.tally)
+    ]
+
+
 def chronicle(state: State) -> View:
     """With every secret, so only for a game that has ended."""
     rounds = groupby(state.chronicle, lambda entry: entry.round)
     return {
         **table(state),
+        "race": race(state),
         "rounds": [
             {"number": number, "turns": [list(lines) for _, lines in groupby(entries, lambda entry: entry.turn)]}
             for number, entries in rounds

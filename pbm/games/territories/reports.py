@@ -82,7 +82,7 @@ def summaries(closed: State, following: State) -> list[Report]:
 
 
 def _chronicle(state: State) -> Document:
-    return chronicle(state.round.number, views.standings(state), scoring.winners(state), "map")
+    return chronicle(state.round.number, views.standings(state), scoring.winners(state), "map", "rovers")
 
 
 def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document]) -> Report:

@@ -44,7 +44,7 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
         svg.layer(
             shape
             for key, plot in plots.items()
-            if plot.cover
+            if plot.cover and view.scenery
             for shape in scatter(plot.cover, tuple(plot.outline), tuple(labels[key].rows))
         ),
         svg.layer(shape for each in view.sections for shape in marks.band(view, each, plots[each.id].outline)),

@@ -27,7 +27,7 @@ class MapView(BaseModel):
     """With `flags`, a flag shows each section's owner, and tokens are pieces that stand there.
 
     Neutral guards hold the sections in `highlight`. A map for one `reader` marks their `home`, and the sections within
-    their `reach`.
+    their `reach`. Without `scenery`, no houses or trees are strewn over the sections.
     """
 
     sections: list[Section]
@@ -38,6 +38,7 @@ class MapView(BaseModel):
     reader: str | None = None
     home: str | None = None
     reach: list[str] = []
+    scenery: bool = True
 
     def borders(self) -> set[Border]:
         others = {section.id for section in self.sections}
