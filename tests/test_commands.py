@@ -234,6 +234,25 @@ def test_the_cron_line_works_as_pasted(club, tmp_path):
     assert (club.home / "pbm.log").read_text() == ""
 
 
+def test_the_systemd_service_ticks_the_club_that_it_is_named_for(pbm, club, monkeypatch):
+    club.start().post("Ada", "STAY")
+    monkeypatch.delenv("PBM_HOME")
+    monkeypatch.setenv("PBM_NOW", club.now.isoformat())
+    line = re.search("^ExecStart=(.+)", (CHECKOUT / "pbm@.service").read_text(), re.MULTILINE)[1]
+    program, *arguments = shlex.split(line.replace("%h", str(club.home.parent)).replace("%i", club.home.name))
+    assert (program, pbm(*arguments)) == (f"{club.home.parent}/pbm/.venv/bin/pbm", "")
+    assert "Your move" in club.latest("Ada").text
+
+
+def test_the_line_that_make_install_prints_makes_pbm_a_command(tmp_path):
+    def shell(*words):
+        environment = {"HOME": str(tmp_path), "PATH": "/usr/bin:/bin", "SHELL": "/bin/bash"}
+        return subprocess.run(["sh", *words], env=environment, capture_output=True, text=True, check=True).stdout
+
+    line = shell(CHECKOUT / "scripts/link-command.sh", PBM).splitlines()[-1]
+    assert Path(shell("-c", f"{line} && command -v pbm").strip()).samefile(PBM)
+
+
 @pytest.mark.slow
 def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
@@ -247,6 +266,12 @@ def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    for folder in ("templates", "mailbox_rules"):
+        wanted, packed = (
+            {path.relative_to(root) for path in root.rglob("*") if path.is_file()}
+            for root in (CHECKOUT / folder, tmp_path / "site/pbm/_data" / folder)
+        )
+        assert packed == wanted
     assert python("-c", "from pbm import shipped; print(shipped.TEMPLATES)").startswith(str(tmp_path))
     progress = python("-m", "pbm", "demo")
     assert all(part in progress for part in ("which is a mistake", "gets a reminder", "AGREE", "Turn 4: finished"))

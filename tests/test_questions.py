@@ -97,6 +97,11 @@ def test_giving_up_leaves_nothing_behind(answer, tmp_path, offline):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_folder_that_cannot_be_made_is_refused_before_any_question(answer, tmp_path):
+    (tmp_path / "file").touch()
+    assert answer(f"--home {tmp_path}/file/club init", status=1).startswith("The system refused")
+
+
 @pytest.mark.parametrize("game", ["ludus", "territories", "dream-masters"])
 def test_new_asks_for_all_that_start_needs(answer, tmp_path, offline, game):
     answer("init", "en", ENTER, "UTC", ENTER)

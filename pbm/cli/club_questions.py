@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,9 @@ Answers = dict[str, str]
 
 def set_up_club(terminal: Terminal, given: Answers) -> None:
     """Writes pbm.toml. `given` holds the answers from the command line. No server is contacted until the GM says so."""
+    # A folder that cannot be written should not be found out after the last question.
+    terminal.home.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=terminal.home).close()
     answers: Answers = {}
     certificate_refused = False
     while True:

@@ -37,9 +37,6 @@ class Wording:
         plain = to_jsonable_python(what.as_note() if isinstance(what, Fault) else what)
         return self._phrase(plain["kind"], plain["values"])
 
-    def knows(self, kind: str) -> bool:
-        return kind in self._catalogue.phrases
-
     def gettext(self, english: str, /, **values: Any) -> str:
         return self._fill(english, to_jsonable_python(values))
 
