@@ -4,6 +4,7 @@ import hashlib
 import hmac
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeVar
 
 from pbm.engine.text import phrase
@@ -83,10 +84,15 @@ class Dice:
     ) -> None:
         self._seed_for = seed_for
         self._turn = turn
-        self._recorded = {(roll.turn, roll.label): roll for roll in recorded}
+        self._earlier = recorded
         self.physical = list(physical)
         self.rolled: list[Roll] = []
         self.misfits: list[PhysicalRoll] = []
+
+    @cached_property
+    def _recorded(self) -> dict[tuple[int, str], Roll]:
+        # Most inputs roll nothing.
+        return {(roll.turn, roll.label): roll for roll in self._earlier}
 
     def open_turn(self, turn: int) -> None:
         self._turn = turn

@@ -2,25 +2,40 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 
 from pbm.engine.text import Phrase, phrase
 
 _CONTEXT = 3
 _FARTHEST = 12
+_LONGEST_QUOTATION = 200
+_SEARCHES_WITHOUT_INDEX = 500
+_LONGEST_REMEMBERED = 20_000
 
 
 class Texts:
     """Texts to look runs of words up in."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._joined = " | ".join(f" {' '.join(phrase(text))} " for text in texts)
-        every = self._joined.split()
-        self._openings = {*pairwise(every), *((word,) for word in every)}
+        self._texts = texts
+        self._searches = 0
 
     def hold(self, words: Sequence[str]) -> bool:
-        # The look-up first spares most lines the search.
-        return tuple(words[:2]) in self._openings and f" {' '.join(words)} " in self._joined
+        # For a very long mail, an index spares most lines the search.
+        self._searches += 1
+        if not words or (self._searches > _SEARCHES_WITHOUT_INDEX and tuple(words[:2]) not in self._openings):
+            return False
+        return f" {' '.join(words)} " in self._joined
+
+    @cached_property
+    def _joined(self) -> str:
+        return " | ".join(_remembered(text) if len(text) < _LONGEST_REMEMBERED else _bare(text) for text in self._texts)
+
+    @cached_property
+    def _openings(self) -> set[Phrase]:
+        every = self._joined.split()
+        return {*pairwise(every), *((word,) for word in every)}
 
 
 class Echoes:
@@ -37,14 +52,17 @@ class Echoes:
         self._lines = [(line, words) for line in whole.splitlines() if (words := phrase(line))]
         self._echoed: set[Phrase] = set()
         self._typed: Counter[Phrase] = Counter()
+        quoted = self._in_long_quotations()
         for index, (_, words) in enumerate(self._lines):
-            if self._is_echo(index):
+            if index in quoted or self._is_echo(index):
                 self._echoed.add(words)
             else:
                 self._typed[words] += 1
 
     def removed_from(self, text: str) -> str:
         """A line that was both typed and echoed stays as often as it was typed."""
+        if not self._echoed:
+            return "\n".join(text.splitlines())
         left = self._typed.copy()
 
         def stays(line: str) -> bool:
@@ -58,6 +76,25 @@ class Echoes:
         lines = text.splitlines()
         first = next((at for at, line in enumerate(lines) if phrase(line) in self._echoed), len(lines))
         return "\n".join(lines[first:])
+
+    def _in_long_quotations(self) -> set[int]:
+        """A short cut: the lines that run on as far as `_runs_on` looks, whatever their neighbours are."""
+        words = [words for _, words in self._lines]
+        found = set()
+        start = 0
+        while start + _FARTHEST <= len(words):
+            end = start
+            for stride in (4 * _FARTHEST, _FARTHEST, 4, 1):
+                while (
+                    (further := max(end + stride, start + _FARTHEST)) <= min(len(words), start + _LONGEST_QUOTATION)
+                ) and self._sent.hold([*chain(*words[start:further])]):
+                    end = further
+            found.update(range(start, end - _FARTHEST + 1))
+            # Looking back settles it too, unless the next line may be an example that this one copies.
+            behind = range(start + _FARTHEST - 1, end)
+            found.update(at for at in behind if at + 1 == len(words) or words[at + 1][: len(words[at])] != words[at])
+            start = max(end, start + 1)
+        return found
 
     def _is_echo(self, index: int) -> bool:
         words = self._lines[index][1]
@@ -82,3 +119,10 @@ class Echoes:
             if not needed:
                 break
         return True
+
+
+def _bare(text: str) -> str:
+    return f" {' '.join(chain(*map(phrase, text.splitlines())))} "
+
+
+_remembered = lru_cache(maxsize=2048)(_bare)

@@ -1,8 +1,8 @@
 """Matches one line against the order specs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from pbm.engine.orders import NUMERIC, Order, OrderSpec, Slot
 from pbm.engine.text import Phrase, Token, is_slip_for, tokens
@@ -38,6 +38,12 @@ class Grammar:
             {text: spec for spec in mine for text in vocabulary.spellings(spec.word)}, vocabulary, speaker, refine
         )
 
+    def spoken_by(self, speaker: str | None, refine: Refine) -> "Grammar":
+        """The same keywords for another player, or for the GM again, without indexing them anew."""
+        other = replace(self, speaker=speaker, refine=refine)
+        vars(other).update(by_ends=self.by_ends, specs=self.specs)
+        return other
+
     @cached_property
     def by_ends(self) -> dict[str, list[tuple[str, OrderSpec]]]:
         """Keywords by their first and their last two letters. One slip leaves one of the two ends whole."""
@@ -51,13 +57,17 @@ class Grammar:
     @cached_property
     def words_of_names(self) -> set[str]:
         """Those of the places and things that an order may name, but not of people."""
-        domains = {slot.domain for spec in self.specs.values() for form in spec.slots for slot in form}
-        things = domains - {*NUMERIC, "text", "player"}
-        return {word for domain in things for name in self.vocabulary.index(domain) for word in name}
+        domains = frozenset(slot.domain for spec in self.specs.values() for form in spec.slots for slot in form)
+        return _words_in(self.vocabulary, domains - {*NUMERIC, "text", "player"})
 
     @cached_property
     def specs(self) -> dict[str, OrderSpec]:
         return {spec.word: spec for spec in self.keywords.values()}
+
+
+@lru_cache(maxsize=32)
+def _words_in(vocabulary: Vocabulary, domains: frozenset[str]) -> set[str]:
+    return {word for domain in domains for name in vocabulary.index(domain) for word in name}
 
 
 @dataclass(frozen=True)
@@ -170,7 +180,7 @@ class LineParser:
         if at >= min(len(self.words), MOST_TOKENS) or self._tries > MOST_TRIES:
             return
         if slot.domain == "text":
-            because = self.grammar.vocabulary.spellings("BECAUSE") if self.grammar.speaker is None else set()
+            because = self.grammar.vocabulary.spellings("BECAUSE") if self.grammar.speaker is None else ()
             ends = (end for end in range(at + 1, len(self.words)) if self.words[end : end + 1] in because)
             end = next((end for end in ends if self.text(end, end + 1).isupper()), len(self.words))
             yield self._free_text(at, end), end

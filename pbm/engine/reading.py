@@ -55,6 +55,9 @@ def read_orders(text: str, grammar: Grammar) -> Reading:
     above: list[Order] | Problem = []
     at, after_chat = 0, False
     while at < len(lines):
+        if not lines[at]:
+            above, after_chat, at = [], True, at + 1
+            continue
         found, following = _read_wrapped(lines, at, grammar)
         if after_chat and _is_meant(found) and _is_wrapped_tail(lines, at):
             words = found.words if isinstance(found, Problem) else tuple(one.word for one in found)
@@ -78,6 +81,8 @@ def read_orders(text: str, grammar: Grammar) -> Reading:
 
 def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
     """A line's orders, its problem, or nothing for chat."""
+    if not line:
+        return []
     parser = LineParser(grammar, line)
     start = _after_lead_in(parser)
     if start >= len(parser.words) or parser.words[start:] == phrase(grammar.speaker or ""):

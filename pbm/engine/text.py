@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 Phrase = tuple[str, ...]
 
 _WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f])+")
+_ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")
 _SHORTEST_MENDABLE = 5
+_LONGEST_REMEMBERED = 400
 
 
 class Token(NamedTuple):
@@ -28,7 +31,14 @@ def tokens(text: str) -> list[Token]:
 
 
 def phrase(text: str) -> Phrase:
-    return tuple(fold(word) for word in _WORD.findall(text))
+    return _remembered_phrase(text) if len(text) <= _LONGEST_REMEMBERED else _phrase(text)
+
+
+def _phrase(text: str) -> Phrase:
+    return tuple(_ASCII_WORD.findall(text.lower()) if text.isascii() else map(fold, _WORD.findall(text)))
+
+
+_remembered_phrase = lru_cache(maxsize=8192)(_phrase)
 
 
 def is_slip_for(typed: str, meant: str) -> bool:

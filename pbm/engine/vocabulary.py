@@ -11,6 +11,8 @@ from pbm.engine.protocol import Names
 from pbm.engine.text import Phrase, is_slip_for, phrase
 
 BASE_LANGUAGE = "en"
+_SAME_WITH_ANY_NAMES = ("fillers", "courtesies", "conjunctions", "assents", "subjects", "myself", "alone", "_spellings")
+_MOST_REMEMBERED = 256
 
 
 class WordFile(BaseModel):
@@ -37,9 +39,19 @@ class Vocabulary:
         self._own = own or {}
         self._all = [file for layers in files.values() for file in layers]
         self._indexes: dict[str, dict[Phrase, str]] = {}
+        self._spellings: dict[str, frozenset[Phrase]] = {}
+        self._named: dict[str, Vocabulary] = {}
 
     def with_names(self, own: Names) -> "Vocabulary":
-        return Vocabulary(self._files, {**self._own, **own})
+        """The same names give the same vocabulary again, with the indexes that it has built."""
+        key = repr(own)
+        if key not in self._named:
+            named = Vocabulary(self._files, {**self._own, **own})
+            vars(named).update({name: getattr(self, name) for name in _SAME_WITH_ANY_NAMES})
+            if len(self._named) >= _MOST_REMEMBERED:
+                self._named.clear()
+            self._named[key] = named
+        return self._named[key]
 
     def backed_by(self, other: "Vocabulary") -> "Vocabulary":
         """With another's words too, for what this one lacks."""
@@ -74,8 +86,11 @@ class Vocabulary:
     def alone(self) -> dict[Phrase, str]:
         return {phrase(text): meant for file in reversed(self._all) for text, meant in file.alone.items()}
 
-    def spellings(self, word: str) -> set[Phrase]:
-        return {phrase(word), *(phrase(text) for file in self._all for text in file.words.get(word, ()))} - {()}
+    def spellings(self, word: str) -> frozenset[Phrase]:
+        if word not in self._spellings:
+            texts = [word, *(text for file in self._all for text in file.words.get(word, ()))]
+            self._spellings[word] = frozenset(map(phrase, texts)) - {()}
+        return self._spellings[word]
 
     def index(self, domain: str) -> dict[Phrase, str]:
         """Every name in a domain, in any language, with its id. A campaign that lists a domain limits it."""

@@ -10,7 +10,7 @@ from peewee import DatabaseError, SqliteDatabase
 
 from pbm.engine.notes import Refused, note
 from pbm.store.migrations import MIGRATIONS, Migration
-from pbm.store.models import database
+from pbm.store.models import database, run
 
 DATABASE_FILE = "pbm.sqlite"
 BACKUPS = "backups"
@@ -42,6 +42,11 @@ def transaction() -> AbstractContextManager[Any]:
     # A deferred transaction that turns from reading to writing fails at once if another process wrote meanwhile.
     atomic: AbstractContextManager[Any] = database.atomic("IMMEDIATE")
     return atomic
+
+
+def rows_written() -> int:
+    """Since the database was opened."""
+    return int(run("SELECT total_changes()").fetchone()[0])
 
 
 def copy_database(path: Path, copy: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pbm.engine.dice import Roll
 from pbm.engine.dice_file import DiceFile
-from pbm.store.models import Campaign, Journal, Seed
+from pbm.store.models import Campaign, Journal, Seed, run
 
 JOURNAL_FORMAT = 1
 ROLL = "roll"
@@ -22,13 +22,12 @@ def record(campaign: Campaign, turn: int, at: datetime, kind: str, content: Any)
 
 
 def entries(campaign: Campaign, turn: int, kind: str) -> list[Any]:
-    found = Journal.select().where(Journal.campaign == campaign, Journal.turn == turn, Journal.kind == kind)
-    return [entry.content for entry in found.order_by(Journal.id)]
+    found = Journal.where("campaign_id = ? AND turn = ? AND kind = ? ORDER BY id", campaign.id, turn, kind)
+    return [entry.content for entry in found]
 
 
 def last_id(campaign: Campaign) -> int:
-    last = Journal.select(Journal.id).where(Journal.campaign == campaign).order_by(Journal.id.desc()).first()
-    return last.id if last else 0
+    return int(run("SELECT max(id) FROM journal WHERE campaign_id = ?", campaign.id).fetchone()[0] or 0)
 
 
 def history(campaign: Campaign) -> list[tuple[Journal, bool]]:
@@ -64,8 +63,8 @@ def renew_seeds(campaign: Campaign, from_turn: int) -> None:
 
 
 def _current_seed(campaign: Campaign, turn: int) -> Seed:
-    found = Seed.select().where(Seed.campaign == campaign, Seed.turn == turn).order_by(Seed.id.desc()).first()
-    return found or _new_seed(campaign, turn)
+    found = Seed.where("campaign_id = ? AND turn = ? ORDER BY id DESC LIMIT 1", campaign.id, turn)
+    return found[0] if found else _new_seed(campaign, turn)
 
 
 def _new_seed(campaign: Campaign, turn: int) -> Seed:

@@ -1,8 +1,11 @@
 """The tables. Every time in them is UTC."""
 
 import json
+import sqlite3
+from collections.abc import Callable, Sized
 from datetime import UTC, datetime
-from typing import Any
+from functools import cache
+from typing import Any, Self
 
 from peewee import (
     AutoField,
@@ -20,13 +23,30 @@ from pydantic_core import to_json
 database = DatabaseProxy()
 
 
+def run(sql: str, *values: object) -> sqlite3.Cursor:
+    """For what runs with every mail: peewee takes ten times longer to word a query than SQLite to answer it."""
+    cursor: sqlite3.Cursor = database.obj.execute_sql(
+        sql, [_time_text(value) if isinstance(value, datetime) else value for value in values]
+    )
+    return cursor
+
+
+def marks(values: Sized) -> str:
+    """The placeholders for an IN or a VALUES."""
+    return f"({', '.join('?' * len(values))})"
+
+
+def _time_text(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
+
+
 class _TimeField(Field):
     """Fixed-width UTC text, because SQLite compares times as text."""
 
     field_type = "TEXT"
 
     def db_value(self, value: datetime | None) -> str | None:
-        return value.astimezone(UTC).isoformat(timespec="microseconds") if value else None
+        return _time_text(value) if value else None
 
     def python_value(self, value: str | None) -> datetime | None:
         return datetime.fromisoformat(value) if value else None
@@ -40,7 +60,7 @@ class _JsonField(Field):
         return to_json(value).decode()
 
     def python_value(self, value: str) -> Any:
-        return json.loads(value)
+        return [] if value == "[]" else json.loads(value)
 
 
 def _time(null: bool = False) -> Any:
@@ -56,6 +76,50 @@ class Table(Model):
         database = database
         legacy_table_names = False
         only_save_dirty = True
+
+    @classmethod
+    def where(cls, condition: str, *values: object) -> list[Self]:
+        """The rows that meet a condition in SQL, which may go on with ORDER BY or LIMIT."""
+        select, names, readers = _reading(cls)
+        rows = []
+        for found in run(f"{select} WHERE {condition}", *values).fetchall():
+            row = cls(__no_default__=True)
+            row.__data__ = data = dict(zip(names, found, strict=True))
+            for name, read in readers:
+                data[name] = read(data[name])
+            rows.append(row)
+        return rows
+
+    @classmethod
+    def get_by_id(cls, pk: Any) -> Self:
+        for row in cls.where(f"{cls._meta.primary_key.column_name} = ?", pk):
+            return row
+        raise cls.DoesNotExist(f"no {cls._meta.table_name} {pk}")
+
+    def save(self, force_insert: bool = False, only: Any = None) -> int:
+        """As peewee's does, it inserts a new row, and otherwise writes the fields that were set."""
+        meta, data, key = self._meta, self.__data__, self._meta.primary_key
+        is_new = force_insert or data.get(key.name) is None
+        fields = [meta.fields[name] for name in (data if is_new else only or sorted(self._dirty))]
+        columns = [f'"{field.column_name}"' for field in fields]
+        values = [field.db_value(data[field.name]) for field in fields]
+        if is_new:
+            inserted = run(f'INSERT INTO "{meta.table_name}" ({", ".join(columns)}) VALUES {marks(values)}', *values)
+            data.setdefault(key.name, inserted.lastrowid)
+        elif fields:
+            change = f"UPDATE {meta.table_name} SET {' = ?, '.join(columns)} = ? WHERE {key.column_name} = ?"
+            run(change, *values, data[key.name])
+        self._dirty -= {field.name for field in fields}
+        return int(bool(fields))
+
+
+@cache
+def _reading(table: Any) -> tuple[str, list[str], list[tuple[str, Callable[[Any], Any]]]]:
+    """A table's SELECT, its fields' names, and the readers of those that SQLite does not give as they are."""
+    fields = table._meta.sorted_fields
+    columns = ", ".join(f'"{field.column_name}"' for field in fields)
+    readers = [(f.name, f.python_value) for f in fields if isinstance(f, _TimeField | _JsonField | BooleanField)]
+    return f"SELECT {columns} FROM {table._meta.table_name}", [field.name for field in fields], readers
 
 
 class Marker(Table):

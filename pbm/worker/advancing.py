@@ -7,7 +7,7 @@ from functools import partial
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Close, LastTurn, Proceed, Refusal, Wait
 from pbm.store.database import transaction
-from pbm.store.models import Campaign, Deadline, Incoming, Trouble
+from pbm.store.models import Campaign, Deadline, Incoming
 from pbm.worker import deadlines, troubles
 from pbm.worker.answering import answer_mail, confirms_held_order
 from pbm.worker.circumstances import turn_answered
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 def advance(club: Club) -> None:
     """Call it only once the inbox has been read up to now: a deadline never closes blind."""
-    was_down = Trouble.get_or_none(Trouble.key == troubles.INBOX) is not None
+    was_down = troubles.exists(troubles.INBOX)
     with transaction():
         for campaign in _with_deadlines():
             with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
@@ -117,8 +117,8 @@ def _must_wait(referee: Referee, arrived: datetime, confirms: bool) -> bool:
     """A mail that came after a deadline is read after that deadline has closed, unless the deadline waits for it."""
     return any(
         (deadlines.closes_at(referee, row, wait) if confirms else row.due) < arrived
+        and deadlines.notices_left_at(row, wait)
         for row, wait in deadlines.running_deadlines(referee)
-        if deadlines.notices_left_at(row, wait)
     )
 
 
@@ -130,7 +130,7 @@ def _close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
 
     while True:
         campaign = Campaign.get_by_id(campaign_id)
-        moments = [row.due for row in Deadline.select().where(Deadline.campaign == campaign)]
+        moments = [row.due for row in Deadline.where("campaign_id = ?", campaign_id)]
         if campaign.paused_at or not any(map(has_come, [*moments, *filter(None, [campaign.ends_at])])):
             return
         closed = False

@@ -13,7 +13,7 @@ from pbm.engine.registry import load_game
 from pbm.engine.text import phrase, tokens
 from pbm.engine.vocabulary import Vocabulary
 from pbm.mail.letter import Letter
-from pbm.store.models import Campaign, Seat
+from pbm.store.models import Campaign, Seat, run
 from pbm.worker.club import Club
 
 _OPENING_LINES = 4
@@ -29,12 +29,15 @@ class Application:
 
 def application_in(club: Club, letter: Letter, own_seats: Sequence[Seat]) -> Application | None:
     """It is for the campaign that it names, else one that its sender is in, else the latest."""
-    running = list(Campaign.select().where(Campaign.phase != FINISHED).order_by(Campaign.id.desc()))
-    if not running or not is_address(letter.sender):
+    latest = run("SELECT game FROM campaign WHERE phase != ? ORDER BY id DESC LIMIT 1", FINISHED).fetchall()
+    if not latest or not is_address(letter.sender):
         return None
-    game = load_game(running[0].game)
+    game = load_game(latest[0][0])
     vocabulary = club.vocabulary(game)
     opening = [line for line in letter.text.splitlines() if line.strip()][:_OPENING_LINES]
+    if not any(phrase(line)[:1] in vocabulary.spellings("JOIN") for line in [*opening, letter.subject]):
+        return None
+    running = Campaign.where("phase != ? ORDER BY id DESC", FINISHED)
     # In a subject, the word is as likely to be about a course or a membership.
     words = set(phrase(f"{letter.subject} {letter.text}"))
     keywords = {text for spec in game.orders for text in vocabulary.spellings(spec.word)}

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from pbm import shipped
@@ -19,10 +19,14 @@ from pbm.mail.imap import ImapInbox
 from pbm.mail.maildir import MaildirInbox, MaildirSender
 from pbm.mail.quotes import QuoteMarkers
 from pbm.mail.rules import RulesError
-from pbm.mail.smtp import SmtpSender
 from pbm.mail.transport import Inbox, Sender, Server
 from pbm.mail.triage import Triage
 from pbm.store.database import DATABASE_FILE, opened
+from pbm.worker.resting import end_rest
+
+if TYPE_CHECKING:
+    from pbm.engine.line_parser import Grammar
+    from pbm.store.states import Remembered
 
 LOCK_FILE = "pbm.lock"
 _IMAP_PORTS = {"tls": 993, "starttls": 143, "none": 143}
@@ -57,7 +61,10 @@ def template_folders(home: Path | None, game: Game[Any] | None) -> list[Path]:
 
 
 class Club:
-    """`faults` gathers what goes wrong during the command without stopping it."""
+    """`faults` gathers what goes wrong during the command without stopping it.
+
+    `states` and `grammars` spare a campaign's next mail the work done for its last.
+    """
 
     def __init__(self, home: Path, settings: ClubSettings, now: datetime) -> None:
         self.home = home
@@ -65,6 +72,8 @@ class Club:
         self.now = now
         self.zone = ZoneInfo(settings.timezone)
         self.faults: list[Note] = []
+        self.states: dict[int, Remembered] = {}
+        self.grammars: dict[tuple[int, bool], Grammar] = {}
         self._vocabularies: dict[str, Vocabulary] = {}
         folders = [home / "mailbox_rules", shipped.MAILBOX_RULES]
         try:
@@ -85,6 +94,8 @@ class Club:
 
     def sender(self) -> Sender:
         if smtp := self.settings.smtp:
+            from pbm.mail.smtp import SmtpSender
+
             return SmtpSender(self._server(smtp, _SMTP_PORTS))
         return MaildirSender(self.home / "mail" / "sent", lambda: self.now)
 
@@ -109,8 +120,10 @@ def looking_at(home: Path) -> Iterator[Club]:
 
 
 @contextmanager
-def working_on(home: Path, now: datetime | None = None, patience: float = 300) -> Iterator[Club]:
-    """The club, under its lock."""
+def working_on(
+    home: Path, now: datetime | None = None, patience: float = 300, may_rest: bool = False
+) -> Iterator[Club]:
+    """The club, under its lock. Any command but the tick may change what the next tick has to do."""
     from filelock import FileLock, Timeout
 
     settings = read_settings(home)
@@ -123,6 +136,8 @@ def working_on(home: Path, now: datetime | None = None, patience: float = 300) -
         # The clock is read under the lock, or it could be behind that of the command that held it.
         club = Club(home, settings, now or clock())
         with opened(home / DATABASE_FILE):
+            if not may_rest:
+                end_rest()
             yield club
     finally:
         lock.release()

@@ -1,22 +1,23 @@
 """The first step of a tick: new mail is sorted in memory, and only the game's is stored."""
 
 import logging
+from collections.abc import Iterator
 from datetime import timedelta
 
 from pbm.engine.notes import Note, Refused, note
-from pbm.mail.bounces import is_delay, mentioned_ids
 from pbm.mail.transport import Arrival, FoldersMissing, ServerDown
 from pbm.store.database import transaction
-from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing, Seat
+from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing, run
 from pbm.worker import troubles
 from pbm.worker.club import Club
-from pbm.worker.senders import Correspondence, all_seats
 
 log = logging.getLogger(__name__)
 
 BOUNCE = "bounce"
 # A server that is away for a few minutes is not worth a mail.
 _QUIET_FOR = timedelta(hours=1)
+_BATCH_MAILS = 200
+_BATCH_BYTES = 4 * 1024 * 1024
 
 
 def collect(club: Club) -> bool:
@@ -25,15 +26,15 @@ def collect(club: Club) -> bool:
     if first is None:
         log.info("no campaign has been started, so no mail is read")
         return True
-    seats = all_seats()
     bookmarks = {row.key: row.value for row in Bookmark.select()}
     log.info("reading the inbox at %s", club.settings.imap.host if club.settings.imap else "mail/inbox")
     try:
-        for arrival in club.inbox().fetch(bookmarks, first.started_at):
+        for batch in _in_batches(club.inbox().fetch(bookmarks, first.started_at)):
             with transaction():
-                if arrival.raw and arrival.arrived >= first.started_at:
-                    _sort(club, arrival, seats)
-                Bookmark.replace(key=arrival.bookmark[0], value=arrival.bookmark[1]).execute()
+                for arrival in batch:
+                    if arrival.raw and arrival.arrived >= first.started_at:
+                        _sort(club, arrival)
+                    run("REPLACE INTO bookmark (key, value) VALUES (?, ?)", *arrival.bookmark)
     except (ServerDown, Refused) as error:
         troubles.report(club, troubles.INBOX, note("trouble_inbox", why=why_down(error)), quiet_for=_QUIET_FOR)
         return False
@@ -55,14 +56,37 @@ def why_down(error: ServerDown | Refused) -> Note:
 
 def bounced_mail(raw: bytes) -> list[Outgoing]:
     """A returned mail also names the first of its thread, which did arrive: so only a reader's newest counts."""
+    from pbm.mail.bounces import is_delay, mentioned_ids
+
     if is_delay(raw):
         return []
     named = Outgoing.select().where(Outgoing.message_id.in_(mentioned_ids(raw))).order_by(Outgoing.id)
     return list({mail.seat_id: mail for mail in named}.values())
 
 
-def _sort(club: Club, arrival: Arrival, seats: list[Seat]) -> None:
-    mail = Correspondence(club, arrival.raw, arrival.truncated, seats)
+def _in_batches(arrivals: Iterator[Arrival]) -> Iterator[list[Arrival]]:
+    """A batch commits with its bookmarks, so one that is lost is fetched again. What came before a fault is kept."""
+    batch: list[Arrival] = []
+    size = 0
+    try:
+        for arrival in arrivals:
+            batch.append(arrival)
+            size += len(arrival.raw)
+            if len(batch) == _BATCH_MAILS or size > _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+    except Exception:
+        yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def _sort(club: Club, arrival: Arrival) -> None:
+    # An idle tick has no use for all that this imports.
+    from pbm.worker.senders import Correspondence
+
+    mail = Correspondence(club, arrival.raw, arrival.truncated)
     try:
         kind, rule = mail.verdict.kind, mail.verdict.rule
     except Exception:
@@ -74,10 +98,11 @@ def _sort(club: Club, arrival: Arrival, seats: list[Seat]) -> None:
         rule = BOUNCE
     elif kind != "game":
         return
-    Incoming.insert(
-        fingerprint=mail.letter.fingerprint,
-        arrived_at=arrival.arrived,
-        content=arrival.raw,
-        truncated=arrival.truncated,
-        rule=rule,
-    ).on_conflict_ignore().execute()
+    if not Incoming.where("fingerprint = ?", mail.letter.fingerprint):
+        Incoming.create(
+            fingerprint=mail.letter.fingerprint,
+            arrived_at=arrival.arrived,
+            content=arrival.raw,
+            truncated=arrival.truncated,
+            rule=rule,
+        )

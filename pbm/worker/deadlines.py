@@ -1,11 +1,13 @@
 """The clock on each of a game's waits."""
 
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
+from pbm.club.campaign import CampaignSettings
 from pbm.club.timing import parse_duration
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Wait
-from pbm.store.models import Deadline, Held, Outgoing
+from pbm.store.models import Deadline, Held, marks, run
 from pbm.worker.referee import Referee
 
 TIME_TO_ANSWER = timedelta(hours=12)
@@ -14,7 +16,7 @@ TIME_TO_ANSWER = timedelta(hours=12)
 def open_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
     """Earliest first."""
     waits = {wait.id: wait for wait in referee.waits}
-    rows = Deadline.select().where(Deadline.campaign == referee.campaign).order_by(Deadline.id)
+    rows = Deadline.where("campaign_id = ? ORDER BY id", referee.campaign.id)
     return sorted(((row, waits[row.wait]) for row in rows if row.wait in waits), key=lambda pair: pair[0].due)
 
 
@@ -31,8 +33,8 @@ def follow_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
     """Drops the deadlines of closed waits, sets those of new ones, and returns the new."""
     club, campaign = referee.club, referee.campaign
     timed = {wait.id: wait for wait in referee.waits if wait.deadline}
-    Deadline.delete().where(Deadline.campaign == campaign, Deadline.wait.not_in(list(timed))).execute()
-    known = {row.wait for row, _ in open_deadlines(referee)}
+    run(f"DELETE FROM deadline WHERE campaign_id = ? AND wait NOT IN {marks(timed)}", campaign.id, *timed)
+    known = {wait for (wait,) in run("SELECT wait FROM deadline WHERE campaign_id = ?", campaign.id)}
     settings = {**referee.game.deadlines, **referee.settings.deadlines.named}
     opened = []
     for wait in timed.values():
@@ -80,19 +82,21 @@ def announce_move(referee: Referee, row: Deadline, wait: Wait, why: str) -> None
 
 def ripe_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
     """The reminders whose moment has come, by their setting."""
-    club = referee.club
-    moments = {text: parse_duration(text).before(row.due, club.zone) for text in referee.settings.deadlines.reminders}
-    return {text: moment for text, moment in moments.items() if moment <= club.now}
+    moments = reminder_moments(referee.settings, row, referee.club.zone)
+    return {text: moment for text, moment in moments.items() if moment <= referee.club.now}
+
+
+def reminder_moments(settings: CampaignSettings, row: Deadline, zone: ZoneInfo) -> dict[str, datetime]:
+    return {text: parse_duration(text).before(row.due, zone) for text in settings.deadlines.reminders}
 
 
 def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:
     """When the last notice to somebody who still owes reached the mail server; None while one has not."""
     ids = [row.notices[player] for player in wait.owed_by if player in row.notices]
     times = [
-        mail.left_at
-        for mail in Outgoing.select(Outgoing.left_at).where(Outgoing.id.in_(ids), Outgoing.status != "dropped")
+        at for (at,) in run(f"SELECT left_at FROM outgoing WHERE id IN {marks(ids)} AND status != 'dropped'", *ids)
     ]
-    return None if None in times else max(times, default=row.opened_at)
+    return None if None in times else max(map(datetime.fromisoformat, times), default=row.opened_at)
 
 
 def give_time_to_answer(referee: Referee) -> None:
@@ -111,13 +115,8 @@ def closes_at(referee: Referee, row: Deadline, wait: Wait) -> datetime:
 
 def held_in_time(referee: Referee, row: Deadline, wait: Wait) -> list[Held]:
     concerned = [seat.id for seat in referee.seats if seat.player and (wait.sealed or seat.player in wait.owed_by)]
-    held = Held.select().where(
-        Held.seat.in_(concerned),
-        Held.status == "open",
-        Held.on_time,
-        Held.arrived_at.between(row.opened_at, row.due),
-    )
-    return list(held)
+    in_time = "status = 'open' AND on_time AND arrived_at BETWEEN ? AND ?"
+    return Held.where(f"seat_id IN {marks(concerned)} AND {in_time}", *concerned, row.opened_at, row.due)
 
 
 def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:

@@ -10,7 +10,7 @@ from pbm.worker.referee import Referee
 
 _SILENT_TURNS = 3
 # A held order is its owner's to confirm. The GM hears of it only when they do not.
-_OWNERS_TIME = timedelta(hours=24)
+OWNERS_TIME = timedelta(hours=24)
 
 
 def decisions(referee: Referee) -> dict[str, Note]:
@@ -33,7 +33,7 @@ def decisions(referee: Referee) -> dict[str, Note]:
         Held.seat.in_([seat.id for seat in referee.seats if seat.player]),
         Held.status == "open",
         Held.turn == campaign.turn,
-        Held.asked_at <= referee.club.now - _OWNERS_TIME,
+        Held.asked_at <= referee.club.now - OWNERS_TIME,
     ):
         lines = [(order(word, held.id),) for word in ("APPROVE", "REFUSE")]
         player = referee.seat(held.seat_id).player

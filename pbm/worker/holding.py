@@ -90,4 +90,4 @@ def confirmations(referee: Referee, seat: Seat) -> list[Option]:
 
 
 def open_for(seat: Seat) -> list[Held]:
-    return list(Held.select().where(Held.seat == seat, Held.status == "open").order_by(Held.id))
+    return Held.where("seat_id = ? AND status = 'open' ORDER BY id", seat.id)

@@ -42,7 +42,7 @@ def answer_applicant(referee: Referee, mail: Correspondence, writing: Writing) -
         seat.application = frozen(kept)
         seat.save()
     answer.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
-    if recent_replies(club, seat.addresses[0]).count() < MOST_REPLIES:
+    if len(recent_replies(club, seat.addresses[0])) < MOST_REPLIES:
         context = {"answer": answer, "names": names, "position": None, "summary_of": 0, "no_footer": True}
         subject = note("subject_application")
         queue(club, referee.campaign, seat, subject, RECEIPT, context, in_reply_to=mail.letter.message_id)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pbm.engine.notes import Note
-from pbm.store.models import Campaign, Outgoing, Seat
+from pbm.store.models import Campaign, Outgoing, Seat, run
 from pbm.worker import subjects
 from pbm.worker.club import Club
 
@@ -16,10 +16,10 @@ REPLY_WINDOW = timedelta(hours=1)
 _LONGEST_THREAD = 50
 
 
-def recent_replies(club: Club, recipient: str) -> Any:
-    """A query for the receipts to this address that count towards the cap."""
-    recent = Outgoing.queued_at > club.now - REPLY_WINDOW
-    return Outgoing.select().where(Outgoing.recipient == recipient, recent, Outgoing.template == RECEIPT)
+def recent_replies(club: Club, recipient: str) -> list[int]:
+    """The receipts to this address that count towards the cap."""
+    recent = "SELECT id FROM outgoing WHERE recipient = ? AND queued_at > ? AND template = ?"
+    return [mail_id for (mail_id,) in run(recent, recipient, club.now - REPLY_WINDOW, RECEIPT)]
 
 
 def queue(

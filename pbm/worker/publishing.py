@@ -71,9 +71,11 @@ def _queue_receipt(referee: Referee, reply: Reply, context: View, attached: list
     subject, held = answer.subject, answer.question.id if answer.question else None
     recent = recent_replies(club, reply.recipient)
     # Whatever keeps writing may be a machine. One summary an hour cannot feed a loop.
-    capped = recent.count() >= MOST_REPLIES
+    capped = len(recent) >= MOST_REPLIES
     if capped:
-        waiting = recent.where(Outgoing.seat == seat, Outgoing.next_try_at > club.now, Outgoing.tries == 0)
+        waiting = Outgoing.select().where(
+            Outgoing.id.in_(recent), Outgoing.seat == seat, Outgoing.next_try_at > club.now, Outgoing.tries == 0
+        )
         summary: Outgoing | None = waiting.first()
         earlier: View = summary.context if summary else {"summary_of": 0, "news": [], "answer": {"failures": []}}
         failures = [*earlier["answer"]["failures"], *answer.failures][-MOST_REPLIES:]

@@ -28,7 +28,7 @@ from pbm.engine.registry import game_names, load_game
 from pbm.engine.setup import Setup
 from pbm.mailboxes import mailbox_of
 from pbm.store import journal
-from pbm.store.models import Campaign, Seat, Snapshot
+from pbm.store.models import Campaign, Seat, Snapshot, run
 from pbm.store.states import StoredState
 from pbm.worker.answer import Answer, Reply
 from pbm.worker.club import Club
@@ -58,11 +58,12 @@ class Referee:
         self.reports: list[Report] = []
         self.replies: dict[int, Reply] = {}
         self.closed_turns: list[int] = []
-        self._stored = StoredState(campaign)
+        self._stored = StoredState(campaign, club.states)
+        self._waits: tuple[Any, list[Wait]] = (None, [])
 
     @cached_property
     def state(self) -> Any:
-        return self.game.load(self._stored.read(), self.campaign.state_format)
+        return self._stored.read(lambda stored: self.game.load(stored, self.campaign.state_format))
 
     @cached_property
     def settings(self) -> CampaignSettings:
@@ -71,7 +72,7 @@ class Referee:
     @cached_property
     def every_seat(self) -> list[Seat]:
         """Applicants and those who have left too."""
-        return list(Seat.select().where(Seat.campaign == self.campaign).order_by(Seat.id))
+        return Seat.where("campaign_id = ? ORDER BY id", self.campaign.id)
 
     @property
     def seats(self) -> list[Seat]:
@@ -91,7 +92,9 @@ class Referee:
 
     @property
     def waits(self) -> list[Wait]:
-        return list(self.game.waits(self.state))
+        if self._waits[0] is not self.state:
+            self._waits = (self.state, list(self.game.waits(self.state)))
+        return list(self._waits[1])
 
     @property
     def finished(self) -> bool:
@@ -115,8 +118,10 @@ class Referee:
         return next((s for s in self.seats if s.player and own & set(map(mailbox_of, s.addresses))), None)
 
     def grammar(self, speaker: Viewer) -> Grammar:
-        def named(status: str) -> dict[str, list[str]]:
-            return {seat.player: [] for seat in self.every_seat if seat.player and seat.status == status}
+        people = run("SELECT player, status FROM seat WHERE campaign_id = ? ORDER BY id", self.campaign.id).fetchall()
+
+        def named(wanted: str) -> dict[str, list[str]]:
+            return {player: [] for player, status in people if player and status == wanted}
 
         names = {
             **self.game.names(self.state),
@@ -126,7 +131,10 @@ class Referee:
             "roll": {name: [] for name in (*(spec.name for spec in self.game.rolls), NONE)},
         }
         vocabulary = self.club.vocabulary(self.game).with_names(names)
-        return Grammar.of(specs_of(self.game), vocabulary, speaker, partial(self._refine, speaker))
+        grammars, key = self.club.grammars, (self.campaign.id, speaker is GM)
+        if key not in grammars or grammars[key].vocabulary is not vocabulary:
+            grammars[key] = Grammar.of(specs_of(self.game), vocabulary, speaker)
+        return grammars[key].spoken_by(speaker, partial(self._refine, speaker))
 
     def write_to(self, seat: Seat) -> Answer:
         """An answer for somebody who did not write, such as the player whose orders the GM entered."""
@@ -156,6 +164,8 @@ class Referee:
             self._snapshot()
         if moves_on or not isinstance(given, Proceed) or step.state != self.state:
             self._record(type(given).__name__.lower(), given)
+        elif step.state is not self.state and not (step.happenings or step.reports or dice.rolled):
+            return step.answer
         self._keep(step, dice)
         return step.answer
 
@@ -174,7 +184,7 @@ class Referee:
     def go_back_to(self, snapshot: Snapshot) -> None:
         campaign = self.campaign
         self.state = self.game.load(snapshot.state, snapshot.state_format)
-        self._stored.write(self.state.model_dump(mode="json"))
+        self._stored.write(self.state)
         campaign.turn, campaign.phase = self.game.progress(self.state)
         campaign.turn_opened_at = self.club.now
         # A step that no earlier mail has in its subject, so that a stale RESOLVE closes nothing.
@@ -193,7 +203,7 @@ class Referee:
         turn = self.campaign.turn + self.finished
         physical = [PhysicalRoll(roll["key"], tuple(roll["faces"])) for roll in self.campaign.physical_rolls]
         # After a rewind, the next turn has rolls too.
-        recorded = [*journal.rolls(self.campaign, turn), *journal.rolls(self.campaign, turn + 1)]
+        recorded = (roll for number in (turn, turn + 1) for roll in journal.rolls(self.campaign, number))
         return Dice(partial(journal.seed, self.campaign), turn, recorded, physical)
 
     def _record(self, kind: str, content: Any) -> None:
@@ -213,7 +223,8 @@ class Referee:
     def _keep(self, step: Step[Any], dice: Dice) -> None:
         campaign = self.campaign
         self.state = step.state
-        self._stored.write(step.state.model_dump(mode="json"))
+        self._waits = (None, [])
+        self._stored.write(step.state)
         for roll in dice.rolled:
             journal.record_roll(campaign, self.club.now, roll)
         for misfit in dice.misfits:

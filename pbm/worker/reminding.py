@@ -13,7 +13,7 @@ from pbm.worker.decisions import decisions
 from pbm.worker.outbox import queue
 from pbm.worker.referee import Referee
 
-_BETWEEN_DIGESTS = timedelta(days=1)
+BETWEEN_DIGESTS = timedelta(days=1)
 
 
 def remind(club: Club) -> None:
@@ -28,7 +28,7 @@ def _send_digests(referee: Referee) -> None:
     """Only a decision that the GM has not been shown is worth a mail, and one a day is enough."""
     club, open_now = referee.club, decisions(referee)
     for seat in referee.seats:
-        rested = not seat.digest_at or club.now - seat.digest_at >= _BETWEEN_DIGESTS
+        rested = not seat.digest_at or club.now - seat.digest_at >= BETWEEN_DIGESTS
         if seat.player is GM and rested and open_now.keys() - set(seat.told):
             context = {**common_context(referee, seat), "news": brief(referee, seat, [])}
             queue(club, referee.campaign, seat, note("subject_decision"), "mail/news.txt", context)

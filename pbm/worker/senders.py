@@ -11,7 +11,7 @@ from pbm.mail.compose import OWN_HEADER
 from pbm.mail.letter import Letter, read_letter
 from pbm.mail.triage import Verdict
 from pbm.mailboxes import mailbox_of
-from pbm.store.models import Campaign, Outgoing, Seat
+from pbm.store.models import Campaign, Outgoing, Seat, marks
 from pbm.worker import subjects
 from pbm.worker.applications import Application, application_in
 from pbm.worker.club import Club
@@ -20,11 +20,10 @@ from pbm.worker.writings import Writing, read_writing
 
 
 class Correspondence:
-    def __init__(self, club: Club, raw: bytes, truncated: bool = False, seats: list[Seat] | None = None) -> None:
+    def __init__(self, club: Club, raw: bytes, truncated: bool = False) -> None:
         self._club = club
-        self._seats = all_seats() if seats is None else seats
         self.letter: Letter = read_letter(raw, club.quote_markers, language=club.settings.language, truncated=truncated)
-        self.own_seats = self._seats_at(self.letter.sender)
+        self.own_seats = _seats_at(self.letter.sender)
         # The language decides how text of no stated charset is read.
         if self.own_seats and (language := self.own_seats[0].language) != club.settings.language:
             self.letter = read_letter(raw, club.quote_markers, language=language, truncated=truncated)
@@ -48,9 +47,9 @@ class Correspondence:
 
     @cached_property
     def answered_mail(self) -> Outgoing | None:
-        ours = Outgoing.select().where(Outgoing.message_id.in_(self.letter.references[:50]))
-        found: Outgoing | None = ours.order_by(Outgoing.id.desc()).first() if self.letter.references else None
-        return found
+        named = self.letter.references[:50]
+        found = Outgoing.where(f"message_id IN {marks(named)} ORDER BY id DESC LIMIT 1", *named) if named else []
+        return found[0] if found else None
 
     @cached_property
     def writings(self) -> list[Writing]:
@@ -114,20 +113,20 @@ class Correspondence:
         if mailbox_of(self.letter.sender) == mailbox_of(self._club.settings.address):
             return []
         codes = subjects.codes_in(self.letter.subject)
-        return [seat for code in codes for seat in self._seats if seat.code == code]
-
-    def _seats_at(self, address: str) -> list[Seat]:
-        exact = [seat for seat in self._seats if address in seat.addresses]
-        return exact or [seat for seat in self._seats if mailbox_of(address) in map(mailbox_of, seat.addresses)]
+        return [seat for code in codes for seat in Seat.where("code = ? AND status != 'left'", code)]
 
     def _is_own(self) -> bool:
         # A forward or a redirect can keep our header, so a known sender's mail is never ours by that alone.
         marked = OWN_HEADER.lower() in self.letter.headers and not self.own_seats
-        return marked or Outgoing.select().where(Outgoing.message_id == self.letter.message_id).exists()
+        return marked or bool(Outgoing.where("message_id = ?", self.letter.message_id))
 
     def read_as(self, seat: Seat) -> Writing:
+        seat.campaign = Campaign.get_by_id(seat.campaign_id)
         return read_writing(Referee(self._club, seat.campaign), seat, self.letter, self.answered_mail)
 
 
-def all_seats() -> list[Seat]:
-    return list(Seat.select(Seat, Campaign).join(Campaign).where(Seat.status != "left").order_by(Seat.id))
+def _seats_at(address: str) -> list[Seat]:
+    local, _, domain = mailbox_of(address).rpartition("@")
+    near = Seat.where("instr(addresses, ?) AND instr(addresses, ?) AND status != 'left' ORDER BY id", domain, local)
+    exact = [seat for seat in near if address in seat.addresses]
+    return exact or [seat for seat in near if mailbox_of(address) in map(mailbox_of, seat.addresses)]

@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from pbm.engine.notes import Note, Refused, note
+from pbm.store.database import rows_written
 from pbm.store.models import Marker, Outgoing
 from pbm.worker import troubles
-from pbm.worker.advancing import advance
 from pbm.worker.club import Club, working_on
 from pbm.worker.collecting import collect
-from pbm.worker.reminding import remind
+from pbm.worker.resting import begin_rest, end_rest, is_resting
 
 log = logging.getLogger(__name__)
 
@@ -21,21 +21,40 @@ _CLOCK_TOLERANCE = timedelta(minutes=1)
 
 def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) -> list[Note]:
     """Returns what went wrong, if anything did."""
-    with working_on(home, now, patience=0) as club:
+    with working_on(home, now, patience=0, may_rest=not accept_clock) as club:
         check_clock(club, accept_clock)
-        if catch_up(club):
-            remind(club)
-        if Outgoing.select().where(Outgoing.status == "queued").exists():
-            # Jinja and Babel are not worth importing for an idle tick.
-            from pbm.worker.delivering import deliver
-
-            deliver(club)
+        was_read = collect(club)
+        if was_read and not troubles.exists(troubles.INBOX) and is_resting(club.settings, club.now):
+            log.info("nothing is due")
+        else:
+            end_rest()
+            _work(club, was_read)
         log.info("tick done; faults: %d", len(club.faults))
         return club.faults
 
 
+def _work(club: Club, was_read: bool) -> None:
+    # An idle tick would spend most of its time importing these.
+    from pbm.worker.advancing import advance
+    from pbm.worker.reminding import remind
+    from pbm.worker.waking import next_moment
+
+    written = rows_written()
+    if was_read:
+        advance(club)
+        remind(club)
+    if Outgoing.where("status = 'queued' LIMIT 1"):
+        from pbm.worker.delivering import deliver
+
+        deliver(club)
+    if was_read and not club.faults and rows_written() == written:
+        begin_rest(club.settings, until=next_moment(club))
+
+
 def catch_up(club: Club) -> bool:
     """Reads the inbox and acts on it. Part of an inbox could put mails out of order, so it is all or none."""
+    from pbm.worker.advancing import advance
+
     if was_read := collect(club):
         advance(club)
     return was_read

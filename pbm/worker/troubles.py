@@ -10,7 +10,7 @@ from peewee import OperationalError
 from pbm.engine.notes import Note, Refused, note
 from pbm.engine.protocol import FINISHED
 from pbm.store.database import transaction
-from pbm.store.models import Campaign, Seat, Trouble
+from pbm.store.models import Campaign, Seat, Trouble, run
 from pbm.worker.club import Club
 from pbm.worker.outbox import queue
 
@@ -36,7 +36,11 @@ def report(
 
 def clear(key: str) -> bool:
     """Returns whether there was such a trouble."""
-    return Trouble.select().where(Trouble.key == key).exists() and bool(Trouble.delete_by_id(key))
+    return exists(key) and bool(Trouble.delete_by_id(key))
+
+
+def exists(key: str) -> bool:
+    return bool(run("SELECT 1 FROM trouble WHERE key = ?", key).fetchall())
 
 
 def unreachable_key(address: str) -> str:

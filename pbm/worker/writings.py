@@ -12,7 +12,7 @@ from pbm.engine.protocol import Refusal
 from pbm.engine.reading import Problem, Reading, read_line, read_orders
 from pbm.engine.text import phrase
 from pbm.mail.letter import Letter
-from pbm.store.models import Incoming, Outgoing, Seat
+from pbm.store.models import Outgoing, Seat, run
 from pbm.worker import troubles
 from pbm.worker.referee import Referee
 from pbm.worker.shared_words import is_shared
@@ -42,10 +42,8 @@ def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoin
     if seat.status == "applicant" and referee.imagine(seat.player or ""):
         return Writing(seat, letter.text, Reading())
     grammar = referee.grammar(seat.player)
-    sent = Outgoing.select(Outgoing.text).where(Outgoing.seat == seat).order_by(Outgoing.id.desc())
-    earlier = Incoming.select(Incoming.text).where(Incoming.seat == seat).order_by(Incoming.id.desc())
-    ours = Texts(mail.text for mail in [*sent.limit(_REMEMBERED_MAILS), *filter(None, [answered])])
-    said_before = Texts([seat.player or "", *(mail.text for mail in earlier.limit(_REMEMBERED_MAILS))])
+    ours = Texts([*([answered.text] if answered else []), *_latest_texts("outgoing", seat)])
+    said_before = Texts([seat.player or "", *_latest_texts("incoming", seat)])
 
     @cache
     def read(line: str) -> list[Order] | Problem:
@@ -91,6 +89,11 @@ def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoin
     if quoted.orders and (unheard or not only_thanks):
         return Writing(seat, text, quoted, in_quote=True)
     return Writing(seat, text, reading, only_thanks)
+
+
+def _latest_texts(table: str, seat: Seat) -> list[str]:
+    latest = run(f"SELECT text FROM {table} WHERE seat_id = ? ORDER BY id DESC LIMIT ?", seat.id, _REMEMBERED_MAILS)
+    return [text for (text,) in latest]
 
 
 def _lines_of_files(referee: Referee, seat: Seat, letter: Letter) -> tuple[list[str], list[Problem]]:

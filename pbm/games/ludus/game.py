@@ -117,7 +117,7 @@ class Ludus(MordheimGame[State]):
         return play
 
     def handle(self, state: State, given: Input, dice: Dice) -> Step[State] | Refusal:
-        play = Play(state.model_copy(deep=True), dice=dice)
+        play = Play(state.draft(), dice=dice)
         try:
             match given:
                 case Orders(None, orders):
@@ -147,6 +147,7 @@ class Ludus(MordheimGame[State]):
         play.state.recount()
         if isinstance(given, Proceed | Close | Resolve):
             reports.follow_up(play, {player: len(log) for player, log in state.turn.log.items()})
+        play.state.settle()
         return play
 
     def load(self, stored: dict[str, Any], state_format: int) -> State:

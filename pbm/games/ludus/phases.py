@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal, Wait
 from pbm.games.ludus import approvals, battles, dealings, enrolment, reports, sequence
@@ -116,7 +117,7 @@ def _end_turn(play: Play) -> None:
     for player, band in state.bands.items():
         if band.proposal and band.proposal.approved and state.phase != "finished":
             approvals.take_effect(play, player, state.turn.number + 1)
-    closed = state.model_copy(deep=True)
+    closed = copied(state)
     if state.phase != "finished":
         for player, band in state.bands.items():
             if not band.first_turn and not band.missing and not band.proposal:

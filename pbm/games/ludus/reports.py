@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from pbm.engine.copying import glance
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
 from pbm.games.ludus import views
@@ -37,11 +38,15 @@ def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
 def follow_up(play: Play, logged: Mapping[PlayerId, int]) -> None:
     """Tells each player what is new since his first `logged` entries, and his new choices, unless a report does."""
     state = play.state
-    for player, band in state.playing.items():
+    logs = glance(state.turn.log)
+    for player, band in glance(state.playing).items():
+        fresh = logs[player][logged.get(player, 0) :] if player in logs else []
+        unseen = [choice for choice in band.choices if not choice.shown] if band.choices else []
+        if not (fresh or unseen):
+            continue
         told = [heard.what for heard in play.happenings if player in heard.audience]
-        fresh = [what for what in state.turn.log.get(player, [])[logged.get(player, 0) :] if what not in told]
-        unseen = [choice for choice in band.choices if not choice.shown]
-        for choice in unseen:
+        fresh = [what for what in fresh if what not in told]
+        for choice in state.bands[player].choices:
             choice.shown = True
         if any(report.to == player for report in play.reports):
             continue

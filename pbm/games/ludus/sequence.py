@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbm.engine.copying import glance
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
@@ -24,16 +25,23 @@ def battle_ahead(state: State, player: PlayerId) -> Clash | None:
     return state.turn.sequence_ahead(player) if state.bands[player].roster else None
 
 
+def _awaiting_sequence(state: State) -> list[PlayerId]:
+    """The warbands with a roster that have fought a settled battle, and not yet gone through its sequence."""
+    turn, bands = state.turn, glance(state.playing)
+    settled = (battle for battle in turn.battles if battle.result and battle.result.was_fought)
+    due = {player for battle in settled for player in battle.present}.difference(turn.sequenced)
+    return [player for player in bands if player in due and bands[player].roster] if due else []
+
+
 def _owing_reports(state: State) -> list[PlayerId]:
-    settled = (player for player in state.playing if (battle := battle_ahead(state, player)) and battle.result)
-    return [player for player in settled if not state.turn.has_filed(player)]
+    return [player for player in _awaiting_sequence(state) if not state.turn.has_filed(player)]
 
 
 def waits(state: State) -> dict[str, tuple[PlayerId, Wait]]:
     """By id. The market's wait is among the dealings."""
     number = state.turn.number
     found = [(p, Wait(f"report/{number}/{p}", note("owes_casualties"), (p,), "totals")) for p in _owing_reports(state)]
-    for player, band in state.playing.items():
+    for player, band in glance(state.playing).items():
         if band.choices:
             what = note("owes_choices", numbers=[choice.number for choice in band.choices])
             deadline = "battle" if any(choice.kind == "bout" for choice in band.choices) else "totals"
@@ -60,11 +68,13 @@ def close_wait(play: Play, wait_id: str) -> None:
 def advance(play: Play) -> None:
     """Does all that no longer waits for anybody."""
     state, turn = play.state, play.state.turn
-    for player in state.playing:
-        if (battle := battle_ahead(state, player)) and battle.result and player not in _owing_reports(state):
+    for player in _awaiting_sequence(state):
+        if turn.has_filed(player) and (battle := battle_ahead(state, player)):
             _after_battle(play, player, battle)
     executions.carry_out(play)
-    for player, band in state.playing.items():
+    done = {player for player, dealing in glance(turn.dealings).items() if dealing.done}
+    for player in [player for player in state.playing if player in done or player in turn.shopping]:
+        band = state.bands[player]
         if not band.market or band.is_exploring:
             continue
         if queued := turn.shopping.pop(player, None):

@@ -1,10 +1,13 @@
 """A Ludus campaign as it is stored."""
 
+from collections.abc import Mapping
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.board import Board
+from pbm.engine.copying import those
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId
@@ -200,9 +203,9 @@ class State(Campaign):
         return sorted((section for section in self.board.places if is_camp(section)), key=int)
 
     @property
-    def playing(self) -> dict[PlayerId, Band]:
+    def playing(self) -> Mapping[PlayerId, Band]:
         """Without the newcomers who sit out."""
-        return {player: band for player, band in self.bands.items() if band.first_turn}
+        return those(self.bands, attrgetter("first_turn"))
 
     def is_first_turn(self, player: PlayerId) -> bool:
         return self.bands[player].first_turn == self.turn.number

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel
-
+from pbm.engine.copying import Drafted, taken_out
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId, Refusal, Step, Viewer
@@ -20,7 +19,7 @@ from pbm.games.mordheim.warband import Warband
 Fought = TypeVar("Fought", bound=Battle)
 
 
-class TurnRecord(BaseModel, Generic[Fought]):
+class TurnRecord(Drafted, Generic[Fought]):
     """The battles of one turn. The `sequenced` have had their post-battle sequence; the `unreported` were silent."""
 
     number: int = 0
@@ -45,7 +44,7 @@ class TurnRecord(BaseModel, Generic[Fought]):
         return player in self.casualties and self.casualties[player].filed
 
 
-class Campaign(BaseModel):
+class Campaign(Drafted):
     """`amendments` are the club's changes to the Mordheim tables, and `unique_found` the things found only once."""
 
     amendments: dict[str, str] = {}
@@ -72,8 +71,9 @@ class Campaign(BaseModel):
         return list(sides)
 
     def recount(self) -> None:
-        for band in self.players.values():
-            band.recount(self.book)
+        book = self.book
+        for band in taken_out(self.players):
+            band.recount(book)
 
     def release_captives_of(self, gone: PlayerId) -> None:
         """The heroes whom it held go free, and nobody is asked any more about them or about its own."""

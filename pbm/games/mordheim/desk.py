@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
+from pbm.engine.copying import copied
 from pbm.engine.dice import Dice, RollSpec, label_part
 from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId
@@ -63,7 +64,7 @@ class Desk:
 
     def stand_in(self) -> Self:
         """A desk on a copy of the warband, with dice that reveal nothing."""
-        bands = {**self.bands, self.player: self.band.model_copy(deep=True)}
+        bands = {**self.bands, self.player: copied(self.band)}
         return replace(self, bands=bands, dice=Dice(lambda _: "rehearsal"), log=lambda *_: None, rehearsing=True)
 
     def label(self, roll: str, member: Member | None = None) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pbm.engine.copying import copied
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Refusal
@@ -112,7 +113,7 @@ def shop(desk: Desk, orders: Sequence[Order]) -> bool:
     stood = True
     said: list[tuple[str, Note]] = []
     for given in orders:
-        before = desk.band.model_copy(deep=True)
+        before = copied(desk.band)
         said.clear()
         try:
             carry_out(replace(desk, log=lambda player, what: said.append((player, what))), given)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from pbm.engine.copying import copied
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Refusal
@@ -77,7 +78,7 @@ def totals_of(band: Warband) -> dict[str, int]:
 
 def answer_queued(band: Warband, waiting: Totals) -> Note:
     """What the totals will be once the battle is settled. The warband is left as it is."""
-    foreseen = band.model_copy(deep=True)
+    foreseen = copied(band)
     apply_totals(foreseen, waiting, note("ledger_totals"))
     return note("totals_queued", **totals_of(foreseen))
 

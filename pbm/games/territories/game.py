@@ -127,7 +127,7 @@ class Territories(MordheimGame[State]):
         return play
 
     def handle(self, state: State, given: protocol.Input, dice: Dice) -> Step[State] | Refusal:
-        play = Play(state.model_copy(deep=True), dice=dice)
+        play = Play(state.draft(), dice=dice)
         try:
             _take(play, given)
         except Refusal as refusal:
@@ -137,6 +137,7 @@ class Territories(MordheimGame[State]):
             reports.late_battles(play, len(state.round.battles))
         elif isinstance(given, protocol.Proceed | protocol.Close | protocol.Resolve):
             reports.follow_up(play)
+        play.state.settle()
         return play
 
     def load(self, stored: dict[str, Any], state_format: int) -> State:

@@ -1,5 +1,6 @@
 """The order of a round: what is waited for, and what follows when a wait ends."""
 
+from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.territories import alliances, battles, encounters, moves, neutrals, reports, results, scoring, starts
@@ -140,7 +141,7 @@ def _close_round(play: Play) -> None:
     if state.last_round is not None and state.round.number >= state.last_round:
         trade.close_markets(play)
         state.phase = "finished"
-    closed = state.model_copy(deep=True)
+    closed = copied(state)
     if state.phase != "finished":
         for player, band in state.players.items():
             is_ready = not (band.first_round or band.missing or band.application)

@@ -1,0 +1,31 @@
+"""Spares an idle tick the loading of the games.
+
+A pass that changed nothing would change nothing again, until mail comes, a command runs or a known moment arrives.
+"""
+
+import hashlib
+from datetime import datetime
+
+from pbm.club.settings import ClubSettings
+from pbm.store.models import Marker, run
+
+_PREFIX = "rests-until/"
+_WORK_WAITS = """SELECT 1 FROM incoming WHERE status IN ('new', 'replay')
+UNION ALL SELECT 1 FROM outgoing WHERE status = 'queued' AND next_try_at <= ? LIMIT 1"""
+
+
+def begin_rest(settings: ClubSettings, until: datetime) -> None:
+    Marker.create(key=_key(settings), value=until)
+
+
+def is_resting(settings: ClubSettings, now: datetime) -> bool:
+    return bool(Marker.where("key = ? AND value > ?", _key(settings), now)) and not run(_WORK_WAITS, now).fetchall()
+
+
+def end_rest() -> None:
+    run("DELETE FROM marker WHERE key LIKE ?", f"{_PREFIX}%")
+
+
+def _key(settings: ClubSettings) -> str:
+    """Other settings, such as another time zone, may bring other moments."""
+    return _PREFIX + hashlib.sha256(settings.model_dump_json().encode()).hexdigest()

@@ -1,0 +1,88 @@
+"""An idle tick loads no game, and yet misses nothing."""
+
+import subprocess
+import sys
+
+import pytest
+
+from pbm.engine.registry import load_game
+from pbm.store.database import transaction
+from pbm.store.models import Campaign
+from pbm.store.states import StoredState
+from pbm.worker.club import working_on
+
+SETTINGS = '[deadlines]\nmove = "3 days"\nreminders = ["12 hours"]\n'
+
+
+def test_an_idle_tick_loads_neither_a_game_nor_a_template(club):
+    club.start().tick()
+    script = (
+        "import sys, datetime, pathlib; from pbm.worker.tick import tick;"
+        "print(tick(pathlib.Path(sys.argv[1]), datetime.datetime.fromisoformat(sys.argv[2])),"
+        "{'pbm.games', 'jinja2', 'babel', 'weasyprint'} & set(sys.modules))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, club.home, club.now.isoformat()], text=True)
+    assert printed == "[] set()\n"
+
+
+def rest_until(club, **later):
+    """Leaves the worker at rest, a minute before the time named."""
+    club.wait(**later)
+    club.wait(minutes=-1)
+    for _ in range(3):
+        assert club.tick() == []
+
+
+def test_a_rest_ends_on_the_stroke_of_a_reminder_and_of_a_deadline(club):
+    club.start(settings=SETTINGS)
+    rest_until(club, hours=60)
+    assert len(club.sent("Ada")) == 1
+    club.tick(minutes=1)
+    assert len(club.sent("Ada")) == 2
+    rest_until(club, hours=12)
+    assert club.status()["turn"] == 1
+    club.tick(minutes=1)
+    assert club.status()["turn"] == 2
+
+
+def test_a_rest_ends_when_a_held_order_becomes_the_gms_matter(club):
+    club.start()
+    club.ask("Ada", "DESTINATION N\nACTION control", subject="My move")
+    rest_until(club, hours=24)
+    assert len(club.sent("GM")) == 1
+    club.tick(minutes=1)
+    assert "APPROVE 1" in club.latest("GM").text
+
+
+def test_a_rest_ends_with_a_mail_and_with_a_command(club):
+    club.start()
+    rest_until(club, hours=1)
+    assert "25" in club.ask("Ada", "GOLD +5").text
+    rest_until(club, hours=1)
+    with working_on(club.home, club.now):
+        Campaign.update(ends_at=club.now).execute()
+    club.tick(minutes=1)
+    assert "last" in club.latest("Ben").text
+
+
+def test_a_state_that_was_rolled_back_is_not_remembered(club):
+    club.start()
+    game = load_game("ludus")
+    with working_on(club.home, club.now) as worker:
+
+        def stored():
+            return StoredState(Campaign.get(), worker.states)
+
+        def give_ada(shards):
+            draft = stored().read(lambda parts: game.load(parts, game.state_format)).draft()
+            draft.bands["Ada"].shards += shards
+            draft.settle()
+            stored().write(draft)
+
+        give_ada(1)
+        with pytest.raises(ZeroDivisionError), transaction():
+            give_ada(10)
+            raise ZeroDivisionError
+        give_ada(100)
+        give_ada(1000)
+    assert [player["shards"] for player in club.status()["players"].values()] == [1101, 0, 0]
