@@ -21,7 +21,3 @@ def letters(svg, **attributes):
     """What is written, without spaces."""
     texts = ElementTree.fromstring(svg).iterfind(".//{*}text")
     return "".join(text.text for text in texts if all(text.get(name) == value for name, value in attributes.items()))
-
-
-def overlap(one, other):
-    return one.left < other.right and other.left < one.right and one.top < other.bottom and other.top < one.bottom

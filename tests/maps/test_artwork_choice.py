@@ -31,7 +31,7 @@ def test_the_shipped_board_is_drawn_on_the_shipped_artwork(shipped) -> None:
     assert draw_map(view, {}, [shipped.artwork]) != draw_map(view, {})
 
 
-@pytest.mark.parametrize(("played", "ground"), [("woods", "#d9d3c4"), ("village", "#ecdfa4")])
+@pytest.mark.parametrize(("played", "ground"), [("woods", "#e4dfd2"), ("village", "#ecdfa4")])
 def test_the_drawn_terrain_gives_way_to_another_in_the_clubs_table(pair, tmp_path: Path, played, ground) -> None:
     peaks = {**TWO_FIELDS["sections"]["a"], "terrain": "woods", "cover": "mountains"}
     (tmp_path / "ours.json").write_text(json.dumps({**TWO_FIELDS, "sections": {**TWO_FIELDS["sections"], "a": peaks}}))

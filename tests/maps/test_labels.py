@@ -7,11 +7,12 @@ from pbm.render.maps import draw_map, load_artwork
 from pbm.render.maps.geometry import Box, encloses
 from pbm.render.maps.illustrated import draw_illustrated
 from pbm.render.maps.lettering import text_width, wrap_evenly
+from pbm.render.maps.pictured import Picture, draw_pictured
 from pbm.render.maps.plain import draw_plain
 from pbm.render.maps.svg import Words, extent
 from pbm.render.maps.view import MapView
 from pbm.worker.speech import Voice
-from tests.maps.reading import letters, overlap, shapes
+from tests.maps.reading import letters, shapes
 
 PLAYERS = [f"Player {number}" for number in range(12)]
 COUNTER_LEVEL = 30
@@ -48,7 +49,7 @@ def check_labels(drawn, view, names):
         assert min(mark.size for mark in words) >= 9.5
         boxes = [inked(mark) for mark in (*words, *counters)]
         assert all(encloses(drawn.outlines[section.id], corner) for box in boxes for corner in box.corners())
-        assert not any(overlap(one, other) for one, other in combinations(boxes, 2)), section.id
+        assert all(one.gap(other) >= 0 for one, other in combinations(boxes, 2)), section.id
 
 
 def names_in(language, shipped):
@@ -63,13 +64,17 @@ def test_every_name_stands_whole_and_clear_inside_its_section_however_crowded(sh
 
 
 @pytest.mark.parametrize("language", ["en", "it", "pl"])
-def test_every_name_stands_whole_on_a_diagram_too(shipped, language):
-    for section in shipped.sections.values():
-        section["owner"] = PLAYERS[0]
-        section["tokens"] = {PLAYERS[0]: 1}
+def test_every_name_stands_whole_on_a_diagram_and_over_a_picture_too(shipped, language):
+    for section in list(shipped.sections.values())[::3]:
+        section.update(owner=PLAYERS[0], tokens=dict.fromkeys(PLAYERS[:2], 1), battle=True)
     view = MapView(sections=list(shipped.sections.values()), players=PLAYERS, flags=shipped.game == "territories")
     names = names_in(language, shipped)
-    check_labels(draw_plain(view, names), view, names)
+    span = Box.bounding([(section.x, section.y) for section in view.sections])
+    picture = Picture(jpeg="", size=(span.right * 1.08, span.bottom * 1.08), places=frozenset())
+    for drawn in (draw_plain(view, names), draw_pictured(view, names, picture)):
+        check_labels(drawn, view, names)
+        cards = map(Box.bounding, drawn.outlines.values())
+        assert all(one.gap(other) >= 0 for one, other in combinations(cards, 2))
 
 
 def test_a_name_too_long_for_its_section_ends_in_an_ellipsis(pair):

@@ -48,6 +48,10 @@ class Box(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
 
+    def gap(self, other: "Box") -> float:
+        """The width of the clear lane between the two; negative if they overlap."""
+        return max(other.left - self.right, self.left - other.right, other.top - self.bottom, self.top - other.bottom)
+
     def nearest(self, point: Point) -> Point:
         return min(max(point[0], self.left), self.right), min(max(point[1], self.top), self.bottom)
 

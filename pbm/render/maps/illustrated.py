@@ -36,10 +36,12 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
         for each, plot in zip(view.sections, plots.values(), strict=True)
     }
     page = Box(0, 0, *artwork.size)
-    layers = [
+    unchanging = [
         svg.layer([Shape(Ink(svg.PAPER), svg.polygon(page.corners()))]),
         *map(_scenery, artwork.below),
         svg.layer(_links(artwork.links)),
+    ]
+    layers = [
         svg.layer(_ground(view, section, plots[section.id]) for section in view.sections),
         svg.layer(
             shape
@@ -54,7 +56,8 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
         svg.frame(page),
     ]
     routes = draw_routes(view, ways_across(artwork, labels, view), {key: label.rows for key, label in labels.items()})
-    return CommonMap(artwork.size, ["".join(layers)], routes, {key: plots[key].outline for key in plots}, labels)
+    ground = ["".join(unchanging), "".join(layers)]
+    return CommonMap(artwork.size, ground, routes, {key: plots[key].outline for key in plots}, labels)
 
 
 def _as_played(plot: Plot, section: Section) -> Plot:

@@ -27,7 +27,7 @@ _KEYS: dict[str, Callable[[], Sequence[Mark]]] = {
     "piece": lambda: [*marks.halo((0, 0), 10), _anybody((0, 0), 7.6)],
     "home": lambda: marks.plate(Box(-9.5, -6, 9.5, 6), marks.AT_HOME),
     "reach": lambda: [*marks.reach(closed(_PATCH), 0.6), *marks.plate(Box(-4, -2.4, 4, 2.4), marks.WITHIN_REACH)],
-    "threat": lambda: marks.threat(_PATCH, 0.7),
+    "threat": lambda: marks.warning((0, 0), 10),
     **{name: partial(marks.terrain, name, (0, 0), 10) for name in marks.TERRAIN},
     "camp": lambda: stamp("marquee", (0, 10), 0.82, bold=True),
     "entrance": lambda: stamp("gate", (0, 8), 0.62, bold=True),

@@ -43,11 +43,12 @@ _STYLES = (
 
 
 class Label(NamedTuple):
-    """`plate` draws its id again, in another look."""
+    """`plate` draws its id again, in another look. `strain` is 1 with small type, and 2 with tiny counters or worse."""
 
     marks: list[Mark]
     rows: list[Box]
     plate: Callable[[Look], Sequence[Mark]]
+    strain: int = 0
 
     @property
     def centre(self) -> Point:
@@ -67,16 +68,16 @@ def fit_label(
     Counters shrink before the name is cut, and none is ever left out.
     """
     room = _room(tuple(outline), tuple(obstacles))
-    for rows, margin in _arrangements(view, section, "" if name == section.id else name, room.bounds.width, sight):
-        if corner := room.find(rows, margin):
-            return _set(rows, corner)
+    for rows, style in _arrangements(view, section, "" if name == section.id else name, room.bounds.width, sight):
+        if corner := room.find(rows, style.margin):
+            return _set(rows, corner)._replace(strain=(style.type_size < 11) + (style.counter_size < 12))
     middle, height = room.bounds.centre
-    return _set(rows, (middle, height - _tops(rows)[-1] / 2))
+    return _set(rows, (middle, height - _tops(rows)[-1] / 2))._replace(strain=2)
 
 
 def _arrangements(
     view: MapView, section: Section, name: str, widest: float, sight: str | None
-) -> Iterator[tuple[list[Row], float]]:
+) -> Iterator[tuple[list[Row], Style]]:
     for style in _STYLES:
         size, full = style.type_size, widest - 2 * style.margin
         heading = [id_plate(section, size + 1, full)]
@@ -86,15 +87,15 @@ def _arrangements(
         for width in (full * share for share in _WIDTH_SHARES):
             lines: list[Row] = [[name_line(words, size)] for words in wrap_evenly(name, size, width)]
             if style.id_among_counters:
-                yield [*_flow([*heading, *tokens], width), *lines], style.margin
+                yield [*_flow([*heading, *tokens], width), *lines], style
             else:
-                yield [heading, *lines, *_flow(tokens, width)], style.margin
+                yield [heading, *lines, *_flow(tokens, width)], style
     for kept in reversed(range(_MOST_LINES + 1)):
         for width in (full * share for share in _WIDTH_SHARES):
             lines = [[name_line(words, size)] for words in _abridged(name, size, width, kept)]
-            yield [*_flow([*heading, *tokens], width), *lines], style.margin
+            yield [*_flow([*heading, *tokens], width), *lines], style
     for counter_size in (8, 6, 4, 2):
-        yield _flow([*heading, *counters(view, section, counter_size)], full * 0.85), style.margin
+        yield _flow([*heading, *counters(view, section, counter_size)], full * 0.85), style
 
 
 def _abridged(name: str, size: float, width: float, kept: int) -> list[str]:

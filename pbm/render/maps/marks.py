@@ -15,7 +15,7 @@ GOLD = "#ffd84a"
 THREAT = "#c2150f"
 BATTLE = "#a3120d"
 GROUND = {"district": svg.PARCHMENT, "entrance": "#e6e1d3", "camp": COVERS["tents"].ground}
-_CONTROL_WASH = 0.3
+_CONTROL_WASH = 0.22
 
 
 class Look(NamedTuple):
@@ -77,13 +77,11 @@ def reach(edge: Sequence[Point], weight: float = 1) -> list[Shape]:
     return [Shape(Ink(stroke=INK, width=7.4 * weight, cap="round"), track), Shape(lamps, track)]
 
 
-def threat(outline: Sequence[Point], weight: float = 1) -> list[Shape]:
+def threat(outline: Sequence[Point]) -> list[Shape]:
     """A line of red and white bars."""
-    track = svg.polygon(inset(outline, 2.4 * weight))
-    bars = Ink(
-        stroke="#ffffff", width=4.4 * weight, level=4, dashes=f"{svg.number(5 * weight)} {svg.number(7 * weight)}"
-    )
-    return [Shape(Ink(stroke=THREAT, width=6.6 * weight, level=3), track), Shape(bars, track)]
+    track = svg.polygon(inset(outline, 2.4))
+    bars = Ink(stroke="#ffffff", width=3.6, level=1, dashes="4 8")
+    return [Shape(Ink(stroke=THREAT, width=5.6), track), Shape(bars, track)]
 
 
 def terrain(name: str, at: Point, radius: float, edge: str = INK) -> list[Shape]:
@@ -108,6 +106,15 @@ def flag(at: Point, radius: float) -> list[Shape]:
 def halo(at: Point, radius: float) -> list[Shape]:
     """Sets a piece apart from the flags around it."""
     return [Shape(Ink("#ffffff", INK, 1.6, level=20), svg.circle(at, radius))]
+
+
+def warning(at: Point, radius: float) -> list[Shape]:
+    """A threatened section's sign, which tells in grey too."""
+    triangle, mark = "M0-9.5L10 8.5H-10Z", "M-1.7-4H1.7L1 2.6H-1ZM-1.3 4H1.3V6.6H-1.3Z"
+    return [
+        Shape(Ink(THREAT, INK, 0.7, level=20), svg.placed(triangle, at, radius / 10)),
+        Shape(Ink("#ffffff", level=21), svg.placed(mark, at, radius / 10)),
+    ]
 
 
 def shield(at: Point, radius: float) -> list[Shape]:

@@ -6,9 +6,9 @@ from math import dist
 from pydantic import BaseModel, ConfigDict
 
 from pbm.render.maps import svg
+from pbm.render.maps.cards import label_cards
 from pbm.render.maps.common import CommonMap
 from pbm.render.maps.geometry import Box, Point
-from pbm.render.maps.labels import fit_label
 from pbm.render.maps.plain import draw_cards
 from pbm.render.maps.spacing import page_for, place_cards, pushed_apart
 from pbm.render.maps.svg import Ink, Shape
@@ -16,7 +16,6 @@ from pbm.render.maps.view import MapView
 
 # The room that a label may take, and the clear way between two cards, from the most generous to the least.
 _ROOMS = ((112, 76, 20), (96, 64, 16), (84, 56, 14), (76, 48, 12))
-_PADDING = 6
 # A veil of paper keeps the roads and the cards clear of a dark or busy picture.
 _VEIL = 0.2
 
@@ -39,14 +38,9 @@ def draw_pictured(view: MapView, names: Mapping[str, str], picture: Picture) -> 
     scale = min(page.width / picture.size[0], page.height / picture.size[1])
     area = Box.around(page.centre, picture.size[0] * scale, picture.size[1] * scale)
     spots = [(area.left + section.x * scale, area.top + section.y * scale) for section in view.sections]
-    labels, cards, pins = {}, {}, []
-    for section, spot, room in zip(view.sections, spots, _rooms(spots, page), strict=True):
-        labels[section.id] = label = fit_label(view, section, names.get(section.id, ""), room.corners())
-        inked = Box.bounding([corner for row in label.rows for corner in row.corners()]).grown(_PADDING)
-        card = Box.around(inked.centre, min(inked.width, room.width), min(inked.height, room.height))
-        cards[section.id] = card
-        if not card.holds(spot):
-            pins += _pin(spot, card.centre)
+    cards, labels = label_cards(view, names, _rooms(spots, page), page, snug=True)
+    displaced = [(spot, card) for spot, card in zip(spots, cards.values(), strict=True) if not card.holds(spot)]
+    pins = [shape for spot, card in displaced for shape in _pin(spot, card.centre)]
     common = draw_cards(view, cards, labels, page)
     source = f"data:image/jpeg;base64,{picture.jpeg}"
     image = svg.element("image", href=source, x=area.left, y=area.top, width=area.width, height=area.height)

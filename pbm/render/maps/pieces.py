@@ -65,10 +65,12 @@ def counters(view: MapView, section: Section, size: float) -> list[Piece]:
     pieces = []
     if section.battle:
         pieces.append(Piece(size * 1.5, size * 1.5, lambda x, y: marks.battle((x, y), size * 0.75)))
+    if section.threatened:
+        pieces.append(Piece(size * 1.2, size * 1.2, lambda x, y: marks.warning((x, y), size * 0.6)))
     if section.id in view.highlight:
         pieces.append(Piece(size, size * 1.1, lambda x, y: marks.shield((x, y), size / 2)))
     if view.flags and section.owner is not None:
-        pieces.append(_flag(view.seat(section.owner), size * 1.15))
+        pieces.append(_flag(view.seat(section.owner), size * 1.22))
     for player in sorted(held, key=lambda player: (player != section.owner, -held[player], view.seat(player))):
         if view.flags:
             pieces.append(_standing_piece(view.seat(player), size * 1.45))
@@ -78,7 +80,7 @@ def counters(view: MapView, section: Section, size: float) -> list[Piece]:
 
 
 def _flag(seat: int, size: float) -> Piece:
-    radius = size * 0.35
+    radius = size * 0.36
 
     def draw(x: float, y: float) -> list[Mark]:
         at = x - radius * 0.2, y - radius * 0.2

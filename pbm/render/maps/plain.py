@@ -4,26 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pbm.render.maps import marks, svg
 from pbm.render.maps.arrows import draw_routes
+from pbm.render.maps.cards import label_cards
 from pbm.render.maps.common import CommonMap
 from pbm.render.maps.geometry import Box, Point
-from pbm.render.maps.labels import Label, fit_label
+from pbm.render.maps.labels import Label
 from pbm.render.maps.spacing import page_for, place_cards
 from pbm.render.maps.svg import Ink, Shape
 from pbm.render.maps.view import MapView
 from pbm.render.maps.wiring import wire
 
-_COUNTRY = "#d3cfa0"
+_COUNTRY = "#dfdcb4"
 _VERGE = "#5d4a30"
 
 
 def draw_plain(view: MapView, names: Mapping[str, str]) -> CommonMap:
     page = page_for(len(view.sections))
     boxes = place_cards([(section.x, section.y) for section in view.sections], page)
-    cards = {section.id: box for section, box in zip(view.sections, boxes, strict=True)}
-    labels = {
-        each.id: fit_label(view, each, names.get(each.id, ""), marks.card_outline(each.kind, cards[each.id]))
-        for each in view.sections
-    }
+    cards, labels = label_cards(view, names, boxes, page)
     common = draw_cards(view, cards, labels, page)
     country = svg.layer([Shape(Ink(_COUNTRY), svg.polygon(page.corners()))])
     return common._replace(ground=[country + "".join(common.ground)])
@@ -50,11 +47,13 @@ def draw_cards(view: MapView, cards: Mapping[str, Box], labels: Mapping[str, Lab
         svg.frame(page),
     ]
     routes = draw_routes(view, ways, {key: [*labels[key].rows, card.grown(-9)] for key, card in cards.items()})
-    return CommonMap((page.width, page.height), ["".join(ground)], routes, outlines, labels)
+    # The line round the reader's reach keeps within a card, lest it hide a short road.
+    within = {each.id: marks.card_outline(each.kind, cards[each.id].grown(-1.5)) for each in view.sections}
+    return CommonMap((page.width, page.height), ["".join(ground)], routes, within, labels)
 
 
 def _roads(paths: Sequence[Sequence[Point]]) -> Iterator[str]:
     """One that bends is a layer of its own, so that it reads as passing over the others and not as joining them."""
-    inks = Ink(stroke=_VERGE, width=4.6), Ink(stroke=svg.PAPER, width=2.6)
+    inks = Ink(stroke=_VERGE, width=4), Ink(stroke=svg.PAPER, width=2)
     yield svg.layer(Shape(ink, svg.line(path)) for path in paths if len(path) == 2 for ink in inks)
     yield from (svg.layer(Shape(ink, svg.line(path)) for ink in inks) for path in paths if len(path) > 2)

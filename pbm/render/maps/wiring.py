@@ -13,7 +13,7 @@ Lines = dict[tuple[str, str], list[Point]]
 
 # Twice the radius of the stud that marks the end of a line.
 _CLEARANCE = 5
-_LANES = (3, 0.5, 5.5)
+_LANES = (1, 8, 15)
 _LONGEST_LEG = 330
 _TURN_COST = 10
 _SHARED_CORNER_COST = 40
@@ -39,7 +39,7 @@ def wire(cards: Mapping[str, Box], borders: set[Border], page: Box) -> Lines:
     for first, second in blocked:
         drawn = [leg for path in lines.values() for leg in pairwise(path)] if len(blocked) <= _CAREFUL_DETOURS else []
         lines[first, second] = _detour(
-            cards[first].centre, cards[second].centre, obstacles[first, second], drawn, turns_taken
+            (cards[first].centre, cards[second].centre), obstacles[first, second], drawn, turns_taken, page
         )
     return {
         (first, second): outside(outside(path, [cards[first]])[::-1], [cards[second]])[::-1]
@@ -68,14 +68,19 @@ def _is_clear(path: Sequence[Point], cards: Sequence[Box], page: Box) -> bool:
 
 
 def _detour(
-    start: Point, end: Point, cards: Sequence[Box], drawn: Sequence[tuple[Point, Point]], turns_taken: Counter[Point]
+    ends: tuple[Point, Point],
+    cards: Sequence[Box],
+    drawn: Sequence[tuple[Point, Point]],
+    turns_taken: Counter[Point],
+    page: Box,
 ) -> list[Point]:
     """A* by way of the cards' corners. Lines that round the same corner take different lanes."""
+    start, end = ends
     turns = {end: end}
     for card in cards:
         for index, corner in enumerate(card.corners()):
             lane = _LANES[turns_taken[corner] % len(_LANES)]
-            turns[card.grown(lane).corners()[index]] = corner
+            turns[page.grown(-7).nearest(card.grown(lane).corners()[index])] = corner
     queue: list[tuple[float, float, bool, list[Point]]] = [(0, 0, True, [start])]
     reached: set[Point] = set()
     while queue:
