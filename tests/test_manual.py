@@ -67,7 +67,7 @@ def test_the_tables_give_each_order_words_real_translations():
             assert all(any(meant & words for words in found) for found in others), row
 
 
-@pytest.mark.parametrize("game", map(load_game, game_names()), ids=game_names())
+@pytest.mark.parametrize("game", [load_game(name) for name in game_names()], ids=game_names())
 def test_a_games_pages_have_all_its_words_deadlines_and_switches(game):
     own = PAGES[f"{game.name}.md"]
     text = " ".join(CAPITALS.findall(own + PAGES["reference.md"] + PAGES["rosters.md"]))

@@ -216,7 +216,10 @@ class Game(Protocol[State]):
         return ()
 
     def names(self, state: State) -> Names:
-        """This campaign's own names by domain and id, beside those in the word files."""
+        """This campaign's own names by domain and id, beside those in the word files.
+
+        The first of each is printed, unless a domain such as `card.it` has one for that language.
+        """
 
     def status(self, state: State) -> View:
         """The public part of `pbm status --json`."""

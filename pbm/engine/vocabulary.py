@@ -125,7 +125,8 @@ class Vocabulary:
         return next((file.words[word][0] for file in self._layers(language) if file.words.get(word)), word)
 
     def name(self, domain: str, key: str, language: str) -> str:
-        tables = [self._own.get(domain, {}), *(file.names.get(domain, {}) for file in self._layers(language))]
+        own = (self._own.get(f"{domain}.{language}", {}), self._own.get(domain, {}))
+        tables = [*own, *(file.names.get(domain, {}) for file in self._layers(language))]
         return next((table[key][0] for table in tables if table.get(key)), key)
 
     def spell(self, order: Order, specs: Iterable[OrderSpec], language: str) -> str:

@@ -137,3 +137,10 @@ def test_the_demo_plays_to_a_winner_and_none_of_its_mails_reads_as_orders(tmp_pa
     lines = {line for mail in club.sent() for line in mail.text.splitlines()}
     for reader in (grammar("Ann"), grammar(None)):
         assert [line for line in lines if any(LineParser(reader, line).keywords_at(0))] == []
+
+
+def test_a_button_names_its_card_in_the_readers_language(club):
+    club.start([{"name": "Ann", "writer": "Kafka", "language": "it"}, {"name": "Bo"}], game="dream-masters")
+    club.do("SET Ann hand H3")
+    page = club.ask("Ann", "STATO").html
+    assert (">Metamorfosi (H3)<" in page, "Metamorphosis" in page) == (True, False)

@@ -152,8 +152,8 @@ def names(state: State) -> Names:
     def named(*kinds: str) -> dict[str, list[str]]:
         return {key: list(dict.fromkeys(state.cards[key].name.values())) for key in of_kind(state.cards, *kinds)}
 
-    kept = {key: found for key, found in named("memory").items() if state.cards[key].held_bonuses}
-    return {
+    kept = {key: texts for key, texts in named("memory").items() if state.cards[key].held_bonuses}
+    found: dict[str, dict[str, list[str]]] = {
         "writer": named("writer"),
         "hyperbole": named("hyperbole"),
         "prize": {GEM: [], **kept, **named(GEM)},
@@ -162,3 +162,10 @@ def names(state: State) -> Names:
         "land": named("land"),
         "memory": named("memory", GEM),
     }
+    # The cards that a player's orders can name are printed on buttons.
+    for domain in ("writer", "hyperbole", "prize", "foe"):
+        for key in filter(state.cards.__contains__, found[domain]):
+            for language, name in state.cards[key].name.items():
+                if name != found[domain][key][0]:
+                    found.setdefault(f"{domain}.{language}", {})[key] = [name]
+    return found
