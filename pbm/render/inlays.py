@@ -6,9 +6,11 @@ a sheet is drawn only once, however many documents show it.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha256
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import pydyf
 import pypdfium2
 
 from pbm.render.maps.svg import SEAM
@@ -46,6 +48,30 @@ def cut_out(html: str) -> tuple[str, dict[str, Inlay]]:
         return f'<svg id="{key}" viewBox="0 0 {width} {height}"{attributes}></svg>'
 
     return _INLAID.sub(blank, html), inlays
+
+
+def wrap_pages(inlays: Mapping[str, Inlay], document: Any, pdf: Any) -> None:
+    """A WeasyPrint finisher that turns each page with a blank into one form.
+
+    When PDFium adds to a page, it drops resources that the page still uses. It leaves those of a form alone.
+    """
+    by_reference = {each.reference: each for each in pdf.objects}
+    for laid_out, reference in zip(document.pages, pdf.page_references, strict=True):
+        if inlays.keys() & laid_out.anchors.keys():
+            page = by_reference[reference]
+            form = by_reference[page["Contents"]]
+            form.extra.update(Type="/XObject", Subtype="/Form", BBox=page["MediaBox"], Resources=page["Resources"])
+            pdf.add_object(contents := pydyf.Stream([b"/Text Do"]))
+            page["Contents"] = contents.reference
+            page["Resources"] = pydyf.Dictionary({"XObject": pydyf.Dictionary({"Text": form.reference})})
+
+
+def tag_fonts(sheet: str, document: Any, pdf: Any) -> None:
+    """A WeasyPrint finisher. Two subsets of a font need two names, or a printer may take one for the other."""
+    tag = bytes(ord("A") + byte % 26 for byte in sha256(sheet.encode()).digest()[:6])
+    for each in (each for each in pdf.objects if isinstance(each, pydyf.Dictionary)):
+        for key in each.keys() & {"BaseFont", "FontName"}:
+            each[key] = re.sub(rb"^/[A-Z]{6}\+", b"/" + tag + b"+", each[key])
 
 
 def lay_in(pdf: bytes, pages: Sequence[Anchors], inlays: Mapping[str, Inlay], draw: Callable[[str], bytes]) -> bytes:

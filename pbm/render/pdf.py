@@ -1,7 +1,7 @@
 """HTML to PDF. WeasyPrint is slow to import, so only a tick that has a PDF to make imports this module."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from weasyprint import CSS, HTML
 from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
-from pbm.render.inlays import Anchors, cut_out, lay_in
+from pbm.render.inlays import Anchors, cut_out, lay_in, tag_fonts, wrap_pages
 
 _BASE = "file:///pbm-templates/"
 # In points, to try in turn. Below the last, a further page serves the reader better.
@@ -35,19 +35,19 @@ class _TemplateFiles(URLFetcher):  # type: ignore[misc]
 
 def make_pdf(html: str, folders: Sequence[Path]) -> bytes:
     html, inlays = cut_out(html)
-    pdf, pages = _printed(html, folders)
+    pdf, pages = _printed(html, folders, partial(wrap_pages, inlays))
     return lay_in(pdf, pages, inlays, lambda sheet: _printed_once(sheet, tuple(folders))) if inlays else pdf
 
 
 @lru_cache(maxsize=24)
 def _printed_once(html: str, folders: tuple[Path, ...]) -> bytes:
-    return _printed(html, folders)[0]
+    return _printed(html, folders, partial(tag_fonts, html))[0]
 
 
-def _printed(html: str, folders: Sequence[Path]) -> tuple[bytes, list[Anchors]]:
+def _printed(html: str, folders: Sequence[Path], finisher: Callable[[Any, Any], None]) -> tuple[bytes, list[Anchors]]:
     try:
         document = _laid_out(HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders)))
-        return document.write_pdf(), [page.anchors for page in document.pages]
+        return document.write_pdf(finisher=finisher), [page.anchors for page in document.pages]
     except FatalURLFetchingError as error:
         # It derives from BaseException, and would pass every handler that keeps one fault from stopping the rest.
         raise ValueError(str(error)) from error

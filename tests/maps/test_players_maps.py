@@ -6,8 +6,10 @@ import pypdfium2
 import pytest
 
 from pbm.engine.registry import load_game
+from pbm.render.maps import draw_map
 from pbm.render.maps.geometry import Box
 from pbm.render.pdf import make_pdf
+from pbm.shipped import TEMPLATES
 from pbm.store.models import Document
 from pbm.worker.club import looking_at
 from pbm.worker.speech import Voice
@@ -86,3 +88,13 @@ def test_a_crowded_sheet_is_one_small_page_on_which_no_letters_collide():
     printable = Box(0, 0, *page.get_size()).grown(-14)
     assert all(printable.holds(corner) for box in boxes for corner in box.corners())
     assert not [(one, other) for one, other in combinations(boxes, 2) if other.left < one.right and one.gap(other) < 0]
+
+
+def test_a_page_keeps_what_it_needs_when_a_map_is_laid_into_it(pair):
+    drawing = draw_map(pair(), {})
+    html = f'<h1 style="opacity: 0.5">First</h1><p style="break-before: page">Second</p>{drawing}'
+    document = pypdfium2.PdfDocument(make_pdf(html, [TEMPLATES]))
+    assert [page.get_textpage().get_text_range().split() for page in document] == [["First"], ["Second", "a", "b"]]
+    assert [mark.get_title() for mark in document.get_toc()] == ["First"]
+    # PDFium rewrites no more than the calls of three forms: the page's own content, and two sheets.
+    assert [each.type for each in document[1].get_objects(max_depth=1)] == [pypdfium2.raw.FPDF_PAGEOBJ_FORM] * 3
