@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness import GM
+from tests.harness import GM, NAME
 
 PLAYERS = [
     {"name": "Ada", "type": "skaven", "gold": 0, "rating": 90, "start": "B5", "language": "pl"},
@@ -69,3 +69,20 @@ def test_a_defence_inside_a_sentence_is_queried_and_not_passed_over(campaign):
     answer = campaign.ask("Ada", "POSTÓJ\nJeśli Ben zaatakuje to obrona B5").text
     assert "postój na polu" in answer
     assert "Jeśli Ben zaatakuje to obrona B5" in answer
+
+
+def test_a_polish_roster_shops_in_polish_and_hears_of_its_purse_last(club):
+    roster = "BOHATER Olaf, Wampir: miecz\nGRUPA Zgraja, 3 Upiornych Wilków"
+    club.write(f"campaigns/{NAME}/rosters/Ada.txt", roster)
+    club.start([{"name": "Ada", "type": "undead", "gold": 50, "language": "pl"}], game="territories")
+    club.do("RESOLVE")
+    club.do("SET Ada gold 50")
+    receipt = club.ask("Ada", "kup line z hakiem dla Olafa\nWYNAJMIJ czarnoksieznik").text
+    said = ["Kupiono za 5 zk: Lina z hakiem", "Dostaje to Olaf", "Dołącza za 30 zk", "W sakiewce masz 15 zk"]
+    assert sorted(said, key=receipt.index) == said
+
+
+@pytest.mark.parametrize("typed", ["TYP krasnoludy", "TYPE dwarfs"])
+def test_plain_dwarfs_are_not_taken_for_chaos_dwarfs(club, typed):
+    club.start([{"name": "Ada"}], game="territories")
+    assert "Dwarf Treasure Hunters" in club.do(typed, "Ada")

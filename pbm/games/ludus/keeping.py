@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from pbm.engine.dice import Dice
-from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.control import controlled_by
 from pbm.games.ludus.figures import SECTIONS, TABLES
 from pbm.games.ludus.state import Play, State
+from pbm.games.mordheim.counter import telling
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.figures import tags_of
 from pbm.games.mordheim.terms import Terms, combined
@@ -37,15 +37,7 @@ def terms_for(state: State, player: PlayerId, *occasions: str) -> Terms:
 
 def desk_for(play: Play, player: PlayerId, *occasions: str, answering: bool = False) -> Desk:
     """What happens goes into the turn's log; also into the answer, or as news to another player whom it concerns."""
-    state = play.state
-
-    def log(whose: PlayerId, what: Note) -> None:
-        play.log(whose, what)
-        if answering and whose == player:
-            play.answer.append(what)
-        elif answering:
-            play.tell(what, whose)
-
+    state, log = play.state, telling(play, player) if answering else play.log
     terms = terms_for(state, player, *occasions)
     return Desk(state.book, player, state.bands, play.dice, terms, log, state.unique_found, state.reserve_of(player))
 

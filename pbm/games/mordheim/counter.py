@@ -1,16 +1,30 @@
 """A player's shopping lists and choices, and the GM's word on gear that is in no table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, Wait
 from pbm.games.mordheim import bot, choices, market, shopping
+from pbm.games.mordheim.campaign import CampaignPlay
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.pending import Request
 
 _MOST_LINES = 60
+
+
+def telling(play: CampaignPlay[Any], speaker: PlayerId | None) -> Callable[[PlayerId, Note], None]:
+    """A desk's log that also tells those concerned at once: the `speaker` in the answer, and any other as news."""
+
+    def log(whose: PlayerId, what: Note) -> None:
+        play.log(whose, what)
+        if whose == speaker:
+            play.answer.append(what)
+        else:
+            play.tell(what, whose)
+
+    return log
 
 
 def check_length(*lists: Sequence[Order]) -> None:

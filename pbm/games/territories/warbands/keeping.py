@@ -1,8 +1,8 @@
 """A desk to work on a warband. No house rule applies."""
 
 from pbm.engine.dice import Dice
-from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId
+from pbm.games.mordheim.counter import telling
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.terms import Terms
 from pbm.games.territories.state import Play, State
@@ -10,15 +10,10 @@ from pbm.games.territories.state import Play, State
 PLAIN_TERMS = Terms()
 
 
-def desk_for(play: Play, player: PlayerId, aloud: bool = False) -> Desk:
-    """All that happens at it is logged. `aloud`, those whom it concerns are told at once as well."""
-
-    def log(whose: PlayerId, what: Note) -> None:
-        play.log(whose, what)
-        if aloud:
-            play.tell(what, whose)
-
+def desk_for(play: Play, player: PlayerId, *, answering: bool = False, as_news: bool = False) -> Desk:
+    """All that happens at it is logged; and told at once if it is `answering` the player's order, or `as_news`."""
     state = play.state
+    log = telling(play, player if answering else None) if answering or as_news else play.log
     return Desk(state.book, player, state.players, play.dice, PLAIN_TERMS, log, state.unique_found)
 
 

@@ -15,14 +15,14 @@ def can_shop(band: Band) -> bool:
 
 
 def take_choices(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    counter.take_choices(desk_for(play, player, aloud=True), orders)
+    counter.take_choices(desk_for(play, player, answering=True), orders)
 
 
 def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
     state, band = play.state, play.state.bands[player]
     if not band.roster:
         raise Refusal(note("roster_is_on_paper"), orders[0].line)
-    lines, desk = [one for one in orders if one.word != "DONE"], desk_for(play, player, aloud=True)
+    lines, desk = [one for one in orders if one.word != "DONE"], desk_for(play, player, answering=True)
     counter.check_length(band.basket, lines)
     ordered = state.round.purchases.setdefault(f"{state.phase}/{player}", [])
     band.basket = counter.note_down(lines, band.basket, ordered, confirmed)
@@ -44,7 +44,7 @@ def serve_baskets(play: Play, aloud: bool = True) -> None:
     for player, band in play.state.playing.items():
         if band.basket and can_shop(band):
             lines, band.basket = band.basket, []
-            counter.shop(play, desk_for(play, player, aloud and player not in play.debriefed), lines)
+            counter.shop(play, desk_for(play, player, as_news=aloud and player not in play.debriefed), lines)
 
 
 def open_markets(play: Play) -> None:
