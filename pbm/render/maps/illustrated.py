@@ -41,7 +41,7 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
         *map(_scenery, artwork.below),
         svg.layer(_links(artwork.links)),
     ]
-    layers = [
+    holdings = [
         svg.layer(_ground(view, section, plots[section.id]) for section in view.sections),
         svg.layer(
             shape
@@ -50,13 +50,17 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
             for shape in scatter(plot.cover, tuple(plot.outline), tuple(labels[key].rows))
         ),
         svg.layer(shape for each in view.sections for shape in marks.band(view, each, plots[each.id].outline)),
+    ]
+    above = [
         svg.layer(Shape(Ink(stroke=svg.INK, width=1.7), svg.polygon(plot.outline)) for plot in plots.values()),
         *map(_scenery, artwork.above),
         svg.layer(shape for each in view.sections if each.threatened for shape in marks.threat(plots[each.id].outline)),
         svg.frame(page),
     ]
     routes = draw_routes(view, ways_across(artwork, labels, view), {key: label.rows for key, label in labels.items()})
-    ground = ["".join(unchanging), "".join(layers)]
+    # Bare maps come many to a document, which holds the walls only once if they have a sheet of their own.
+    sheets = [unchanging, holdings + above] if view.scenery else [unchanging, holdings, above]
+    ground = list(map("".join, sheets))
     return CommonMap(artwork.size, ground, routes, {key: plots[key].outline for key in plots}, labels)
 
 
