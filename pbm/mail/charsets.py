@@ -17,7 +17,6 @@ _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffc]"
 )
-_BEYOND_COMPOSED_LATIN = re.compile("[^\x00-\u02ff\u2010-\u20bf]")
 # Unicode normalisation is quadratic in the length of a run of combining marks.
 _NORMALISING_CHUNK = re.compile(r"[^\x00-\x7f]{1,64}|[\x00-\x7f][^\x00-\x7f]{1,64}")
 
@@ -46,7 +45,7 @@ def decode(data: bytes, declared: str = "", language: str = "en") -> str:
 def clean(text: str) -> str:
     """Give text plain line ends and spaces and composed accents, and drop what cannot be seen."""
     text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_BREAK.sub("\n", text)))
-    if text.isascii() or not _BEYOND_COMPOSED_LATIN.search(text):
+    if unicodedata.is_normalized("NFC", text):
         return text
     return _NORMALISING_CHUNK.sub(lambda chunk: unicodedata.normalize("NFC", chunk[0]), text)
 

@@ -6,9 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pbm.mail.letter import Letter
 from pbm.mail.rules import Table, load_rules
+
+if TYPE_CHECKING:
+    from pbm.mail.letter import Letter
 
 KINDS = ("game", "machine", "other")
 FACTS = ("own", "code", "known-sender", "orders", "join", "answers-us")
@@ -34,7 +37,7 @@ class Rule:
     facts: tuple[str, ...]
     except_facts: tuple[str, ...]
 
-    def matches(self, letter: Letter, facts: Callable[[str], bool]) -> bool:
+    def matches(self, letter: "Letter", facts: Callable[[str], bool]) -> bool:
         # Facts come last: they may cost the caller a query or a parse.
         return (
             (self.sender is None or self.sender.match(letter.sender) is not None)
@@ -62,18 +65,18 @@ class Triage:
             raise file.fault("there must be at least one [[rule]]")
         return cls(tuple(_read_rule(file.inner(f"rule {number}", entry)) for number, entry in enumerate(entries, 1)))
 
-    def decide(self, letter: Letter, facts: Callable[[str], bool]) -> Verdict:
+    def decide(self, letter: "Letter", facts: Callable[[str], bool]) -> Verdict:
         """The first rule that matches. Each fact is asked for only if needed, and at most once."""
         remembered = cache(facts)
         verdicts = (rule.verdict for rule in self.rules if rule.matches(letter, remembered))
         return next(verdicts, Verdict("other", "not-for-the-game"))
 
 
-def _has_subject(letter: Letter, pattern: re.Pattern[str]) -> bool:
+def _has_subject(letter: "Letter", pattern: re.Pattern[str]) -> bool:
     return bool(pattern.match(letter.subject) or pattern.match(_SUBJECT_TAGS.sub("", letter.subject)))
 
 
-def _has_any_header(letter: Letter, patterns: Mapping[str, re.Pattern[str]]) -> bool:
+def _has_any_header(letter: "Letter", patterns: Mapping[str, re.Pattern[str]]) -> bool:
     return any(pattern.match(value) for name, pattern in patterns.items() for value in letter.headers.get(name, ()))
 
 

@@ -1,6 +1,5 @@
 """The tables. Every time in them is UTC."""
 
-import json
 import sqlite3
 from collections.abc import Callable, Sized
 from datetime import UTC, datetime
@@ -13,12 +12,13 @@ from peewee import (
     BooleanField,
     DatabaseProxy,
     Field,
+    FieldAccessor,
     ForeignKeyField,
     IntegerField,
     Model,
     TextField,
 )
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 database = DatabaseProxy()
 
@@ -52,7 +52,20 @@ class _TimeField(Field):
         return datetime.fromisoformat(value) if value else None
 
 
+class _JsonAccessor(FieldAccessor):
+    """Most JSON that `Table.where` fetches is never looked at, so it stays bytes until it is."""
+
+    def __get__(self, instance: Any, instance_type: Any = None) -> Any:
+        if instance is None:
+            return self.field
+        value = instance.__data__.get(self.name)
+        if type(value) is bytes:
+            value = instance.__data__[self.name] = from_json(value)
+        return value
+
+
 class _JsonField(Field):
+    accessor_class = _JsonAccessor
     field_type = "TEXT"
     unpack = False
 
@@ -60,7 +73,7 @@ class _JsonField(Field):
         return to_json(value).decode()
 
     def python_value(self, value: str) -> Any:
-        return [] if value == "[]" else json.loads(value)
+        return from_json(value)
 
 
 def _time(null: bool = False) -> Any:
@@ -86,7 +99,8 @@ class Table(Model):
             row = cls(__no_default__=True)
             row.__data__ = data = dict(zip(names, found, strict=True))
             for name, read in readers:
-                data[name] = read(data[name])
+                if data[name] is not None:
+                    data[name] = read(data[name])
             rows.append(row)
         return rows
 
@@ -102,7 +116,7 @@ class Table(Model):
         is_new = force_insert or data.get(key.name) is None
         fields = [meta.fields[name] for name in (data if is_new else only or sorted(self._dirty))]
         columns = [f'"{field.column_name}"' for field in fields]
-        values = [field.db_value(data[field.name]) for field in fields]
+        values = [f.db_value(getattr(self, f.name) if type(f) is _JsonField else data[f.name]) for f in fields]
         if is_new:
             inserted = run(f'INSERT INTO "{meta.table_name}" ({", ".join(columns)}) VALUES {marks(values)}', *values)
             data.setdefault(key.name, inserted.lastrowid)
@@ -117,8 +131,10 @@ class Table(Model):
 def _reading(table: Any) -> tuple[str, list[str], list[tuple[str, Callable[[Any], Any]]]]:
     """A table's SELECT, its fields' names, and the readers of those that SQLite does not give as they are."""
     fields = table._meta.sorted_fields
-    columns = ", ".join(f'"{field.column_name}"' for field in fields)
-    readers = [(f.name, f.python_value) for f in fields if isinstance(f, _TimeField | _JsonField | BooleanField)]
+    columns = ", ".join(
+        f'CAST("{f.column_name}" AS BLOB)' if isinstance(f, _JsonField) else f'"{f.column_name}"' for f in fields
+    )
+    readers = [(f.name, f.python_value) for f in fields if isinstance(f, _TimeField | BooleanField)]
     return f"SELECT {columns} FROM {table._meta.table_name}", [field.name for field in fields], readers
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_core import from_json, to_json
 
 from pbm.engine.copying import Drafted
 from pbm.store.models import Campaign, run
@@ -55,13 +56,13 @@ class StoredState:
         for key, value in changed.items():
             if key in same or (isinstance(value, dict) and all(isinstance(entry, dict) for entry in value.values())):
                 outline[key] = list(getattr(state, key) if key in same else value)
-                parts |= {_path(key, entry): json.dumps(content) for entry, content in value.items()}
+                parts |= {_path(key, entry): _json(content) for entry, content in value.items()}
             else:
-                outline[key], parts[_path(key)] = None, json.dumps(value)
+                outline[key], parts[_path(key)] = None, _json(value)
         for key in same:
             for path in [_path(key)] if outline[key] is None else [_path(key, entry) for entry in outline[key] or ()]:
                 parts[path] = parts.get(path) or self._parts[path]
-        parts[_path()] = json.dumps(outline)
+        parts[_path()] = _json(outline)
 
         for path in self._parts.keys() - parts.keys():
             run("DELETE FROM state_part WHERE campaign_id = ? AND path = ?", self._id, path)
@@ -87,7 +88,7 @@ class StoredState:
         return {key: shared for key, shared in same.items() if shared}
 
     def _part(self, *path: str) -> Any:
-        return json.loads(self._parts[_path(*path)])
+        return from_json(self._parts[_path(*path)])
 
     def _remembered(self) -> Remembered | None:
         found = self._memory.get(self._id)
@@ -102,3 +103,7 @@ class StoredState:
 @lru_cache(maxsize=1024)
 def _path(*steps: str) -> str:
     return json.dumps(steps)
+
+
+def _json(content: object) -> str:
+    return to_json(content).decode()

@@ -1,4 +1,7 @@
-"""One club folder, opened for one command: its settings, clock, words, templates and mail servers."""
+"""One club folder, opened for one command: its settings, clock, words, templates and mail servers.
+
+An idle tick opens one too, so what only a busy tick needs is imported where it is used.
+"""
 
 import os
 from collections.abc import Iterator
@@ -11,10 +14,7 @@ from zoneinfo import ZoneInfo
 
 from pbm import shipped
 from pbm.club.settings import ClubSettings, ServerSettings, read_settings
-from pbm.club.words import layers, load_vocabulary
 from pbm.engine.notes import Fault, Note, Refused, note
-from pbm.engine.protocol import Game
-from pbm.engine.vocabulary import Vocabulary
 from pbm.mail.imap import ImapInbox
 from pbm.mail.maildir import MaildirInbox, MaildirSender
 from pbm.mail.quotes import QuoteMarkers
@@ -26,6 +26,8 @@ from pbm.worker.resting import end_rest
 
 if TYPE_CHECKING:
     from pbm.engine.line_parser import Grammar
+    from pbm.engine.protocol import Game
+    from pbm.engine.vocabulary import Vocabulary
     from pbm.store.states import Remembered
 
 LOCK_FILE = "pbm.lock"
@@ -50,7 +52,9 @@ def clock() -> datetime:
     return moment.astimezone(UTC)
 
 
-def template_folders(home: Path | None, game: Game[Any] | None) -> list[Path]:
+def template_folders(home: Path | None, game: "Game[Any] | None") -> list[Path]:
+    from pbm.club.words import layers
+
     overrides = home / "templates" if home else None
     return layers(
         overrides,
@@ -82,8 +86,10 @@ class Club:
         except RulesError as error:
             raise Refused(Fault(file=str(error.file), what=note("file_unreadable", detail=error.detail))) from None
 
-    def vocabulary(self, game: Game[Any]) -> Vocabulary:
+    def vocabulary(self, game: "Game[Any]") -> "Vocabulary":
         if game.name not in self._vocabularies:
+            from pbm.club.words import load_vocabulary
+
             self._vocabularies[game.name] = load_vocabulary(self.home, game)
         return self._vocabularies[game.name]
 

@@ -8,7 +8,6 @@ from datetime import timedelta
 from peewee import OperationalError
 
 from pbm.engine.notes import Note, Refused, note
-from pbm.engine.protocol import FINISHED
 from pbm.store.database import transaction
 from pbm.store.models import Campaign, Seat, Trouble, run
 from pbm.worker.club import Club
@@ -64,6 +63,8 @@ def campaign_failed(club: Club, campaign: Campaign, why: Note) -> None:
 
 def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -> None:
     """With no campaign named, tells those of every running one, once to an address."""
+    from pbm.engine.protocol import FINISHED
+
     concerned = Campaign.id == campaign.id if campaign else Campaign.phase != FINISHED
     seats = Seat.select(Seat, Campaign).join(Campaign).where(Seat.player.is_null(), Seat.status == "active", concerned)
     for seat in {seat.addresses[0]: seat for seat in seats}.values():
