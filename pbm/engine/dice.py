@@ -100,8 +100,9 @@ class Dice:
     def faces(self, label: str, count: int, sides: int = 6) -> tuple[int, ...]:
         return self._roll(label, count, sides, summed=False)
 
-    def total(self, label: str, count: int = 1, sides: int = 6) -> int:
-        return sum(self._roll(label, count, sides, summed=True))
+    def total(self, label: str, count: int = 1, sides: int = 6, entered_as: str = "") -> int:
+        """`entered_as` is a narrower key than the label's, whose physical roll is taken first."""
+        return sum(self._roll(label, count, sides, summed=True, entered_as=entered_as))
 
     def d66(self, label: str) -> int:
         tens, units = self.faces(label, 2)
@@ -110,22 +111,21 @@ class Dice:
     def pick(self, label: str, items: Sequence[Item]) -> Item:
         return items[0] if len(items) == 1 else items[self.total(label, sides=len(items)) - 1]
 
-    def _roll(self, label: str, count: int, sides: int, summed: bool) -> tuple[int, ...]:
+    def _roll(self, label: str, count: int, sides: int, summed: bool, entered_as: str = "") -> tuple[int, ...]:
         earlier = self._recorded.get((self._turn, label))
         if earlier and (earlier.sides != sides or len(earlier.faces) not in ({count, 1} if summed else {count})):
             # After a rewind the same occasion may call for other dice.
             label += f"~{count}d{sides}"
         if (self._turn, label) not in self._recorded:
-            entered = self._take_physical(label, count, sides, summed)
+            entered = self._take_physical((entered_as, label.rpartition("/")[0]), count, sides, summed)
             faces = entered or tuple(face(self._seed_for(self._turn), label, n + 1, sides) for n in range(count))
             roll = Roll(self._turn, label, sides, faces, physical=bool(entered))
             self._recorded[self._turn, label] = roll
             self.rolled.append(roll)
         return self._recorded[self._turn, label].faces
 
-    def _take_physical(self, label: str, count: int, sides: int, summed: bool) -> tuple[int, ...]:
-        key = label.rpartition("/")[0]
-        entered = next((roll for roll in self.physical if roll.key == key), None)
+    def _take_physical(self, keys: Sequence[str], count: int, sides: int, summed: bool) -> tuple[int, ...]:
+        entered = next((roll for key in keys for roll in self.physical if roll.key == key), None)
         if entered is None:
             return ()
         self.physical.remove(entered)

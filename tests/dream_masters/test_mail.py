@@ -144,3 +144,10 @@ def test_a_button_names_its_card_in_the_readers_language(club):
     club.do("SET Ann hand H3")
     page = club.ask("Ann", "STATO").html
     assert (">Metamorfosi (H3)<" in page, "Metamorphosis" in page) == (True, False)
+
+
+def test_a_card_is_suggested_in_the_readers_language(club):
+    club.start([{**PLAYERS[0], "language": "pl"}, *PLAYERS[1:]], game="dream-masters")
+    answer = club.ask("Ann", "PLAY umorzyc sprawe").text
+    assert "Umorzenie sprawy (H1)" in answer
+    assert "Case Dismissed" not in answer

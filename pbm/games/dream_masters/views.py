@@ -162,8 +162,8 @@ def names(state: State) -> Names:
         "land": named("land"),
         "memory": named("memory", GEM),
     }
-    # The cards that a player's orders can name are printed on buttons.
-    for domain in ("writer", "hyperbole", "prize", "foe"):
+    # Buttons and suggestions print them in the reader's language.
+    for domain in list(found):
         for key in filter(state.cards.__contains__, found[domain]):
             for language, name in state.cards[key].name.items():
                 if name != found[domain][key][0]:

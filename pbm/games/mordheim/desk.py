@@ -24,7 +24,7 @@ ROSTER_ROLLS = (
     RollSpec("follow-up", 1, subject=True),
     *(RollSpec(name, None, reading="faces") for name in ("exploration", "location", "veterans", "price")),
     *(RollSpec(name, 1) for name in ("reroll", "initiative", "pedlar")),
-    *(RollSpec(name, 2) for name in ("search", "haggle")),
+    *(RollSpec(name, 2) for name in ("search", "rare-item", "haggle")),
     RollSpec("random-model", 1, sides=100),
 )
 

@@ -160,7 +160,7 @@ def _search(desk: Desk, market: Market, item: Item) -> bool:
             return False
     bonus = flair(hero) + WARBAND_TYPES[desk.roster.type].search_bonus
     bonus += sum(extra.amount for extra in market.terms.search if extra.applies_to(item))
-    roll = desk.roll("search", 2)
+    roll = desk.dice.total(desk.label("search"), 2, entered_as=f"rare-item/{desk.player}")
     values = {"name": hero.name, "item": item.label, "roll": roll, "bonus": bonus, "needs": needs}
     desk.say(note("search_succeeds" if roll + bonus >= needs else "search_fails", **values))
     return roll + bonus >= needs

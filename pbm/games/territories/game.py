@@ -98,8 +98,9 @@ class Territories(MordheimGame[State]):
         *enrolment.GM_SPECS,
         *neutrals.GM_SPECS,
     )
-    # One name serves the search for gold, whose dice vary, and the search for a rare item.
+    # A `search` is whichever comes first: that for `gold`, whose dice vary, or that for a `rare-item`.
     rolls: Sequence[RollSpec] = (
+        RollSpec("gold", None),
         RollSpec("search", None),
         RollSpec("retreat", 1),
         *(RollSpec(name, 1, per_player=False, sides=_MOST_LOTS) for name in _LOTS),

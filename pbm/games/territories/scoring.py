@@ -21,7 +21,8 @@ def search(play: Play, player: PlayerId) -> None:
         play.log(player, note("log_rests", place=band.field))
         return
     dice = search_dice(state, player, band.field)
-    gold, band.searched = play.dice.total(f"search/{player}/gold", dice), band.field
+    gold = play.dice.total(f"search/{player}/gold", dice, entered_as=f"gold/{player}")
+    band.searched = band.field
     band.receive(gold, note("ledger_search", place=band.field))
     play.log(player, note("log_searches", place=band.field, dice=dice, amount=gold))
 
