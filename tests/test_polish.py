@@ -8,10 +8,11 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
+from pbm import shipped
 from pbm.engine.registry import load_game
 from pbm.engine.text import phrase
 from pbm.worker.speech import Voice
-from tests.harness import GM, THREE_PLAYERS, Club
+from tests.harness import GM, NAME, THREE_PLAYERS, Club
 
 WORD_FOLDERS = [path.parent for path in sorted((Path(__file__).parents[1] / "mailbox_rules").rglob("words.pl.toml"))]
 POLES = [{**player, "language": "pl"} for player in THREE_PLAYERS]
@@ -137,3 +138,19 @@ def test_the_words_that_pbm_once_printed_are_still_read(club):
     text = club.start(POLES).ask("Ada", "DRUŻYNA Kruki\nRANKING 120").text
     assert "Twoja banda nazywa się „Kruki”" in text
     assert "wartość 120" in text
+
+
+def test_one_word_is_used_for_a_warband_its_rating_and_a_round():
+    """A “tura” is a turn on the table, as in Ludus's events, or one player's in the card game."""
+    for path in shipped.TEMPLATES.glob("**/locale/pl/*.po"):
+        text = path.read_text(encoding="utf-8")
+        assert re.findall(r"(?i)drużyn\w*|ranking\w*", text) == [], path
+        if path.parents[2].name not in ("ludus", "dream-masters"):
+            assert re.findall(r"(?i)\btur(?:a|y|ę|ą|ze|ach)?\b", text) == [], path
+
+
+def test_a_mission_is_read_in_the_players_language_or_else_in_the_first_given(club):
+    club.write(f"campaigns/{NAME}/mission.toml", 'title.it = "Il Cuore"\ntitle.pl = "Serce"\ntext.it = "Vincete."')
+    welcome = club.start(POLES).latest("Ada").text
+    assert "Misja: Serce" in welcome
+    assert "Vincete." in welcome
