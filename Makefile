@@ -16,6 +16,10 @@ test: setup
 test-slow: setup
 	$(BIN)/pytest -n auto -m slow
 
+# Some rows alone, or smaller: make bench ROWS="orders idle --scale 0.1"
+bench: setup
+	$(BIN)/python -m benchmarks $(ROWS)
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

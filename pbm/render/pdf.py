@@ -1,5 +1,7 @@
 """HTML to PDF. WeasyPrint is slow to import, so only a tick that has a PDF to make imports this module."""
 
+import atexit
+import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -7,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from weasyprint import CSS, HTML
+from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
 from pbm.render.inlays import Anchors, cut_out, lay_in, tag_fonts, wrap_pages
@@ -14,6 +17,7 @@ from pbm.render.inlays import Anchors, cut_out, lay_in, tag_fonts, wrap_pages
 _BASE = "file:///pbm-templates/"
 # In points, to try in turn. Below the last, a further page serves the reader better.
 _SMALLER_TYPE = (9.2, 8.4, 7.6)
+_FONTS_KEPT_SECONDS = 600
 
 
 class _TemplateFiles(URLFetcher):  # type: ignore[misc]
@@ -46,20 +50,31 @@ def _printed_once(html: str, folders: tuple[Path, ...]) -> bytes:
 
 def _printed(html: str, folders: Sequence[Path], finisher: Callable[[Any, Any], None]) -> tuple[bytes, list[Anchors]]:
     try:
-        document = _laid_out(HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders)))
+        fonts = _fonts(tuple(folders), time.time() // _FONTS_KEPT_SECONDS)
+        document = _laid_out(HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders)), fonts)
         return document.write_pdf(finisher=finisher), [page.anchors for page in document.pages]
     except FatalURLFetchingError as error:
         # It derives from BaseException, and would pass every handler that keeps one fault from stopping the rest.
         raise ValueError(str(error)) from error
 
 
-def _laid_out(source: Any) -> Any:
+@lru_cache(maxsize=4)
+def _fonts(folders: tuple[Path, ...], period: float) -> Any:
+    """Shared by the PDFs of one period only: a club may change a font, and the system may clear their copies away."""
+    return FontConfiguration()
+
+
+# Each removes its temporary folder as it goes.
+atexit.register(_fonts.cache_clear)
+
+
+def _laid_out(source: Any, fonts: Any) -> Any:
     """A page's `most-pages` is kept by making its type smaller, if that is enough."""
-    document = source.render()
+    document = source.render(fonts)
     most = int(document.metadata.custom.get("most-pages", len(document.pages)))
     if len(document.pages) > most:
         for size in _SMALLER_TYPE:
-            smaller = source.render(stylesheets=[CSS(string=f"html {{ font-size: {size}pt !important }}")])
+            smaller = source.render(fonts, stylesheets=[CSS(string=f"html {{ font-size: {size}pt !important }}")])
             if len(smaller.pages) <= most:
                 return smaller
     return document

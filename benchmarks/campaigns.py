@@ -1,0 +1,20 @@
+"""A whole turn of 100 campaigns in one inbox, and of 10."""
+
+from benchmarks.clubs import BotClub
+from benchmarks.measuring import Bench, Row, Took, expect
+
+_PLAYERS = 6
+
+
+def measure(bench: Bench) -> list[Row]:
+    few = bench.scaled(10)
+    small, large = (BotClub(bench.folder / str(n), bench.server, n, _PLAYERS) for n in (few, 10 * few))
+    small.ticking, large.ticking = Took(), Took()
+    while behind := [club for club in (small, large) if club.turn < 2]:
+        for club in behind:
+            club.write_or_wait()
+            club.tick()
+    for club, campaigns in ((small, few), (large, 10 * few)):
+        results = club.count("outgoing WHERE template = 'mail/results.txt' AND status = 'sent'")
+        expect(results >= campaigns * _PLAYERS and not club.count("incoming WHERE status != 'done'"), "results")
+    return [Row(f"A turn of {10 * few} campaigns in one inbox", large.ticking, f"Of {few}", small.ticking, 12)]

@@ -1,0 +1,38 @@
+"""A tick that answers one order, at turn 200 and at turn 2."""
+
+from functools import partial
+
+from benchmarks.clubs import BotClub, legal_moves
+from benchmarks.measuring import Bench, Row, Took, expect, in_turns, process
+
+_PLAYERS = 6
+
+
+def measure(bench: Bench) -> list[Row]:
+    turn = bench.scaled(200, least=3)
+    young, old = (BotClub(bench.folder / name, bench.server, 1, _PLAYERS) for name in ("young", "old"))
+    young.play_until(2)
+    old.play_until(turn)
+    expect((young.turn, old.turn) == (2, turn), "turns")
+    cold = in_turns(5, partial(answer_one, young, True), partial(answer_one, old, True))
+    warm = in_turns(21, partial(answer_one, young, False), partial(answer_one, old, False))
+    return [
+        Row(f"A tick that answers one order, at turn {turn}", cold[1], "At turn 2", cold[0], 1.2),
+        Row("The same in a running worker, without start-up", warm[1], "At turn 2", warm[0], 1.2),
+    ]
+
+
+def answer_one(club: BotClub, as_process: bool) -> Took:
+    """The same player changes their move each time, an hour apart."""
+    with club.referees() as [referee]:
+        seat = next(seat for seat in referee.seats if legal_moves(referee, seat))
+        letter = club.letter(seat, club.chance.choice(legal_moves(referee, seat)))
+    club.post([letter])
+    accepted = "outgoing WHERE status = 'sent' AND subject LIKE '%subject_accepted%'"
+    before, club.ticking = club.count(accepted), Took()
+    if as_process:
+        club.ticking = process(*club.tick_command)[0]
+    else:
+        club.tick()
+    expect(club.count(accepted) == before + 1, "a receipt")
+    return club.ticking
