@@ -36,6 +36,10 @@ def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: s
     if off:
         what = note("picture_place_outside", places=[row["id"] for row in off], **size)
         raise Refused(Fault(file=table_label, row=off[0].number, what=what))
+    for row, (_, x, y) in zip(rows, places, strict=True):
+        # A spreadsheet that groups thousands saves 1250 as 1.250 or 1,250.
+        if any(value < 10 and not value.is_integer() for value in (x, y)):
+            raise Refused(Fault(file=table_label, row=row.number, what=note("picture_place_fraction")))
     if all(x < width * _CORNER and y < height * _CORNER for _, x, y in places):
         raise Refused(Fault(file=table_label, what=note("picture_places_in_corner", **size)))
     return {"jpeg": base64.b64encode(_small_jpeg(picture)).decode(), "size": (width, height), "places": places}

@@ -21,8 +21,11 @@ _MOST_COLUMNS = 100
 
 
 def find_sheet(folder: Path, name: str, label: str) -> Path | None:
-    """The CSV file, or an XLSX in its place."""
-    found = [path for path in (folder / name, (folder / name).with_suffix(".xlsx")) if path.exists()]
+    """The CSV file, or an XLSX in its place, in upper or lower case."""
+    names = {name.lower(), Path(name).with_suffix(".xlsx").name.lower()}
+    found = sorted(
+        (path for path in folder.iterdir() if path.name.lower() in names), key=lambda path: path.name.lower()
+    )
     if len(found) > 1:
         raise Refused(Fault(file=f"{label}/{name}", what=note("sheet_twice", other=found[1].name)))
     return found[0] if found else None

@@ -91,6 +91,12 @@ def test_the_picture_is_read_at_the_start_and_on_reload_only(tmp_path, quiet_dic
     assert colour_sent() is None
 
 
+def test_the_table_is_found_whatever_the_case_of_its_name(tmp_path):
+    club = club_with(tmp_path, b"", settings="")
+    (club.home / FOLDER / "map.csv").rename(club.home / FOLDER / "Map.CSV")
+    assert [row["id"] for row in read(club).setup.tables["map.csv"]] == ["30", "N"]
+
+
 def on_its_side():
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -122,6 +128,7 @@ def test_a_picture_is_taken_as_a_viewer_shows_it(tmp_path, content, west):
         ({"content": saved(Image.new("1", (9500, 9500)))}, "ours.png", 0, "picture_too_large"),
         ({"places": ""}, "ours.png", 0, "picture_needs_table"),
         ({"places": "30,150,200,N\nN,601,200,30"}, "map.csv", 3, "picture_place_outside"),
+        ({"places": "30,150,200,N\nN,1.250,200,30"}, "map.csv", 3, "picture_place_fraction"),
         ({"places": "30,1,2,N\nN,4,2,30"}, "map.csv", 0, "picture_places_in_corner"),
         ({"settings": '[map]\npicture = "gone.jpg"'}, "gone.jpg", 0, "file_missing"),
         ({"settings": '[map]\npicture = "../ours.png"'}, "campaign.toml", 4, "setting_picture"),
