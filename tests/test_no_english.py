@@ -1,5 +1,6 @@
 """Nothing reaches a reader past the catalogues and the word files. The demos' tests check whole campaigns too."""
 
+import csv
 import html
 import re
 import tomllib
@@ -8,11 +9,15 @@ import pytest
 from jinja2 import Environment, nodes
 
 from pbm import shipped
+from tests.harness import GM, THREE_PLAYERS
+from tests.leftover_english import DATA, english_in, messages, native_names, words
 
 PAGES = sorted(path for path in shipped.TEMPLATES.rglob("*") if path.suffix in (".txt", ".html"))
 WORD_FOLDERS = sorted(path.parent for path in shipped.MAILBOX_RULES.rglob("words.en.toml"))
 # These are written alike in all three languages.
-NOT_ENGLISH = {"MAN", "VOL", "SPI", "MEM", "NPC", "Dream", "Masters"}
+NOT_ENGLISH = {"MAN", "VOL", "SPI", "MEM", "NPC", "Dream", "Masters", "Mordheim"}
+# "Chaos on the Streets" is a title, and Italian says "mail" too.
+LOANS = {"chaos", "the", "mail"}
 
 
 def printed_as_it_stands(node):
@@ -44,7 +49,7 @@ def test_no_template_has_words_that_are_not_marked_for_translation():
     pages = [path for path in PAGES if path.parent.name != "fonts"]
     found = {str(path): unmarked_words(path.read_text(encoding="utf-8")) for path in pages}
     assert len(found) > 50
-    assert {path: words for path, words in found.items() if words} == {}
+    assert {path: unmarked for path, unmarked in found.items() if unmarked} == {}
 
 
 def entries(folder, language):
@@ -57,3 +62,22 @@ def entries(folder, language):
 @pytest.mark.parametrize("folder", WORD_FOLDERS, ids=lambda folder: folder.name)
 def test_every_english_order_word_and_name_has_its_like(folder, language):
     assert sorted(entries(folder, "en") - entries(folder, language)) == []
+
+
+@pytest.mark.parametrize("language", ["it", "pl"])
+def test_no_translation_keeps_the_english_name_of_gear_or_a_hireling(language):
+    tables = [path for path in DATA if path.name in ("items.csv", "hirelings.csv")]
+    rows = [row for path in tables for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())]
+    names = words(" ".join(row["name"] for row in rows)) - native_names(language)
+    pairs = [pair for game in ("ludus", "mordheim") for pair in messages(language, shipped.TEMPLATES / game)]
+    kept = {word for english, native in pairs for word in words(english) & words(native) & names}
+    assert kept - LOANS == set()
+
+
+def test_english_that_reaches_an_italian_reader_is_found(club):
+    club.configure('language = "it"')
+    club.start(THREE_PLAYERS[:2]).ask(GM, "AIUTO")
+    assert english_in(club, "it") == {}
+    club.write("templates/phrases/own.toml", 'wait_noted = "Deadline kept."')
+    club.ask("Ada", "ATTESA")
+    assert "deadline" in english_in(club, "it")

@@ -16,6 +16,7 @@ from pbm.worker.demo import play_demo
 from pbm.worker.inspecting import statuses
 from pbm.worker.shared_words import specs_of
 from tests.harness import GM, NAME, Club
+from tests.leftover_english import english_in
 from tests.worker.test_echoes import orders_in_echoes
 
 GAME = load_game("dream-masters")
@@ -130,6 +131,7 @@ def test_the_demo_plays_to_a_winner_and_none_of_its_mails_reads_as_orders(tmp_pa
     assert {"demo_mistake", "demo_reminded", "demo_winners"} <= set(progress)
     club = Club(tmp_path)
     assert len(club.status("demo")["winners"]) == 1
+    assert language == "en" or english_in(club, language) == {}
     assert list(club.latest(GM).files) == ["chronicle.pdf", "dice.json"]
     (published,) = tmp_path.glob("outputs/demo/*/dice.json")
     assert DiceFile.model_validate_json(published.read_bytes()).mismatches() == []

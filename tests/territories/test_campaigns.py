@@ -22,6 +22,7 @@ from pbm.worker.inspecting import statuses
 from pbm.worker.shared_words import specs_of
 from pbm.worker.speech import Voice
 from tests.harness import Club
+from tests.leftover_english import english_in
 
 GAME = Territories()
 WORTH = {"wilds": 1, "settlement": 2, "mixed": 3, "city": 3, "pit": 4}
@@ -144,6 +145,7 @@ def test_the_demo_plays_through_and_no_line_of_its_mail_begins_with_an_order(tmp
     }
     assert {"move", "battle", "finished"} <= phases
     assert statuses(tmp_path, "demo")[0][0]["troubles"] == []
+    assert language == "en" or english_in(Club(tmp_path), language) == {}
     vocabulary = Voice(None, GAME, language).wording().vocabulary
     keywords = {text for spec in specs_of(GAME) if spec.open_to(gm=False) for text in vocabulary.spellings(spec.word)}
     lines = {line for mail in Club(tmp_path).all_sent() for line in mail.text.splitlines()}

@@ -11,6 +11,7 @@ from pbm.worker.demo import play_demo
 from pbm.worker.senders import Correspondence
 from pbm.worker.starting import start
 from tests.harness import GM, NAME, Club
+from tests.leftover_english import english_in
 
 
 def orders_in_echoes(club, mails, widths):
@@ -52,8 +53,9 @@ def test_a_mail_is_known_as_ours_even_if_the_server_never_said_that_it_took_it(c
     ("game", "language"),
     [("ludus", "en"), ("ludus", "it"), ("ludus", "pl"), ("territories", "pl"), ("dream-masters", "it")],
 )
-def test_no_mail_of_a_whole_campaign_holds_an_order(tmp_path, html_for_pdf, game, language):
+def test_no_mail_of_a_whole_campaign_holds_an_order_or_leftover_english(tmp_path, html_for_pdf, game, language):
     list(play_demo(tmp_path, game, language))
     club = Club(tmp_path)
     assert len(club.sent()) > 40
+    assert language == "en" or english_in(club, language) == {}
     assert orders_in_echoes(club, club.sent(), [24, 45, 72]) == []
