@@ -38,10 +38,6 @@ class Mail:
         self._raw = raw
         self.to = re.search(rb"^To: (\S+)", raw, re.MULTILINE)[1].decode()
 
-    @classmethod
-    def of(cls, raw):
-        return cls(raw)
-
     @cached_property
     def message(self):
         return message_from_bytes(self._raw, policy=policy.default)
@@ -131,7 +127,7 @@ class Club:
 
     def all_sent(self):
         paths = sorted(self.home.glob("mail/sent/new/*"))
-        self._read |= {path: Mail.of(path.read_bytes()) for path in paths if path not in self._read}
+        self._read |= {path: Mail(path.read_bytes()) for path in paths if path not in self._read}
         return [self._read[path] for path in paths]
 
     def sent(self, who=None):

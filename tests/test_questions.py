@@ -51,7 +51,7 @@ def test_wrong_answers_are_corrected_until_the_test_mail_leaves(answer, tmp_path
     for fault in ("non è un indirizzo", "non è un fuso", "non è una porta", "certificato", "rifiutato", "no such user"):
         assert fault in output
     [(recipient, raw)] = smtp.received
-    assert (recipient, Mail.of(raw).subject) == ("giulia@players.example", "Una mail di prova da pbm")
+    assert (recipient, Mail(raw).subject) == ("giulia@players.example", "Una mail di prova da pbm")
     settings = read_settings(tmp_path)
     assert (settings.language, settings.timezone, settings.smtp.security) == ("it", "Europe/Rome", "starttls")
     assert settings.imap.secret(tmp_path) == PASSWORD

@@ -5,7 +5,7 @@ import hmac
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal, Self, TypeVar
 
 from pbm.engine.text import phrase
 
@@ -89,6 +89,11 @@ class Dice:
         self.rolled: list[Roll] = []
         self.misfits: list[PhysicalRoll] = []
 
+    @classmethod
+    def stand_in(cls) -> Self:
+        """Dice for trying something out, which give no real roll away."""
+        return cls(lambda _: "rehearsal")
+
     @cached_property
     def _recorded(self) -> dict[tuple[int, str], Roll]:
         # Most inputs roll nothing.
@@ -109,7 +114,8 @@ class Dice:
         return tens * 10 + units
 
     def pick(self, label: str, items: Sequence[Item]) -> Item:
-        return items[0] if len(items) == 1 else items[self.total(label, sides=len(items)) - 1]
+        """A physical die that shows more than there are items counts round again."""
+        return items[0] if len(items) == 1 else items[(self.total(label, sides=len(items)) - 1) % len(items)]
 
     def _roll(self, label: str, count: int, sides: int, summed: bool, entered_as: str = "") -> tuple[int, ...]:
         earlier = self._recorded.get((self._turn, label))

@@ -1,34 +1,20 @@
-"""Finds the orders in what somebody wrote, and says what is wrong with lines that were meant as orders."""
+"""Finds the orders in what somebody wrote, and cuts them into groups."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from pydantic import BaseModel
 
-from pbm.engine.line_parser import MOST_TOKENS, Grammar, LineParser, Stop
-from pbm.engine.notes import Note, note
-from pbm.engine.orders import NUMERIC, Order, OrderSpec
+from pbm.engine.line_parser import Grammar, LineParser
+from pbm.engine.notes import note
+from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.problems import SHORT_LINE, Problem, failed_order, order_inside, order_without_keyword
 from pbm.engine.text import phrase
 
 MOST_ORDER_LINES = 500
 _WRAP_WIDTH = 55
 _WIDEST_WRAP = 80
 _MOST_WRAPS = 5
-_SHORT_LINE = 4
-_FEW_NAMES = 12
-_BREAK = re.compile(r"[,;:.!(«\"“„]|\s[-–—]\s")
-
-
-class Problem(BaseModel):
-    """A line that failed. A `doubtful` one may well be chat."""
-
-    line: str
-    why: Note
-    words: tuple[str, ...] = ()
-    kind: Literal["unreadable", "ambiguous", "doubtful"] = "unreadable"
-    emphatic: bool = True
 
 
 class Reading(BaseModel):
@@ -93,11 +79,11 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
     if orders := parser.orders(start) or lenient.orders(start):
         return orders
     if keyword := next(parser.keywords_at(start), None):
-        return _problem(parser, lenient.stop, start, *keyword)
-    if problem := _order_inside(parser, lenient, start) or _order_without_keyword(parser, start):
+        return failed_order(parser, lenient.stop, start, *keyword)
+    if problem := order_inside(parser, lenient, start) or order_without_keyword(parser, start):
         return problem
     first = parser.text(start, start + 1)
-    looks_like_keyword = len(first) > 2 and first.isupper() and len(parser.words) <= 2 * _SHORT_LINE
+    looks_like_keyword = len(first) > 2 and first.isupper() and len(parser.words) <= 2 * SHORT_LINE
     return Problem(line=line, why=note("unknown_word", typed=first), kind="doubtful") if looks_like_keyword else []
 
 
@@ -188,67 +174,3 @@ def _after_lead_in(parser: LineParser) -> int:
     while start < len(words) and words[start] in courtesies and not next(parser.keywords_at(start), None):
         start += 1
     return start
-
-
-def _problem(parser: LineParser, stop: Stop | None, start: int, spec: OrderSpec, after: int) -> Problem:
-    stop = stop or parser.stop or Stop(after, spec, None, ())
-    short = len(parser.words) - start <= _SHORT_LINE and any(slot.domain != "text" for f in spec.slots for slot in f)
-    meant = parser.is_emphatic(start, after) or short or stop.spec is not spec
-    words = tuple(dict.fromkeys(found.word for at in range(start, stop.at) for found, _ in parser.keywords_at(at)))
-    why, ambiguous = _reason(parser, stop)
-    return Problem(
-        line=parser.line,
-        why=why,
-        words=words or (spec.word,),
-        emphatic=parser.is_emphatic(start, after) or any(word.isdigit() for word in parser.words),
-        kind="doubtful" if not meant else "ambiguous" if ambiguous else "unreadable",
-    )
-
-
-def _reason(parser: LineParser, stop: Stop) -> tuple[Note, bool]:
-    word = stop.spec.word
-    if stop.at >= len(parser.words):
-        if "?" in parser.line:
-            return note("line_is_question"), True
-        return note("value_missing", word=word, usage=note(f"usage_{word.lower()}")), False
-    end = next(
-        (at for at in range(stop.at + 1, len(parser.words)) if _BREAK.search(parser.gap_before(at))), len(parser.words)
-    )
-    typed = parser.text(stop.at, end)
-    if stop.slot is None:
-        return note("surplus_words", typed=typed, usage=note(f"usage_{word.lower()}")), False
-    if stop.slot.domain in NUMERIC:
-        return note("not_a_number", usage=note(f"usage_{word.lower()}")), False
-    domain, vocabulary = stop.slot.domain, parser.grammar.vocabulary
-    if len(meanings := vocabulary.guesses(domain, parser.words[stop.at : end])) > 1:
-        return note("ambiguous_name", typed=typed, choices=[[domain, key] for key in meanings]), True
-    known = list(dict.fromkeys(vocabulary.index(domain).values()))
-    near = known if len(known) <= _FEW_NAMES else vocabulary.nearest(domain, parser.words[stop.at : end])
-    if near:
-        return note("unknown_name_near", typed=typed, choices=[[domain, key] for key in near]), False
-    return note("unknown_name", typed=typed, usage=note(f"usage_{word.lower()}")), False
-
-
-def _order_inside(parser: LineParser, lenient: LineParser, start: int) -> Problem | None:
-    """An order at the end of a sentence is never carried out, but leaving it out in silence could change a move."""
-    for at in range(start + 1, min(len(parser.words), MOST_TOKENS)):
-        orders = parser.orders(at) if _BREAK.search(parser.gap_before(at)) else None
-        if not orders and any(spec.conditional for spec, _ in parser.keywords_at(at)):
-            orders = lenient.orders(at)
-        if orders and orders[0].values:
-            words = tuple(order.word for order in orders)
-            return Problem(line=parser.line, why=note("order_inside_sentence"), words=words, kind="doubtful")
-    return None
-
-
-def _order_without_keyword(parser: LineParser, start: int) -> Problem | None:
-    """A number before its keyword, as in "2 shards", or nothing but the game's names, as in "North Gate, control"."""
-    words, grammar = parser.words[start:], parser.grammar
-    if len(words) <= _SHORT_LINE and words[0].isdigit() and (keyword := next(parser.keywords_at(start + 1), None)):
-        word = keyword[0].word
-        why = note("keyword_first", usage=note(f"usage_{word.lower()}"))
-        return Problem(line=parser.line, why=why, words=(word,), kind="doubtful")
-    telling = [word for word in words if word not in grammar.vocabulary.fillers]
-    if len(telling) > 1 and set(telling) <= grammar.words_of_names:
-        return Problem(line=parser.line, why=note("keyword_missing"), kind="doubtful")
-    return None

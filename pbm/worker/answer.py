@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
+from pbm.engine.problems import Problem
 from pbm.engine.protocol import Document, Option, Refusal, View
-from pbm.engine.reading import Problem
 from pbm.store.models import Seat
 
 

@@ -23,7 +23,7 @@ def write_preview(club: Club, name: str, files: CampaignFiles, path: Path) -> No
     from pbm.render import pdf
 
     game = load_game(files.settings.game)
-    state = game.start(files.for_the_game, Dice(lambda _: "rehearsal")).state
+    state = game.start(files.for_the_game, Dice.stand_in()).state
     voice = Voice(club.home, game, files.settings.language or club.settings.language, club.settings.timezone)
     context = {"campaign": name, "names": game.names(state), "preview": True}
     context |= {"paper": files.settings.map.paper, "picture": files.picture}

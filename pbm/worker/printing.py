@@ -50,4 +50,4 @@ def _in_force(club: Club, name: str) -> tuple[CampaignSettings, Names]:
         return referee.settings, referee.game.names(referee.state)
     files = read_campaign(club.home, name, club.settings)
     game = load_game(files.settings.game)
-    return files.settings, game.names(game.start(files.for_the_game, Dice(lambda _: "rehearsal")).state)
+    return files.settings, game.names(game.start(files.for_the_game, Dice.stand_in()).state)

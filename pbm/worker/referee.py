@@ -171,7 +171,7 @@ class Referee:
 
     def rehearse(self, state: Any, given: Input) -> Step[Any] | Refusal:
         """Tries an input with stand-in dice, and keeps nothing."""
-        return self.game.handle(state, given, Dice(lambda _: "rehearsal"))
+        return self.game.handle(state, given, Dice.stand_in())
 
     def imagine(self, player: PlayerId) -> Refusal | None:
         """Makes the state as if this applicant had joined. After this, the referee must only rehearse."""

@@ -8,8 +8,9 @@ from pbm.engine.echo import Echoes, Texts
 from pbm.engine.line_parser import Grammar
 from pbm.engine.notes import Refused, note
 from pbm.engine.orders import NUMERIC, Order
+from pbm.engine.problems import Problem
 from pbm.engine.protocol import Refusal
-from pbm.engine.reading import Problem, Reading, read_line, read_orders
+from pbm.engine.reading import Reading, read_line, read_orders
 from pbm.engine.text import phrase
 from pbm.mail.letter import Letter
 from pbm.store.models import Outgoing, Seat, run

@@ -48,3 +48,7 @@ def test_a_sum_of_a_varying_number_of_dice_can_be_entered_whole_if_they_could_sh
     assert dice.total("search/Ada/1", 3) == 10
     assert dice.total("search/Ada/2", 3) <= 18
     assert dice.misfits == entered[1:]
+
+
+def test_a_physical_die_beyond_the_last_item_counts_round_again():
+    assert Dice(lambda _: "seed", physical=[PhysicalRoll("lots", (5,))]).pick("lots/1", "abc") == "b"

@@ -157,6 +157,7 @@ def test_a_group_is_bought_for_and_reinforced_model_by_model():
         ("BUY moon cheese", "I do not know"),
         ("RECRUIT 2 Champions", "3 × Champion"),
         ("RECRUIT 3 FOR The Lads", "at most 5 models"),
+        ("RECRUIT 0 FOR The Lads", "must be from 1 to 5"),
         ("HIRE Warlock | HIRE Warlock", "only one Warlock"),
         ("HIRE Dark Elf Assassin", "Will not serve"),
         ("HIRE Highwayman | HIRE Road Warden", "never serve together"),

@@ -6,9 +6,9 @@ import pytest
 
 from pbm.engine.orders import Order
 from pbm.games.mordheim import prices
+from pbm.games.mordheim.amounts import amount_from, most_of
 from pbm.games.mordheim.book import book_for
 from pbm.games.mordheim.bot import sample_roster
-from pbm.games.mordheim.desk import amount_from, most_of
 from pbm.games.mordheim.drafts import faults_of, read_draft
 from pbm.games.mordheim.exploration import location_found, shards_found
 from pbm.games.mordheim.figures import WARBAND_TYPES

@@ -32,7 +32,7 @@ class OnlineClub(Club):
         self.write("imap.password", imap.password if imap else "")
 
     def all_sent(self):
-        return [Mail.of(raw) for _, raw in self.smtp.received]
+        return [Mail(raw) for _, raw in self.smtp.received]
 
     def append(self, raw, flags=(), folder="INBOX"):
         with self.imap.client() as client:

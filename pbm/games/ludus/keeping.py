@@ -44,5 +44,5 @@ def desk_for(play: Play, player: PlayerId, *occasions: str, answering: bool = Fa
 
 def reading_desk(state: State, player: PlayerId) -> Desk:
     """For looking and rehearsing: its dice count for nothing."""
-    terms, dice = terms_for(state, player), Dice(lambda _: "rehearsal")
+    terms, dice = terms_for(state, player), Dice.stand_in()
     return Desk(state.book, player, state.bands, dice, terms, lambda *_: None, reserve=state.reserve_of(player))

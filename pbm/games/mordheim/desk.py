@@ -8,11 +8,11 @@ from pbm.engine.copying import copied
 from pbm.engine.dice import Dice, RollSpec, label_part
 from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId
+from pbm.games.mordheim.amounts import amount_from, dice_in
 from pbm.games.mordheim.book import Book
 from pbm.games.mordheim.names import WORDS, Named
 from pbm.games.mordheim.pending import Choice
 from pbm.games.mordheim.roster import Member, Roster
-from pbm.games.mordheim.tables import DICE
 from pbm.games.mordheim.terms import Terms
 from pbm.games.mordheim.warband import Warband
 
@@ -65,7 +65,7 @@ class Desk:
     def stand_in(self) -> Self:
         """A desk on a copy of the warband, with dice that reveal nothing."""
         bands = {**self.bands, self.player: copied(self.band)}
-        return replace(self, bands=bands, dice=Dice(lambda _: "rehearsal"), log=lambda *_: None, rehearsing=True)
+        return replace(self, bands=bands, dice=Dice.stand_in(), log=lambda *_: None, rehearsing=True)
 
     def label(self, roll: str, member: Member | None = None) -> str:
         """A new label at each call, numbered within the turn."""
@@ -85,9 +85,8 @@ class Desk:
         return amount_from(text, faces), faces
 
     def pick(self, among: Sequence[Picked]) -> Picked:
-        if len(among) == 1:
-            return among[0]
-        return among[(self.dice.total(self.label("random-model"), sides=len(among)) - 1) % len(among)]
+        # A choice of one takes no label.
+        return among[0] if len(among) == 1 else self.dice.pick(self.label("random-model"), among)
 
     def ask(
         self,
@@ -123,28 +122,3 @@ def _as_answer(answer: Named | str) -> Named:
 
 def member_answer(member: Member) -> Named:
     return Named(id=str(member.key), name=member.name)
-
-
-def _parts(text: str) -> tuple[int, int, int, int]:
-    found = DICE.fullmatch(text.upper())
-    assert found, "amounts are checked when their table is read"
-    dice, sides, factor, more = found.groups()
-    return int(dice or 1) if sides else 0, int(sides or 6), int(factor or 1), int(more or 0)
-
-
-def dice_in(text: str) -> int:
-    return _parts(text)[0]
-
-
-def amount_from(text: str, faces: Sequence[int]) -> int:
-    """A D3 is a d6 halved and rounded up, so that physical dice serve for both."""
-    _, sides, factor, more = _parts(text)
-    return sum(face if sides == 6 else (face + 1) // 2 for face in faces) * factor + more
-
-
-def most_of(text: str) -> int:
-    return amount_from(text, [6] * dice_in(text))
-
-
-def least_of(text: str) -> int:
-    return amount_from(text, [1] * dice_in(text))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim import gifts
-from pbm.games.mordheim.desk import Desk, member_answer, most_of
+from pbm.games.mordheim.amounts import most_of
+from pbm.games.mordheim.desk import Desk, member_answer
 from pbm.games.mordheim.experience import gain_experience
 from pbm.games.mordheim.figures import tags_of
 from pbm.games.mordheim.losses import remove

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim import prices
-from pbm.games.mordheim.desk import Desk, least_of
+from pbm.games.mordheim.amounts import least_of
+from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.figures import WARBAND_TYPES
 from pbm.games.mordheim.goods import GOLD, SHARDS, Lot
 from pbm.games.mordheim.limits import within_limits

@@ -3,7 +3,8 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim import prices
-from pbm.games.mordheim.desk import Desk, least_of
+from pbm.games.mordheim.amounts import least_of
+from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.figures import tags_of
 from pbm.games.mordheim.limits import within_limits
 from pbm.games.mordheim.losses import find_leader, remove

@@ -8,8 +8,9 @@ from pbm import shipped
 from pbm.engine.line_parser import Grammar
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.problems import Problem
 from pbm.engine.protocol import PlayerId, Refusal
-from pbm.engine.reading import Problem, read_line
+from pbm.engine.reading import read_line
 from pbm.engine.setup import Upload
 from pbm.engine.text import phrase
 from pbm.engine.vocabulary import Vocabulary, WordFile

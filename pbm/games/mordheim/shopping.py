@@ -40,7 +40,7 @@ def refined(book: Book, roster: Roster, given: Order) -> Order | None:
             read_heading(book, roster.type, text.partition(":")[0], given.word == "HIRE")
         return given
     lots = read_lots(book, text)
-    owned = Index(book.item(piece.item) for gear in (roster.stash, *(m.gear for m in roster.members)) for piece in gear)
+    owned = Index(book.item(piece.item) for piece in roster.all_gear)
     for lot in (lot for lot in lots if not lot.known):
         vouched = lot.price is not None or (lot.target and roster.matches(book, lot.target))
         if not (vouched if given.word == "BUY" else owned.find(lot.item)):
@@ -133,6 +133,8 @@ def _group_named(book: Book, roster: Roster, text: str) -> tuple[Member, int] | 
     is_unit = book.unit_index(roster.type).find(name, partly=True) or book.hireling_index.find(name)
     found = names.exactly(name) or (names.find(to_whom[-1], partly=True) if len(to_whom) > 1 or not is_unit else [])
     group = roster.member(int(found[0].id)) if len(found) == 1 else None
+    if group and number == 0:
+        raise Refusal(note("count_out_of_range", most=book.tables.largest_group), kind="unreadable")
     return (group, number or 1) if group else None
 
 

@@ -66,10 +66,10 @@ def _open(play: Play, battle: Clash) -> None:
     battle.ratings = {name: state.bands[name].rating for name in battle.players if name in state.bands}
     battle.setting = state.land.terrain[battle.place]
     if battle.setting == "mixed":
-        battle.setting = play.draw(f"terrain/{battle.place}", ["city", "wilds"])
+        battle.setting = play.dice.pick(f"terrain/{battle.place}", ["city", "wilds"])
     suitable = _suitable(state, battle, min(battle.ratings[name] for name in fighters))
     if suitable:
-        battle.scenario = play.draw(f"scenario/{battle.place}", suitable).name
+        battle.scenario = play.dice.pick(f"scenario/{battle.place}", suitable).name
         battle.others = [scenario.name for scenario in suitable if scenario.name != battle.scenario]
     state.round.battles.append(battle)
     for name in fighters:

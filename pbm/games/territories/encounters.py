@@ -86,7 +86,7 @@ def _intercept_swaps(play: Play) -> None:
     for (one, first), (other, second) in combinations(trips.items(), 2):
         swapped = first.origin != first.arrival and (first.origin, first.arrival) == (second.arrival, second.origin)
         if swapped and play.state.are_enemies(one, other):
-            halted = play.draw(f"lots/swap-{first.origin}-{first.arrival}", [first, second])
+            halted = play.dice.pick(f"lots/swap-{first.origin}-{first.arrival}", [first, second])
             halted.arrival, halted.intercepted = halted.origin, True
 
 
@@ -99,7 +99,7 @@ def _reenter(play: Play, name: PlayerId, trip: Trip) -> None:
 
 def take_field(play: Play, field: str, claimants: list[PlayerId]) -> None:
     """Allies who have the same claim roll for it."""
-    taker, loser = play.draw(f"lots/claim-{field}", claimants), play.state.owners.get(field)
+    taker, loser = play.dice.pick(f"lots/claim-{field}", claimants), play.state.owners.get(field)
     play.state.owners[field] = taker
     play.log(taker, note("log_captures" if loser else "log_claims", place=field, player=loser))
     if loser:
@@ -113,7 +113,7 @@ def carry_out_defences(play: Play) -> None:
     for place in count(1):
         if not willing:
             return
-        name = play.draw(f"defence/{place}", willing)
+        name = play.dice.pick(f"defence/{place}", willing)
         willing.remove(name)
         if field := _field_to_defend(state, name):
             state.bands[name].field = state.round.trips[name].defended = field

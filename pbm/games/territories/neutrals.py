@@ -103,4 +103,4 @@ def let_rovers_roam(play: Play) -> None:
     state = play.state
     for name, band in state.bands.items():
         if band.rover and name not in state.round.moves:
-            state.round.moves[name] = Move(to=play.draw(f"rover/{name}", moves.reach(state, name)))
+            state.round.moves[name] = Move(to=play.dice.pick(f"rover/{name}", moves.reach(state, name)))

@@ -67,7 +67,7 @@ def _crowded_out(play: Play, field: str, winners: list[PlayerId | None]) -> list
     while rivals := [name for name in state.standing_on(field) if state.enemies_on(field, name)]:
         claims = {name: (name in winners, is_present(state, name), state.owners.get(field) == name) for name in rivals}
         strongest = [name for name in rivals if claims[name] == max(claims.values())]
-        keeper = play.draw(f"lots/stay-{field}-{len(rivals)}", strongest)
+        keeper = play.dice.pick(f"lots/stay-{field}-{len(rivals)}", strongest)
         leaving += [_lift(state, foe, keeper) for foe in state.enemies_on(field, keeper)]
     return leaving
 
@@ -101,7 +101,7 @@ def _nearest_free(play: Play, retreat: _Retreat) -> str | None:
         if field != retreat.field and not state.enemies_on(field, retreat.name)
     }
     best = min(ranks.values(), default=None)
-    return play.draw(f"retreat/{retreat.name}/1", [f for f in ranks if ranks[f] == best]) if best else None
+    return play.dice.pick(f"retreat/{retreat.name}/1", [f for f in ranks if ranks[f] == best]) if best else None
 
 
 def _arrive(play: Play, retreat: _Retreat, field: str | None, how: str) -> None:

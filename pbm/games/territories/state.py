@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -17,7 +17,6 @@ from pbm.games.mordheim.tracks import Tracks
 from pbm.games.mordheim.warband import Warband
 from pbm.games.territories.land import Land
 
-Drawn = TypeVar("Drawn")
 ANY = "all"
 
 
@@ -28,12 +27,6 @@ class Rules(BaseModel):
     swaps_fight: bool = False
     barred_alliances: list[list[str]] = []
     neutral_guards: bool = False
-
-
-class Application(Submission):
-    """A `seasoned` one has a past, and is not priced."""
-
-    seasoned: bool = False
 
 
 class Band(Warband):
@@ -54,7 +47,7 @@ class Band(Warband):
     scores: list[int] = []
     extra_points: int = 0
     gold_on_file: bool = False
-    application: Application | None = None
+    application: Submission | None = None
     basket: list[Order] = []
 
     @property
@@ -193,9 +186,3 @@ class Play(CampaignPlay[State]):
     """The `debriefed` had their post-battle sequence in this step."""
 
     debriefed: list[PlayerId] = field(default_factory=list)
-
-    def draw(self, label: str, among: Sequence[Drawn]) -> Drawn:
-        """A physical die that shows more than there are choices counts round again."""
-        if len(among) == 1:
-            return among[0]
-        return among[(self.dice.total(label, sides=len(among)) - 1) % len(among)]

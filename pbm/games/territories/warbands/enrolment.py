@@ -9,7 +9,7 @@ from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.mordheim import counter, enrolment
 from pbm.games.mordheim.drafts import Draft
 from pbm.games.territories.land import FIGURES
-from pbm.games.territories.state import Application, Band, Play, State
+from pbm.games.territories.state import Band, Play, State
 from pbm.games.territories.warbands.keeping import PLAIN_TERMS, desk_for
 
 GM_SPECS = (
@@ -45,7 +45,7 @@ def take_roster(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     draft = enrolment.draft_from(play.state.book, band.type, orders)
     found = _appraise(play.state, player, draft)
     enrolment.submit(play, player, draft, found)
-    band.application = Application(**dict(found), seasoned=found.adopted)
+    band.application = enrolment.Submission(**dict(found))
 
 
 def enrol_from_file(state: State, player: PlayerId, draft: Draft) -> enrolment.Appraisal:
@@ -93,7 +93,7 @@ def approve_the_faultless(play: Play) -> None:
             _approve(play, player, sent)
 
 
-def _approve(play: Play, player: PlayerId, application: Application) -> None:
+def _approve(play: Play, player: PlayerId, application: enrolment.Submission) -> None:
     state, band = play.state, play.state.bands[player]
     if taken := enrolment.personae_taken(state, player, application.roster):
         raise Refusal(taken[0])

@@ -19,4 +19,4 @@ def desk_for(play: Play, player: PlayerId, *, answering: bool = False, as_news: 
 
 def trial_desk(state: State, player: PlayerId) -> Desk:
     """For looking only: its dice count for nothing."""
-    return Desk(state.book, player, state.players, Dice(lambda _: "trial"), PLAIN_TERMS, lambda *_: None)
+    return Desk(state.book, player, state.players, Dice.stand_in(), PLAIN_TERMS, lambda *_: None)
