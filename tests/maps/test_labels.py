@@ -63,6 +63,7 @@ def test_every_name_stands_whole_and_clear_inside_its_section_however_crowded(sh
     check_labels(draw_illustrated(view, names, load_artwork(shipped.artwork)), view, names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "it", "pl"])
 def test_every_name_stands_whole_on_a_diagram_and_over_a_picture_too(shipped, language):
     for section in list(shipped.sections.values())[::3]:

@@ -64,6 +64,7 @@ def test_the_preview_shows_the_empty_board_on_the_picture_and_on_the_paper_asked
         assert ground[strongest] > 180 > 80 > ground[2 - strongest]
 
 
+@pytest.mark.slow
 def test_a_large_photograph_leaves_a_mail_under_a_megabyte(tmp_path, quiet_dice):
     grain = Image.frombytes("RGB", (800, 600), Random(1).randbytes(800 * 600 * 3)).resize((3200, 2400))
     photograph = saved(grain, "JPEG", quality=90)

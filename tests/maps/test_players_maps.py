@@ -67,6 +67,7 @@ def test_a_sealed_move_changes_nobodys_map(club, game, players, move):
     assert list(club.latest(GM).files) == ["map.pdf"]
 
 
+@pytest.mark.slow
 def test_a_crowded_sheet_is_one_small_page_on_which_no_letters_collide():
     board = shipped_map("ludus")
     players = [f"Przemysław Wiśniewski {number}" for number in range(24)]
