@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo install test test-slow lint setup pins
+.PHONY: demo install test test-slow bench lint setup pins
 
 demo: setup
 	$(BIN)/pbm demo

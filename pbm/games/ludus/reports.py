@@ -61,15 +61,16 @@ def follow_up(play: Play, logged: Mapping[PlayerId, int]) -> None:
 
 
 def first_notice(state: State) -> list[Report]:
+    chart = map_for(state)
     return [
-        *(_notice(state, player) for player in state.playing),
-        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [map_for(state)]),
+        *(_notice(state, player, chart) for player in state.playing),
+        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [chart]),
     ]
 
 
-def _notice(state: State, player: PlayerId) -> Report:
+def _notice(state: State, player: PlayerId, chart: Document) -> Report:
     subject = note("subject_move", turn=state.turn.number)
-    documents = [map_for(state, player), _sheet(state, player)]
+    documents = [map_for(state, player, chart), _sheet(state, player)]
     return Report(player, subject, "mail/notice.txt", views.position(state, player), documents)
 
 
@@ -95,7 +96,7 @@ def results(closed: State, following: State) -> list[Report]:
     """One mail tells a turn's results and opens the next, so that any reply to it is a reply to the open turn."""
     number, finished = closed.turn.number, closed.phase == "finished"
     summary = {**views.turn_summary(closed), "standings": views.standings(closed)}
-    chart = map_for(closed)
+    chart, next_chart = map_for(closed), map_for(following)
     subject = note("subject_final") if finished else note("subject_results", turn=number, following=number + 1)
     reports = [
         Report(
@@ -108,11 +109,12 @@ def results(closed: State, following: State) -> list[Report]:
                 "missed_totals": player in closed.turn.missed_totals and not finished,
                 "next": None if finished else views.position(following, player),
             },
-            [chart if finished else map_for(following, player), _sheet(closed, player)],
+            [chart if finished else map_for(following, player, next_chart), _sheet(closed, player)],
         )
         for player in closed.playing
     ]
-    reports += [_notice(following, player) for player in following.playing if player not in closed.playing]
+    played = closed.playing
+    reports += [_notice(following, player, next_chart) for player in following.playing if player not in played]
     view = {**summary, "closed": True, "concerns": views.concerns(closed)}
     subject = note("subject_final") if finished else note("subject_report", turn=number)
     reports.append(Report(GM, subject, "mail/gm_turn.txt", view, [_gm_report(closed, closed=True), chart]))

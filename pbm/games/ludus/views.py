@@ -95,7 +95,8 @@ def _in_each_language(text: Text) -> str | dict[str, str]:
 def standings(state: State) -> list[View]:
     """Equal points share a place."""
     rows = sorted((warband(state, player) for player in (state.playing or state.bands)), key=lambda row: -row["points"])
-    return [{**row, "place": 1 + sum(other["points"] > row["points"] for other in rows)} for row in rows]
+    scores = [row["points"] for row in rows]
+    return [{**row, "place": 1 + scores.index(row["points"])} for row in rows]
 
 
 def position(state: State, player: PlayerId) -> View:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from pbm.engine.copying import copied
+from pbm.engine.copying import copied, glance
 from pbm.engine.dice import Dice, RollSpec, label_part
 from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId
@@ -64,7 +64,7 @@ class Desk:
 
     def stand_in(self) -> Self:
         """A desk on a copy of the warband, with dice that reveal nothing."""
-        bands = {**self.bands, self.player: copied(self.band)}
+        bands = {**glance(self.bands), self.player: copied(self.band)}
         return replace(self, bands=bands, dice=Dice.stand_in(), log=lambda *_: None, rehearsing=True)
 
     def label(self, roll: str, member: Member | None = None) -> str:

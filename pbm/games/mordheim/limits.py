@@ -75,7 +75,7 @@ def _numbers(book: Book, roster: Roster) -> Iterator[Excess]:
     counts.update(hireling.replaces for hireling in hired)
     units = book.units[roster.type]
     for key, unit in units.items():
-        if (n := counts[key]) and unit.most is not None:
+        if (n := counts[key]) and unit.most is not None and n > unit.most:
             yield Excess(key, n - unit.most, note("too_many_of_unit", unit=unit.label, n=n, most=unit.most))
         if n and (escorts := [units[other] for other in unit.escorts if other in units]):
             allowed = unit.per_escort * sum(counts[escort.id] for escort in escorts)
@@ -119,10 +119,10 @@ def _of_member(book: Book, roster: Roster, member: Member, terms: Terms) -> Iter
     if member.count > largest:
         yield Excess(f"{key}/size", member.count - largest, note("group_too_large", name=name, most=largest))
     for tag, most in book.tables.carries.items():
-        if carried[tag] > most:
+        if carried.get(tag, 0) > most:
             what = note("carries_too_many", name=name, n=carried[tag], most=most, what=tag)
             yield Excess(f"{key}/{tag}", carried[tag] - most, what)
-    if terms.most_bulky and "large" not in traits:
+    if terms.most_bulky and carried.get("bulky", 0) > terms.most_bulky and "large" not in traits:
         for tag in ("melee", "missile"):
             bulky = [item.label for item in items if "bulky" in item.tags and tag in item.tags]
             if len(bulky) > terms.most_bulky:
@@ -132,8 +132,10 @@ def _of_member(book: Book, roster: Roster, member: Member, terms: Terms) -> Iter
         yield Excess(f"{key}/unarmed", len(items), note("carries_nothing", name=name))
     for item in {item.id: item for item in items if not item.suits(roster.type)}.values():
         yield Excess(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
-    for stat in STATS:
-        value, limit = member.profile[stat], roster.limit(book, member, stat)
-        if isinstance(value, int) and limit is not None and value > limit:
+    for stat, listed in zip(STATS, roster.fighter(book, member).profile, strict=True):
+        # No limit is below what the list itself gives.
+        if (value := member.profile[stat]) == listed:
+            continue
+        if isinstance(value, int) and (limit := roster.limit(book, member, stat)) is not None and value > limit:
             what = note("over_maximum", name=name, stat=WORDS[stat].label, most=limit)
             yield Excess(f"{key}/{stat}", value - limit, what)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from pbm.engine.text import Phrase, is_slip_for, phrase
@@ -24,8 +24,12 @@ class Named(Figures):
 
     @property
     def label(self) -> Label:
-        names = zip(_LANGUAGES, (self.name, self.italian, self.polish), strict=True)
-        return {language: (spellings or self.name).partition("|")[0] for language, spellings in names}
+        english = self.name.partition("|")[0]
+        return {
+            "en": english,
+            "it": self.italian.partition("|")[0] or english,
+            "pl": self.polish.partition("|")[0] or english,
+        }
 
     @property
     def spellings(self) -> list[str]:
@@ -65,6 +69,16 @@ class Index(Generic[Entry]):
                 self._exact.setdefault(phrase(text), {})[entry.id] = entry
                 self._stemmed.setdefault(stems(text), {})[entry.id] = entry
 
+    @cached_property
+    def _near_length(self) -> dict[int, list[tuple[Phrase, str]]]:
+        """By the length of a text, the names that it could be a slip for."""
+        found: dict[int, list[tuple[Phrase, str]]] = {}
+        for name in self._exact:
+            whole = " ".join(name)
+            for length in range(len(whole) - 1, len(whole) + 2):
+                found.setdefault(length, []).append((name, whole))
+        return found
+
     def exactly(self, text: str) -> list[Entry]:
         return list((self._exact.get(phrase(text)) or self._stemmed.get(stems(text), {})).values())
 
@@ -77,8 +91,8 @@ class Index(Generic[Entry]):
         typed, telling = " ".join(phrase(text)), set(stems(text))
         numbers = re.findall(r"\d+", typed)
         # "Guard 1" is no slip for "Guard 2".
-        alike = {name: rows for name, rows in self._exact.items() if [w for w in name if w.isdigit()] == numbers}
-        matches = [rows for name, rows in alike.items() if is_slip_for(typed, " ".join(name))]
+        slips = (name for name, whole in self._near_length.get(len(typed), ()) if is_slip_for(typed, whole))
+        matches = [self._exact[name] for name in slips if [word for word in name if word.isdigit()] == numbers]
         if partly and not matches and not typed.isdigit():
             matches = [rows for name, rows in self._stemmed.items() if telling <= set(name)]
         return list({key: entry for rows in matches for key, entry in rows.items()}.values())
@@ -104,6 +118,7 @@ def word_in(text: str, keys: Iterable[str]) -> str:
     return next((key for key in keys if _WORD_INDEX[key].exactly(text)), "")
 
 
+@cache
 def pattern(*keys: str) -> str:
     """A regular expression for any spelling of these words, standing alone."""
     spellings = sorted({text for key in keys for text in WORDS[key].spellings}, key=lambda text: (-len(text), text))

@@ -128,8 +128,8 @@ class Roster(BaseModel):
     def matches(self, book: Book, text: str) -> list[Member]:
         """By name, or else by unit."""
         names = Index(Named(id=str(at), name=member.name) for at, member in enumerate(self.members))
-        units = Index(self.fighter(book, m).model_copy(update={"id": str(at)}) for at, m in enumerate(self.members))
-        found: Sequence[Named] = names.exactly(text) or names.find(text, partly=True) or units.find(text, partly=True)
+        units = (self.fighter(book, m).model_copy(update={"id": str(at)}) for at, m in enumerate(self.members))
+        found: Sequence[Named] = names.find(text, partly=True) or Index(units).find(text, partly=True)
         return [self.members[int(entry.id)] for entry in found]
 
     def named(self, book: Book, text: str) -> Member:
