@@ -92,30 +92,21 @@ def process(command: Sequence[str], environment: Mapping[str, str] | None = None
 
 
 def peak_megabytes(command: Sequence[str], environment: Mapping[str, str]) -> float:
-    """The peak resident size of a process, plus that of each child. rusage would count this process's too."""
-    peaks: dict[str, int] = {}
+    """A process's peak resident size. That of rusage would be at least this process's own."""
+    kibibytes = 0
     with subprocess.Popen(command, env={**os.environ, **environment}) as running:
         while running.poll() is None:
-            peaks |= _peaks_of_family(str(running.pid))
-            time.sleep(0.002)
-    expect(running.returncode == 0 and bool(peaks), f"{' '.join(command)} failed, or there is no /proc")
-    return sum(peaks.values()) * 1024 / 1e6
+            # The figure is gone once the process has ended.
+            with suppress(OSError, IndexError):
+                kibibytes = int(Path(f"/proc/{running.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+            time.sleep(0.005)
+    expect(running.returncode == 0 and kibibytes > 0, f"{' '.join(command)} failed, or there is no /proc")
+    return kibibytes * 1024 / 1e6
 
 
 def expect(holds: bool, otherwise: str) -> None:
     if not holds:
         raise RuntimeError(f"the work was not done: {otherwise}")
-
-
-def _peaks_of_family(pid: str) -> dict[str, int]:
-    peaks = {}
-    # A process may end between two reads.
-    with suppress(OSError, IndexError):
-        peaks[pid] = int(Path("/proc", pid, "status").read_text().partition("VmHWM:")[2].split()[0])
-        for children in Path("/proc", pid).glob("task/*/children"):
-            for child in children.read_text().split():
-                peaks |= _peaks_of_family(child)
-    return peaks
 
 
 def _cpu_seconds() -> float:

@@ -45,6 +45,8 @@ def is_slip_for(typed: str, meant: str) -> bool:
     """Whether one letter added, dropped, changed or swapped explains `typed`. Short words are too easily confused."""
     if min(len(typed), len(meant)) < _SHORTEST_MENDABLE or abs(len(typed) - len(meant)) > 1:
         return False
+    if typed[:2] != meant[:2] and typed[-2:] != meant[-2:]:
+        return False
     at = next((n for n, (a, b) in enumerate(zip(typed, meant, strict=False)) if a != b), min(len(typed), len(meant)))
     typed, meant = typed[at:], meant[at:]
     swapped = typed[:2] == meant[1::-1] and typed[2:] == meant[2:]

@@ -1,6 +1,7 @@
 """Where the campaign meets the Mordheim rules: the terms that a warband has earned, and a desk to work on it."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from pbm.engine.dice import Dice
 from pbm.engine.protocol import PlayerId
@@ -19,6 +20,7 @@ def _for_kin(by_kin: Mapping[str, Terms], warband_type: str) -> list[Terms]:
     return [terms for kin, terms in by_kin.items() if kin in tags_of(warband_type)]
 
 
+@cache
 def house_terms(warband_type: str) -> Terms:
     return combined([TABLES.terms["always"], *_for_kin(TABLES.terms_if, warband_type)])
 

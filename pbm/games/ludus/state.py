@@ -92,7 +92,7 @@ class Move(BaseModel):
     ailment: str = ""
 
 
-class Toll(BaseModel):
+class Toll(BaseModel, frozen=True):
     place: str
     collector: PlayerId
     amount: int
@@ -112,7 +112,7 @@ class Trip(Move):
         return self.path[-1] if self.path else self.origin
 
 
-class Scenario(BaseModel):
+class Scenario(BaseModel, frozen=True):
     """Who chooses from which list. `claimant` may insist on the section's own scenario instead."""
 
     why: Literal["event", "tunnel", "footholds", "rating"]

@@ -19,7 +19,7 @@ REPORT_SPECS = (
 RULING_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("WINNER", "TIE", "ANNUL", "FORFEIT"))
 
 
-class Result(BaseModel):
+class Result(BaseModel, frozen=True):
     kind: Literal["won", "tie", "annulled", "walkover"]
     winner: PlayerId | None = None
 

@@ -1,6 +1,7 @@
 """The base of every table of figures, and the warband types."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -43,6 +44,7 @@ class WarbandType(Figures):
 WARBAND_TYPES = read_table(DATA / "warband_types.toml", WarbandType)
 
 
+@cache
 def tags_of(warband_type: str) -> frozenset[str]:
     """All that a type answers to in a table's `only` and `never`."""
     kind = WARBAND_TYPES.get(warband_type)

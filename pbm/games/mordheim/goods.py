@@ -1,7 +1,9 @@
 """Reads lists of goods: "2 swords for Hans", "sword, helmet", "3 shards, 20 gc"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
@@ -81,7 +83,9 @@ def read_haul(book: Book, text: str) -> Haul:
     return Haul(gear=tuple(gear), **{key: sum(counts) for key, counts in sums.items() if counts})
 
 
-def _addressed(book: Book, text: str) -> list[Lot]:
+# A line of shopping is read when it arrives, when it is rehearsed and when it is carried out.
+@lru_cache(maxsize=1024)
+def _addressed(book: Book, text: str) -> Sequence[Lot]:
     priced = _PRICE.search(text)
     if priced:
         text = f"{text[: priced.start()]} {text[priced.end() :]}".strip()
@@ -103,6 +107,7 @@ def _goods(book: Book, text: str) -> list[Lot]:
     return parts if parts and all(part.known for part in parts) else [whole]
 
 
+@lru_cache(maxsize=1024)
 def _lot(book: Book, text: str) -> Lot:
     text = re.sub(rf"^\s*{pattern('all')}\s", "", text).strip(" .")
     if treasure := re.fullmatch(r"([0-9]{1,5})?\s*(\D+?)[\s:]*([0-9]{1,5})?", text):

@@ -69,8 +69,10 @@ def _numbers(book: Book, roster: Roster) -> Iterator[Excess]:
     hired = [book.hirelings[member.unit] for member in roster.members if member.hired]
     most = WARBAND_TYPES[roster.type].most_models + sum("cook" in hireling.traits for hireling in hired)
     models, heroes = own_models(roster), book.tables.most_heroes
-    yield Excess("models", models - most, note("too_many_models", n=models, most=most))
-    yield Excess("heroes", len(roster.heroes) - heroes, note("too_many_heroes", most=heroes))
+    if models > most:
+        yield Excess("models", models - most, note("too_many_models", n=models, most=most))
+    if len(roster.heroes) > heroes:
+        yield Excess("heroes", len(roster.heroes) - heroes, note("too_many_heroes", most=heroes))
     counts = Counter(member.unit for member in roster.members if not member.hired for _ in range(member.count))
     counts.update(hireling.replaces for hireling in hired)
     units = book.units[roster.type]
@@ -113,16 +115,16 @@ def _shooters(book: Book, roster: Roster, terms: Terms) -> Excess:
 def _of_member(book: Book, roster: Roster, member: Member, terms: Terms) -> Iterator[Excess]:
     traits, name, key = roster.fighter(book, member).traits, member.name, member.key
     items = [book.item(piece.item) for piece in member.gear]
-    carried = Counter(tag for item in items for tag in item.tags)
-    carried["melee"] -= any(item.id == DAGGER for item in items)
+    carried = [tag for item in items for tag in item.tags]
+    if "melee" in carried and any(item.id == DAGGER for item in items):
+        carried.remove("melee")
     largest = book.tables.largest_group
     if member.count > largest:
         yield Excess(f"{key}/size", member.count - largest, note("group_too_large", name=name, most=largest))
     for tag, most in book.tables.carries.items():
-        if carried.get(tag, 0) > most:
-            what = note("carries_too_many", name=name, n=carried[tag], most=most, what=tag)
-            yield Excess(f"{key}/{tag}", carried[tag] - most, what)
-    if terms.most_bulky and carried.get("bulky", 0) > terms.most_bulky and "large" not in traits:
+        if (n := carried.count(tag)) > most:
+            yield Excess(f"{key}/{tag}", n - most, note("carries_too_many", name=name, n=n, most=most, what=tag))
+    if terms.most_bulky and carried.count("bulky") > terms.most_bulky and "large" not in traits:
         for tag in ("melee", "missile"):
             bulky = [item.label for item in items if "bulky" in item.tags and tag in item.tags]
             if len(bulky) > terms.most_bulky:

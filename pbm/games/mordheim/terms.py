@@ -74,6 +74,9 @@ class Terms(Figures):
     most_bulky: int = 0
 
 
+_NONE = Terms()
+
+
 def combined(sources: Iterable[Terms]) -> Terms:
     total: dict[str, Any] = {}
     for terms in sources:
@@ -81,4 +84,4 @@ def combined(sources: Iterable[Terms]) -> Terms:
             value = getattr(terms, field)
             before = total.get(field, type(value)())
             total[field] = before or value if isinstance(value, bool) else before + value
-    return Terms.model_construct(**total)
+    return _NONE.model_copy(update=total)
