@@ -82,7 +82,7 @@ def test_the_reference_has_every_command_option_and_setting():
         (usage,) = re.findall(rf"^\|[^|]*`({name}\b[^`]*)`[^|]*\|", text.partition("## The club")[0], re.M)
         assert set(re.findall(r"--[\w-]+", usage)) == {o for one in command.params for o in one.opts if "--" in o}
     keys = [*ClubSettings.model_fields, *CampaignSettings.model_fields, *Deadlines.model_fields]
-    assert [key for key in keys if not re.search(rf"[`\[ ]{key}\]?`", text)] == []
+    assert [key for key in keys if not re.search(rf"[`\[ ]{key}[\]`]", text)] == []
 
 
 def test_every_link_leads_somewhere():
