@@ -61,15 +61,14 @@ class Echoes:
 
     def removed_from(self, text: str) -> str:
         """A line that was both typed and echoed stays as often as it was typed."""
-        if not self._echoed:
-            return "\n".join(text.splitlines())
-        left = self._typed.copy()
-
-        def stays(line: str) -> bool:
-            left[words := phrase(line)] -= 1
-            return words not in self._echoed or left[words] >= 0
-
-        return "\n".join(line if stays(line) else "" for line in text.splitlines())
+        left = dict(self._typed)
+        lines = text.splitlines()
+        for at, words in enumerate(map(phrase, lines)):
+            if left.get(words):
+                left[words] -= 1
+            elif words in self._echoed:
+                lines[at] = ""
+        return "\n".join(lines)
 
     def from_the_first(self, text: str) -> str:
         """The part of a text from its first echo on; nothing if it has none."""

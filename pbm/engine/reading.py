@@ -90,12 +90,14 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
 def groups_of(reading: Reading, specs: Sequence[OrderSpec]) -> Iterator[Group]:
     """A player's reading, cut into groups. A doubtful line brings down only a group that lacks its word."""
     group_of = {spec.word: spec.group or spec.word for spec in specs}
-    for name in dict.fromkeys(group_of.values()):
+    words = [*(order.word for order in reading.orders), *(word for one in reading.problems for word in one.words)]
+    named = {group_of.get(word) for word in words}
+    for name in filter(named.__contains__, dict.fromkeys(group_of.values())):
         group = Group(name, [order for order in reading.orders if group_of.get(order.word) == name])
         given = {order.word for order in group.orders}
         for problem in reading.problems:
-            words = {word for word in problem.words if group_of.get(word) == name}
-            if words and (problem.kind != "doubtful" or (given and not words <= given)):
+            failed = {word for word in problem.words if group_of.get(word) == name}
+            if failed and (problem.kind != "doubtful" or (given and not failed <= given)):
                 group.problems.append(problem)
         if group.orders or group.problems:
             yield group

@@ -35,6 +35,8 @@ class Lines:
             self._after_cut = False
 
     def cut(self, *, with_rule: bool = False) -> None:
+        if self._after_cut and not with_rule:
+            return
         while self._lines and (not self._lines[-1] or (with_rule and _RULE.fullmatch(self._lines[-1]))):
             self._lines.pop()
         self._after_cut = True

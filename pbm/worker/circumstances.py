@@ -58,7 +58,7 @@ def circumstances_of(
         late = note(kind, turn=turn, current=campaign.turn)
     missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
     # Where players go one by one, a phase outlasts the wait that a mail told of.
-    opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None)
+    opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None) if previous else None
     outdated = bool(previous and opened and previous.queued_at < opened)
     this_phase = (answered.turn, answered.step) == (campaign.turn, campaign.step) and not outdated
     return Circumstances(arrived, answered, doubts, late, note("late_for_deadline") if missed else None, this_phase)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from pbm.engine.line_parser import Grammar
     from pbm.engine.protocol import Game
     from pbm.engine.vocabulary import Vocabulary
+    from pbm.mail.letter import Letter
     from pbm.store.states import Remembered
 
 LOCK_FILE = "pbm.lock"
@@ -67,7 +68,7 @@ def template_folders(home: Path | None, game: "Game[Any] | None") -> list[Path]:
 class Club:
     """`faults` gathers what goes wrong during the command without stopping it.
 
-    `states` and `grammars` spare a campaign's next mail the work done for its last.
+    `states` and `grammars` spare a campaign's next mail the work done for its last, and `letters` a second reading.
     """
 
     def __init__(self, home: Path, settings: ClubSettings, now: datetime) -> None:
@@ -78,6 +79,7 @@ class Club:
         self.faults: list[Note] = []
         self.states: dict[int, Remembered] = {}
         self.grammars: dict[tuple[int, bool], Grammar] = {}
+        self.letters: dict[tuple[bytes, bool, str], Letter] = {}
         self._vocabularies: dict[str, Vocabulary] = {}
         folders = [home / "mailbox_rules", shipped.MAILBOX_RULES]
         try:

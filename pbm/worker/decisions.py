@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
-from pbm.store.models import Held, Incoming
+from pbm.store.models import Held, Incoming, marks
 from pbm.worker.deadlines import is_away
 from pbm.worker.referee import Referee
 
@@ -29,12 +29,9 @@ def decisions(referee: Referee) -> dict[str, Note]:
         elif seat.status == "active" and len(seat.missed_turns) >= _SILENT_TURNS and not is_away(referee, name):
             what = note("decide_silent", player=name, n=len(seat.missed_turns), remove=order("REMOVE", name))
             found[f"silent/{seat.id}/{seat.missed_turns[0]}"] = what
-    for held in Held.select().where(
-        Held.seat.in_([seat.id for seat in referee.seats if seat.player]),
-        Held.status == "open",
-        Held.turn == campaign.turn,
-        Held.asked_at <= referee.club.now - OWNERS_TIME,
-    ):
+    players = [seat.id for seat in referee.seats if seat.player]
+    unconfirmed = f"seat_id IN {marks(players)} AND status = 'open' AND turn = ? AND asked_at <= ?"
+    for held in Held.where(unconfirmed, *players, campaign.turn, referee.club.now - OWNERS_TIME):
         lines = [(order(word, held.id),) for word in ("APPROVE", "REFUSE")]
         player = referee.seat(held.seat_id).player
         found[f"held/{held.id}"] = note("decide_held", player=player, arrived=held.arrived_at, lines=lines)

@@ -54,12 +54,10 @@ def queue(
 
 def thread_of(mail: Outgoing) -> str:
     """The id of the first mail that this reader got in the same turn, if there was one before."""
-    earlier = Outgoing.select(Outgoing.message_id, Outgoing.tag).where(
-        Outgoing.seat == mail.seat_id, Outgoing.id < mail.id, Outgoing.status == "sent"
-    )
+    earlier = "SELECT message_id, tag FROM outgoing WHERE seat_id = ? AND id < ? AND status = 'sent' ORDER BY id DESC"
     turn, first = subjects.answered(mail.tag).turn, ""
-    for other in earlier.order_by(Outgoing.id.desc()).limit(_LONGEST_THREAD):
-        if subjects.answered(other.tag).turn != turn:
+    for message_id, tag in run(f"{earlier} LIMIT ?", mail.seat_id, mail.id, _LONGEST_THREAD).fetchall():
+        if subjects.answered(tag).turn != turn:
             break
-        first = other.message_id
+        first = message_id
     return first

@@ -18,15 +18,19 @@ from pbm.worker.club import Club
 from pbm.worker.referee import Referee
 from pbm.worker.writings import Writing, read_writing
 
+# A letter is read to be sorted, and again to be answered. These bound what is kept in between.
+_LARGEST_KEPT = 32 * 1024
+_MOST_KEPT = 1000
+
 
 class Correspondence:
     def __init__(self, club: Club, raw: bytes, truncated: bool = False) -> None:
         self._club = club
-        self.letter: Letter = read_letter(raw, club.quote_markers, language=club.settings.language, truncated=truncated)
+        self.letter: Letter = self._read(raw, truncated, club.settings.language)
         self.own_seats = _seats_at(self.letter.sender)
         # The language decides how text of no stated charset is read.
         if self.own_seats and (language := self.own_seats[0].language) != club.settings.language:
-            self.letter = read_letter(raw, club.quote_markers, language=language, truncated=truncated)
+            self.letter = self._read(raw, truncated, language)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -99,6 +103,13 @@ class Correspondence:
         sender = self.letter.sender
         alike = (address for address in seat.addresses if mailbox_of(address) == mailbox_of(sender))
         return sender if sender in seat.addresses else next(alike, "")
+
+    def _read(self, raw: bytes, truncated: bool, language: str) -> Letter:
+        letters, key = self._club.letters, (raw, truncated, language)
+        letter = letters.get(key) or read_letter(raw, self._club.quote_markers, language=language, truncated=truncated)
+        if len(raw) <= _LARGEST_KEPT and len(letters) < _MOST_KEPT:
+            letters[key] = letter
+        return letter
 
     def _is_proven(self, seat: Seat) -> bool:
         settings = self._club.settings
