@@ -43,7 +43,7 @@ def text_of(pdf):
     return " ".join(" ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)).split())
 
 
-@pytest.mark.parametrize("kind", ["pymap", "dovecot"])
+@pytest.mark.parametrize("kind", ["pymap", pytest.param("dovecot", marks=pytest.mark.slow)])
 def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
     if kind == "dovecot" and not dovecot_available() and os.environ.get("CI") != "true":
         pytest.skip("Dovecot 2.3 is not installed")
