@@ -5,7 +5,7 @@ from functools import partial
 from benchmarks.clubs import BotClub, legal_moves
 from benchmarks.measuring import Bench, Row, Took, expect, in_turns, process
 
-_PLAYERS = 6
+_PLAYERS = 4
 
 
 def measure(bench: Bench) -> list[Row]:
