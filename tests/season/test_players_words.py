@@ -66,6 +66,13 @@ def test_standing_orders_run_for_the_silent_and_are_checked_each_time(club):
     assert "no standing orders" in club.ask("Ada", "STANDING none").text
 
 
+def test_the_gm_at_the_keyboard_cannot_ask_for_standing_orders(club):
+    club.start().ask("Ada", "STANDING DESTINATION NB")
+    assert "NB" not in club.do("STANDING", "Ada")
+    club.tick()
+    assert "“DESTINATION NB”" in club.latest("Ada").text
+
+
 def test_a_faulty_standing_order_changes_nothing(club):
     club.start().ask("Ada", "STANDING STAY")
     club.ask("Ada", "STANDING\nDESTINATION 99\nACTION control")

@@ -87,14 +87,15 @@ def away(act: Act) -> None:
 
 def standing(act: Act) -> None:
     seat, referee = act.seat, act.referee
-    if act.values or act.orders[1:]:
+    if is_change := bool(act.values or act.orders[1:]):
         act.needs_unlocked_orders()
         seat.standing = frozen(list(groups_in(referee.game, seat.player, Reading(orders=list(act.orders[1:])))))
         seat.save()
     groups = thawed(seat.standing)
     orders = [one for group in groups for one in group.orders]
-    act.say(note("standing_set", orders=orders) if orders else note("standing_none"))
+    said = [note("standing_set", orders=orders) if orders else note("standing_none")]
     for group in groups:
         step = referee.rehearse(referee.state, Orders(seat.player, group.orders, confirmed=True))
         if isinstance(step, Refusal) and step.kind != "late":
-            act.say(note("standing_doubt", why=step.why))
+            said.append(note("standing_doubt", why=step.why))
+    act.say(*(said if is_change else (note("secret", what=what) for what in said)))
