@@ -21,7 +21,7 @@ DATA = sorted(Path(shipped.__file__).parent.glob("games/*/data/*"))
 COLUMNS = {"it": ("italian", "name_it", "it"), "pl": ("polish", "name_pl", "pl")}
 EXAMPLE_NAMES = "Corvi Orki NPC"
 # Addresses, tags and hashes; file names; and the labels by which dice.json is checked.
-NOT_PROSE = re.compile(r"\S+@\S+|\[\w+ .*?\]|\b[0-9a-f]{64}\b|\S+\.(?:json|csv|toml)\b|\b[a-z-]+/\S+")
+NOT_PROSE = re.compile(r"\S+@\S+|\[\w+ .*?\]|\b[0-9a-f]{64}\b|\S+\.(?:json|csv|toml)\b|\b[a-z-]+/\S*")
 
 
 def words(text):
@@ -82,7 +82,9 @@ def _text_of(content):
     """Where a test skips the layout, a PDF's HTML stands in for it."""
     if not content.startswith(b"%PDF"):
         return _visible(content.decode())
-    return "\n".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(content))
+    text = "\n".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(content))
+    # A dice label may break over two lines, and PDFium has signs of its own for a hyphen there.
+    return re.sub(r"(?<=[/-])\r?\n", "", re.sub("[\x02\ufffe]", "-", text))
 
 
 def english_in(club, language):
