@@ -9,6 +9,8 @@ import pytest
 from jinja2 import Environment, nodes
 
 from pbm import shipped
+from pbm.engine.registry import load_game
+from pbm.worker.speech import Voice
 from tests.harness import GM, THREE_PLAYERS
 from tests.leftover_english import DATA, english_in, messages, native_names, words
 
@@ -81,3 +83,16 @@ def test_english_that_reaches_an_italian_reader_is_found(club):
     club.write("templates/phrases/own.toml", 'wait_noted = "Deadline kept."')
     club.ask("Ada", "ATTESA")
     assert "deadline" in english_in(club, "it")
+
+
+@pytest.mark.parametrize(
+    ("game", "label", "shown"),
+    [
+        ("ludus", "base-effect/Ada/1", "effetto-base Ada 1"),
+        ("ludus", "lots/2/claimant-17/Ada+Ben", "sorteggio 2 rivendicazione-17 Ada+Ben"),
+        ("territories", "lots/stay-B4-2", "sorteggio chi resta-B4-2"),
+        ("dream-masters", "deal/nemesis/1", "distribuzione Nemesi 1"),
+    ],
+)
+def test_a_rolls_label_is_shown_in_the_readers_words(game, label, shown):
+    assert Voice(None, load_game(game), "it").wording().show(label, "dice") == shown

@@ -93,6 +93,8 @@ class Wording:
             text = " ".join(text.split())
             short = text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "…"
             return self._phrase("quotation", {"text": short})
+        if form == "dice":
+            return " ".join(self._occasion(part) for part in text.split("/") if part)
         if form == "day":
             return format_date(date.fromisoformat(text), "full", locale=self.language)
         if form == "date":
@@ -101,6 +103,13 @@ class Wording:
         if f"unit_{form}" in self._catalogue.phrases:
             return self._phrase(f"unit_{form}", {"n": value})
         return self._named(form, text)
+
+    def _occasion(self, part: str) -> str:
+        """A part of a roll's label: a roll, a word with any places after it, or somebody's name."""
+        if (roll := self.name("roll", part)) != part:
+            return roll
+        word, dash, places = part.partition("-")
+        return self.name("occasion", word) + dash + places
 
     def _named(self, domain: str, key: str) -> str:
         name = self.name(domain, key)

@@ -39,8 +39,10 @@ def publish(referee: Referee) -> dict[int, View]:
             mail, news = _queue_receipt(referee, reply, answers[seat.id], attached), []
         elif reply:
             answers[seat.id], news = _receipt_context(referee, seat, reply.answer, news), []
+        dice_files = documents.dice_files
         for report in reports:
-            mail, news = _queue_report(referee, seat, report, brief(referee, seat, news), documents), []
+            attached = [*(documents.stored(document, seat) for document in report.documents), *dice_files]
+            mail, news, dice_files = _queue_report(referee, seat, report, brief(referee, seat, news), attached), [], []
         if news and seat.player is GM and all(what.kind != _URGENT_NEWS for what in news):
             seat.news = to_jsonable_python([*seat.news, *news][-_MOST_NEWS:])
             seat.save()
@@ -114,7 +116,7 @@ def _queue_receipt(referee: Referee, reply: Reply, context: View, attached: list
     return mail
 
 
-def _queue_report(referee: Referee, seat: Seat, report: Report, news: list[Note], documents: Documents) -> Outgoing:
+def _queue_report(referee: Referee, seat: Seat, report: Report, news: list[Note], attached: list[int]) -> Outgoing:
     context = common_context(referee, seat, with_options=True)
     context |= {"news": news, "commitments": commitments(referee), "view": report.view}
     # Where a GM plays, everybody sees what the GM did.
@@ -123,5 +125,4 @@ def _queue_report(referee: Referee, seat: Seat, report: Report, news: list[Note]
         context["interventions"] = [
             w for turn in turns for w in journal.entries(referee.campaign, turn, journal.INTERVENTION)
         ]
-    attached = [*(documents.stored(document, seat) for document in report.documents), *documents.dice_files]
     return queue(referee.club, referee.campaign, seat, report.subject, report.template, context, documents=attached)

@@ -12,7 +12,7 @@ _SHIPPED = Board.from_rows(shipped_map())
 def map_for(state: State, viewer: Viewer = GM, common: Document | None = None) -> Document:
     """A player who has a move to make gets a map of their own. Everybody else shares one, which may be given."""
     number = state.turn.number
-    view = common.view if common else {"turn": number, "city": city(state), "standings": views.standings(state)}
+    view: View = common.view if common else {"turn": number, "city": city(state), "standings": views.standings(state)}
     if viewer is None or viewer not in state.playing or state.phase != "move":
         return Document("map", "pdf/map.html", view, number, shared=True, inline=True)
     view = view | {"city": view["city"] | _prospects(state, viewer)}
