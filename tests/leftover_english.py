@@ -20,8 +20,8 @@ from pbm.club.fields import LANGUAGES
 DATA = sorted(Path(shipped.__file__).parent.glob("games/*/data/*"))
 COLUMNS = {"it": ("italian", "name_it", "it"), "pl": ("polish", "name_pl", "pl")}
 EXAMPLE_NAMES = "Corvi Orki NPC"
-# Addresses, tags and hashes; file names; and the labels by which dice.json is checked.
-NOT_PROSE = re.compile(r"\S+@\S+|\[\w+ .*?\]|\b[0-9a-f]{64}\b|\S+\.(?:json|csv|toml)\b|\b[a-z-]+/\S*")
+# Addresses, tags, hashes and file names.
+NOT_PROSE = re.compile(r"\S+@\S+|\[\w+ .*?\]|\b[0-9a-f]{64}\b|\S+\.(?:json|csv|toml)\b")
 
 
 def words(text):
@@ -83,8 +83,8 @@ def _text_of(content):
     if not content.startswith(b"%PDF"):
         return _visible(content.decode())
     text = "\n".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(content))
-    # A dice label may break over two lines, and PDFium has signs of its own for a hyphen there.
-    return re.sub(r"(?<=[/-])\r?\n", "", re.sub("[\x02\ufffe]", "-", text))
+    # A word may break over two lines, and PDFium has signs of its own for a hyphen there.
+    return re.sub(r"(?<=-)\r?\n", "", re.sub("[\x02\ufffe]", "-", text))
 
 
 def english_in(club, language):

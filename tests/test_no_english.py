@@ -89,7 +89,7 @@ def test_english_that_reaches_an_italian_reader_is_found(club):
     ("game", "label", "shown"),
     [
         ("ludus", "base-effect/Ada/1", "effetto-base Ada 1"),
-        ("ludus", "lots/2/claimant-17/Ada+Ben", "sorteggio 2 rivendicazione-17 Ada+Ben"),
+        ("ludus", "lots/2/claimant-17/Ada+Ben", "spareggio 2 rivendicazione-17 Ada+Ben"),
         ("territories", "lots/stay-B4-2", "sorteggio chi resta-B4-2"),
         ("dream-masters", "deal/nemesis/1", "distribuzione Nemesi 1"),
     ],
