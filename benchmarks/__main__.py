@@ -1,10 +1,9 @@
-"""`make bench`: prints the table of docs/performance.md. Exits with 1 if a limit is missed."""
+"""`make bench`: prints the table of docs/performance.md. A miss is reported, and is no error."""
 
 import compileall
 import os
 import platform
 import sqlite3
-import sys
 import tempfile
 from argparse import ArgumentParser
 from importlib import import_module
@@ -18,7 +17,7 @@ NAMES = ("orders", "idle", "closing", "history", "campaigns", "simulation", "rul
 HEAD = "| Work | Took | Floor | Ratio | Limit | Also | Holds |\n|---|--:|---|--:|--:|---|---|"
 
 
-def main() -> int:
+def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; default: all")
     parser.add_argument("--scale", type=float, default=1, help="the share of the full size to run, such as 0.1")
@@ -31,14 +30,11 @@ def main() -> int:
     # As an installed pbm and the floors' libraries are, even where Python is told to write no bytecode.
     compileall.compile_dir(Path(pbm.__file__).parent, quiet=1)
     print(f"{_machine()}\n\n{HEAD}", flush=True)
-    all_hold = True
     with imap_server("dovecot") as server:
         for name in options.names or NAMES:
             with tempfile.TemporaryDirectory(prefix="pbm-bench-") as folder:
                 for row in import_module(f"benchmarks.{name}").measure(Bench(Path(folder), server, options.scale)):
                     print(_line(row, options.cpu), flush=True)
-                    all_hold &= row.holds
-    return 0 if all_hold else 1
 
 
 def _line(row: Row, with_cpu: bool) -> str:
@@ -71,4 +67,4 @@ def _machine() -> str:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,6 +1,5 @@
 """The `pbm` command. Each command imports what it needs when it runs, so that cron's tick starts quickly."""
 
-import gc
 import io
 import logging
 import sys
@@ -14,7 +13,6 @@ from pbm.cli import keeping, playing, setting_up, tools
 from pbm.cli.completing import club_folder
 from pbm.cli.output import LOG_TIME, Terminal
 
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _FIRST_STEPS = ("init", "new autumn", "check", "start autumn", "run")
 _EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
     tools.demo: ("demo", "--home trial demo --language it"),
@@ -79,8 +77,6 @@ def choose_club(
 
 
 def main() -> None:
-    # Imports and PDFs make objects by the million, and few of them are garbage yet when the collector would look.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Cron's locale may have no accents, and Windows writes to a file in a code page that lacks Polish.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -4,10 +4,10 @@ An idle tick opens one too, so what only a busy tick needs is imported where it 
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
@@ -18,7 +18,7 @@ from pbm.engine.notes import Fault, Note, Refused, note
 from pbm.mail.imap import ImapInbox
 from pbm.mail.maildir import MaildirInbox, MaildirSender
 from pbm.mail.quotes import QuoteMarkers
-from pbm.mail.rules import RulesError
+from pbm.mail.rules import Built, RulesError
 from pbm.mail.transport import Inbox, Sender, Server
 from pbm.mail.triage import Triage
 from pbm.store.database import DATABASE_FILE, opened
@@ -81,10 +81,21 @@ class Club:
         self.grammars: dict[tuple[int, bool], Grammar] = {}
         self.letters: dict[tuple[bytes, bool, str], Letter] = {}
         self._vocabularies: dict[str, Vocabulary] = {}
-        folders = [home / "mailbox_rules", shipped.MAILBOX_RULES]
+        # A fault in the club's own rules stops every command. The shipped ones can wait until there is mail.
+        if (home / "mailbox_rules").exists():
+            _ = self.triage, self.quote_markers
+
+    @cached_property
+    def triage(self) -> Triage:
+        return self._rules(Triage.load)
+
+    @cached_property
+    def quote_markers(self) -> QuoteMarkers:
+        return self._rules(QuoteMarkers.load)
+
+    def _rules(self, load: Callable[[list[Path]], Built]) -> Built:
         try:
-            self.triage = Triage.load(folders)
-            self.quote_markers = QuoteMarkers.load(folders)
+            return load([self.home / "mailbox_rules", shipped.MAILBOX_RULES])
         except RulesError as error:
             raise Refused(Fault(file=str(error.file), what=note("file_unreadable", detail=error.detail))) from None
 
