@@ -8,6 +8,8 @@ _PLAYERS = 4
 
 def measure(bench: Bench) -> list[Row]:
     few = bench.scaled(10)
+    # Or the smaller club, which goes first, would pay for compiling the templates.
+    BotClub(bench.folder / "warm", bench.server, 1, _PLAYERS).play_until(2)
     small, large = (BotClub(bench.folder / str(n), bench.server, n, _PLAYERS) for n in (few, 10 * few))
     clubs = small, large
     opening = [club.count("outgoing") for club in clubs]

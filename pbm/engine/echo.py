@@ -79,7 +79,7 @@ class Echoes:
     def _in_long_quotations(self) -> set[int]:
         """A short cut: the lines that run on as far as `_runs_on` looks, whatever their neighbours are."""
         words = [words for _, words in self._lines]
-        found = set()
+        found: set[int] = set()
         start = 0
         while start + _FARTHEST <= len(words):
             end = start

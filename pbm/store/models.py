@@ -11,6 +11,7 @@ from peewee import (
     BlobField,
     BooleanField,
     DatabaseProxy,
+    DoesNotExist,
     Field,
     FieldAccessor,
     ForeignKeyField,
@@ -85,6 +86,8 @@ def _json(**options: Any) -> Any:
 
 
 class Table(Model):
+    _dirty: set[str]
+
     class Meta:
         database = database
         legacy_table_names = False
@@ -106,13 +109,15 @@ class Table(Model):
 
     @classmethod
     def get_by_id(cls, pk: Any) -> Self:
-        for row in cls.where(f"{cls._meta.primary_key.column_name} = ?", pk):
+        key: Any = cls._meta.primary_key
+        for row in cls.where(f"{key.column_name} = ?", pk):
             return row
-        raise cls.DoesNotExist(f"no {cls._meta.table_name} {pk}")
+        raise DoesNotExist(f"no {cls._meta.table_name} {pk}")
 
     def save(self, force_insert: bool = False, only: Any = None) -> int:
         """As peewee's does, it inserts a new row, and otherwise writes the fields that were set."""
-        meta, data, key = self._meta, self.__data__, self._meta.primary_key
+        meta, data = self._meta, self.__data__
+        key: Any = meta.primary_key
         is_new = force_insert or data.get(key.name) is None
         fields = [meta.fields[name] for name in (data if is_new else only or sorted(self._dirty))]
         columns = [f'"{field.column_name}"' for field in fields]
