@@ -1,8 +1,9 @@
 """Jinja templates, filled in one language."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,20 @@ from pbm.render.chart import draw_chart
 from pbm.render.wording import Wording
 
 
+class _Layers(FileSystemLoader):
+    """Jinja watches only the file that it loaded, and would miss an override that is added while `pbm run` runs."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        source, file, is_unchanged = super().get_source(environment, template)
+        above = list(takewhile(lambda path: not path.is_file(), (Path(one, template) for one in self.searchpath)))
+        return source, file, lambda: is_unchanged() and not any(path.is_file() for path in above)
+
+
 @lru_cache(maxsize=32)
 def environment(folders: tuple[Path, ...]) -> Environment:
     """`folders` are template folders, the overriding one first."""
     return Environment(
-        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        loader=_Layers(folders, encoding="utf-8-sig"),
         autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
         trim_blocks=True,

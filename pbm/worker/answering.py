@@ -9,7 +9,7 @@ from pbm.engine.reading import Group, Reading
 from pbm.store.models import Seat
 from pbm.worker import deadlines, holding, subjects, troubles
 from pbm.worker.answer import Answer, Failure, Reply
-from pbm.worker.circumstances import Circumstances, circumstances_of, why_late
+from pbm.worker.circumstances import Circumstances, circumstances_of, why_late, would_count_twice
 from pbm.worker.grouping import keep_last_version, sound_groups
 from pbm.worker.obeying import obey
 from pbm.worker.publishing import publish
@@ -72,6 +72,8 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: 
         doubts = [] if first.word in QUESTIONS else [*filter(None, [late]), *circumstances.doubts]
         if repeated := keep_last_version(referee.game, group):
             doubts.append(note("held_twice", word=repeated))
+        if would_count_twice(referee, seat, group, circumstances):
+            doubts.append(note("held_same_mail"))
         if first.word == "CANCEL" and circumstances.answered.held and not first.values:
             group.orders = [first.model_copy(update={"values": (str(circumstances.answered.held),)})]
         if after_deadline and first.word not in QUESTIONS:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM
 from pbm.engine.reading import Group
-from pbm.store.models import Seat
+from pbm.store.models import Incoming, Seat
 from pbm.worker import deadlines, subjects
 from pbm.worker.referee import Referee
 from pbm.worker.senders import Correspondence
@@ -21,7 +21,8 @@ _LIKELY_LATE = timedelta(hours=6)
 class Circumstances:
     """`doubts` are the reasons to ask before acting; `late` is the one that concerns the turn.
 
-    `missed` takes the place of `late` for orders that are tied to no turn.
+    `missed` takes the place of `late` for orders that are tied to no turn. A mail `repeats` the last whose
+    orders stood if it says the same in answer to the same mail, as when a button is tapped twice.
     """
 
     arrived: datetime
@@ -30,6 +31,7 @@ class Circumstances:
     late: Note | None
     missed: Note | None
     answers_this_phase: bool
+    repeats: bool
 
 
 def turn_answered(mail: Correspondence, seat: Seat) -> subjects.Answered:
@@ -61,7 +63,24 @@ def circumstances_of(
     opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None) if previous else None
     outdated = bool(previous and opened and previous.queued_at < opened)
     this_phase = (answered.turn, answered.step) == (campaign.turn, campaign.step) and not outdated
-    return Circumstances(arrived, answered, doubts, late, note("late_for_deadline") if missed else None, this_phase)
+    too_late = note("late_for_deadline") if missed else None
+    return Circumstances(arrived, answered, doubts, late, too_late, this_phase, _repeats(referee, mail, writing, seat))
+
+
+def _repeats(referee: Referee, mail: Correspondence, writing: Writing, seat: Seat) -> bool:
+    if not seat.ordered_at or not mail.answered_mail:
+        return False
+    alike = Incoming.where("seat_id = ? AND arrived_at = ? AND text = ?", seat.id, seat.ordered_at, writing.text)
+    earlier = (Correspondence(referee.club, bytes(one.content), one.truncated) for one in alike if one.content)
+    return any(one.answered_mail == mail.answered_mail for one in earlier)
+
+
+def would_count_twice(referee: Referee, seat: Seat, group: Group, circumstances: Circumstances) -> bool:
+    """A move only takes its own place, but orders that are tied to no turn pile up."""
+    if not circumstances.repeats or seat.player is GM:
+        return False
+    piling = {spec.word for spec in referee.game.orders if spec.any_turn and spec.repeatable}
+    return any(one.word in piling for one in group.orders)
 
 
 def why_late(referee: Referee, seat: Seat, group: Group, circumstances: Circumstances) -> Note | None:

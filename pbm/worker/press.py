@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from datetime import timedelta
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,6 +25,8 @@ from pbm.worker.twins import TWIN, Envelope, make_twin
 Made = TypeVar("Made")
 
 OUTPUTS = "outputs"
+_CALENDAR = ".ics"
+_NOTE = "mail/note.txt"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -43,19 +46,22 @@ class Press:
 
         pictures = [self._pictures[document] for document in files if document in self._pictures][-1:]
 
-        def word(voice: Voice) -> tuple[str, str, list[Attachment]]:
-            wording = voice.wording(context.get("names"))
-            calendar = calendar_for(mail, wording, club.settings.address, club.now)
-            return f"{wording.say(mail.subject)} {mail.tag}", voice.page(mail.template, context), calendar
+        def word(voice: Voice) -> tuple[str, str]:
+            subject = voice.wording(context.get("names")).say(mail.subject)
+            return f"{subject} {mail.tag}", voice.page(mail.template, context)
 
-        subject, text, calendar = self._made(word, seat.campaign, seat.language, mail.template)
-        envelope = Envelope(club.settings.address, subject, mail.message_id)
+        subject, text = self._made(word, seat.campaign, seat.language, mail.template)
+        envelope = Envelope(club.settings.address, subject, mail.message_id, mail.id)
 
         def lay_out(voice: Voice) -> str:
             return make_twin(voice, context, text, envelope, pictures[0].name if pictures else "")
 
-        html = self._made(lay_out, seat.campaign, seat.language, TWIN)
-        mail.text = text + _only_in(html, text)
+        def enter(voice: Voice) -> list[Attachment]:
+            return calendar_for(mail, voice.wording(context.get("names")), club.settings.address, club.now)
+
+        html = self._spared(lay_out, mail, TWIN)
+        calendar = self._spared(enter, mail, _CALENDAR) or []
+        mail.text = text + _only_in(html or "", text)
         return compose(
             sender=club.settings.address,
             sender_name=seat.campaign.name,
@@ -66,9 +72,25 @@ class Press:
             date=club.now,
             in_reply_to=mail.in_reply_to,
             thread=thread_of(mail),
-            twin=Twin(html, pictures),
+            twin=Twin(html, pictures) if html else None,
             attachments=[*filter(None, files.values()), *calendar],
         )
+
+    def _spared(self, make: Callable[[Voice], Made], mail: Outgoing, part: str) -> Made | None:
+        """A part that the mail can do without."""
+        campaign = mail.seat.campaign
+        # By template: a mail that has the part, such as the one that tells the GM, says nothing of the others.
+        key = f"part/{campaign.name}/{mail.template}/{part}"
+        try:
+            made = self._made(make, campaign, mail.seat.language, part)
+        except Exception as error:
+            what = note("trouble_mail_part", part=part, why=troubles.described(error))
+            # A mail about trouble must not beget another.
+            troubles.report(self._club, key, what, campaign, None if mail.template == _NOTE else timedelta())
+            return None
+        if made:
+            troubles.clear(key)
+        return made
 
     def _file(self, document_id: int) -> Attachment | None:
         if document_id not in self._files:

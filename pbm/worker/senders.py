@@ -53,6 +53,9 @@ class Correspondence:
     def answered_mail(self) -> Outgoing | None:
         named = self.letter.references[:50]
         found = Outgoing.where(f"message_id IN {marks(named)} ORDER BY id DESC LIMIT 1", *named) if named else []
+        if not found and (linked := subjects.linked_mail(self.letter.subject)):
+            coded = [seat.id for seat in self._coded_seats]
+            found = Outgoing.where(f"id = ? AND seat_id IN {marks(coded)}", linked, *coded)
         return found[0] if found else None
 
     @cached_property

@@ -30,6 +30,16 @@ def tag(campaign: Campaign, seat: Seat, held: int | None = None) -> str:
     return f"[{campaign.name} {campaign.turn}.{campaign.step} #{seat.code}{f' /{held}' if held else ''}]"
 
 
+def of_link(subject: str, mail_id: int) -> str:
+    """Most clients drop a link's In-Reply-To, so its subject names the mail that offered it."""
+    return f"Re: {subject} ({mail_id})"
+
+
+def linked_mail(subject: str) -> int | None:
+    found = re.search(r"\]\s*\(([0-9]{1,12})\)", subject)
+    return int(found[1]) if found else None
+
+
 def codes_in(subject: str) -> list[str]:
     return [code.upper() for code in _WORD_OF_CODE_LENGTH.findall(subject)[:_MOST_CODES]]
 

@@ -12,6 +12,7 @@ from pbm.mail.links import mailto
 from pbm.render.buttons import button_rows
 from pbm.render.twin import lay_out
 from pbm.worker.speech import Voice
+from pbm.worker.subjects import of_link
 
 TWIN = "mail/twin.html"
 
@@ -23,6 +24,7 @@ class Envelope:
     club_address: str
     subject: str
     message_id: str
+    mail_id: int
 
 
 def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, picture: str) -> str:
@@ -31,7 +33,7 @@ def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, pictur
 
     def link(option: Option) -> str:
         lines = [wording.spell(one) for one in option]
-        return mailto(envelope.club_address, f"Re: {envelope.subject}", lines, envelope.message_id)
+        return mailto(envelope.club_address, of_link(envelope.subject, envelope.mail_id), lines, envelope.message_id)
 
     options = list(_options_in(context.get("options", [])))
     offered = [*options, *_asked_for(context)]

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from datetime import datetime
 from html import unescape
 from random import Random
 from urllib.parse import parse_qs, urlsplit
@@ -182,3 +183,48 @@ def test_a_quoted_link_gives_no_code_to_the_gm(club):
     club.ask("Ada", f"Is this the right button? <{unescape(LINK.search(notice.html)[1])}>")
     assert "Is this the right button?" in club.latest(GM).text
     assert code not in club.latest(GM).text
+
+
+@pytest.fixture
+def table(club):
+    """The card game, whose orders are for no turn in particular. Returns who is to play, and their notice."""
+    club.start([{"name": "Ada", "writer": "Kafka"}, {"name": "Bo", "writer": "Dante"}], game="dream-masters")
+    [player] = club.status()["waiting_for"]
+    return player, club.latest(player)
+
+
+def test_a_link_tapped_after_its_deadline_is_not_queued_for_the_next_turn(club, table):
+    _, notice = table
+    club.now = datetime.fromisoformat(club.status()["deadline"])
+    club.tick()
+    club.wait(minutes=1)
+    assert club.status()["turn"] == 1
+    question = answer_to(club, tapped(club, notice, links(notice)["DRAW"]), notice.to)["question"]
+    assert "late_for_deadline" in str(question)
+
+
+def test_a_link_tapped_twice_does_not_play_the_next_turn_too(club, table):
+    player, notice = table
+    for _ in range(2):
+        club.wait(minutes=1)
+        club.receive(tapped(club, notice, links(notice)["DRAW"]))
+    club.tick()
+    assert "second time" in club.latest(player).text
+    [other] = club.status()["waiting_for"]
+    tap(club, other, "DRAW")
+    assert club.status()["waiting_for"] == [player]
+    tap(club, player, "DRAW")
+    assert club.status()["waiting_for"] == [other]
+
+
+def test_a_link_counts_as_a_reply_only_to_its_own_readers_mail(club):
+    notice = club.start().latest("Ada")
+    subject = links(notice)["STAY"]["subject"]
+    with working_on(club.home, club.now) as working:
+        named = {
+            mail.message_id
+            for number in range(1, 5)
+            for letter in [club.letter("Ada", "STAY", subject=re.sub(r"\(\d+\)$", f"({number})", subject))]
+            if (mail := Correspondence(working, letter).answered_mail)
+        }
+    assert named == {notice.message["Message-ID"]}

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 from io import BytesIO
 
+import pytest
 from icalendar import Calendar
 from PIL import Image
 
@@ -109,3 +110,26 @@ def test_a_notice_carries_its_deadline_and_a_moved_one_replaces_it(club):
     club.do("RESOLVE")
     club.tick()
     assert calendar_entries(club.latest("Ada"))[0]["uid"] != entry["uid"]
+
+
+@pytest.mark.parametrize("part", ["twins.lay_out", "calendars.note"])
+def test_the_text_leaves_without_a_twin_or_a_calendar_entry_that_cannot_be_made(club, monkeypatch, part):
+    monkeypatch.setattr(f"pbm.worker.{part}", None)
+    club.prepare()
+    start(club.home, NAME, club.now)
+    club.tick()
+    notice = club.latest("Ada")
+    assert "the move for turn 1" in notice.text
+    assert len(parts(notice, "text/html") + calendar_entries(notice)) == 1
+    assert any("could not be made" in mail.text for mail in club.sent(GM))
+    sent = len(club.sent())
+    club.tick(hours=1)
+    assert len(club.sent()) == sent
+
+
+def test_a_running_worker_takes_up_a_template_that_the_club_adds(club):
+    club.write("templates/phrases/own.toml", "")
+    club.start()
+    club.ask("Ada", "STAY")
+    club.write("templates/mail/receipt.txt", "The Burgomaster has heard you.")
+    assert club.ask("Ada", "STAY").text == "The Burgomaster has heard you.\n"
