@@ -15,6 +15,7 @@ from pbm.store import journal
 from pbm.store.database import BACKUPS, DATABASE_FILE, OWNER_ONLY, copy_database, opened, transaction
 from pbm.store.models import Campaign, Outgoing, Trouble
 from pbm.worker.club import Club, clock
+from pbm.worker.resting import end_rest
 
 _EDITED_FOLDERS = ("campaigns", "templates", "mailbox_rules")
 _MADE_FOLDERS = ("outputs",)
@@ -82,6 +83,7 @@ def _pause_everything(now: datetime) -> list[str]:
     # What was waiting then has left since, and any seed may have been published since.
     Outgoing.update(status="dropped").where(Outgoing.status == "queued").execute()
     Trouble.delete().execute()
+    end_rest()
     running = list(Campaign.select().where(Campaign.phase != FINISHED))
     for campaign in running:
         campaign.paused_at = campaign.restored_at = now

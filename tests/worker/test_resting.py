@@ -9,7 +9,9 @@ from pbm.engine.registry import load_game
 from pbm.store.database import transaction
 from pbm.store.models import Campaign
 from pbm.store.states import StoredState
+from pbm.worker.archive import back_up, restore
 from pbm.worker.club import working_on
+from tests.harness import Club
 
 SETTINGS = '[deadlines]\nmove = "3 days"\nreminders = ["12 hours"]\n'
 
@@ -86,3 +88,13 @@ def test_a_state_that_was_rolled_back_is_not_remembered(club):
         give_ada(100)
         give_ada(1000)
     assert [player["shards"] for player in club.status()["players"].values()] == [1101, 0, 0]
+
+
+def test_a_restored_club_does_not_go_on_resting(club, tmp_path):
+    club.start()
+    rest_until(club, hours=1)
+    back_up(club.home, tmp_path / "club.zip")
+    restore(tmp_path / "again", tmp_path / "club.zip", club.now)
+    again = Club(tmp_path / "again", now=club.now)
+    again.tick()
+    assert "RESUME" in again.latest("GM").text
