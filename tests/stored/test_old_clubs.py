@@ -9,6 +9,7 @@ import pytest
 
 from pbm.store.migrations import MIGRATIONS
 from pbm.worker.exporting import export
+from pbm.worker.scaffolding import write_campaign
 
 HERE = Path(__file__).parent
 
@@ -36,3 +37,14 @@ def test_it_opens_and_plays_on(club, archive):
         club.do("REWIND 1 CONFIRM\nEND", name=name)
         assert club.status(name)["phase"] == "finished"
     assert club.tick() == []
+
+
+def test_a_clubs_page_may_build_on_the_parts_that_earlier_pages_had(club):
+    club.write(
+        "templates/territories/pdf/roster.html",
+        """{% extends "pdf/base_round.html" %}{% block title %}Our own sheet{% endblock %}{% block body %}
+        {% with bands = [view.band] %}{% include "pdf/warbands.html" %}{% endwith %}{% endblock %}""",
+    )
+    write_campaign(club.home, "autumn", "territories", players=2, for_bots=True)
+    player = club.open().status()["waiting_for"][0]
+    assert b"Our own sheet" in club.ask(player, "ROSTER").files[f"roster-{player}.pdf"]
