@@ -8,6 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from pbm.engine.registry import load_game
+from pbm.store.models import Document
+from pbm.worker.club import looking_at
+from pbm.worker.recalling import with_past
+from pbm.worker.speech import Voice
 from tests.harness import GM, THREE_PLAYERS
 
 
@@ -95,3 +100,16 @@ def test_the_gm_of_the_card_game_has_a_report_with_the_fragments_of_each_round(c
     club.do("SET Ada fragments 3")
     assert b"Ada has [2, 1, 3]" in club.ask(GM, "MAP").files["report.pdf"]
     assert list(club.ask("Ada", "MAP").files) == ["table.pdf"]
+
+
+def test_a_long_campaign_has_every_turn_but_not_every_map(club):
+    club.start(THREE_PLAYERS, "turns = 1")
+    take(club, "N")
+    with looking_at(club.home):
+        context = with_past(Document.get(Document.file_name == "chronicle.pdf"))
+    voice = Voice(None, load_game("ludus"), "en")
+    for turns, drawn in ((24, range(1, 25)), (25, range(1, 26, 2)), (100, range(5, 101, 5))):
+        past = [context["past"][0] | {"turn": turn} for turn in range(1, turns + 1)]
+        pages = voice.page("pdf/chronicle.html", context | {"past": past}).split('<section class="annal')[1:]
+        assert len(pages) == turns
+        assert [turn for turn, page in enumerate(pages, 1) if "Ada holds" in page] == list(drawn)
