@@ -1,6 +1,7 @@
 """Bots play a game on its rules alone: no clock, mail or database."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -35,6 +36,8 @@ def simulate(game: Game[State], players: int, turns: int | None, seed: int) -> I
     while game.progress(step.state)[1] != FINISHED:
         for given in _next_inputs(game, step.state, chance):
             outcome = game.handle(step.state, given, dice)
+            if isinstance(outcome, Refusal) and outcome.kind == "doubtful" and isinstance(given, Orders):
+                outcome = game.handle(step.state, replace(given, confirmed=True), dice)
             if isinstance(outcome, Refusal):
                 raise outcome
             step = outcome

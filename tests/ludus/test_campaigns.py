@@ -99,3 +99,9 @@ def test_bots_fight_explore_and_shop_and_all_of_it_can_be_worded():
     happened = [what for log in logs.values() for what in log]
     assert {"injury_rolled", "xp_gained", "log_explored", "sold", "bought", "recruited"} <= {w.kind for w in happened}
     assert all(worded(what, "en") != worded(what, "it") for what in happened)
+
+
+def test_a_bot_confirms_a_purchase_that_it_makes_twice_in_a_turn():
+    # With this seed, one bot recruits for the same group at two markets of turn 1.
+    *_, last = simulate(GAME, players=10, turns=2, seed=3)
+    assert GAME.progress(last.state) == (2, "finished")
