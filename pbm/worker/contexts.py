@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbm.engine.dice import commitment
-from pbm.engine.notes import Note
+from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, View
 from pbm.store import journal
 from pbm.store.models import Seat
-from pbm.worker import deadlines
+from pbm.worker import deadlines, troubles
 from pbm.worker.decisions import decisions
 from pbm.worker.referee import Referee
 
@@ -35,7 +35,14 @@ def _options(referee: Referee, seat: Seat) -> list[list[View]]:
     if not seat.player or seat.status != "active" or referee.campaign.locked:
         return []
     sampled = {spec.word for spec in referee.game.orders if spec.sampled}
-    options = referee.game.options(referee.state, seat.player)
+    key = f"options/{referee.campaign.name}/{seat.id}"
+    try:
+        options = referee.game.options(referee.state, seat.player)
+    except Exception as error:
+        what = note("trouble_mail_part", part=note("the_buttons"), why=troubles.described(error))
+        troubles.report(referee.club, key, what, referee.campaign)
+        return []
+    troubles.clear(key)
     listed = (option for option in options if option[0].word not in sampled)
     return [[one.model_dump(mode="json", exclude_defaults=True) for one in option] for option in listed]
 

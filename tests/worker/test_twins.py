@@ -133,3 +133,15 @@ def test_a_running_worker_takes_up_a_template_that_the_club_adds(club):
     club.ask("Ada", "STAY")
     club.write("templates/mail/receipt.txt", "The Burgomaster has heard you.")
     assert club.ask("Ada", "STAY").text == "The Burgomaster has heard you.\n"
+
+
+def test_a_turn_closes_though_the_buttons_cannot_be_made(club, monkeypatch):
+    club.start()
+    for player in ("Ada", "Ben", "Cat"):
+        club.do("STAY", player)
+    monkeypatch.setattr("pbm.games.ludus.moves.move_options", None)
+    club.tick()
+    club.tick(days=8)
+    assert club.status()["turn"] == 2
+    assert "the move for turn 2" in club.latest("Ada").text
+    assert any("(the buttons) could not be made" in mail.text for mail in club.sent(GM))
