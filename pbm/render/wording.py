@@ -37,6 +37,9 @@ class Wording:
         plain = to_jsonable_python(what.as_note() if isinstance(what, Fault) else what)
         return self._phrase(plain["kind"], plain["values"])
 
+    def say_if_known(self, kind: str) -> str:
+        return self._phrase(kind, {}) if kind in self._catalogue.phrases else ""
+
     def gettext(self, english: str, /, **values: Any) -> str:
         return self._fill(english, to_jsonable_python(values))
 

@@ -4,10 +4,13 @@ from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Report, View
+from pbm.engine.vocabulary import BASE_LANGUAGE
+from pbm.render.catalogue import Catalogue
 from pbm.store import journal
 from pbm.store.models import Outgoing, Seat
 from pbm.worker import deadlines
 from pbm.worker.answer import Answer, Reply
+from pbm.worker.club import template_folders
 from pbm.worker.contexts import brief, commitments, common_context
 from pbm.worker.documents import Documents
 from pbm.worker.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, queue, recent_replies
@@ -48,13 +51,20 @@ def publish(referee: Referee) -> dict[int, View]:
             seat.save()
         elif news or (newly_owed and not mail):
             context = {**common_context(referee, seat), "news": news}
-            subject = note("subject_owed" if context["owed"] else "subject_news")
+            subject = _headline(referee, news) or note("subject_owed" if context["owed"] else "subject_news")
             mail = queue(referee.club, referee.campaign, seat, subject, "mail/news.txt", context)
         for row in newly_owed if mail else ():
             row.notices = {**row.notices, seat.player: mail and mail.id}
             row.save(only=["notices"])
     referee.happenings, referee.reports, referee.closed_turns, referee.replies = [], [], [], {}
     return answers
+
+
+def _headline(referee: Referee, news: list[Note]) -> Note | None:
+    """The latest piece of news that has a phrase for a subject line."""
+    phrases = Catalogue(template_folders(None, referee.game), BASE_LANGUAGE).phrases
+    headlines = (Note(kind=f"headline_{what.kind}", values=what.values) for what in reversed(news))
+    return next((headline for headline in headlines if headline.kind in phrases), None)
 
 
 def _receipt_context(referee: Referee, seat: Seat, answer: Answer, news: list[Note]) -> View:

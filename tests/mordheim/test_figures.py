@@ -32,7 +32,8 @@ def test_l6_there_are_41_hired_swords_15_personae_2_priests_and_30_locations():
 
 def test_l2_each_of_the_37_lists_makes_a_legal_warband():
     for key in WARBAND_TYPES:
-        assert faults_of(BOOK, roster_of(key, sample_roster(BOOK, key, Terms(), 500, Random(1))), Terms(), 500) == []
+        roster = sample_roster(BOOK, key, Terms(), 500, Random(1), ["Wolves", "Crows", "Embers", "Strays", "Nails"])
+        assert faults_of(BOOK, roster_of(key, roster), Terms(), 500) == []
 
 
 def test_every_name_finds_its_own_row_and_only_the_flagellant_starts_over_his_maxima():

@@ -23,6 +23,7 @@ from pbm.games.mordheim.roster_folder import ROSTERS
 # Three warbands in a camp of two entrances must meet in the first turn.
 _CAMPS = ("30", "30", "30", "1", "2", "9", "1", "2", "9")
 _WARBAND_NAMES = ("Lanterne Nere", "Corvi dello Stir", "Figli della Cometa", "Lame di Sale", "Ratti Grigi", "Ceneri")
+_GROUP_NAMES = ("Lupi", "Cornacchie", "Tizzoni", "Randagi", "Chiodi")
 _CHANCE_OF_STAYING = 0.12
 # In a large campaign every seventh warband is kept on paper, so that the two kinds meet.
 _ONE_ON_PAPER_IN = 7
@@ -39,7 +40,9 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
         kind = chance.choice([key for key, kind in WARBAND_TYPES.items() if kind.alignment == side])
         row = {"name": player, "warband": _WARBAND_NAMES[n % len(_WARBAND_NAMES)], "type": kind, "camp": camp}
         if for_bots and (n + 1) % _ONE_ON_PAPER_IN:
-            files[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(book_for({}), kind, house_terms(kind), budget, chance)
+            files[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(
+                book_for({}), kind, house_terms(kind), budget, chance, _GROUP_NAMES
+            )
         else:
             totals = {"gold": chance.randrange(15, 65, 5), "rating": chance.randint(80, 130), "heroes": 5}
             row |= {column: str(value) for column, value in totals.items()}

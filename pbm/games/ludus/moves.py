@@ -74,6 +74,8 @@ def move_options(state: State, player: PlayerId) -> list[Option]:
         return []
     options = [option for end in routes.cheapest_paths(state, player) for option in _options_at(state, player, end)]
     visits = [(order("STAY"), order("VISIT", name)) for name, place in PLACES.items() if place.is_in(band.camp)]
+    # Moving house is the rarest move, so it is offered after the city.
+    options.sort(key=lambda option: option[0].word == "CAMP")
     return [*options, (order("STAY"),), (order("STAY"), order("REBASE")), *visits]
 
 

@@ -18,7 +18,6 @@ from pbm.games.mordheim.roster import Roster
 from pbm.games.mordheim.terms import Terms
 
 _HEROES = "Aldo Berta Corrado Dagmar Egon Frida Gunter Hilda Isolde Jorg Klaus Lotte Manfred Nives Otto Rolf".split()  # noqa: SIM905
-_GROUPS = ("Lupi", "Cornacchie", "Tizzoni", "Randagi", "Chiodi")
 _HERO_KITS: Sequence[str] = ("sword, helmet", "sword, buckler", "axe, shield", "mace", "sword, light armour", "spear")
 _GROUP_KITS: Sequence[str] = ("club", "spear", "axe", "bow", "hammer, shield")
 _WARES = ("sword", "helmet", "light-armour", "shield", "lucky-charm", "pistol", "healing-herbs", "rope-and-hook")
@@ -26,14 +25,16 @@ _FAVOURITES = ("mighty-blow", "step-aside", "dodge", "resilient", "streetwise", 
 SKILLS = tuple(KNOWN_SKILLS[key].label for key in _FAVOURITES)
 
 
-def sample_roster(book: Book, warband_type: str, terms: Terms, budget: int, chance: Random) -> str:
+def sample_roster(
+    book: Book, warband_type: str, terms: Terms, budget: int, chance: Random, groups: Sequence[str]
+) -> str:
     """A legal roster: it grows by one line at a time, as long as the line adds no fault."""
     units = [unit for unit in book.units[warband_type].values() if "unhired" not in unit.traits]
     names = iter(chance.sample(_HEROES, len(_HEROES)))
     heroes = [unit for unit in units if unit.role != "henchman" for _ in range(unit.most or 1)][:5]
     henchmen = [unit for unit in units if unit.role == "henchman" and unit.cost <= 50]
     wishes = [("HERO", f"{next(names)}, {unit.label['en']}", unit, _HERO_KITS) for unit in heroes]
-    for at, name in enumerate(_GROUPS if henchmen else ()):
+    for at, name in enumerate(groups if henchmen else ()):
         unit = henchmen[at % len(henchmen)]
         wish = ("GROUP", f"{name}, {chance.randint(2, 3)} {unit.label['en']}", unit, _GROUP_KITS)
         wishes.insert(len(wishes) if at else 1, wish)
@@ -68,7 +69,7 @@ def sample_report(roster: Roster, chance: Random) -> list[Order]:
 def wares(desk: Desk) -> Iterator[Order]:
     """A few lines that a market might accept."""
     book, roster = desk.book, desk.roster
-    yield worded_order("SELL", Lot(SHARDS, True, desk.band.shards).worded(book))
+    yield worded_order("SELL", Lot(SHARDS, True, min(desk.band.shards, len(book.tables.shard_prices))).worded(book))
     for item in list(dict.fromkeys(piece.item for piece in roster.stash if piece.item in book.items))[:2]:
         yield worded_order("SELL", Lot(item, True).worded(book))
     for group in roster.of_role("group")[:2]:

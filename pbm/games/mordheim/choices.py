@@ -176,7 +176,9 @@ def _choose(desk: Desk, text: str) -> None:
     desk.band.choices.remove(choice)
     desk.say(note("choice_made", number=choice.number, answer=found[0].label))
     if choice.kind == "gift":
-        typed, _, name = text.partition(":")
-        gifts.settle_gift(desk, choice, found[0].id, clean_name(name if phrase(name) else typed.title()))
+        typed, _, name = text.strip().partition(":")
+        gifts.settle_gift(
+            desk, choice, found[0].id, clean_name(name if phrase(name) else typed[:1].upper() + typed[1:])
+        )
     else:
         _SETTLERS[choice.kind](desk, choice, found[0].id)

@@ -60,7 +60,8 @@ def settle_gift(desk: Desk, choice: Choice, answer: str, name: str = "") -> None
         price = (fighter.cost + desk.amount(getattr(fighter, "dice", ""), "price")[0]) * percent // 100
         recruiting.pay(desk, price, note("ledger_recruit", what=fighter.label))
     member = join(desk, fighter, name)
-    desk.say(note("recruited" if price else "joins_free", name=member.name, unit=fighter.label, amount=price))
+    kind = recruiting.joining(member, fighter) if price else "joins_free"
+    desk.say(note(kind, name=member.name, unit=fighter.label, amount=price))
 
 
 def join(desk: Desk, fighter: Fighter, name: str = "") -> Member:

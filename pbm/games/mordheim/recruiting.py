@@ -11,7 +11,7 @@ from pbm.games.mordheim.losses import find_leader, remove
 from pbm.games.mordheim.names import times
 from pbm.games.mordheim.pending import Market
 from pbm.games.mordheim.roster import DAGGER, Gear, Member, new_member, role_of
-from pbm.games.mordheim.tables import Hireling, Unit
+from pbm.games.mordheim.tables import Fighter, Hireling, Unit
 from pbm.games.mordheim.terms import Terms
 
 
@@ -30,6 +30,12 @@ def pay(desk: Desk, amount: int, why: Note) -> None:
         desk.band.enter(-amount, why)
 
 
+def joining(member: Member, fighter: Fighter) -> str:
+    """The phrase for a paid recruit. One who goes by his unit's name is not announced by it twice."""
+    is_unnamed = member.count == 1 and member.name.casefold() in map(str.casefold, fighter.label.values())
+    return "recruited_unnamed" if is_unnamed else "recruited"
+
+
 def recruit(desk: Desk, market: Market, unit: Unit, name: str, models: int) -> Member:
     roster = desk.roster
     if "unhired" in unit.traits or (unit.role == "leader" and ("replaceable" not in unit.traits or roster.mourning)):
@@ -38,7 +44,7 @@ def recruit(desk: Desk, market: Market, unit: Unit, name: str, models: int) -> M
         member = roster.add(new_member(unit, name, role_of(unit), models))
     price = models * prices.recruit_price(unit, market.terms)
     pay(desk, price, note("ledger_recruit", what=times(models, unit.label)))
-    desk.say(note("recruited", name=member.name, unit=times(models, unit.label), amount=price))
+    desk.say(note(joining(member, unit), name=member.name, unit=times(models, unit.label), amount=price))
     if unit.role == "leader":
         for hero in roster.heroes:
             hero.leader = hero is member
@@ -117,7 +123,7 @@ def hire(desk: Desk, market: Market, hireling: Hireling, name: str) -> None:
     fee = prices.hiring_fee(hireling, market.terms, rolled)
     pay(desk, fee, note("ledger_recruit", what=hireling.label))
     band.shards -= hireling.shards
-    kind = "hired_for_shards" if hireling.shards else "recruited"
+    kind = "hired_for_shards" if hireling.shards else joining(member, hireling)
     desk.say(note(kind, name=member.name, unit=hireling.label, amount=fee, shards=hireling.shards))
 
 

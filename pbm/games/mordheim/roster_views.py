@@ -81,7 +81,7 @@ def roster_view(book: Book, roster: Roster) -> View:
         "models": roster.models,
         "stash": gear_labels(book, roster.stash),
         "boons": [book.label(key) for key in roster.boons],
-        "item_rules": [{"item": item.label, "text": item.text} for item in items.values() if item.text],
+        "item_rules": [{"item": item.label, "text": item.rule} for item in items.values() if item.rule],
     }
 
 

@@ -52,6 +52,14 @@ class Item(Named, Restricted):
     easier_rarity: int = 0
     found_at: str = ""
     text: str = ""
+    italian_text: str = ""
+    polish_text: str = ""
+
+    @property
+    def rule(self) -> dict[str, str]:
+        """By language. One that is left out gets whichever is given."""
+        given = self.text or self.italian_text or self.polish_text
+        return {"en": given, "it": self.italian_text or given, "pl": self.polish_text or given} if given else {}
 
     def is_any(self, tags: tuple[str, ...]) -> bool:
         return self.id in tags or any(tag in tags for tag in self.tags)

@@ -18,6 +18,7 @@ from pbm.games.territories.warbands import trade
 from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
 
 _WARBAND_NAMES = ("Czarne Kruki", "Dzieci Komety", "Szare Wilki", "Popielni", "Żelazna Pięść", "Cienie Stiru")
+_GROUP_NAMES = ("Wilki", "Gawrony", "Głownie", "Przybłędy", "Ćwieki")
 # Near the city, so that the few rounds of the demo see battles.
 _CLOSE_STARTS = ("A3", "A5", "A7", "G4", "G6", "G8")
 _GOLD_KEPT_BACK = 20
@@ -36,7 +37,9 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
             rows[-1]["start"] = _CLOSE_STARTS[seat]
         if for_bots and seat % 2 == 0:
             budget = FIGURES.starting_gold - _GOLD_KEPT_BACK
-            rosters[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(book_for({}), kind, PLAIN_TERMS, budget, chance)
+            rosters[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(
+                book_for({}), kind, PLAIN_TERMS, budget, chance, _GROUP_NAMES
+            )
         else:
             rows[-1] |= {"gold": str(5 * chance.randint(2, 10)), "rating": str(chance.randint(80, 130)), "heroes": "5"}
     shipped = {
