@@ -75,3 +75,24 @@ def test_no_phrase_gives_an_example_of_another_games_order(game):
     phrases = Catalogue(template_folders(None, game), "en").phrases
     shown = {word for text in phrases.values() for word in re.findall(r"\[\[([A-Z]+)", str(text))}
     assert shown - {spec.word for spec in specs_of(game)} == set()
+
+
+@pytest.mark.parametrize(
+    ("game", "language", "words"),
+    [
+        ("ludus", "en", "Turn {turn} is"),
+        ("territories", "en", "Round {turn} is"),
+        ("territories", "it", "Il round {turn} è"),
+        ("dream-masters", "it", "Il giro {turn} è"),
+    ],
+)
+def test_a_shared_phrase_calls_a_turn_what_the_game_does(game, language, words):
+    catalogue = Catalogue(template_folders(None, load_game(game)), language)
+    assert catalogue.translate(catalogue.phrases["last_turn"]).startswith(words)
+
+
+def test_no_shared_text_says_turn_unmarked():
+    unmarked = re.compile(r"(?<![{<])\b[Tt]urns?\b(?! (?:on|up|that into) ?)")
+    shared = [english_messages(folder) for folder in (shipped.TEMPLATES, shipped.TEMPLATES / "mordheim")]
+    texts = [str(text) for found in shared for name in found.keys() - {"files"} for text in found[name]]
+    assert [text for text in texts if unmarked.search(text)] == []

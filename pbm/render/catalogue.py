@@ -1,14 +1,18 @@
 """Phrases by id, in English, and the gettext catalogues that translate them and the templates."""
 
+import re
 import tomllib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from gettext import c2py
 from pathlib import Path
+from typing import Any
 
 from babel.messages.pofile import read_po
 
 Phrase = str | list[str]
+
+_TERM = re.compile(r"<(\w+)>")
 
 
 class Catalogue:
@@ -17,15 +21,22 @@ class Catalogue:
     def __init__(self, folders: Sequence[Path], language: str) -> None:
         self.phrases: dict[str, Phrase] = {}
         self._translations: dict[str, Sequence[str]] = {}
+        self._terms: dict[str, str] = {}
         self._form: Callable[[int], int] = lambda n: int(n != 1)
         for folder in reversed(folders):
             for path in sorted(folder.glob("phrases/*.toml")):
-                self.phrases |= _read_phrases(path, path.stat().st_mtime_ns)
+                self.phrases |= _read_toml(path, path.stat().st_mtime_ns)
+            for path in folder.glob("locale/terms.toml"):
+                self._terms |= _read_toml(path, path.stat().st_mtime_ns).get(language, {})
             for path in (*sorted(folder.glob(f"locale/{language}/*.po")), *folder.glob(f"locale/{language}.po")):
                 translations, self._form = read_translations(path, path.stat().st_mtime_ns)
                 self._translations |= translations
 
     def translate(self, english: Phrase, n: int = 1) -> str:
+        """A word marked as `<turn>` gives way to the game's own term for it."""
+        return _TERM.sub(lambda found: self._terms.get(found[1], found[1]), self._translated(english, n))
+
+    def _translated(self, english: Phrase, n: int) -> str:
         if isinstance(english, str):
             return self._translations.get(english, [english])[0]
         forms = self._translations.get(english[0])
@@ -33,7 +44,7 @@ class Catalogue:
 
 
 @lru_cache(maxsize=256)
-def _read_phrases(path: Path, changed_at: int) -> dict[str, Phrase]:
+def _read_toml(path: Path, changed_at: int) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
