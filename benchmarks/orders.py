@@ -62,8 +62,9 @@ def post_moves(club: BotClub) -> int:
 
 
 def read_mail(home: Path, now: datetime) -> Took:
-    # Like the floor's, its clock starts after the imports.
+    # Like the floor's, its clock starts after the imports. The command line's sets up the garbage collector.
     load_game(GAME)
+    import pbm.cli
     import pbm.worker.advancing  # noqa: F401
 
     with stopwatch() as took, working_on(home, now) as club:

@@ -84,7 +84,7 @@ def _take_mail(club: Club, incoming: Incoming) -> None:
 def _read(club: Club, incoming: Incoming, mail: Correspondence) -> str:
     """Returns the mail's new status."""
     writings = [mail.read_as(seat_applicant(club, mail))] if mail.application else mail.writings
-    referees = {key: Referee(club, Campaign.get_by_id(key)) for key in {one.seat.campaign_id for one in writings}}
+    referees = {one.seat.campaign_id: mail.referee(one.seat.campaign_id) for one in writings}
     for writing in writings:
         referee = referees[writing.seat.campaign_id]
         incoming.seat = writing.seat
@@ -115,7 +115,7 @@ def _needs_review(campaign: Campaign, incoming: Incoming, mail: Correspondence, 
 
 def _must_wait(referee: Referee, arrived: datetime, confirms: bool) -> bool:
     """A mail that came after a deadline is read after that deadline has closed, unless the deadline waits for it."""
-    return any(
+    return deadlines.anything_due(referee.campaign.id, arrived) and any(
         (deadlines.closes_at(referee, row, wait) if confirms else row.due) < arrived
         and deadlines.notices_left_at(row, wait)
         for row, wait in deadlines.running_deadlines(referee)
@@ -128,10 +128,9 @@ def _close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
     def has_come(moment: datetime) -> bool:
         return moment <= club.now and (before is None or moment < before)
 
-    while True:
+    while deadlines.anything_due(campaign_id, min(club.now, before or club.now)):
         campaign = Campaign.get_by_id(campaign_id)
-        moments = [row.due for row in Deadline.where("campaign_id = ?", campaign_id)]
-        if campaign.paused_at or not any(map(has_come, [*moments, *filter(None, [campaign.ends_at])])):
+        if campaign.paused_at:
             return
         closed = False
         with troubles.contained(partial(troubles.campaign_failed, club, campaign)):

@@ -24,6 +24,13 @@ def running_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
     return [] if referee.campaign.paused_at else open_deadlines(referee)
 
 
+def anything_due(campaign_id: int, by: datetime) -> bool:
+    """Whether a deadline or the end date falls on or before a moment. It loads no state."""
+    due = """SELECT 1 FROM deadline WHERE campaign_id = ? AND coalesce(early_at, set_for) <= ?
+    UNION ALL SELECT 1 FROM campaign WHERE id = ? AND ends_at <= ?"""
+    return bool(run(due, campaign_id, by, campaign_id, by).fetchall())
+
+
 def is_away(referee: Referee, player: str) -> bool:
     seat = referee.seat_of(player)
     return bool(seat and seat.away_until and referee.club.now < seat.away_until)
@@ -33,8 +40,9 @@ def follow_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
     """Drops the deadlines of closed waits, sets those of new ones, and returns the new."""
     club, campaign = referee.club, referee.campaign
     timed = {wait.id: wait for wait in referee.waits if wait.deadline}
-    run(f"DELETE FROM deadline WHERE campaign_id = ? AND wait NOT IN {marks(timed)}", campaign.id, *timed)
     known = {wait for (wait,) in run("SELECT wait FROM deadline WHERE campaign_id = ?", campaign.id)}
+    for closed in known - timed.keys():
+        run("DELETE FROM deadline WHERE campaign_id = ? AND wait = ?", campaign.id, closed)
     settings = {**referee.game.deadlines, **referee.settings.deadlines.named}
     opened = []
     for wait in timed.values():

@@ -6,6 +6,7 @@ from typing import Any
 
 from pbm.club.calendar import Calendar
 from pbm.club.campaign import CampaignSettings
+from pbm.engine.copying import Drafted
 from pbm.engine.dice import Dice, PhysicalRoll
 from pbm.engine.line_parser import Grammar
 from pbm.engine.notes import Note, Refused, note
@@ -162,9 +163,9 @@ class Referee:
         moves_on = self.game.progress(step.state) != self.game.progress(self.state)
         if moves_on:
             self._snapshot()
-        if moves_on or not isinstance(given, Proceed) or step.state != self.state:
+        if moves_on or not isinstance(given, Proceed) or (step.state is not self.state and step.state != self.state):
             self._record(type(given).__name__.lower(), given)
-        elif step.state is not self.state and not (step.happenings or step.reports or dice.rolled):
+        elif isinstance(step.state, Drafted) and not (step.happenings or step.reports or dice.rolled):
             return step.answer
         self._keep(step, dice)
         return step.answer
@@ -240,6 +241,8 @@ class Referee:
             if campaign.locked:
                 campaign.locked, campaign.paused_at = False, campaign.restored_at
             campaign.turn, campaign.phase, campaign.step = turn, phase, campaign.step + 1
-        campaign.physical_rolls = [asdict(roll) for roll in dice.physical]
-        campaign.state_format = self.game.state_format
+        if campaign.physical_rolls:
+            campaign.physical_rolls = [asdict(roll) for roll in dice.physical]
+        if campaign.state_format != self.game.state_format:
+            campaign.state_format = self.game.state_format
         campaign.save()

@@ -11,7 +11,7 @@ from pbm.mail.compose import OWN_HEADER
 from pbm.mail.letter import Letter, read_letter
 from pbm.mail.triage import Verdict
 from pbm.mailboxes import mailbox_of
-from pbm.store.models import Campaign, Outgoing, Seat, marks
+from pbm.store.models import Campaign, Outgoing, Seat, marks, run
 from pbm.worker import subjects
 from pbm.worker.applications import Application, application_in
 from pbm.worker.club import Club
@@ -26,6 +26,7 @@ _MOST_KEPT = 1000
 class Correspondence:
     def __init__(self, club: Club, raw: bytes, truncated: bool = False) -> None:
         self._club = club
+        self._referees: dict[int, Referee] = {}
         self.letter: Letter = self._read(raw, truncated, club.settings.language)
         self.own_seats = _seats_at(self.letter.sender)
         # The language decides how text of no stated charset is read.
@@ -132,11 +133,21 @@ class Correspondence:
     def _is_own(self) -> bool:
         # A forward or a redirect can keep our header, so a known sender's mail is never ours by that alone.
         marked = OWN_HEADER.lower() in self.letter.headers and not self.own_seats
-        return marked or bool(Outgoing.where("message_id = ?", self.letter.message_id))
+        return marked or bool(run("SELECT 1 FROM outgoing WHERE message_id = ?", self.letter.message_id).fetchall())
 
     def read_as(self, seat: Seat) -> Writing:
-        seat.campaign = Campaign.get_by_id(seat.campaign_id)
-        return read_writing(Referee(self._club, seat.campaign), seat, self.letter, self.answered_mail)
+        referee = self.referee(seat.campaign_id)
+        seat.campaign = referee.campaign
+        if seat.status == "applicant":
+            # It will imagine that the applicant had joined.
+            referee = Referee(self._club, seat.campaign)
+        return read_writing(referee, seat, self.letter, self.answered_mail)
+
+    def referee(self, campaign_id: int) -> Referee:
+        """The one that reads this letter answers it too."""
+        if campaign_id not in self._referees:
+            self._referees[campaign_id] = Referee(self._club, Campaign.get_by_id(campaign_id))
+        return self._referees[campaign_id]
 
 
 def _seats_at(address: str) -> list[Seat]:

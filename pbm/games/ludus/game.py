@@ -117,6 +117,9 @@ class Ludus(MordheimGame[State]):
         return play
 
     def handle(self, state: State, given: Input, dice: Dice) -> Step[State] | Refusal:
+        if isinstance(given, Proceed) and state.phase == "move" and not reports.has_unseen_choices(state):
+            # It follows every mail, and moves wait for their deadline.
+            return Step(state)
         play = Play(state.draft(), dice=dice)
         try:
             match given:

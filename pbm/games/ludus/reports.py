@@ -35,6 +35,10 @@ def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
     return [*(_sheet(state, player) for player in players), *sheets]
 
 
+def has_unseen_choices(state: State) -> bool:
+    return any(not choice.shown for band in state.bands.values() for choice in band.choices)
+
+
 def follow_up(play: Play, logged: Mapping[PlayerId, int]) -> None:
     """Tells each player what is new since his first `logged` entries, and his new choices, unless a report does."""
     state = play.state
