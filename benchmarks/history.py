@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks.clubs import BotClub, legal_moves
 from benchmarks.measuring import Bench, Row, Took, expect, in_turns, process
 
-_PLAYERS = 4
+_PLAYERS = 3
 
 
 def measure(bench: Bench) -> list[Row]:

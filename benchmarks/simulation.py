@@ -1,38 +1,42 @@
 """`pbm simulate` with 120 players, and with 12."""
 
 import json
-from functools import partial
+import sys
 
 from benchmarks.clubs import GAME
-from benchmarks.measuring import PBM, Bench, Row, Took, expect, in_turns, process, stopwatch
-from pbm.engine.registry import load_game
-from pbm.engine.simulation import simulate
+from benchmarks.measuring import Bench, Row, Took, expect, process
+
+# The command itself, with a count of what is played: the map does not grow with the players, so their battles do.
+_COUNTING = """
+import atexit
+from pbm.cli.app import main
+from pbm.engine import simulation
+
+simulate, steps, battles = simulation.simulate, [], {}
+
+def counted(*arguments):
+    for step in simulate(*arguments):
+        steps.append(None)
+        battles[step.state.turn.number] = step.state.turn.battles
+        yield step
+
+simulation.simulate = counted
+atexit.register(lambda: print(len(steps), sum(len(one.players) for turn in battles.values() for one in turn)))
+main()
+"""
 
 
 def measure(bench: Bench) -> list[Row]:
     turns = bench.scaled(12)
-    few, many = in_turns(1, partial(_command, 12, turns), partial(_command, 120, turns))
-    (step_of_few, few_steps, few_fought), (step, steps, fought) = (_a_step(players, turns) for players in (12, 120))
-    counts = f"{steps:,} steps against {few_steps:,}; {fought:,} warbands sent to battle against {few_fought:,}"
-    return [
-        Row(f"`pbm simulate` with 120 players, {turns} turns", many, "12 players", few, 12),
-        Row("Its mean step", step, "12 players", step_of_few, also=[(counts, True)]),
-    ]
+    (few, few_steps, few_fought), (many, steps, fought) = (_simulate(players, turns) for players in (12, 120))
+    also = [(f"{steps:,} steps against {few_steps:,}; warbands fought {fought:,} times against {few_fought:,}", True)]
+    return [Row(f"`pbm simulate` with 120 players, {turns} turns", many, "12 players", few, 12, also)]
 
 
-def _command(players: int, turns: int) -> Took:
-    took, printed = process([*PBM, "simulate", "--game", GAME, f"--players={players}", f"--turns={turns}", "--json"])
-    status = json.loads(printed)
+def _simulate(players: int, turns: int) -> tuple[Took, int, int]:
+    arguments = ["simulate", "--game", GAME, f"--players={players}", f"--turns={turns}", "--json"]
+    took, printed = process([sys.executable, "-c", _COUNTING, *arguments])
+    line, counts = printed.splitlines()
+    status, (steps, fought) = json.loads(line), map(int, counts.split())
     expect((status["phase"], status["turn"], len(status["players"])) == ("finished", turns, players), "a campaign")
-    return took
-
-
-def _a_step(players: int, turns: int) -> tuple[Took, int, int]:
-    """With the number of steps, and of times that a warband had a battle."""
-    game, steps, fighting = load_game(GAME), 0, {}
-    with stopwatch() as took:
-        for step in simulate(game, players, turns, seed=1):
-            steps += 1
-            fighting[step.state.turn.number] = step.state.turn.battles
-    fought = sum(len(battle.players) for battles in fighting.values() for battle in battles)
-    return Took(took.wall / steps, took.cpu / steps), steps, fought
+    return took, steps, fought
