@@ -115,7 +115,7 @@ def play(club, game, language, players, turns):
     ("game", "language", "players", "turns", "words"),
     [
         ("ludus", "it", 5, 2, {"DESTINAZIONE", "SOSTA", "VINCITORE", "D'ACCORDO", "FC", "FATTO"}),
-        ("territories", "pl", 5, 3, {"RUCH", "POSTÓJ", "OBRONA", "ZWYCIĘZCA"}),
+        ("territories", "pl", 6, 2, {"RUCH", "POSTÓJ", "OBRONA", "ZWYCIĘZCA"}),
         ("dream-masters", "en", 3, 3, {"EXPLORE", "ATTACK", "PLAY"}),
     ],
 )
