@@ -43,3 +43,9 @@ def test_an_items_rule_falls_back_on_whichever_language_is_given():
     assert Item(name="Seal", italian_text="Ripete").rule == {"en": "Ripete", "it": "Ripete", "pl": "Ripete"}
     assert Item(name="Seal", text="Reroll", polish_text="Przerzut").rule["pl"] == "Przerzut"
     assert not Item(name="Seal").rule
+
+
+def test_the_call_for_a_roster_asks_for_all_that_a_roster_needs(club):
+    club.start([{"name": "Ada"}, {"name": "Ben"}], game="territories")
+    about_rosters = club.latest("Ada").text.partition("If you keep it on paper")[0]
+    assert "“TYPE Reikland" in about_rosters
