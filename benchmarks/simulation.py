@@ -28,7 +28,8 @@ main()
 
 def measure(bench: Bench) -> list[Row]:
     turns = bench.scaled(12)
-    (few, few_steps, few_fought), (many, steps, fought) = (_simulate(players, turns) for players in (12, 120))
+    before, (many, steps, fought), after = (_simulate(players, turns) for players in (12, 120, 12))
+    few, few_steps, few_fought = min(before, after, key=lambda run: run[0].wall)
     also = [(f"{steps:,} steps against {few_steps:,}; warbands fought {fought:,} times against {few_fought:,}", True)]
     return [Row(f"`pbm simulate` with 120 players, {turns} turns", many, "12 players", few, 12, also)]
 

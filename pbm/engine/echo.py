@@ -109,11 +109,15 @@ class Echoes:
             if not 0 <= near < len(self._lines):
                 return needed < _CONTEXT
             line, words = self._lines[near]
+            nearest = words[:needed] if direction > 0 else words[-needed:]
+            # Whatever the neighbour is, these words must follow, and looking them up costs less than parsing it.
+            if not self._sent.hold(run + nearest if direction > 0 else nearest + run):
+                return False
             if not self._proves_nothing(line):
-                words = words[:needed] if direction > 0 else words[-needed:]
+                words = nearest
                 needed -= len(words)
             run = run + words if direction > 0 else words + run
-            if not self._sent.hold(run):
+            if words != nearest and not self._sent.hold(run):
                 return False
             if not needed:
                 break

@@ -75,8 +75,10 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
         return []
     if (meant := grammar.vocabulary.alone.get(parser.words[start:])) and "?" not in line:
         return [order.model_copy(update={"line": line}) for order in LineParser(grammar, meant).orders(0) or []]
+    if orders := parser.orders(start):
+        return orders
     lenient = LineParser(grammar, line, lenient=True)
-    if orders := parser.orders(start) or lenient.orders(start):
+    if orders := lenient.orders(start):
         return orders
     if keyword := next(parser.keywords_at(start), None):
         return failed_order(parser, lenient.stop, start, *keyword)

@@ -1,9 +1,12 @@
 """Turns what a referee has to tell into queued mail, in the transaction that changed the state."""
 
+from functools import cache
+
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Report, View
+from pbm.engine.registry import load_game
 from pbm.engine.vocabulary import BASE_LANGUAGE
 from pbm.render.catalogue import Catalogue
 from pbm.store import journal
@@ -30,7 +33,8 @@ def publish(referee: Referee) -> dict[int, View]:
     opened = deadlines.follow_waits(referee)
     documents = Documents(referee)
     answers = {}
-    for seat in referee.seats:
+    has_more_than_replies = bool(referee.happenings or referee.reports or opened)
+    for seat in (seat for seat in referee.seats if has_more_than_replies or seat.id in referee.replies):
         news = [heard.what for heard in referee.happenings if seat.player in heard.audience]
         reports = [report for report in referee.reports if report.to == seat.player]
         newly_owed = [row for row, wait in opened if seat.player in wait.owed_by]
@@ -62,9 +66,14 @@ def publish(referee: Referee) -> dict[int, View]:
 
 def _headline(referee: Referee, news: list[Note]) -> Note | None:
     """The latest piece of news that has a phrase for a subject line."""
-    phrases = Catalogue(template_folders(None, referee.game), BASE_LANGUAGE).phrases
+    phrases = _shipped_phrases(referee.campaign.game)
     headlines = (Note(kind=f"headline_{what.kind}", values=what.values) for what in reversed(news))
     return next((headline for headline in headlines if headline.kind in phrases), None)
+
+
+@cache
+def _shipped_phrases(game: str) -> frozenset[str]:
+    return frozenset(Catalogue(template_folders(None, load_game(game)), BASE_LANGUAGE).phrases)
 
 
 def _receipt_context(referee: Referee, seat: Seat, answer: Answer, news: list[Note]) -> View:
