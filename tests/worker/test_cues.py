@@ -1,10 +1,14 @@
 """A button says what it does, and a subject says what happened."""
 
+import pytest
+
 from pbm.engine.orders import order
 from pbm.engine.registry import load_game
 from pbm.games.mordheim.tables import Item
 from pbm.render.buttons import button_rows
 from pbm.worker.speech import Voice
+from tests.harness import GM, NAME
+from tests.worker.test_links import tap
 
 
 def rows(game, *options):
@@ -49,3 +53,19 @@ def test_the_call_for_a_roster_asks_for_all_that_a_roster_needs(club):
     club.start([{"name": "Ada"}, {"name": "Ben"}], game="territories")
     about_rosters = club.latest("Ada").text.partition("If you keep it on paper")[0]
     assert "“TYPE Reikland" in about_rosters
+
+
+@pytest.mark.parametrize("game", ["ludus", "territories"])
+def test_the_gm_prices_unlisted_gear_with_the_link_that_is_offered(club, game):
+    roster = "HERO Hans, Captain: sword\nGROUP Lads, 3 Warrior: spear\n"
+    club.write(f"campaigns/{NAME}/rosters/Ada.txt", roster)
+    club.start(
+        [{"name": "Ada", "type": "reiklanders"} | ({"camp": 30, "base": 6} if game == "ludus" else {})], game=game
+    )
+    club.do("STAY\nVISIT market" if game == "ludus" else "STAY", "Ada")
+    club.do("RESOLVE")
+    club.do("BUY magic lamp FOR Hans", "Ada")
+    before = club.status()["players"]["Ada"]["gold"]
+    club.tick(days=1)
+    tap(club, GM, "SET Ada price 20")
+    assert club.status()["players"]["Ada"]["gold"] == before - 20

@@ -10,7 +10,7 @@ from pbm.games.mordheim.names import plain
 from pbm.games.mordheim.totals import COUNTS
 from pbm.games.territories.alliances import set_allied
 from pbm.games.territories.state import Play, State, Trip
-from pbm.games.territories.warbands import keeping
+from pbm.games.territories.warbands import enrolment, keeping
 
 _NONE = "none"
 _ON_THE_MAP = ("field=position section", "field=territories choice=none", "field=territories section+")
@@ -29,6 +29,7 @@ SET_SPEC = OrderSpec(
         "player field=fortified answer",
         "player field=scenario text",
         "player field=type type",
+        "player field=price number",
         "section field=owner choice=none",
         "section field=owner player",
         "section field=owner neutral",
@@ -47,6 +48,9 @@ def correct(play: Play, given: Order) -> None:
         change = _set_owner(state, name, values[0])
     elif name not in state.bands:
         raise Refusal(note("not_playing", player=name), given.line)
+    elif values and what == "price":
+        enrolment.decide_on_gear(play, given)
+        return
     elif values and what in _SETTERS:
         owners = dict(state.owners)
         change = _SETTERS[what](state, name, values)

@@ -12,10 +12,7 @@ from pbm.games.territories.land import FIGURES
 from pbm.games.territories.state import Band, Play, State
 from pbm.games.territories.warbands.keeping import PLAIN_TERMS, desk_for
 
-GM_SPECS = (
-    OrderSpec("APPROVE", ["player", "player number"], speaker="gm"),
-    OrderSpec("REFUSE", ["player"], speaker="gm"),
-)
+GM_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("APPROVE", "REFUSE"))
 
 
 def outstanding(band: Band) -> list[str]:
@@ -65,7 +62,16 @@ def approval_waits(state: State) -> list[Wait]:
 
 
 def _pricing(player: PlayerId) -> Order:
-    return order("APPROVE", player, 20)
+    return order("SET", player, "price", 20)
+
+
+def decide_on_gear(play: Play, given: Order) -> None:
+    """APPROVE, REFUSE, or a SET that gives the price of each piece."""
+    player = given.values[0]
+    if not play.state.bands[player].requests:
+        raise Refusal(note("nothing_to_approve", name=player, player=player), given.line)
+    price = int(given.values[2]) if given.word == "SET" else None
+    play.tell(counter.decide_on_gear(desk_for(play, player), given, price, _pricing(player)), player, GM)
 
 
 def decide(play: Play, given: Order) -> None:
@@ -74,8 +80,7 @@ def decide(play: Play, given: Order) -> None:
     if not band or not (band.application or band.requests):
         raise Refusal(note("nothing_to_approve", name=player, player=player), given.line)
     if not band.application:
-        price = next(map(int, given.values[1:]), None)
-        play.tell(counter.decide_on_gear(desk_for(play, player), given, price, _pricing(player)), player, GM)
+        decide_on_gear(play, given)
     elif given.word == "APPROVE":
         _approve(play, player, band.application)
     else:
