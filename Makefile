@@ -11,10 +11,10 @@ install: setup
 	@sh scripts/link-command.sh "$(CURDIR)/$(BIN)/pbm"
 
 test: setup
-	$(BIN)/pytest -n auto -m "not slow"
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
 test-slow: setup
-	$(BIN)/pytest -n auto -m slow
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 # Some rows alone, or smaller: make bench ROWS="orders idle --scale 0.1"
 bench: setup

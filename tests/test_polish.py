@@ -124,6 +124,7 @@ def test_a_polish_players_mails_hold_no_english_and_no_line_begins_with_an_order
     assert [line for line in text.splitlines() for word in words if phrase(line)[: len(word)] == word] == []
 
 
+@pytest.mark.slow
 def test_a_polish_players_pdfs_hold_no_english(tmp_path, quiet_dice):
     files = Club(tmp_path).start(POLES[:2]).latest("Ada").files
     documents = [pypdfium2.PdfDocument(content) for name, content in files.items() if name.endswith(".pdf")]

@@ -5,6 +5,8 @@ import pytest
 from pbm.engine.registry import load_game
 from pbm.worker.speech import Voice
 
+pytestmark = pytest.mark.slow
+
 ADA = """HERO Hans, Captain: sword, helmet
 HERO Otto, Champion: axe
 HERO Kurt, Youngblood: club

@@ -70,7 +70,8 @@ def assert_well_made(pdf, title, *bookmarks):
             assert is_free or MARGIN - 2 < left <= right < page.get_width() - MARGIN + 2
 
 
-@pytest.mark.parametrize("game", ["ludus", pytest.param("territories", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["ludus", "territories"])
 def test_a_battle_sheet_fits_one_page_and_a_roster_two(club, game):
     three_way_battle(club, game)
     battle = printed(club, "battle-*")

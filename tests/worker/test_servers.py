@@ -43,7 +43,8 @@ def text_of(pdf):
     return " ".join(" ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)).split())
 
 
-@pytest.mark.parametrize("kind", ["pymap", pytest.param("dovecot", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["pymap", "dovecot"])
 def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
     if kind == "dovecot" and not dovecot_available() and os.environ.get("CI") != "true":
         pytest.skip("Dovecot 2.3 is not installed")
@@ -76,7 +77,7 @@ def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
     assert "Reported by the player +25 45" in text_of(club.latest("Ada").files["roster-Ada.pdf"])
     assert "MiddleBridge" in text_of(club.latest("Cat").files["map-Cat.pdf"]).replace(" ", "")
     report = club.latest(GM).files["report.pdf"]
-    assert all(part in text_of(report) for part in ("Sent no move: Cat", "won by Ada", "base-effect/Ben/1"))
+    assert all(part in text_of(report) for part in ("Sent no move: Cat", "won by Ada", "base-effect Ben 1"))
     assert (club.home / "outputs/autumn/turn-01/report.pdf").read_bytes() == report
 
 
