@@ -19,6 +19,8 @@ from typer.testing import CliRunner
 
 from pbm.cli.app import app
 from pbm.cli.layout import fitted
+from pbm.cli.output import Terminal
+from pbm.engine.notes import note
 from tests.harness import NAME, START, THREE_PLAYERS, Club
 
 CHECKOUT = Path(__file__).parent.parent
@@ -278,3 +280,12 @@ def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
     pdfs = list(tmp_path.glob("outputs/demo/outputs/demo/turn-0[1-4]/*.pdf"))
     assert {path.stem.partition("-")[0] for path in pdfs} >= {"map", "report", "roster", "battle"}
     assert all(len(pypdfium2.PdfDocument(path)) >= 1 for path in pdfs)
+
+
+@pytest.mark.parametrize(
+    ("game", "language", "word"),
+    [("", "en", "Turn"), ("", "it", "Turno"), ("territories", "en", "Round"), ("dream-masters", "it", "Giro")],
+)
+def test_the_terminal_calls_a_turn_what_the_game_in_hand_does(tmp_path, game, language, word):
+    terminal = Terminal(tmp_path, None, language, game)
+    assert terminal.words(note("demo_phase", turn=4, phase="finished")).startswith(f"{word} 4: ")

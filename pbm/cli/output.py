@@ -23,11 +23,15 @@ LOG_TIME = "%Y-%m-%d %H:%M:%S"
 
 @dataclass
 class Terminal:
-    """`named_home` is the folder given with --home, if any. With `is_log`, faults carry their time."""
+    """`named_home` is the folder given with --home, if any. With `is_log`, faults carry their time.
+
+    What all games can say is said in the terms of `game`, or else of the main one.
+    """
 
     home: Path
     named_home: Path | None
     language: str = ""
+    game: str = ""
     is_log: bool = False
     _wordings: dict[str, list["Wording"]] = field(default_factory=dict)
 
@@ -73,11 +77,12 @@ class Terminal:
 
     def _load_wordings(self) -> list["Wording"]:
         from pbm.club.settings import locale_of
-        from pbm.engine.registry import game_names, load_game
+        from pbm.engine.registry import default_game, game_names, load_game
         from pbm.worker.speech import Voice
 
         language, zone = locale_of(self.home)
-        games = [load_game(name) for name in game_names()]
+        first = self.game or default_game()
+        games = [load_game(name) for name in sorted(game_names(), key=lambda name: name != first)]
         voices = [Voice(None, game, self.language or language, zone) for game in games]
         # A phrase that all games share may name the phases, places and orders of any of them.
         for voice, game in product(voices, games):

@@ -29,6 +29,7 @@ def demo(
     terminal: Terminal = context.obj
     terminal.home = terminal.named_home or _DEMO_HOME
     terminal.language = language if language in ("it", "pl") else "en"
+    terminal.game = game
     with terminal.refusals():
         for progress in play_demo(terminal.home, game or default_game(), language):
             terminal.say(progress)

@@ -77,7 +77,9 @@ def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
     assert "Reported by the player +25 45" in text_of(club.latest("Ada").files["roster-Ada.pdf"])
     assert "MiddleBridge" in text_of(club.latest("Cat").files["map-Cat.pdf"]).replace(" ", "")
     report = club.latest(GM).files["report.pdf"]
-    assert all(part in text_of(report) for part in ("Sent no move: Cat", "won by Ada", "base-effect Ben 1"))
+    assert all(
+        part in text_of(report) for part in ("Sent no move: Cat", "won by Ada", "base-effect Ada 1 (d6): 3 · Ben 1")
+    )
     assert (club.home / "outputs/autumn/turn-01/report.pdf").read_bytes() == report
 
 
