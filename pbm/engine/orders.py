@@ -1,6 +1,6 @@
 """Orders in canonical form, and the specs that say what each word takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -80,6 +80,12 @@ class OrderSpec:
                 if all(_fits(slot, value) for slot, value in zip(slots, values, strict=True)):
                     return slots
         return None
+
+
+def slots_among(specs: Iterable[OrderSpec], given: Order) -> list[Slot]:
+    """By the first spec of its word that fits its values; none if no spec does."""
+    forms = (spec.slots_of(given.values) for spec in specs if spec.word == given.word)
+    return next((slots for slots in forms if slots), [])
 
 
 def _slot(text: str) -> Slot:

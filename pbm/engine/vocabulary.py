@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict
 
-from pbm.engine.orders import NUMERIC, Order, OrderSpec
+from pbm.engine.orders import NUMERIC, Order, OrderSpec, slots_among
 from pbm.engine.protocol import Names
 from pbm.engine.text import Phrase, is_slip_for, phrase
 
@@ -131,8 +131,7 @@ class Vocabulary:
 
     def spell(self, order: Order, specs: Iterable[OrderSpec], language: str) -> str:
         """An order as a speaker of this language would type it."""
-        forms = (spec.slots_of(order.values) for spec in specs if spec.word == order.word)
-        slots = next((slots for slots in forms if slots), [])
+        slots = slots_among(specs, order)
         text = self.keyword(order.word, language)
         if worded := dict(order.worded).get(language):
             return f"{text} {worded}"

@@ -14,7 +14,7 @@ from babel.dates import format_date, format_datetime
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import Fault, Note
-from pbm.engine.orders import Order, OrderSpec, order
+from pbm.engine.orders import Order, OrderSpec, order, slots_among
 from pbm.engine.vocabulary import BASE_LANGUAGE, Vocabulary
 from pbm.render.catalogue import Catalogue, Phrase
 
@@ -69,7 +69,7 @@ class Wording:
     def describe(self, given: Order) -> tuple[str, str]:
         """An order's word, and its values by their full names: to be read, not typed."""
         word = self.vocabulary.keyword(given.word, self.language)
-        slots = next(filter(None, (spec.slots_of(given.values) for spec in self._specs if spec.word == given.word)), [])
+        slots = slots_among(self._specs, given)
         if given.worded or not slots:
             return word, self.spell(given).removeprefix(word).strip()
         named = (self._named(slot.domain, value) for slot, value in zip(slots, given.values, strict=True))

@@ -14,7 +14,7 @@ from pbm.worker.circumstances import turn_answered
 from pbm.worker.club import Club
 from pbm.worker.collecting import BOUNCE, bounced_mail
 from pbm.worker.newcomers import answer_applicant, seat_applicant
-from pbm.worker.outbox import queue
+from pbm.worker.outbox import NOTE, queue
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
 from pbm.worker.senders import Correspondence
@@ -186,4 +186,4 @@ def _set_aside(club: Club, incoming: Incoming, mail: Correspondence, why: Note) 
         campaign = Campaign.get_by_id(seat.campaign_id) if seat else None
         troubles.tell_gms(club, campaign, note("subject_trouble"), what)
         if seat and campaign and seat.player and incoming.rule != BOUNCE:
-            queue(club, campaign, seat, note("subject_refused"), "mail/note.txt", {"what": note("mail_set_aside")})
+            queue(club, campaign, seat, note("subject_refused"), NOTE, {"what": note("mail_set_aside")})

@@ -61,9 +61,7 @@ def _send(club: Club, sender: Sender, press: Press, mail: Outgoing) -> None:
         raw = press.message(mail)
     except Exception as error:
         what = note("trouble_wording", address=mail.recipient, why=troubles.described(error))
-        # A mail about trouble that cannot be worded must not beget another.
-        quiet_for = None if mail.template == "mail/note.txt" else timedelta()
-        troubles.report(club, key, what, mail.seat.campaign, quiet_for)
+        troubles.report_on_mail(club, key, what, mail)
         return
     # The text is kept before it leaves, so that a reply which quotes it is understood wherever the process dies.
     mail.save()

@@ -11,6 +11,7 @@ from pbm.worker import subjects
 from pbm.worker.club import Club
 
 RECEIPT = "mail/receipt.txt"
+NOTE = "mail/note.txt"
 MOST_REPLIES = 20
 REPLY_WINDOW = timedelta(hours=1)
 _LONGEST_THREAD = 50

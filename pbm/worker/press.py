@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from datetime import timedelta
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,7 +25,6 @@ Made = TypeVar("Made")
 
 OUTPUTS = "outputs"
 _CALENDAR = ".ics"
-_NOTE = "mail/note.txt"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -85,8 +83,7 @@ class Press:
             made = self._made(make, campaign, mail.seat.language, part)
         except Exception as error:
             what = note("trouble_mail_part", part=part, why=troubles.described(error))
-            # A mail about trouble must not beget another.
-            troubles.report(self._club, key, what, campaign, None if mail.template == _NOTE else timedelta())
+            troubles.report_on_mail(self._club, key, what, mail)
             return None
         if made:
             troubles.clear(key)

@@ -9,9 +9,9 @@ from peewee import OperationalError
 
 from pbm.engine.notes import Note, Refused, note
 from pbm.store.database import transaction
-from pbm.store.models import Campaign, Seat, Trouble, run
+from pbm.store.models import Campaign, Outgoing, Seat, Trouble, run
 from pbm.worker.club import Club
-from pbm.worker.outbox import queue
+from pbm.worker.outbox import NOTE, queue
 
 INBOX = "inbox"
 FOLDERS = "folders"
@@ -31,6 +31,11 @@ def report(
             trouble.told = True
             tell_gms(club, campaign, note("subject_trouble"), what)
         trouble.save()
+
+
+def report_on_mail(club: Club, key: str, what: Note, mail: Outgoing) -> None:
+    """A mail about trouble that cannot be made must not beget another."""
+    report(club, key, what, mail.seat.campaign, None if mail.template == NOTE else timedelta())
 
 
 def clear(key: str) -> bool:
@@ -68,7 +73,7 @@ def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -
     concerned = Campaign.id == campaign.id if campaign else Campaign.phase != FINISHED
     seats = Seat.select(Seat, Campaign).join(Campaign).where(Seat.player.is_null(), Seat.status == "active", concerned)
     for seat in {seat.addresses[0]: seat for seat in seats}.values():
-        queue(club, seat.campaign, seat, subject, "mail/note.txt", {"what": what})
+        queue(club, seat.campaign, seat, subject, NOTE, {"what": what})
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm.engine.notes import note
-from pbm.engine.orders import Order, OrderSpec, order
+from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.ludus.control import survey
 from pbm.games.ludus.keeping import desk_for, house_terms
@@ -54,12 +54,8 @@ def waits(state: State) -> list[Wait]:
         if (proposal := band.proposal) and not proposal.approved:
             found.append(enrolment.approval_wait(player, proposal, "decide_change" if proposal.restarts else ""))
         elif band.requests:
-            found.append(counter.gear_wait(player, band.requests[0], _pricing(player)))
+            found.append(counter.gear_wait(player, band.requests[0]))
     return found
-
-
-def _pricing(player: PlayerId) -> Order:
-    return order("SET", player, "price", 20)
 
 
 def decide(play: Play, given: Order) -> None:
@@ -120,6 +116,6 @@ def decide_gear(play: Play, player: PlayerId, given: Order) -> None:
     if not play.state.bands[player].requests:
         raise Refusal(note("nothing_to_approve", name=player), given.line)
     price = int(given.values[2]) if given.word == "SET" else None
-    what = counter.decide_on_gear(desk_for(play, player), given, price, _pricing(player))
+    what = counter.decide_on_gear(desk_for(play, player), given, price)
     play.log(player, what)
     play.tell(what, player, GM)

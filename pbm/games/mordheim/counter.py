@@ -75,20 +75,25 @@ def options(desk: Desk, owes_report: bool, can_shop: bool) -> list[Option]:
     return [(line,) for line in lines]
 
 
-def gear_wait(player: PlayerId, request: Request, pricing: Order) -> Wait:
-    """`pricing` shows how this game's GM names a price."""
-    kind, yes = ("decide_price", pricing) if request.price is None else ("decide_gear", order("APPROVE", player))
+def _pricing(player: PlayerId) -> Order:
+    """An example of how the GM names a price."""
+    return order("SET", player, "price", 20)
+
+
+def gear_wait(player: PlayerId, request: Request) -> Wait:
+    is_priced = request.price is not None
+    kind, yes = ("decide_gear", order("APPROVE", player)) if is_priced else ("decide_price", _pricing(player))
     answers = [(yes,), (order("REFUSE", player),)]
     what = note(kind, player=player, item=request.item, amount=request.price, answers=answers)
     return Wait(f"gear/{player}/{request.item}", what, concerns=(player,))
 
 
-def decide_on_gear(desk: Desk, given: Order, named_price: int | None, pricing: Order) -> Note:
+def decide_on_gear(desk: Desk, given: Order, named_price: int | None) -> Note:
     """Settles the oldest request. Gear that came with a price is paid for, so another or a refusal undoes that."""
     request, refused = desk.band.requests.pop(0), given.word == "REFUSE"
     price = request.price if named_price is None else named_price
     if price is None and not refused:
-        raise Refusal(note("price_needed", item=request.item, example=pricing), given.line)
+        raise Refusal(note("price_needed", item=request.item, example=_pricing(desk.player)), given.line)
     if request.price is not None and (refused or price != request.price):
         market.take_back(desk, request)
     if price is not None and price != request.price:

@@ -12,7 +12,7 @@ from pbm.worker import holding, troubles
 from pbm.worker.acts import Act
 from pbm.worker.answer import Answer
 from pbm.worker.guide import attach_guide
-from pbm.worker.outbox import queue
+from pbm.worker.outbox import NOTE, queue
 from pbm.worker.referee import Referee
 from pbm.worker.subjects import new_code
 
@@ -94,7 +94,7 @@ def part_with(act: Act, seat: Seat, farewell: Note) -> None:
     Outgoing.update(status="dropped").where(Outgoing.seat == seat, Outgoing.status == "queued").execute()
     said = [farewell, *([note("gm_reason", reason=act.order.reason)] if act.order.reason else [])]
     context = {"what": note("sentences", sentences=said), "no_footer": True}
-    queue(referee.club, referee.campaign, seat, note("subject_seat"), "mail/note.txt", context)
+    queue(referee.club, referee.campaign, seat, note("subject_seat"), NOTE, context)
     holding.cancel_all(seat)
     _forget_troubles(seat)
     seat.status, seat.standing, seat.application = "left", [], []

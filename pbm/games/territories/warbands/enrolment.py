@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm.engine.notes import note
-from pbm.engine.orders import Order, OrderSpec, order
+from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.mordheim import counter, enrolment
 from pbm.games.mordheim.drafts import Draft
@@ -57,12 +57,8 @@ def approval_waits(state: State) -> list[Wait]:
         if band.application:
             found.append(enrolment.approval_wait(player, band.application))
         elif band.requests:
-            found.append(counter.gear_wait(player, band.requests[0], _pricing(player)))
+            found.append(counter.gear_wait(player, band.requests[0]))
     return found
-
-
-def _pricing(player: PlayerId) -> Order:
-    return order("SET", player, "price", 20)
 
 
 def decide_on_gear(play: Play, given: Order) -> None:
@@ -71,7 +67,7 @@ def decide_on_gear(play: Play, given: Order) -> None:
     if not play.state.bands[player].requests:
         raise Refusal(note("nothing_to_approve", name=player, player=player), given.line)
     price = int(given.values[2]) if given.word == "SET" else None
-    play.tell(counter.decide_on_gear(desk_for(play, player), given, price, _pricing(player)), player, GM)
+    play.tell(counter.decide_on_gear(desk_for(play, player), given, price), player, GM)
 
 
 def decide(play: Play, given: Order) -> None:
