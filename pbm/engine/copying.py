@@ -1,157 +1,74 @@
-"""Copies of a game's state. Every input works on one, and `deepcopy` would take most of the rules' time."""
+"""Deep copies of a game's state. Every input needs one, and `deepcopy` would take most of the rules' time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from copy import deepcopy
-from typing import Any, Self, TypeVar
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-Key = TypeVar("Key")
 Value = TypeVar("Value")
+Model = TypeVar("Model", bound=BaseModel)
 
-# A frozen model joins these when it is first met.
-_UNCHANGING: set[type] = {str, int, bool, float, type(None)}
+_PLAIN = frozenset((str, int, bool, float, type(None)))
 
 
 def copied(value: Value) -> Value:
-    """A deep copy, which shares only what is frozen."""
+    """It shares only what is frozen."""
     kind: Any = type(value)
     whole: Any = value
+    if kind in _PLAIN:
+        return value
     if kind is list:
-        whole = [one if type(one) in _UNCHANGING else copied(one) for one in whole] if whole else []
-    elif kind is dict or kind is _Table:
-        whole = {key: one if type(one) in _UNCHANGING else copied(one) for key, one in dict.items(whole)}
+        whole = list(map(copied, whole))
     elif kind is tuple:
         whole = tuple(map(copied, whole))
-    elif kind not in _UNCHANGING:
-        whole = _copied_model(whole) if isinstance(whole, BaseModel) else deepcopy(whole)
+    elif kind is dict:
+        whole = {key: copied(one) for key, one in whole.items()}
+    elif not _never_changes(kind):
+        whole = copied_model(whole, copied) if BaseModel in kind.__mro__ else deepcopy(whole)
     return whole  # type: ignore[no-any-return]
 
 
-class Drafted(BaseModel):
-    """A state that is changed only in a `draft`. So any part that two of them share is the same in both."""
-
-    def draft(self) -> Self:
-        """A copy to change. An entry of one of its tables, such as a warband, is copied only when it is taken out."""
-        return _with_fields(self, {name: _drafted(value) for name, value in vars(self).items()})
-
-    def settle(self) -> None:
-        """Ends the draft. The entries that were never taken out stay shared."""
-        fields = vars(self)
-        for name, value in fields.items():
-            if type(value) is _Table:
-                fields[name] = glance(value)
-            elif type(value) not in _UNCHANGING and Drafted in type(value).__mro__:
-                value.settle()
-
-
-def glance(table: Mapping[Key, Value]) -> Mapping[Key, Value]:
-    """A draft's table as it stands at this moment, with no entry copied. What it holds must only be read."""
-    if type(table) is _Selection:
-        return table.found
-    return dict(dict.items(table)) if type(table) is _Table else table
-
-
-def taken_out(table: Mapping[Key, Value]) -> list[Value]:
-    """The entries that may have changed in this draft."""
-    if type(table) is not _Table:
-        return list(table.values())
-    return [value for key, value in dict.items(table) if value is not table.original.get(key)]
-
-
-def those(table: dict[Key, Value], fit: Callable[[Value], object]) -> Mapping[Key, Value]:
-    """The entries that fit. Those of a draft are still copied only when taken out."""
-    found = {key: value for key, value in dict.items(table) if fit(value)}
-    return _Selection(table, found) if type(table) is _Table else found
-
-
-class _Table(dict[Key, Value]):
-    def __init__(self, original: dict[Key, Value]) -> None:
-        super().__init__(dict.items(original))
-        self.original = original
-
-    def __getitem__(self, key: Key) -> Value:
-        value = super().__getitem__(key)
-        if value is self.original.get(key):
-            value = self[key] = copied(value)
-        return value
-
-    def __iter__(self) -> Iterator[Key]:
-        # Because this is overridden, `{**table}`, `dict(table)`, `|` and `copy` all go through __getitem__.
-        return super().__iter__()
-
-    def __reduce__(self) -> Any:
-        return dict, (dict(self),)
-
-    def get(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else default  # noqa: SIM401
-
-    def setdefault(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else super().setdefault(key, default)
-
-    def pop(self, key: Any, *default: Any) -> Any:
-        self.get(key)
-        return super().pop(key, *default)
-
-    def popitem(self) -> tuple[Key, Value]:
-        key, value = super().popitem()
-        return key, copied(value) if value is self.original.get(key) else value
-
-    def values(self) -> Any:
-        self._take_all_out()
-        return super().values()
-
-    def items(self) -> Any:
-        self._take_all_out()
-        return super().items()
-
-    def _take_all_out(self) -> None:
-        self.update({key: copied(value) for key, value in super().items() if value is self.original.get(key)})
-
-
-class _Selection(Mapping[Key, Value]):
-    def __init__(self, table: Mapping[Key, Value], found: Mapping[Key, Value]) -> None:
-        self._table = table
-        self.found = found
-
-    def __getitem__(self, key: Key) -> Value:
-        if key not in self.found:
-            raise KeyError(key)
-        return self._table[key]
-
-    def __contains__(self, key: object) -> bool:
-        return key in self.found
-
-    def __iter__(self) -> Iterator[Key]:
-        return iter(self.found)
-
-    def __len__(self) -> int:
-        return len(self.found)
-
-
-def _drafted(value: Any) -> Any:
-    if type(value) in _UNCHANGING:
-        return value
-    if type(value) is dict:
-        return value.copy() if _UNCHANGING.issuperset(map(type, value.values())) else _Table(value)
-    return value.draft() if Drafted in type(value).__mro__ else copied(value)
-
-
-def _copied_model(model: BaseModel) -> BaseModel:
-    if model.model_config.get("frozen"):
-        _UNCHANGING.add(type(model))
-        return model
-    return _with_fields(model, copied(vars(model)))
-
-
-def _with_fields(model: Value, fields: dict[str, Any]) -> Value:
-    """What `model_copy` does, without its checks."""
-    original: Any = model
-    twin = object.__new__(type(model))
-    extra, private = original.__pydantic_extra__, original.__pydantic_private__
-    put = object.__setattr__
+def copied_model(model: Model, copy_nested: Callable[[Any], Any]) -> Model:
+    """What `model_copy` does, at a third of its cost. Its slots are pydantic's own, so a test compares the two."""
+    kind, fields = type(model), vars(model).copy()
+    flat, nested = _changing_fields(kind)
+    for name in flat:
+        fields[name] = fields[name].copy()
+    for name in nested:
+        fields[name] = copy_nested(fields[name])
+    twin, put = object.__new__(kind), object.__setattr__
+    extra, private = model.__pydantic_extra__, model.__pydantic_private__
     put(twin, "__dict__", fields)
-    put(twin, "__pydantic_fields_set__", original.__pydantic_fields_set__.copy())
+    put(twin, "__pydantic_fields_set__", model.__pydantic_fields_set__.copy())
     put(twin, "__pydantic_extra__", None if extra is None else deepcopy(extra))
     put(twin, "__pydantic_private__", None if private is None else deepcopy(private))
     return twin
+
+
+class _Changing(NamedTuple):
+    """Names of fields. A `flat` one is a list or a table of things that never change."""
+
+    flat: list[str]
+    nested: list[str]
+
+
+@cache
+def _changing_fields(kind: type[BaseModel]) -> _Changing:
+    found = _Changing([], [])
+    for name, field in kind.model_fields.items():
+        declared: Any = field.annotation
+        if not _never_changes(declared):
+            is_flat = get_origin(declared) in (list, dict) and _never_changes(get_args(declared)[-1])
+            (found.flat if is_flat else found.nested).append(name)
+    return found
+
+
+@cache
+def _never_changes(declared: Any) -> bool:
+    if get_origin(declared) in (Union, UnionType, tuple):
+        return all(part is ... or _never_changes(part) for part in get_args(declared))
+    is_frozen = getattr(declared, "model_config", {}).get("frozen", False)
+    return is_frozen or declared in _PLAIN or get_origin(declared) is Literal

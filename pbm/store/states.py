@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
-from pbm.engine.copying import Drafted
+from pbm.engine.drafting import Drafted
 from pbm.store.models import Campaign, run
 
 

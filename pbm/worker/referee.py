@@ -6,8 +6,8 @@ from typing import Any
 
 from pbm.club.calendar import Calendar
 from pbm.club.campaign import CampaignSettings
-from pbm.engine.copying import Drafted
 from pbm.engine.dice import Dice, PhysicalRoll
+from pbm.engine.drafting import Drafted
 from pbm.engine.line_parser import Grammar
 from pbm.engine.notes import Note, Refused, note
 from pbm.engine.orders import Order

@@ -1,56 +1,52 @@
-import pytest
+from typing import Any
+
 from pydantic import BaseModel
 
-from pbm.engine.copying import Drafted, copied, those
-from pbm.engine.registry import game_names, load_game
-from pbm.engine.simulation import simulate
+from pbm.engine.copying import copied
+
+
+class Coin(BaseModel, frozen=True):
+    worth: int
 
 
 class Purse(BaseModel):
-    coins: list[int] = []
+    coins: list[Coin] = []
 
 
-class Town(Drafted):
-    purses: dict[str, Purse]
+class Hoard(BaseModel):
+    name: str = ""
+    spare: Purse | None = None
+    pair: tuple[Purse, ...] = ()
+    tally: dict[str, int] = {}
+    rows: dict[str, list[int]] = {}
+    anything: dict[str, Any] = {}
 
 
-WAYS_TO_AN_ENTRY = {
-    "index": lambda table: table["Ada"],
-    "get": lambda table: table.get("Ada"),
-    "setdefault": lambda table: table.setdefault("Ada", Purse()),
-    "pop": lambda table: table.pop("Ada"),
-    "popitem": lambda table: [table.popitem(), table.popitem()][1][1],
-    "values": lambda table: next(iter(table.values())),
-    "items": lambda table: next(iter(table.items()))[1],
-    "unpacking": lambda table: {**table}["Ada"],
-    "union": lambda table: ({} | table | {})["Ada"],
-    "copy": lambda table: table.copy()["Ada"],
-    "those": lambda table: dict(those(table, lambda purse: purse.coins).items())["Ada"],
-    "copied": lambda table: copied(table)["Ada"],
-}
+def hoard():
+    return Hoard(
+        spare=Purse(coins=[Coin(worth=1)]), pair=(Purse(),), tally={"a": 1}, rows={"a": [1]}, anything={"a": [{1}]}
+    )
 
 
-@pytest.mark.parametrize("way", WAYS_TO_AN_ENTRY)
-def test_no_way_into_a_draft_reaches_the_original(way):
-    town = Town(purses={"Ada": Purse(coins=[1]), "Ben": Purse(coins=[2])})
-    WAYS_TO_AN_ENTRY[way](town.draft().purses).coins.append(5)
-    assert town.model_dump() == {"purses": {"Ada": {"coins": [1]}, "Ben": {"coins": [2]}}}
+def test_no_change_to_a_copy_reaches_the_original():
+    original = hoard()
+    twin = copied(original)
+    twin.name = "other"
+    twin.spare.coins.clear()
+    twin.pair[0].coins.append(Coin(worth=2))
+    twin.tally["a"] = 2
+    twin.rows["a"].append(2)
+    twin.anything["a"][0].add(2)
+    assert original == hoard()
+    assert "name" not in original.model_fields_set
 
 
-def test_a_settled_draft_keeps_its_changes_and_shares_the_rest():
-    town = Town(purses={"Ada": Purse(coins=[1]), "Ben": Purse(coins=[2])})
-    draft = town.draft()
-    draft.purses["Ada"].coins.append(5)
-    draft.purses["Ada"].coins.append(6)
-    draft.settle()
-    assert draft.model_dump() == {"purses": {"Ada": {"coins": [1, 5, 6]}, "Ben": {"coins": [2]}}}
-    assert draft.purses["Ben"] is town.purses["Ben"]
+def test_a_copy_shares_what_is_frozen():
+    original = hoard()
+    assert copied(original).spare.coins[0] is original.spare.coins[0]
 
 
-@pytest.mark.parametrize("name", game_names())
-def test_no_step_changes_an_earlier_state(name):
-    game = load_game(name)
-    seen = [(step.state, step.state.model_dump_json()) for step in simulate(game, game.demo_players, 3, seed=4)]
-    assert len(seen) > 20
-    for state, as_it_was in seen:
-        assert state.model_dump_json() == as_it_was
+def test_a_copy_fills_every_slot_as_pydantic_does():
+    ours, theirs = copied(hoard()), hoard().model_copy(deep=True)
+    for slot in BaseModel.__slots__:
+        assert getattr(ours, slot) == getattr(theirs, slot)

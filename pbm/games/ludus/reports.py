@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pbm.engine.copying import glance
+from pbm.engine.drafting import glance
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
 from pbm.games.ludus import views

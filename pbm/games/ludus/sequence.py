@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbm.engine.copying import glance
+from pbm.engine.drafting import glance
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.board import Board
-from pbm.engine.copying import those
+from pbm.engine.drafting import those
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId
@@ -20,7 +20,7 @@ from pbm.games.mordheim.warband import Warband
 
 
 class Rules(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
     control_ties: Literal["nobody", "rating"] = "nobody"
     camps_score: bool = False
@@ -34,7 +34,7 @@ Text = str | Annotated[dict[Literal["en", "it", "pl"], str], Field(min_length=1)
 class Mission(BaseModel):
     """`points` are extra ones for controlling a section; the `reward` goes to those who achieve it."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
     title: Text = ""
     text: Text = ""

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pbm.engine.copying import Drafted, taken_out
 from pbm.engine.dice import Dice
+from pbm.engine.drafting import Drafted, taken_out
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId, Refusal, Step, Viewer
 from pbm.games.mordheim.aftermath import Casualties

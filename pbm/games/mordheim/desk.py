@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from pbm.engine.copying import copied, glance
+from pbm.engine.copying import copied
 from pbm.engine.dice import Dice, RollSpec, label_part
+from pbm.engine.drafting import glance
 from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId
 from pbm.games.mordheim.amounts import amount_from, dice_in

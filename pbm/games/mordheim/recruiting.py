@@ -1,5 +1,6 @@
 """Paying for new models, for hirelings, and for their upkeep."""
 
+from pbm.engine.drafting import glance
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim import prices
@@ -100,7 +101,7 @@ def add_veterans(desk: Desk, market: Market, group: Member, models: int) -> None
 
 
 def employer_of(desk: Desk, persona: Hireling) -> str:
-    for player, band in desk.bands.items():
+    for player, band in glance(desk.bands).items():
         hired = [member.unit for member in band.roster.members if member.hired] if band.roster else band.hirelings
         if persona.id in hired:
             return player

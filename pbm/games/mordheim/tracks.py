@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from pbm.engine.protocol import PlayerId
 
 
-class Tracks(BaseModel):
+class Tracks(BaseModel, frozen=True):
     """The ways that warbands took in that `turn`, and the places where they fought. All of it is public."""
 
     turn: int = 0

@@ -9,7 +9,7 @@ from pbm.games.mordheim.pending import Choice, Market, Request
 from pbm.games.mordheim.roster import Roster
 
 
-class Entry(BaseModel):
+class Entry(BaseModel, frozen=True):
     amount: int
     why: Note
 
