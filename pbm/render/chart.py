@@ -58,9 +58,7 @@ def draw_chart(turns: Sequence[Mapping[str, Any]]) -> str:
         return ""
     lines.sort(key=lambda line: -line.last)
     layers, height = _bars(lines) if len(scores) == 1 else _curves(lines, min(scores), max(scores))
-    drawing = svg.element("g", "".join(map(svg.layer, layers)), font_family="Cardo", stroke_linejoin="round")
-    box = f"0 0 {_WIDTH} {height}"
-    return svg.element("svg", drawing, xmlns="http://www.w3.org/2000/svg", viewBox=box, width="100%")
+    return svg.drawing(layers, _WIDTH, height)
 
 
 def _bars(lines: Sequence[_Line]) -> tuple[list[list[Mark]], int]:

@@ -4,11 +4,11 @@ import pytest
 
 from pbm.engine.registry import load_game
 from pbm.render.maps import draw_map, load_artwork
+from pbm.render.maps.diagram import draw_diagram
 from pbm.render.maps.geometry import Box, encloses
 from pbm.render.maps.illustrated import draw_illustrated
 from pbm.render.maps.lettering import text_width, wrap_evenly
 from pbm.render.maps.pictured import Picture, draw_pictured
-from pbm.render.maps.plain import draw_plain
 from pbm.render.maps.svg import Words, extent
 from pbm.render.maps.view import MapView
 from pbm.worker.speech import Voice
@@ -72,7 +72,7 @@ def test_every_name_stands_whole_on_a_diagram_and_over_a_picture_too(shipped, la
     names = names_in(language, shipped)
     span = Box.bounding([(section.x, section.y) for section in view.sections])
     picture = Picture(jpeg="", size=(span.right * 1.08, span.bottom * 1.08), places=frozenset())
-    for drawn in (draw_plain(view, names), draw_pictured(view, names, picture)):
+    for drawn in (draw_diagram(view, names), draw_pictured(view, names, picture)):
         check_labels(drawn, view, names)
         cards = map(Box.bounding, drawn.outlines.values())
         assert all(one.gap(other) >= 0 for one, other in combinations(cards, 2))

@@ -5,7 +5,7 @@ import pytest
 from PIL import ImageChops, ImageStat
 
 from pbm.render.maps import draw_map, emblem_svg, key_svg, load_artwork
-from pbm.render.maps.common import region_edges
+from pbm.render.maps.common_map import region_edges
 from pbm.render.maps.geometry import Box, encloses, length
 from pbm.render.pdf import make_pdf
 from tests.maps.reading import letters, shapes

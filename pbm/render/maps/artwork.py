@@ -44,6 +44,7 @@ class Plot(_Strict):
 
     @model_validator(mode="after")
     def _houses_are_a_cover(self) -> Self:
+        """A club's copy of older artwork says `"houses": true`."""
         self.cover = self.cover or ("houses" if self.houses else None)
         return self
 
@@ -75,6 +76,7 @@ class Artwork(_Strict):
     above: list[Scenery] = []
 
     def __hash__(self) -> int:
+        """Enough for a key of the drawings' cache: equality tells the rest."""
         return hash((self.about, self.size))
 
     @model_validator(mode="after")

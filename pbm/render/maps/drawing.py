@@ -1,4 +1,4 @@
-"""Chooses how to draw a board: on the club's picture, on artwork that depicts it, or as a plain diagram."""
+"""Chooses how to draw a board: on the club's picture, on artwork that depicts it, or as a diagram."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -8,10 +8,10 @@ from typing import Any
 
 from pbm.render.maps import svg
 from pbm.render.maps.artwork import Artwork, ArtworkError, load_artwork
-from pbm.render.maps.common import CommonMap, for_reader
+from pbm.render.maps.common_map import CommonMap, for_reader
+from pbm.render.maps.diagram import draw_diagram
 from pbm.render.maps.illustrated import draw_illustrated
 from pbm.render.maps.pictured import Picture, draw_pictured
-from pbm.render.maps.plain import draw_plain
 from pbm.render.maps.view import MapView
 
 log = logging.getLogger(__name__)
@@ -59,5 +59,5 @@ def _common_map(
         case Picture():
             common = draw_pictured(view, dict(names), backdrop)
         case None:
-            common = draw_plain(view, dict(names))
+            common = draw_diagram(view, dict(names))
     return common, svg.layer(mark for label in common.labels.values() for mark in label.marks)

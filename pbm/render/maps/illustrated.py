@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pbm.render.maps import marks, svg
 from pbm.render.maps.arrows import draw_routes
 from pbm.render.maps.artwork import Artwork, Link, Plot, Scenery
-from pbm.render.maps.common import CommonMap
+from pbm.render.maps.common_map import CommonMap
 from pbm.render.maps.crossings import ways_across
 from pbm.render.maps.geometry import Box
 from pbm.render.maps.labels import fit_label

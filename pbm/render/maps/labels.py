@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
 from pbm.render.maps.geometry import Box, Point, span_at
 from pbm.render.maps.lettering import shorten, wrap, wrap_evenly
 from pbm.render.maps.marks import Look
-from pbm.render.maps.pieces import Piece, counters, id_plate, landmark, name_line
+from pbm.render.maps.pieces import Piece, counters, id_plate, landmark_piece, name_line
 from pbm.render.maps.svg import Mark
 from pbm.render.maps.view import MapView, Section
 
@@ -60,15 +60,17 @@ def fit_label(
     section: Section,
     name: str,
     outline: Sequence[Point],
-    sight: str | None = None,
+    landmark: str | None = None,
     obstacles: Sequence[Box] = (),
 ) -> Label:
-    """The roomiest arrangement that fits, with the landmark `sight` if there is room.
+    """The roomiest arrangement that fits, with the `landmark` if there is room.
 
     Counters shrink before the name is cut, and none is ever left out.
     """
     room = _room(tuple(outline), tuple(obstacles))
-    for rows, style in _arrangements(view, section, "" if name == section.id else name, room.bounds.width, sight):
+    name, widest = "" if name == section.id else name, room.bounds.width
+    tries = chain(_arrangements(view, section, name, widest, landmark), _last_resorts(view, section, name, widest))
+    for rows, style in tries:
         if corner := room.find(rows, style.margin):
             return _set(rows, corner)._replace(strain=(style.type_size < 11) + (style.counter_size < 12))
     middle, height = room.bounds.centre
@@ -76,13 +78,14 @@ def fit_label(
 
 
 def _arrangements(
-    view: MapView, section: Section, name: str, widest: float, sight: str | None
+    view: MapView, section: Section, name: str, widest: float, landmark: str | None
 ) -> Iterator[tuple[list[Row], Style]]:
+    """With the whole name, from the roomiest style to the tightest."""
     for style in _STYLES:
         size, full = style.type_size, widest - 2 * style.margin
         heading = [id_plate(section, size + 1, full)]
-        if sight and style.landmark_scale:
-            heading.insert(0, landmark(sight, style.landmark_scale))
+        if landmark and style.landmark_scale:
+            heading.insert(0, landmark_piece(landmark, style.landmark_scale))
         tokens = counters(view, section, style.counter_size)
         for width in (full * share for share in _WIDTH_SHARES):
             lines: list[Row] = [[name_line(words, size)] for words in wrap_evenly(name, size, width)]
@@ -90,12 +93,20 @@ def _arrangements(
                 yield [*_flow([*heading, *tokens], width), *lines], style
             else:
                 yield [heading, *lines, *_flow(tokens, width)], style
+
+
+def _last_resorts(view: MapView, section: Section, name: str, widest: float) -> Iterator[tuple[list[Row], Style]]:
+    """In the tightest style: ever less of the name, and then ever smaller counters."""
+    style = _STYLES[-1]
+    size, full = style.type_size, widest - 2 * style.margin
+    plate = id_plate(section, size + 1, full)
+    pieces = [plate, *counters(view, section, style.counter_size)]
     for kept in reversed(range(_MOST_LINES + 1)):
         for width in (full * share for share in _WIDTH_SHARES):
             lines = [[name_line(words, size)] for words in _abridged(name, size, width, kept)]
-            yield [*_flow([*heading, *tokens], width), *lines], style
+            yield [*_flow(pieces, width), *lines], style
     for counter_size in (8, 6, 4, 2):
-        yield _flow([*heading, *counters(view, section, counter_size)], full * 0.85), style
+        yield _flow([plate, *counters(view, section, counter_size)], full * 0.85), style
 
 
 def _abridged(name: str, size: float, width: float, kept: int) -> list[str]:

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict
 
 from pbm.render.maps import svg
 from pbm.render.maps.cards import label_cards
-from pbm.render.maps.common import CommonMap
+from pbm.render.maps.common_map import CommonMap
+from pbm.render.maps.diagram import draw_cards
 from pbm.render.maps.geometry import Box, Point
-from pbm.render.maps.plain import draw_cards
 from pbm.render.maps.spacing import page_for, place_cards, pushed_apart
 from pbm.render.maps.svg import Ink, Shape
 from pbm.render.maps.view import MapView

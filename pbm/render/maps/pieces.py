@@ -24,7 +24,7 @@ def name_line(words: str, size: float) -> Piece:
     return Piece(width, size * 1.08, lambda x, y: [Words(words, (x, y + size * 0.28), size, bold=True)])
 
 
-def landmark(name: str, scale: float) -> Piece:
+def landmark_piece(name: str, scale: float) -> Piece:
     box = stamp_box(name)
     (across, up), height = box.centre, box.height * scale + 2
     return Piece(

@@ -155,6 +155,12 @@ def whole_map(sheets: Iterable[str], width: float, height: float) -> str:
     return _root(content, **{"class": "inlaid"}, viewBox=f"0 0 {number(width)} {number(height)}", width="100%")
 
 
+def drawing(marks_by_layer: Iterable[Iterable[Mark]], width: float, height: float) -> str:
+    """As wide as whatever holds it, and drawn with its page."""
+    content = _inheriting("".join(map(layer, marks_by_layer)))
+    return _root(content, viewBox=f"0 0 {number(width)} {number(height)}", width="100%")
+
+
 def icon(marks: Iterable[Mark]) -> str:
     """A drawing that reaches 10 units from the origin, at the size of a letter."""
     content = _inheriting(layer(marks))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pbm.render.maps import marks, svg
 from pbm.render.maps.arrows import draw_routes
 from pbm.render.maps.cards import label_cards
-from pbm.render.maps.common import CommonMap
+from pbm.render.maps.common_map import CommonMap
 from pbm.render.maps.geometry import Box, Point
 from pbm.render.maps.labels import Label
 from pbm.render.maps.spacing import page_for, place_cards
@@ -17,7 +17,7 @@ _COUNTRY = "#dfdcb4"
 _VERGE = "#5d4a30"
 
 
-def draw_plain(view: MapView, names: Mapping[str, str]) -> CommonMap:
+def draw_diagram(view: MapView, names: Mapping[str, str]) -> CommonMap:
     page = page_for(len(view.sections))
     boxes = place_cards([(section.x, section.y) for section in view.sections], page)
     cards, labels = label_cards(view, names, boxes, page)
