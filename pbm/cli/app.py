@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from pbm.cli import keeping, playing, setting_up, tools
-from pbm.cli.completing import club_folder
 from pbm.cli.output import LOG_TIME, Terminal
+from pbm.cli.parameters import club_folder
 
 _FIRST_STEPS = ("init", "new autumn", "check", "start autumn", "run")
 _EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pbm.cli.output import Terminal
-from pbm.cli.setting_up import Name
+from pbm.cli.parameters import CampaignName
 from pbm.engine.notes import note
 
 Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The archive, a zip file.")]
@@ -32,7 +32,7 @@ def restore(context: typer.Context, file: Archive) -> None:
     terminal.say(note("club_restored", folder=str(terminal.home), paused=paused or None))
 
 
-def export(context: typer.Context, name: Name) -> None:
+def export(context: typer.Context, name: CampaignName) -> None:
     """Write out a campaign's history. It goes under outputs/NAME/, as JSON and as a spreadsheet."""
     from pbm.worker.exporting import export
 

@@ -6,14 +6,11 @@ from typing import Annotated
 
 import typer
 
-from pbm.cli import completing
 from pbm.cli.output import Terminal, print_fitted, print_json
-from pbm.cli.setting_up import Name
+from pbm.cli.parameters import AsJson, CampaignName, campaign_argument
 from pbm.engine.notes import Refused, note
 
 log = logging.getLogger(__name__)
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def tick(
@@ -54,7 +51,7 @@ def run(
 
 def do(
     context: typer.Context,
-    name: Name,
+    name: CampaignName,
     text: Annotated[str, typer.Argument(metavar="TEXT", help='Order lines, such as "WINNER Ada".')],
     player: Annotated[
         str | None, typer.Option("--as", metavar="PLAYER", help="Give the orders for this player, who gets a copy.")
@@ -75,10 +72,7 @@ def do(
 
 def status(
     context: typer.Context,
-    name: Annotated[
-        str | None,
-        typer.Argument(metavar="[NAME]", autocompletion=completing.campaigns, help="One campaign. Default: all."),
-    ] = None,
+    name: Annotated[str | None, campaign_argument("One campaign. Default: all.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show where things stand. Never shows a sealed order."""

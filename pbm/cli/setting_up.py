@@ -4,22 +4,9 @@ from typing import Annotated
 
 import typer
 
-from pbm.cli import completing
 from pbm.cli.output import Terminal
+from pbm.cli.parameters import CampaignName, Language, Provider, campaign_argument, game_option
 from pbm.engine.notes import Refused, note
-
-Name = Annotated[
-    str,
-    typer.Argument(
-        metavar="NAME", autocompletion=completing.campaigns, help="The campaign: its folder's name under campaigns/."
-    ),
-]
-Language = Annotated[str, typer.Option(metavar="CODE", autocompletion=completing.languages, help="en, it or pl.")]
-
-
-def game_option(help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option("--game", metavar="GAME", autocompletion=completing.games, help=help)
-    return option
 
 
 def init(
@@ -27,12 +14,7 @@ def init(
     address: Annotated[str, typer.Option("--address", metavar="ADDRESS", help="The club's mail address.")] = "",
     language: Language = "",
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="Such as Europe/Rome. Default: this machine's.")] = "",
-    provider: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME", autocompletion=completing.providers, help="gmail, microsoft365, aruba, wp or onet."
-        ),
-    ] = "",
+    provider: Provider = "",
 ) -> None:
     """Set up a club folder and its mailbox.
 
@@ -99,7 +81,7 @@ def check(context: typer.Context) -> None:
     raise typer.Exit(1 if faults else 0)
 
 
-def start(context: typer.Context, name: Name) -> None:
+def start(context: typer.Context, name: CampaignName) -> None:
     """Open a campaign from its files.
 
     The first notices leave on the next tick.
@@ -113,9 +95,7 @@ def start(context: typer.Context, name: Name) -> None:
 
 def guide(
     context: typer.Context,
-    name: Annotated[
-        str, typer.Argument(metavar="[NAME]", autocompletion=completing.campaigns, help="Default: the only campaign.")
-    ] = "",
+    name: Annotated[str, campaign_argument("Default: the only campaign.")] = "",
     language: Language = "",
 ) -> None:
     """Print a campaign's guide for players, as a PDF.

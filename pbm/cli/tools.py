@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from pbm.cli.output import Terminal, print_fitted, print_json
-from pbm.cli.playing import AsJson
-from pbm.cli.setting_up import Language, game_option
+from pbm.cli.parameters import AsJson, Language, game_option
 from pbm.engine.notes import Fault, Refused, note
 
 _DEMO_HOME = Path("outputs/demo")
