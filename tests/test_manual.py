@@ -9,7 +9,7 @@ import typer.main
 
 from pbm import shipped
 from pbm.cli.app import app
-from pbm.club.campaign import CampaignSettings, Deadlines
+from pbm.club.campaign_settings import CampaignSettings, Deadlines
 from pbm.club.settings import ClubSettings
 from pbm.club.words import load_vocabulary
 from pbm.engine.registry import game_names, load_game

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from pbm.club.campaign import Deadlines
+from pbm.club.campaign_settings import Deadlines
 from pbm.club.timing import Weekly, parse_deadline, parse_night
 
 _DAY = timedelta(days=1)

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 from pydantic_core import PydanticCustomError
 
-from pbm.club.text_files import CUSTOM_ERROR
 from pbm.club.timing import parse_deadline, parse_duration, parse_night
+from pbm.club.toml_files import CUSTOM_ERROR
 
 LanguageCode = Literal["en", "it", "pl"]
 LANGUAGES: tuple[str, ...] = get_args(LanguageCode)

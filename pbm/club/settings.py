@@ -12,7 +12,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from pbm.club.fields import Address, Language, Settings, ZoneName, lower_case, one_or_more, wrong
-from pbm.club.text_files import TomlFile, read_text
+from pbm.club.text_files import read_text
+from pbm.club.toml_files import TomlFile
 from pbm.engine.notes import Fault, Refused, note
 
 SETTINGS_FILE = "pbm.toml"

@@ -7,7 +7,7 @@ from typing import Any
 
 from pbm import shipped
 from pbm.club.fields import LANGUAGES
-from pbm.club.text_files import TomlFile
+from pbm.club.toml_files import TomlFile
 from pbm.engine.protocol import Game
 from pbm.engine.vocabulary import Vocabulary, WordFile
 

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from pbm.club.campaign import CampaignSettings
+from pbm.club.campaign_settings import CampaignSettings
 from pbm.club.timing import parse_duration
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Wait

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pbm.club.campaign import CampaignSettings
+from pbm.club.campaign_settings import CampaignSettings
 from pbm.club.fields import LANGUAGES
 from pbm.club.settings import ClubSettings
 from pbm.club.timing import Weekly, parse_deadline, parse_night

@@ -1,6 +1,7 @@
 """What a campaign's maps are drawn with: the size of paper, and the club's picture as it was last read."""
 
-from pbm.club.campaign import CampaignFiles, MapSettings
+from pbm.club.campaign import CampaignFiles
+from pbm.club.campaign_settings import MapSettings
 from pbm.engine.protocol import View
 from pbm.store.models import Campaign, Document
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from pbm.club.campaign import CampaignSettings, campaign_names, read_campaign
+from pbm.club.campaign import campaign_names, read_campaign
+from pbm.club.campaign_settings import CampaignSettings
 from pbm.club.fields import LANGUAGES
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Refused, note

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from pbm.club.calendar import Calendar
-from pbm.club.campaign import CampaignSettings
+from pbm.club.campaign_settings import CampaignSettings
 from pbm.engine.dice import Dice, PhysicalRoll
 from pbm.engine.drafting import Drafted
 from pbm.engine.line_parser import Grammar

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from pbm.club.campaign import CampaignSettings
+from pbm.club.campaign_settings import CampaignSettings
 from pbm.store.models import Campaign, Deadline, Held, Seat
 from pbm.worker.club import Club
 from pbm.worker.deadlines import TIME_TO_ANSWER, reminder_moments

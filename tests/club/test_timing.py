@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from pbm.club.calendar import Calendar
-from pbm.club.campaign import Deadlines
+from pbm.club.campaign_settings import Deadlines
 from pbm.club.dates import parse_day
 from pbm.club.timing import parse_deadline
 
