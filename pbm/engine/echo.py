@@ -53,11 +53,14 @@ class Echoes:
         self._echoed: set[Phrase] = set()
         self._typed: Counter[Phrase] = Counter()
         quoted = self._in_long_quotations()
-        for index, (_, words) in enumerate(self._lines):
+        as_written = self._rejoin_cut_words(quoted)
+        if any(pieces[1:] for pieces in as_written):
+            quoted = self._in_long_quotations()
+        for index, pieces in enumerate(as_written):
             if index in quoted or self._is_echo(index):
-                self._echoed.add(words)
+                self._echoed.update(pieces)
             else:
-                self._typed[words] += 1
+                self._typed.update(pieces)
 
     def removed_from(self, text: str) -> str:
         """A line that was both typed and echoed stays as often as it was typed."""
@@ -75,6 +78,25 @@ class Echoes:
         lines = text.splitlines()
         first = next((at for at, line in enumerate(lines) if phrase(line) in self._echoed), len(lines))
         return "\n".join(lines[first:])
+
+    def _rejoin_cut_words(self, quoted: set[int]) -> list[list[Phrase]]:
+        """Joins the lines that a client cut inside a word of ours, such as a hash. Returns each line's pieces."""
+        lines: list[tuple[str, Phrase]] = []
+        pieces: list[list[Phrase]] = []
+        for index, (line, words) in enumerate(self._lines):
+            if lines and index - 1 not in quoted and (joined := self._joined_at_a_cut(lines[-1][1], words)):
+                lines[-1] = (lines[-1][0] + line, joined)
+                pieces[-1].append(words)
+            else:
+                lines.append((line, words))
+                pieces.append([words])
+        self._lines = lines
+        return pieces
+
+    def _joined_at_a_cut(self, above: Phrase, below: Phrase) -> Phrase:
+        start = (*above[:-1], above[-1] + below[0])
+        # The last word may be cut in its turn, so it is not looked up.
+        return start + below[1:] if self._sent.hold(start + below[1:-1]) else ()
 
     def _in_long_quotations(self) -> set[int]:
         """A short cut: the lines that run on as far as `_runs_on` looks, whatever their neighbours are."""

@@ -52,7 +52,7 @@ def test_orders_only_in_a_quote_are_held(club):
 )
 def test_a_move_above_or_below_a_quote_without_marks_is_found(club, layout):
     notice = club.start().latest("Ada").text
-    quote = textwrap.fill(notice, 40, break_long_words=False)
+    quote = textwrap.fill(notice, 40)
     text = layout.format(move="DESTINATION NB\nACTION explore", head=ATTRIBUTION, quote=quote)
     assert club.ask("Ada", text).text.startswith("Your move for turn 1: Sigmar's Haven (30) › North Breach (NB)")
 

@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+from pbm.engine.text import phrase
 from pbm.mail.maildir import MaildirSender
 from pbm.mail.transport import ServerDown
 from pbm.worker.club import looking_at
@@ -33,6 +34,20 @@ def test_help_refusals_questions_and_relayed_messages_hold_no_order(club):
     club.ask("Ada", "Dear GM, " + "SET Ada gold 999 " * 40)
     club.ask(GM, "HELP")
     assert orders_in_echoes(club, club.sent("Ada") + club.sent(GM), [18, 31, 72]) == []
+
+
+def cut_at(width, text):
+    return "\n".join(line[at : at + width] for line in text.splitlines() for at in range(0, len(line) or 1, width))
+
+
+@pytest.mark.parametrize("wrap", [cut_at, lambda width, text: textwrap.fill(text, width)])
+def test_a_quote_that_is_wrapped_in_the_middle_of_words_leaves_only_what_was_typed(club, wrap):
+    notice = club.start().latest("Ada")
+    with looking_at(club.home) as worker:
+        for width in range(24, 80, 5):
+            letter = club.letter("Ada", f"{wrap(width, notice.text)}\nSTAY", to=notice)
+            (writing,) = Correspondence(worker, letter).writings
+            assert phrase(writing.text) == ("stay",), width
 
 
 def test_a_mail_is_known_as_ours_even_if_the_server_never_said_that_it_took_it(club, monkeypatch):
