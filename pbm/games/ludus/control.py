@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from pbm.engine.drafting import glance
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.figures import SECTIONS, TABLES, is_camp, is_entrance
@@ -35,8 +36,11 @@ def survey(play: Play) -> None:
     """Fixes control, and who collects each toll, from the footholds and the frozen ratings."""
     state = play.state
     state.control, state.collectors = {}, {}
-    for section in state.board.places:
-        holders = [player for player, band in state.playing.items() if band.footholds_at(section)]
+    holding: dict[str, list[PlayerId]] = {section: [] for section in state.board.places}
+    for player, band in glance(state.playing).items():
+        for section in holding.keys() & {band.camp, *band.footholds}:
+            holding[section].append(player)
+    for section, holders in holding.items():
         if not holders or (is_camp(section) and not state.rules.camps_score):
             continue
         strongest = strongest_at(state, section, holders)

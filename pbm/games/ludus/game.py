@@ -52,6 +52,7 @@ from pbm.games.ludus.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.executions import EXECUTE_SPEC
 from pbm.games.ludus.figures import PLACES
 from pbm.games.ludus.keeping import reading_desk
+from pbm.games.ludus.papers import Papers
 from pbm.games.ludus.state import Play, Rules, State
 from pbm.games.mordheim.aftermath import CASUALTY_SPECS
 from pbm.games.mordheim.battle import REPORT_SPECS, RULING_SPECS
@@ -182,7 +183,7 @@ class Ludus(MordheimGame[State]):
         return views.position(state, viewer)
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:
-        return reports.on_request(state, viewer, topic)
+        return Papers(state).on_request(viewer, topic)
 
     def names(self, state: State) -> Names:
         return {"section": {key: [place.name] if place.name else [] for key, place in state.board.places.items()}}

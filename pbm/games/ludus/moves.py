@@ -72,7 +72,7 @@ def move_options(state: State, player: PlayerId) -> list[Option]:
     band = state.bands[player]
     if state.phase != "move" or not band.first_turn or band.grounded == "evicted":
         return []
-    options = [option for end in routes.cheapest_paths(state, player) for option in _options_at(state, player, end)]
+    options = [option for end in routes.cheapest_paths(state, player) for option in options_at(state, player, end)]
     visits = [(order("STAY"), order("VISIT", name)) for name, place in PLACES.items() if place.is_in(band.camp)]
     # Moving house is the rarest move, so it is offered after the city.
     options.sort(key=lambda option: option[0].word == "CAMP")
@@ -207,7 +207,7 @@ def _with_action(path: list[str], orders: Sequence[Order], earlier: Move | None)
     return Move(path=path, action=action, visits=visits, new_base=new_base)
 
 
-def _options_at(state: State, player: PlayerId, end: str) -> list[Option]:
+def options_at(state: State, player: PlayerId, end: str) -> list[Option]:
     if is_camp(end):
         return [(order("CAMP", end),)]
     actions = routes.legal_actions(state, player, end)
@@ -221,12 +221,12 @@ def _refusal(state: State, player: PlayerId, why: Note, given: Given, path: Sequ
     wanted = given["ACTION"].values[0] if "ACTION" in given else "control"
     options: list[Option] = []
     if path and path[-1] in reachable:
-        options = _options_at(state, player, path[-1])
+        options = options_at(state, player, path[-1])
     else:
         goal = path[-1] if path else state.bands[player].camp
         ways = state.board.cheapest_paths([goal], lambda _: 0)
         for end in sorted(reachable, key=lambda end: (is_camp(end), len(ways.get(end, state.board.places)))):
-            here = _options_at(state, player, end)
+            here = options_at(state, player, end)
             options.append(next((option for option in here if option[-1].values[0] == wanted), here[0]))
     if why.kind in ("place_elsewhere", "place_twice", "too_many_visits"):
         options = []

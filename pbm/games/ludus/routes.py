@@ -9,11 +9,12 @@ from pbm.games.ludus.figures import SECTIONS, is_camp, is_entrance
 from pbm.games.ludus.state import State, Toll
 
 
-def first_steps(state: State, player: PlayerId) -> list[str]:
+def first_steps(state: State, player: PlayerId) -> Sequence[str]:
     """The entrances that a warband may use, and the camps that it can walk to."""
     nearby = state.board.neighbours(state.bands[player].camp)
-    anywhere = state.rules.entrances == "any"
-    return [section for section in state.board.places if section in nearby or (anywhere and is_entrance(section))]
+    if state.rules.entrances == "nearest":
+        return nearby
+    return [section for section in state.board.places if section in nearby or is_entrance(section)]
 
 
 def may_cross(state: State, player: PlayerId, section: str) -> bool:

@@ -107,7 +107,7 @@ def _leave_market(play: Play, player: PlayerId) -> None:
 
 
 def take_all_defaults(play: Play) -> None:
-    while undecided := [player for player, band in play.state.bands.items() if band.choices]:
+    while undecided := [player for player, band in glance(play.state.bands).items() if band.choices]:
         choices.take_defaults(desk_for(play, undecided[0]))
     play.state.recount()
 

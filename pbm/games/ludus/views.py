@@ -9,7 +9,7 @@ from pbm.games.ludus.enrolment import outstanding
 from pbm.games.ludus.executions import scaffolds
 from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
 from pbm.games.ludus.keeping import house_terms, reading_desk
-from pbm.games.ludus.moves import describe_move, move_options
+from pbm.games.ludus.moves import describe_move, options_at
 from pbm.games.ludus.state import Clash, State, Text, Trip
 from pbm.games.mordheim.choices import open_questions
 from pbm.games.mordheim.limits import breaches
@@ -19,14 +19,18 @@ from pbm.games.mordheim.roster_views import roster_view
 
 def warband(state: State, player: PlayerId) -> View:
     band = state.bands[player]
+    base = camps.base_of(band)
     return {
-        **band.model_dump(include={"name", "type", "rating", "shards", "heroes", "hirelings", "debt", "camp"}),
+        **{key: getattr(band, key) for key in ("name", "type", "rating", "shards", "heroes")},
+        "hirelings": list(band.hirelings),
+        "debt": band.debt,
+        "camp": band.camp,
         "player": player,
         "index": list(state.bands).index(player),
         "alignment": band.alignment,
         "gold": band.gold,
-        "base": camps.base_of(band),
-        "base_rule": note(f"base_{camps.base_of(band)}") if camps.base_of(band) else None,
+        "base": base,
+        "base_rule": note(f"base_{base}") if base else None,
         "fee": camps.fee_owed(band) if band.camp else 0,
         "camp_rule": section_rule(band.camp) if band.camp else None,
         "footholds": [
@@ -107,14 +111,13 @@ def position(state: State, player: PlayerId) -> View:
         view["camps"] = [note("section_bonus", place=camp, bonus=section_rule(camp)) for camp in state.camps]
     elif state.phase == "move":
         move = state.turn.moves.get(player)
-        options = move_options(state, player)
         paths = routes.cheapest_paths(state, player)
         view |= {
             "weather": weather(state),
             "move": describe_move(state, player, move) if move else [],
             "destinations": [_destination(state, player, path) for path in paths.values()],
             "places": [_place(name) for name, place in PLACES.items() if place.is_in(state.bands[player].camp)],
-            "example": next((option for option in options if option[0].word == "DESTINATION"), None),
+            "example": next((options_at(state, player, end)[0] for end in paths if not is_camp(end)), None),
             "long_example": next(
                 (
                     (order("ENTRANCE", path[0]), order("ROUTE", *path[1:]), order("ACTION", "control"))

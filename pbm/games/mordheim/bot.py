@@ -1,6 +1,8 @@
 """Rosters, battle reports and shopping for bots."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from random import Random
 
 from pbm.engine.orders import Order
@@ -15,6 +17,7 @@ from pbm.games.mordheim.limits import would_serve
 from pbm.games.mordheim.names import SKILLS as KNOWN_SKILLS
 from pbm.games.mordheim.names import WORDS, joined, plain
 from pbm.games.mordheim.roster import Roster
+from pbm.games.mordheim.tables import Hireling
 from pbm.games.mordheim.terms import Terms
 
 _HEROES = "Aldo Berta Corrado Dagmar Egon Frida Gunter Hilda Isolde Jorg Klaus Lotte Manfred Nives Otto Rolf".split()  # noqa: SIM905
@@ -82,9 +85,13 @@ def wares(desk: Desk) -> Iterator[Order]:
         if all(piece.item != item for piece in hero.gear):
             yield worded_order("BUY", Lot(item, True, target=hero.name).worded(book))
     for kind in ("sword", "persona"):
-        hirelings = [one for one in book.hirelings.values() if one.kind == kind and would_serve(one, roster.type)]
-        if hirelings:
+        if hirelings := _for_hire(book, kind, roster.type):
             yield worded_order("HIRE", hirelings[desk.band.gold % len(hirelings)].label)
+
+
+@lru_cache(maxsize=256)
+def _for_hire(book: Book, kind: str, warband_type: str) -> list[Hireling]:
+    return [one for one in book.hirelings.values() if one.kind == kind and would_serve(one, warband_type)]
 
 
 def is_accepted(desk: Desk, orders: Sequence[Order]) -> bool:
@@ -101,6 +108,7 @@ def sample_shopping(desk: Desk, keep: int, chance: Random) -> list[Order]:
     basket: list[Order] = []
     desk.reserve += keep
     for line in [sale, *chance.sample(others, min(4, len(others)))]:
-        if is_accepted(desk, [*basket, line]):
+        with suppress(Refusal):
+            desk = shopping.rehearse(desk, [line])
             basket.append(line)
     return basket

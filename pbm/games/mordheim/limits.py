@@ -1,8 +1,9 @@
 """What a roster may hold. Each fault comes with how far over it is, so that a change can be told from what was."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbm.engine.notes import Note, note
@@ -24,18 +25,25 @@ class Excess(NamedTuple):
     what: Note
 
 
-def breaches(book: Book, roster: Roster, terms: Terms) -> list[Excess]:
-    found = [*_numbers(book, roster), *_hirelings(book, roster, terms), _shooters(book, roster, terms)]
-    found += [excess for member in roster.members for excess in _of_member(book, roster, member, terms)]
-    return [excess for excess in found if excess.by > 0]
+def breaches(book: Book, roster: Roster, terms: Terms, members: Sequence[Member] | None = None) -> list[Excess]:
+    """Of the roster as a whole, and of each of its `members`, or else of them all."""
+    found = [*_numbers(book, roster), *_hirelings(book, roster, terms), *_shooters(book, roster, terms)]
+    for member in roster.members if members is None else members:
+        found += _of_member(book, roster, member, terms)
+    return found
 
 
 @contextmanager
-def within_limits(desk: Desk) -> Iterator[None]:
-    """Refuses a change that breaks a limit, or makes a breach worse. Losses and exceptions leave some standing."""
-    before = {excess.key: excess.by for excess in breaches(desk.book, desk.roster, desk.terms)}
+def within_limits(desk: Desk, gaining: Member | None = None) -> Iterator[None]:
+    """Refuses a change that breaks a limit, or makes a breach worse. Losses and exceptions leave some standing.
+
+    The change may add members, and give gear or models to the one who is `gaining`.
+    """
+    book, roster, terms = desk.book, desk.roster, desk.terms
+    watched, first_new = [gaining] if gaining else [], len(roster.members)
+    before = {excess.key: excess.by for excess in breaches(book, roster, terms, watched)}
     yield
-    for excess in breaches(desk.book, desk.roster, desk.terms):
+    for excess in breaches(book, roster, terms, watched + roster.members[first_new:]):
         if excess.by > before.get(excess.key, 0):
             raise Refusal(excess.what)
 
@@ -66,42 +74,49 @@ def own_models(roster: Roster) -> int:
 
 
 def _numbers(book: Book, roster: Roster) -> Iterator[Excess]:
-    hired = [book.hirelings[member.unit] for member in roster.members if member.hired]
-    most = WARBAND_TYPES[roster.type].most_models + sum("cook" in hireling.traits for hireling in hired)
-    models, heroes = own_models(roster), book.tables.most_heroes
-    if models > most:
+    most, counts = WARBAND_TYPES[roster.type].most_models, defaultdict[str, int](int)
+    for member in roster.members:
+        if member.hired:
+            most += "cook" in book.hirelings[member.unit].traits
+            counts[book.hirelings[member.unit].replaces] += 1
+        else:
+            counts[member.unit] += member.count
+    if (models := own_models(roster)) > most:
         yield Excess("models", models - most, note("too_many_models", n=models, most=most))
-    if len(roster.heroes) > heroes:
-        yield Excess("heroes", len(roster.heroes) - heroes, note("too_many_heroes", most=heroes))
-    counts = Counter(member.unit for member in roster.members if not member.hired for _ in range(member.count))
-    counts.update(hireling.replaces for hireling in hired)
+    if (over := len(roster.heroes) - book.tables.most_heroes) > 0:
+        yield Excess("heroes", over, note("too_many_heroes", most=book.tables.most_heroes))
     units = book.units[roster.type]
     for key, unit in units.items():
         if (n := counts[key]) and unit.most is not None and n > unit.most:
             yield Excess(key, n - unit.most, note("too_many_of_unit", unit=unit.label, n=n, most=unit.most))
-        if n and (escorts := [units[other] for other in unit.escorts if other in units]):
-            allowed = unit.per_escort * sum(counts[escort.id] for escort in escorts)
+        escorts = [units[other] for other in unit.escorts if other in units] if n and unit.escorts else []
+        if escorts and (over := n - unit.per_escort * sum(counts[escort.id] for escort in escorts)) > 0:
             what = note("unit_needs_escort", unit=unit.label, most=unit.per_escort, escorts=[e.label for e in escorts])
-            yield Excess(f"{key}/escort", n - allowed, what)
+            yield Excess(f"{key}/escort", over, what)
 
 
 def _hirelings(book: Book, roster: Roster, terms: Terms) -> Iterator[Excess]:
-    counts = Counter(member.unit for member in roster.members if member.hired)
-    for key, n in counts.items():
+    hired = [member.unit for member in roster.members if member.hired]
+    for key in dict.fromkeys(hired):
         hireling = book.hirelings[key]
-        serves = key in terms.priests if hireling.kind == "priest" else would_serve(hireling, roster.type)
-        yield Excess(f"hired/{key}", n - 1, note("hireling_twice", hireling=hireling.label))
-        yield Excess(f"serves/{key}", not serves, note("will_not_serve", hireling=hireling.label, type=roster.type))
-        if hireling.rival in counts:
+        if hired.count(key) > 1:
+            yield Excess(f"hired/{key}", hired.count(key) - 1, note("hireling_twice", hireling=hireling.label))
+        if not (key in terms.priests if hireling.kind == "priest" else would_serve(hireling, roster.type)):
+            yield Excess(f"serves/{key}", 1, note("will_not_serve", hireling=hireling.label, type=roster.type))
+        if hireling.rival in hired:
             rival = book.hirelings[hireling.rival].label
             yield Excess(f"rival/{key}", 1, note("hirelings_are_rivals", hireling=hireling.label, rival=rival))
 
 
-def _shooters(book: Book, roster: Roster, terms: Terms) -> Excess:
-    shooters = blunderbusses = 0
+@lru_cache(maxsize=32)
+def _missile_weapons(book: Book, but: tuple[str, ...]) -> set[str]:
+    return {key for key, item in book.items.items() if "missile" in item.tags and not item.is_any(but)}
+
+
+def _shooters(book: Book, roster: Roster, terms: Terms) -> Iterator[Excess]:
+    weapons, shooters, blunderbusses = _missile_weapons(book, terms.not_shooting), 0, 0
     for member in roster.members:
-        items = [book.item(piece.item) for piece in member.gear]
-        arms = {item.id for item in items if "missile" in item.tags and not item.is_any(terms.not_shooting)}
+        arms = {piece.item for piece in member.gear} & weapons
         if arms - {_BLUNDERBUSS} or "shooter" in roster.fighter(book, member).traits:
             shooters += member.count
         elif arms:
@@ -109,7 +124,8 @@ def _shooters(book: Book, roster: Roster, terms: Terms) -> Excess:
     shooters += max(0, blunderbusses - terms.free_blunderbusses)
     models = roster.models
     most = models // terms.models_per_shooter if terms.models_per_shooter else models
-    return Excess("shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most))
+    if shooters > most:
+        yield Excess("shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most))
 
 
 def _of_member(book: Book, roster: Roster, member: Member, terms: Terms) -> Iterator[Excess]:

@@ -66,7 +66,7 @@ def hand_over(desk: Desk, pieces: Sequence[Gear], member: Member | None) -> None
     each = len(pieces) // member.count if member else 0
     cheapest = sorted(pieces, key=lambda piece: -1 if piece.paid is None else piece.paid)
     if member:
-        with within_limits(desk):
+        with within_limits(desk, member):
             member.gear += cheapest[: each * member.count : member.count]
     desk.roster.stash += cheapest[each * member.count if member else 0 :]
 
@@ -273,7 +273,7 @@ def give(desk: Desk, lot: Lot) -> None:
         raise Refusal(note("usage_give"), kind="unreadable")
     member = holder(desk, lot.target)
     wanted = _pieces(member, lot.count) if member else lot.count
-    with within_limits(desk):
+    with within_limits(desk, member):
         item, pieces = _take(desk, lot, lot.source, wanted)
         given = pieces[:wanted] if member else pieces
         desk.roster.stash += pieces[len(given) :]

@@ -78,7 +78,7 @@ def reinforce(desk: Desk, group: Member, models: int, terms: Terms, free: bool =
     unit = desk.book.units[desk.roster.type][group.unit]
     if "unhired" in unit.traits:
         raise Refusal(note("cannot_be_recruited", unit=unit.label))
-    with within_limits(desk):
+    with within_limits(desk, group):
         group.count += models
     price = 0
     for _ in range(models):

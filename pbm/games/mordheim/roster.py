@@ -1,7 +1,7 @@
 """A roster as it is stored: its members, their gear, and the stash."""
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import count, product
 from string import ascii_uppercase
 from typing import Literal
@@ -127,9 +127,10 @@ class Roster(BaseModel):
 
     def matches(self, book: Book, text: str) -> list[Member]:
         """By name, or else by unit."""
-        names = Index(Named(id=str(at), name=member.name) for at, member in enumerate(self.members))
-        units = (self.fighter(book, m).model_copy(update={"id": str(at)}) for at, m in enumerate(self.members))
-        found: Sequence[Named] = names.find(text, partly=True) or Index(units).find(text, partly=True)
+        found = _by_position(*(member.name for member in self.members)).find(text, partly=True)
+        if not found:
+            units = ("|".join(self.fighter(book, member).spellings) for member in self.members)
+            found = _by_position(*units).find(text, partly=True)
         return [self.members[int(entry.id)] for entry in found]
 
     def named(self, book: Book, text: str) -> Member:
@@ -166,6 +167,11 @@ class Roster(BaseModel):
         self.opening = {member.key: member.model_dump_json(exclude_defaults=True) for member in self.members}
 
 
+@lru_cache(maxsize=1024)
+def _by_position(*names: str) -> Index[Named]:
+    return Index(Named(id=str(at), name=name) for at, name in enumerate(names))
+
+
 def new_member(fighter: Fighter, name: str, role: Role, models: int = 1) -> Member:
     armed = role != "hireling" and "unarmed" not in fighter.traits
     return Member(
@@ -187,4 +193,5 @@ def role_of(fighter: Fighter) -> Role:
 
 
 def gear_labels(book: Book, gear: Sequence[Gear]) -> list[Label]:
-    return [times(n, book.item(item).label) for item, n in Counter(piece.item for piece in gear).items()]
+    items = [piece.item for piece in gear]
+    return [times(items.count(item), book.item(item).label) for item in dict.fromkeys(items)]

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
+from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.orders import OrderSpec
 from pbm.engine.protocol import Refusal
@@ -60,6 +62,12 @@ def read_heading(book: Book, warband_type: str, text: str, hired: bool = False) 
 
 def read_member(book: Book, warband_type: str, word: str, text: str) -> Member:
     """A henchman's unit after HERO is one who was promoted."""
+    return copied(_member(book, warband_type, word, text))
+
+
+# A roster is read for each type that it might be, then to be checked, and again to be enrolled.
+@lru_cache(maxsize=2048)
+def _member(book: Book, warband_type: str, word: str, text: str) -> Member:
     cut = min((at for mark in ":;" if (at := text.find(mark)) >= 0), default=len(text))
     name, fighter, models = read_heading(book, warband_type, text[:cut], hired=word == "HIRELING")
     role: Role = "hero" if word == "HERO" and role_of(fighter) == "group" else role_of(fighter)

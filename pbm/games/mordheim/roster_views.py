@@ -1,5 +1,6 @@
 """A roster for its readers: as a view for a PDF, and as the rows of a spreadsheet that can be sent back."""
 
+from functools import lru_cache
 from typing import Any
 
 from pbm.engine.notes import Note, note
@@ -41,14 +42,20 @@ def _lists(book: Book, member: Member) -> dict[str, list[Label]]:
     }
 
 
+@lru_cache(maxsize=2048)
+def _as_stored(book: Book, stored: str) -> tuple[Member, dict[str, list[Label]]]:
+    member = Member.model_validate_json(stored)
+    return member, _lists(book, member)
+
+
 def _member(book: Book, roster: Roster, member: Member) -> View:
     """Each figure and list entry says whether this turn changed it. On a newcomer only the name is marked."""
     fighter = roster.fighter(book, member)
     stored = roster.opening.get(member.key)
-    before = Member.model_validate_json(stored) if stored else member
-    earlier = _lists(book, before)
+    lists = _lists(book, member)
+    before, earlier = _as_stored(book, stored) if stored else (member, lists)
     return {
-        **member.model_dump(include={"key", "name", "role", "leader", "count", "xp", "owed_skills"}),
+        **{key: getattr(member, key) for key in ("key", "name", "role", "leader", "count", "xp", "owed_skills")},
         "unit": fighter.label,
         "is_new": not stored or before.role != member.role,
         "count_change": member.count - before.count,
@@ -66,7 +73,7 @@ def _member(book: Book, roster: Roster, member: Member) -> View:
                 "entries": [{"label": label, "changed": label not in earlier[key]} for label in labels],
                 "gone": [label for label in earlier[key] if label not in labels],
             }
-            for key, labels in _lists(book, member).items()
+            for key, labels in lists.items()
             if labels or earlier[key]
         ],
     }
@@ -77,7 +84,7 @@ def roster_view(book: Book, roster: Roster) -> View:
     return {
         "stats": [WORDS[stat].label for stat in STATS],
         "members": [_member(book, roster, member) for member in _in_order(roster)],
-        "gone": [Member.model_validate_json(was).name for key, was in roster.opening.items() if not roster.member(key)],
+        "gone": [_as_stored(book, was)[0].name for key, was in roster.opening.items() if not roster.member(key)],
         "models": roster.models,
         "stash": gear_labels(book, roster.stash),
         "boons": [book.label(key) for key in roster.boons],

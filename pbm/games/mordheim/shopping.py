@@ -77,8 +77,11 @@ def gist(line: str) -> tuple[str, ...]:
     return tuple(word for word in phrase(line) if word != "1" and not word_in(word, ["for"]))
 
 
-def rehearse(desk: Desk, orders: Sequence[Order]) -> None:
-    """Raises the Refusal that these lines would meet whatever the dice, so that a refusal never shows a roll."""
+def rehearse(desk: Desk, orders: Sequence[Order]) -> Desk:
+    """Raises the Refusal that these lines would meet whatever the dice, so that a refusal never shows a roll.
+
+    Returns the stand-in as they leave it.
+    """
     trial = desk.stand_in()
     for given in orders:
         try:
@@ -88,6 +91,7 @@ def rehearse(desk: Desk, orders: Sequence[Order]) -> None:
             if not (desk.band.debt and given.word == "SELL" and refusal.why.kind == "no_market"):
                 refusal.line = given.line
                 raise
+    return trial
 
 
 def proofread(desk: Desk, orders: Sequence[Order]) -> None:
