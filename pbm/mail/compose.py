@@ -5,9 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from email import policy
 from email.header import Header
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.utils import format_datetime
+from functools import lru_cache
 from typing import Any
 
 from pbm.mail.addresses import ascii_address
@@ -18,6 +21,16 @@ OWN_HEADER = "X-PBM"
 
 _CONTENT_TYPE = re.compile(r"([\w.+-]+)/([\w.+-]+)", re.ASCII)
 _UNSAFE_IN_FILE_NAME = re.compile(r'[\\/:*?"<>|]')
+
+
+class _RememberedHeaders(HeaderRegistry):
+    """The standard library makes a class and parses the value anew for each header, though ours hardly vary."""
+
+    __call__ = lru_cache(maxsize=256)(HeaderRegistry.__call__)
+    __getitem__ = lru_cache(maxsize=256)(HeaderRegistry.__getitem__)
+
+
+MIME_POLICY = policy.default.clone(header_factory=_RememberedHeaders())
 
 
 @dataclass(frozen=True)
@@ -75,7 +88,7 @@ def compose(
 
 
 def _body(text: str, twin: Twin | None, attachments: Sequence[Attachment], message_id: str) -> bytes:
-    message = EmailMessage()
+    message = EmailMessage(MIME_POLICY)
     message.set_content(_encodable(text), cte="quoted-printable")
     if twin:
         message.add_alternative(_encodable(twin.html), subtype="html", cte="quoted-printable")
