@@ -1,5 +1,4 @@
 import gc
-import shutil
 from inspect import signature
 from random import Random
 from types import SimpleNamespace
@@ -7,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from tests.harness import NAME, Club
+from tests.copying_club import CopyingClub, Shelf
+from tests.harness import Club
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -56,31 +56,16 @@ def quiet_dice(monkeypatch):
     monkeypatch.setattr("pbm.engine.dice.face", face)
 
 
-@pytest.fixture(scope="module")
-def openings():
-    return {}
+@pytest.fixture(scope="session")
+def shelf(tmp_path_factory):
+    return Shelf(tmp_path_factory.mktemp("shelf"))
 
 
 @pytest.fixture
-def club(request, tmp_path, html_for_pdf, quiet_dice, openings, same_seeds_every_run):
-    """Opening a campaign is half of most tests' cost, so those of a module that open the same one get copies of it."""
-    asked_for = set(signature(request.function).parameters)
-    parameters = request.node.callspec.params if hasattr(request.node, "callspec") else ()
-    # Any other fixture may patch or watch the opening.
-    if not asked_for <= {"club", "tmp_path", *parameters}:
+def club(request, tmp_path, html_for_pdf, quiet_dice, shelf, same_seeds_every_run):
+    # Tests share their openings only where the same things are patched.
+    if "monkeypatch" in signature(request.function).parameters:
         return Club(tmp_path / "club")
-
-    class CopyingClub(Club):
-        def open(self, name=NAME):
-            if (self.home / "mail").exists() or (self.home / "pbm.sqlite").exists():
-                return super().open(name)
-            files = ((path.relative_to(self.home), path.read_bytes()) for path in self.home.rglob("*.*"))
-            if (key := (name, self.now, frozenset(files))) in openings:
-                shutil.copytree(openings[key], self.home, dirs_exist_ok=True)
-            else:
-                super().open(name)
-                openings[key] = shutil.copytree(self.home, tmp_path / "as-opened")
-            same_seeds_every_run.seed(2)
-            return self
-
-    return CopyingClub(tmp_path / "club")
+    parameters = request.node.callspec.params if hasattr(request.node, "callspec") else ()
+    fixtures = sorted(set(request.fixturenames) - set(parameters))
+    return CopyingClub(tmp_path / "club", shelf, fixtures, same_seeds_every_run)

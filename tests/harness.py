@@ -4,11 +4,12 @@ import csv
 import os
 import re
 from datetime import datetime, timedelta
-from email import message_from_bytes, policy
+from email import message_from_bytes
 from email.message import EmailMessage
 from functools import cached_property
 from itertools import count
 
+from pbm.mail.compose import MIME_POLICY
 from pbm.worker.console import do
 from pbm.worker.inspecting import statuses
 from pbm.worker.starting import start
@@ -40,7 +41,7 @@ class Mail:
 
     @cached_property
     def message(self):
-        return message_from_bytes(self._raw, policy=policy.default)
+        return message_from_bytes(self._raw, policy=MIME_POLICY)
 
     @property
     def subject(self):
@@ -139,7 +140,7 @@ class Club:
 
     def letter(self, who, text, to=None, sender=None, subject=None, headers=None, files=None):
         """A reply to `to`, or to the writer's latest mail. With a `subject`, it is a fresh mail."""
-        message = EmailMessage()
+        message = EmailMessage(MIME_POLICY)
         message["From"] = sender or address_of(who)
         message["To"] = CLUB
         message["Message-ID"] = f"<{next(self._numbers)}@players.example>"

@@ -29,6 +29,12 @@ from pbm.mail.transport import Security, Server
 HOST = "127.0.0.1"
 USER = "info@club.example"
 PASSWORD = "wyrdstone-42"
+# With its own 500,000 rounds of hashing, each login takes a third of a second.
+_PYMAP = """
+import functools, pymap.config, pymap.main
+pymap.config.BuiltinHash = functools.partial(pymap.config.BuiltinHash, rounds=1)
+pymap.main.main()
+"""
 
 
 @dataclass
@@ -171,7 +177,7 @@ def _dovecot() -> str | None:
 
 def _pymap_command(folder: Path, port: int) -> list[str]:
     return [
-        *(sys.executable, "-c", "from pymap.main import main; main()"),
+        *(sys.executable, "-c", _PYMAP),
         *("--host", HOST, "--port", str(port), "--no-service", "managesieve", "--no-service", "admin"),
         *("--cert", str(folder / "server.pem"), "--key", str(folder / "server.key")),
         *("dict", "--demo-user", USER, "--demo-password", PASSWORD),

@@ -22,7 +22,8 @@ import re
 import shutil
 from itertools import takewhile
 
-from pbm.worker.starting import start
+import pytest
+
 from tests.harness import GM, NAME, address_of
 
 _SETUP = ("player", "setting", "rule", "file")
@@ -32,13 +33,17 @@ _played = {}
 
 
 def read_cases(folder):
-    cases = {}
-    for path in sorted(folder.glob("*.txt")):
+    """The lines of each case, as pytest's parameters. Those in a subfolder `slow` wait for `make test-slow`."""
+    cases, marks = {}, {}
+    for path in sorted(folder.rglob("*.txt")):
         for block in re.split(r"^== ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             name, *lines = block.splitlines()
             assert name not in cases, name
             cases[name] = [text for line in lines if (text := line.partition("#")[0].strip())]
-    return {name: _with_earlier(lines, cases) for name, lines in cases.items()}
+            marks[name] = [pytest.mark.slow] if path.parent.name == "slow" else []
+    params = [pytest.param(_with_earlier(lines, cases), id=name, marks=marks[name]) for name, lines in cases.items()]
+    # A case comes after the one that it goes on from, and so begins with a copy of its club.
+    return sorted(params, key=lambda param: _setup_and_steps(*param.values))
 
 
 def _with_earlier(lines, cases):
@@ -48,11 +53,16 @@ def _with_earlier(lines, cases):
     return _with_earlier(earlier, cases) + lines[1:]
 
 
-def run_case(club, lines, game, player_defaults=None):
+def _setup_and_steps(lines):
     setup = tuple(line for line in lines if line.split()[0] in _SETUP)
-    steps = tuple(line for line in lines if line not in setup)
+    return setup, tuple(line for line in lines if line not in setup)
+
+
+def run_case(club, lines, game, player_defaults=None):
+    setup, steps = _setup_and_steps(lines)
     played = _played.setdefault((game, setup), {})
-    done = max((at for at, line in enumerate(steps) if _is_orders(line) and steps[:at] in played), default=0)
+    resumable = (at for at in range(len(steps)) if not _comes_before_orders(("says ", *_TOLD), steps[at:]))
+    done = max((at for at in resumable if steps[:at] in played), default=0)
     if done:
         shutil.copytree(played[steps[:done]].home, club.home, dirs_exist_ok=True)
         club.now = played[steps[:done]].now
@@ -67,7 +77,8 @@ def _play(club, lines):
     for at, line in enumerate(lines):
         word, _, rest = line.partition(" ")
         if _is_orders(line):
-            if _mail_is_checked(lines[at + 1 :]):
+            # Unless its mail is checked, the outbox can wait for a later tick.
+            if _comes_before_orders(_TOLD, lines[at + 1 :]):
                 assert club.tick() == []
                 mails_before = len(club.sent())
             who = word.rstrip("!>")
@@ -94,10 +105,8 @@ def _is_orders(line):
     return line.split()[0].endswith(">")
 
 
-def _mail_is_checked(following):
-    """Before the next orders. If not, the outbox can wait for a later tick."""
-    until_orders = takewhile(lambda line: not _is_orders(line), following)
-    return any(line.startswith(_TOLD) for line in until_orders)
+def _comes_before_orders(checks, lines):
+    return any(line.startswith(checks) for line in takewhile(lambda line: not _is_orders(line), lines))
 
 
 def _start(club, lines, game, player_defaults):
@@ -115,7 +124,7 @@ def _start(club, lines, game, player_defaults):
     for name, content in files.items():
         club.write(f"campaigns/{NAME}/{name}", content)
     club.prepare(players, "\n".join([*settings, "[rules]", *rules]), game)
-    start(club.home, NAME, club.now)
+    club.open()
 
 
 def _everything_in(mail):

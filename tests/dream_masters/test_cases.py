@@ -11,14 +11,9 @@ from tests.harness import NAME
 from tests.text_cases import read_cases, run_case
 
 HERE = Path(__file__).parent
-CASES = read_cases(HERE / "cases")
-# Each case takes half a second through the worker, so those of turns.txt wait for `make test-slow`.
-SLOW = (HERE / "cases/turns.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (f"== {name}\n" in SLOW)) for name in CASES]
-)
-def test_case(club, name):
+@pytest.mark.parametrize("lines", read_cases(HERE / "cases"))
+def test_case(club, lines):
     club.write(f"campaigns/{NAME}/cards.csv", (HERE / "cards.csv").read_bytes())
-    run_case(club, CASES[name], "dream-masters")
+    run_case(club, lines, "dream-masters")

@@ -7,7 +7,6 @@ import pytest
 from tests.harness import NAME
 from tests.text_cases import read_cases, run_case
 
-CASES = read_cases(Path(__file__).parent / "cases")
 # A Tent on the quiet 3 changes nothing, and a good warband lives in camp 30 for free.
 PLAYER = {"type": "reiklanders", "gold": 50, "rating": 100, "heroes": 5, "camp": 30, "base": 6}
 BORDERS = "30-N 9-E 2-S 1-W N-4 N-23 E-17 E-23 S-10 W-6 23-38 10-12 E-29 S-8 30-1 17-37 37-40"
@@ -23,7 +22,7 @@ def small_map():
     return "\n".join(["id,x,y,neighbours", *rows])
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_case(club, name):
+@pytest.mark.parametrize("lines", read_cases(Path(__file__).parent / "cases"))
+def test_case(club, lines):
     club.write(f"campaigns/{NAME}/map.csv", small_map())
-    run_case(club, CASES[name], "ludus", PLAYER)
+    run_case(club, lines, "ludus", PLAYER)
