@@ -3,19 +3,20 @@
 from datetime import datetime
 
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import Order
+from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Proceed, Refusal
 from pbm.engine.reading import Group, Reading
 from pbm.store.models import Seat
 from pbm.worker import deadlines, holding, subjects, troubles
 from pbm.worker.answer import Answer, Failure, Reply
-from pbm.worker.circumstances import Circumstances, circumstances_of, why_late, would_count_twice
-from pbm.worker.grouping import keep_last_version, sound_groups
+from pbm.worker.circumstances import Circumstances, answers_this_phase, circumstances_of, why_late, would_count_twice
+from pbm.worker.grouping import keep_last_version, sound_groups, thawed
 from pbm.worker.obeying import obey
 from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
 from pbm.worker.senders import Correspondence
 from pbm.worker.shared_words import QUESTIONS
+from pbm.worker.stale_answers import is_stale
 from pbm.worker.verbs.messages import LONGEST_MESSAGE
 from pbm.worker.writings import Writing
 
@@ -48,13 +49,7 @@ def confirms_held_order(mail: Correspondence, writing: Writing) -> bool:
 def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: Circumstances, answer: Answer) -> None:
     confirmations = [one for one in reading.orders if _confirms_held(one, circumstances.answered)]
     for one in confirmations:
-        numbered = one.model_copy(update={"values": one.values or (str(circumstances.answered.held),)})
-        refusal = (
-            Refusal(note("confirm_by_reply"), one.line)
-            if circumstances.doubts
-            else obey(referee, seat, [numbered], answer)
-        )
-        if refusal:
+        if refusal := _confirm(referee, seat, one, circumstances, answer):
             answer.fail(refusal)
     rest = reading.model_copy(update={"orders": [one for one in reading.orders if one not in confirmations]})
 
@@ -74,11 +69,13 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: 
             doubts.append(note("held_twice", word=repeated))
         if would_count_twice(referee, seat, group, circumstances):
             doubts.append(note("held_same_mail"))
+        if is_stale(referee, seat, group, circumstances.answered_mail):
+            doubts.append(note("held_new_question"))
         if first.word == "CANCEL" and circumstances.answered.held and not first.values:
             group.orders = [first.model_copy(update={"values": (str(circumstances.answered.held),)})]
         if after_deadline and first.word not in QUESTIONS:
             answer.fail(Refusal(note("only_confirmation_counts"), first.line))
-        elif first.word == "RESOLVE" and not circumstances.doubts and not circumstances.answers_this_phase:
+        elif first.word == "RESOLVE" and not circumstances.doubts and not answers_this_phase(referee, circumstances):
             answer.fail(Refusal(note("resolve_other_phase"), first.line))
         elif first.word == "CONFIRM" and circumstances.doubts and holding.open_for(seat):
             answer.fail(Refusal(note("confirm_by_reply"), first.line))
@@ -89,13 +86,25 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: 
     if held:
         if lateness and lateness is circumstances.late:
             reasons.append(note("late_counts_from_now"))
-        row = holding.hold(referee, seat, held, reasons, circumstances.arrived, answer)
-        if lateness and row:
-            row.on_time = False
-            row.save()
-        elif lateness:
+        is_held = holding.hold(referee, seat, held, reasons, circumstances.arrived, answer, on_time=not lateness)
+        if lateness and not is_held:
             answer.failures.insert(0, Failure("", lateness))
     referee.play(Proceed())
+
+
+def _confirm(
+    referee: Referee, seat: Seat, given: Order, circumstances: Circumstances, answer: Answer
+) -> Refusal | None:
+    if circumstances.doubts:
+        return Refusal(note("confirm_by_reply"), given.line)
+    numbered = given.model_copy(update={"values": given.values or (str(circumstances.answered.held),)})
+    # The question may have changed once more while the order was held.
+    groups = (
+        group for held in holding.open_for(seat) if held.id == int(numbered.values[0]) for group in thawed(held.orders)
+    )
+    if any(is_stale(referee, seat, group, circumstances.answered_mail) for group in groups):
+        return Refusal(note("held_new_question"), given.line, [(order("CONFIRM", *numbered.values),)])
+    return obey(referee, seat, [numbered], answer)
 
 
 def _try(referee: Referee, seat: Seat, group: Group, arrived: datetime, answer: Answer) -> list[Note]:

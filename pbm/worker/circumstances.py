@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM
 from pbm.engine.reading import Group
-from pbm.store.models import Incoming, Seat
+from pbm.store import journal
+from pbm.store.models import Incoming, Journal, Outgoing, Seat
 from pbm.worker import deadlines, subjects
 from pbm.worker.referee import Referee
 from pbm.worker.senders import Correspondence
@@ -21,17 +22,16 @@ _LIKELY_LATE = timedelta(hours=6)
 class Circumstances:
     """`doubts` are the reasons to ask before acting; `late` is the one that concerns the turn.
 
-    `missed` takes the place of `late` for orders that are tied to no turn. A mail `repeats` the last whose
-    orders stood if it says the same in answer to the same mail, as when a button is tapped twice.
+    `missed` takes the place of `late` for orders that are tied to no turn.
     """
 
     arrived: datetime
+    text: str
     answered: subjects.Answered
+    answered_mail: Outgoing | None
     doubts: list[Note]
     late: Note | None
     missed: Note | None
-    answers_this_phase: bool
-    repeats: bool
 
 
 def turn_answered(mail: Correspondence, seat: Seat) -> subjects.Answered:
@@ -59,28 +59,35 @@ def circumstances_of(
         kind = "late_for_undone_turn" if turn > campaign.turn else "late_for_turn" if turn > 0 else "late_for_setup"
         late = note(kind, turn=turn, current=campaign.turn)
     missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
-    # Where players go one by one, a phase outlasts the wait that a mail told of.
-    opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None) if previous else None
-    outdated = bool(previous and opened and previous.queued_at < opened)
-    this_phase = (answered.turn, answered.step) == (campaign.turn, campaign.step) and not outdated
     too_late = note("late_for_deadline") if missed else None
-    return Circumstances(arrived, answered, doubts, late, too_late, this_phase, _repeats(referee, mail, writing, seat))
+    own_previous = previous if previous and previous.seat_id == seat.id else None
+    return Circumstances(arrived, writing.text, answered, own_previous, doubts, late, too_late)
 
 
-def _repeats(referee: Referee, mail: Correspondence, writing: Writing, seat: Seat) -> bool:
-    if not seat.ordered_at or not mail.answered_mail:
-        return False
-    alike = Incoming.where("seat_id = ? AND arrived_at = ? AND text = ?", seat.id, seat.ordered_at, writing.text)
-    earlier = (Correspondence(referee.club, bytes(one.content), one.truncated) for one in alike if one.content)
-    return any(one.answered_mail == mail.answered_mail for one in earlier)
+def answers_this_phase(referee: Referee, circumstances: Circumstances) -> bool:
+    campaign, answered, previous = referee.campaign, circumstances.answered, circumstances.answered_mail
+    # Where players go one by one, a phase outlasts the wait that a mail told of.
+    opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None)
+    outdated = previous and opened and previous.queued_at < opened
+    return (answered.turn, answered.step) == (campaign.turn, campaign.step) and not outdated
 
 
 def would_count_twice(referee: Referee, seat: Seat, group: Group, circumstances: Circumstances) -> bool:
-    """A move only takes its own place, but orders that are tied to no turn pile up."""
-    if not circumstances.repeats or seat.player is GM:
-        return False
+    """A move only takes its own place, but orders that are tied to no turn pile up, as with a second tap."""
     piling = {spec.word for spec in referee.game.orders if spec.any_turn and spec.repeatable}
-    return any(one.word in piling for one in group.orders)
+    previous = circumstances.answered_mail
+    if seat.player is GM or not previous or not any(one.word in piling for one in group.orders):
+        return False
+    for earlier in Incoming.where("seat_id = ? AND text = ? ORDER BY id", seat.id, circumstances.text):
+        if Correspondence(referee.club, bytes(earlier.content), earlier.truncated).answered_mail == previous:
+            return _stood_since(referee, seat, group, earlier.arrived_at)
+    return False
+
+
+def _stood_since(referee: Referee, seat: Seat, group: Group, moment: datetime) -> bool:
+    entries = Journal.where("campaign_id = ? AND kind = ? AND at >= ?", referee.campaign.id, journal.ORDERS, moment)
+    taken = (entry.content["orders"] for entry in entries if entry.content["speaker"] == seat.player)
+    return [one.line for one in group.orders] in ([one["line"] for one in orders] for orders in taken)
 
 
 def why_late(referee: Referee, seat: Seat, group: Group, circumstances: Circumstances) -> Note | None:

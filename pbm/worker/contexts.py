@@ -18,6 +18,7 @@ def common_context(referee: Referee, seat: Seat, with_options: bool = False) -> 
     timed = deadlines.open_deadlines(referee)
     is_gm = seat.player is GM
     owed = [{"what": wait.what, "due": row.due, "wait": wait.id} for row, wait in timed if seat.player in wait.owed_by]
+    to_decide = decisions(referee) if is_gm else {}
     return {
         "campaign": referee.campaign.name,
         "reader": seat.player,
@@ -25,7 +26,8 @@ def common_context(referee: Referee, seat: Seat, with_options: bool = False) -> 
         "owed": owed,
         "options": _options(referee, seat) if owed or with_options else [],
         "awaited": [{"what": w.what, "due": row.due, "players": w.owed_by} for row, w in timed if is_gm and w.owed_by],
-        "decisions": list(decisions(referee).values()) if is_gm else [],
+        "decisions": list(to_decide.values()),
+        "decision_keys": list(to_decide),
         "closes": next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None),
         "paused": bool(referee.campaign.paused_at),
     }

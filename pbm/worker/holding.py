@@ -32,23 +32,29 @@ def rehearse(referee: Referee, seat: Seat, groups: Sequence[Group], answer: Answ
 
 
 def hold(
-    referee: Referee, seat: Seat, groups: Sequence[Group], reasons: list[Note], arrived: datetime, answer: Answer
-) -> Held | None:
-    """Only what would stand is held, so that nobody confirms an order just to see it refused."""
+    referee: Referee,
+    seat: Seat,
+    groups: Sequence[Group],
+    reasons: list[Note],
+    arrived: datetime,
+    answer: Answer,
+    on_time: bool,
+) -> bool:
+    """Returns whether any would stand. Only those are held: nobody confirms an order just to see it refused."""
     kept, _ = rehearse(referee, seat, groups, answer)
     if not kept:
-        return None
+        return False
     held = Held.create(
         seat=seat,
         turn=referee.campaign.turn,
         step=referee.campaign.step,
         arrived_at=arrived,
         asked_at=referee.club.now,
-        on_time=True,
+        on_time=on_time,
         orders=frozen(kept),
     )
     answer.question = Question(held.id, [one for group in kept for one in group.orders], reasons)
-    return held
+    return True
 
 
 def release(act: Act, held: Held) -> None:

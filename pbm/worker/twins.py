@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from pbm.engine.orders import Order, order
+from pbm.engine.orders import order
 from pbm.engine.protocol import Option, View
 from pbm.mail.links import mailto
 from pbm.render.buttons import button_rows
 from pbm.render.twin import lay_out
+from pbm.worker.offers import options_in
 from pbm.worker.speech import Voice
 from pbm.worker.subjects import of_link
 
@@ -35,7 +35,7 @@ def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, pictur
         lines = [wording.spell(one) for one in option]
         return mailto(envelope.club_address, of_link(envelope.subject, envelope.mail_id), lines, envelope.message_id)
 
-    options = list(_options_in(context.get("options", [])))
+    options = list(options_in(context.get("options", [])))
     offered = [*options, *_asked_for(context)]
     quotations = {wording.show(to_jsonable_python(option)): option for option in offered}
     links = {quotation: link(option) for quotation, option in quotations.items() if quotation in text}
@@ -49,21 +49,7 @@ def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, pictur
 def _asked_for(context: View) -> Iterator[Option]:
     """The answers to the mail's own questions. Any other order in its text may be a mere example."""
     answer = context.get("answer", {})
-    yield from _options_in([failure["choices"] for failure in answer.get("failures", [])])
+    yield from options_in([failure["choices"] for failure in answer.get("failures", [])])
     if question := answer.get("question"):
         yield (order("CONFIRM", question["id"]),)
-    yield from _options_in(context.get("decisions", []))
-
-
-def _options_in(value: Any) -> Iterator[Option]:
-    if _is_order(value):
-        yield (Order.model_validate(value),)
-    elif isinstance(value, list) and value and all(map(_is_order, value)):
-        yield tuple(map(Order.model_validate, value))
-    elif isinstance(value, list | dict):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _options_in(inner)
-
-
-def _is_order(value: Any) -> bool:
-    return isinstance(value, dict) and "word" in value and "kind" not in value
+    yield from options_in(context.get("decisions", []))

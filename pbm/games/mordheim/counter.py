@@ -85,7 +85,7 @@ def gear_wait(player: PlayerId, request: Request) -> Wait:
     kind, yes = ("decide_gear", order("APPROVE", player)) if is_priced else ("decide_price", _pricing(player))
     answers = [(yes,), (order("REFUSE", player),)]
     what = note(kind, player=player, item=request.item, amount=request.price, answers=answers)
-    return Wait(f"gear/{player}/{request.item}", what, concerns=(player,))
+    return Wait(f"gear/{player}/{request.item}/{request.member}/{request.price}", what, concerns=(player,))
 
 
 def decide_on_gear(desk: Desk, given: Order, named_price: int | None) -> Note:

@@ -1,5 +1,6 @@
 """How a warband comes into a campaign: its row of players.csv, its details, and a roster for the GM to approve."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -138,7 +139,9 @@ def submit(
 def approval_wait(player: PlayerId, sent: Submission, question: str = "") -> Wait:
     kind = question or ("decide_exception" if sent.faults else "decide_roster")
     answers = [(order("APPROVE", player),), (order("REFUSE", player),)]
-    return Wait(f"roster/{player}", note(kind, player=player, answers=answers), concerns=(player,))
+    # A roster that takes the place of another is a new question.
+    version = zlib.crc32(sent.model_dump_json().encode())
+    return Wait(f"roster/{player}/{version}", note(kind, player=player, answers=answers), concerns=(player,))
 
 
 def enrol(book: Book, band: Warband, approved: Submission) -> None:
