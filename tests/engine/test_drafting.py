@@ -20,13 +20,13 @@ WAYS_TO_AN_ENTRY = {
     "get": lambda table: table.get("Ada"),
     "setdefault": lambda table: table.setdefault("Ada", Purse()),
     "pop": lambda table: table.pop("Ada"),
-    "popitem": lambda table: [table.popitem(), table.popitem()][1][1],
+    "popitem": lambda table: dict([table.popitem(), table.popitem()])["Ada"],
     "values": lambda table: next(iter(table.values())),
     "items": lambda table: next(iter(table.items()))[1],
     "unpacking": lambda table: {**table}["Ada"],
-    "union": lambda table: ({} | table | {})["Ada"],
-    "copy": lambda table: table.copy()["Ada"],
-    "those": lambda table: dict(those(table, lambda purse: purse.coins).items())["Ada"],
+    "dict": lambda table: dict(table)["Ada"],
+    "those, all": lambda table: dict(those(table, lambda purse: purse.coins).items())["Ada"],
+    "those, some": lambda table: dict(those(table, lambda purse: 1 in purse.coins).items())["Ada"],
     "copied": lambda table: copied(table)["Ada"],
 }
 
@@ -46,6 +46,15 @@ def test_a_settled_draft_keeps_its_changes_and_shares_the_rest():
     draft.settle()
     assert draft.model_dump() == {"purses": {"Ada": {"coins": [1, 5, 6]}, "Ben": {"coins": [2]}}}
     assert draft.purses["Ben"] is town.purses["Ben"]
+
+
+def test_a_glance_shows_a_draft_as_it_stands_and_copies_nothing():
+    town = Town(purses={"Ada": Purse(coins=[1]), "Ben": Purse(coins=[2])})
+    draft = town.draft()
+    draft.purses["Ada"].coins.append(5)
+    seen = draft.glanced()
+    assert seen.purses["Ada"].coins == [1, 5]
+    assert seen.purses["Ben"] is town.purses["Ben"]
 
 
 @pytest.mark.parametrize("name", game_names())

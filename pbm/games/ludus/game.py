@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from pbm import shipped
 from pbm.engine.dice import Dice, RollSpec
+from pbm.engine.drafting import glance
 from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import (
@@ -222,7 +223,7 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         raise Refusal(note("campaign_over"), orders[0].line, kind="late")
     if player not in state.bands:
         raise Refusal(note("not_playing", player=player), orders[0].line)
-    band, group = state.bands[player], _GROUP_OF[orders[0].word]
+    band, group = glance(state.bands)[player], _GROUP_OF[orders[0].word]
     if group == "shopping":
         counter.take_shopping(play, player, orders, confirmed)
         return
@@ -232,7 +233,7 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
     if group == "totals" and not band.roster:
         if not band.first_turn:
             enrolment.check_starting_gold(state, player, orders)
-        band.supplied(*(given.word.lower() for given in orders))
+        state.bands[player].supplied(*(given.word.lower() for given in orders))
     takers = {
         "details": enrolment.take_details,
         "totals": counter.take_totals if band.roster else dealings.take_totals,

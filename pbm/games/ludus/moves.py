@@ -29,7 +29,7 @@ Given = dict[str, Order]
 
 
 def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    state = play.state
+    state = play.state.glanced()
     given = {one.word: one for one in orders}
     lines = " / ".join(dict.fromkeys(one.line for one in orders))
     if state.phase != "move":
@@ -46,7 +46,7 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         name_patient(state, player, move, given["PATIENT"])
     elif earlier and earlier.visits == move.visits:
         move.patient, move.ailment = earlier.patient, earlier.ailment
-    state.turn.moves[player] = move
+    play.state.turn.moves[player] = move
     play.answer += describe_move(state, player, move)
 
 
@@ -179,7 +179,7 @@ def _route(state: State, player: PlayerId, given: Given, entrance: str, earlier:
 def _way_to(state: State, player: PlayerId, end: str, entrance: str, given: Given, lines: str) -> list[str]:
     if entrance and routes.path_fault(state, player, [entrance]):
         return [entrance]
-    if path := routes.cheapest_paths(state, player, entrance).get(end):
+    if path := routes.cheapest_path(state, player, end, entrance):
         return path
     if state.bands[player].grounded or (is_entrance(end) and state.is_first_turn(player) and not entrance):
         return [end]

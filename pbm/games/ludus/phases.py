@@ -46,8 +46,9 @@ def proceed(play: Play) -> None:
         _start_playing(play)
     elif state.phase == "resolution":
         sequence.advance(play)
-        unsettled = any(not battle.result for battle in state.turn.battles)
-        if not (unsettled or sequence.waits(state) or dealings.hold_the_turn(state) or offer_wait(state)):
+        seen = state.glanced()
+        unsettled = any(not battle.result for battle in seen.turn.battles)
+        if not (unsettled or dealings.hold_the_turn(seen) or sequence.waits(seen) or offer_wait(seen)):
             _end_turn(play)
 
 
@@ -85,7 +86,7 @@ def resolve(play: Play) -> None:
         lock_moves(play)
         proceed(play)
         if play.state.phase == "resolution":
-            play.reports += reports.moves_revealed(state)
+            play.reports += reports.moves_revealed(state.glanced())
     else:
         battles.UMPIRE.settle_all(play)
         _end_turn(play)
@@ -99,7 +100,7 @@ def _start_playing(play: Play) -> None:
             enrolment.admit(play, player)
     freeze_ratings_and_control(play)
     _open_turn(play)
-    play.reports += reports.first_notice(play.state)
+    play.reports += reports.first_notice(play.state.glanced())
 
 
 def _end_turn(play: Play) -> None:
@@ -124,7 +125,7 @@ def _end_turn(play: Play) -> None:
                 enrolment.admit(play, player)
                 survey(play)
         _open_turn(play)
-    play.reports += reports.results(closed, state)
+    play.reports += reports.results(closed, state.glanced())
 
 
 def _open_turn(play: Play) -> None:

@@ -28,15 +28,25 @@ def collector_owed(state: State, player: PlayerId, section: str) -> PlayerId | N
 
 def cheapest_paths(state: State, player: PlayerId, entrance: str = "") -> dict[str, list[str]]:
     """Every legal destination, with the cheapest way there."""
+    paths = _ways(state, player, entrance)
+    return {end: paths[end] for end in state.board.places if end in paths and not path_fault(state, player, paths[end])}
+
+
+def cheapest_path(state: State, player: PlayerId, end: str, entrance: str) -> list[str] | None:
+    path = _ways(state, player, entrance).get(end)
+    return path if path and not path_fault(state, player, path) else None
+
+
+def _ways(state: State, player: PlayerId, entrance: str) -> dict[str, list[str]]:
+    is_first_turn = state.is_first_turn(player)
 
     def crossing(section: str) -> int | None:
-        if state.is_first_turn(player) or not may_cross(state, player, section):
+        if is_first_turn or not may_cross(state, player, section):
             return None
         average_roll = SECTIONS[section].toll_dice * 7 // 2
         return SECTIONS[section].toll + average_roll if collector_owed(state, player, section) else 0
 
-    paths = state.board.cheapest_paths([entrance] if entrance else first_steps(state, player), crossing)
-    return {end: paths[end] for end in state.board.places if end in paths and not path_fault(state, player, paths[end])}
+    return state.board.cheapest_paths([entrance] if entrance else first_steps(state, player), crossing)
 
 
 def path_fault(state: State, player: PlayerId, path: Sequence[str]) -> Note | None:
