@@ -96,3 +96,14 @@ def test_no_shared_text_says_turn_unmarked():
     shared = [english_messages(folder) for folder in (shipped.TEMPLATES, shipped.TEMPLATES / "mordheim")]
     texts = [str(text) for found in shared for name in found.keys() - {"files"} for text in found[name]]
     assert [text for text in texts if unmarked.search(text)] == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_clubs_bare_catalogue_is_read_and_leaves_polish_its_three_forms(tmp_path, encoding):
+    (tmp_path / "locale").mkdir()
+    days = 'msgid "{n} day"\nmsgid_plural "{n} days"\nmsgstr[0] "doba"\nmsgstr[1] "doby"\nmsgstr[2] "dób"\n'
+    (tmp_path / "locale/pl.po").write_text(f'msgid "News"\nmsgstr "Goniec"\n\n{days}', encoding=encoding)
+    catalogue = Catalogue([tmp_path, shipped.TEMPLATES], "pl")
+    assert catalogue.translate("News") == "Goniec"
+    assert [catalogue.translate(catalogue.phrases["span_days"], n) for n in (1, 2, 5)] == ["doba", "doby", "dób"]
+    assert catalogue.translate(catalogue.phrases["span_hours"], 5) == "{n} godzin"

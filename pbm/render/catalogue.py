@@ -2,15 +2,19 @@
 
 import re
 import tomllib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from gettext import c2py
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from babel.messages.pofile import read_po
 
 Phrase = str | list[str]
+# A message's translation for a count.
+Translation = Callable[[int], str]
 
 _TERM = re.compile(r"<(\w+)>")
 
@@ -20,17 +24,15 @@ class Catalogue:
 
     def __init__(self, folders: Sequence[Path], language: str) -> None:
         self.phrases: dict[str, Phrase] = {}
-        self._translations: dict[str, Sequence[str]] = {}
+        self._translations: dict[str, Translation] = {}
         self._terms: dict[str, str] = {}
-        self._form: Callable[[int], int] = lambda n: int(n != 1)
         for folder in reversed(folders):
             for path in sorted(folder.glob("phrases/*.toml")):
                 self.phrases |= _read_toml(path, path.stat().st_mtime_ns)
             for path in folder.glob("locale/terms.toml"):
                 self._terms |= _read_toml(path, path.stat().st_mtime_ns).get(language, {})
             for path in (*sorted(folder.glob(f"locale/{language}/*.po")), *folder.glob(f"locale/{language}.po")):
-                translations, self._form = read_translations(path, path.stat().st_mtime_ns)
-                self._translations |= translations
+                self._translations |= read_translations(path, path.stat().st_mtime_ns, language)
 
     def translate(self, english: Phrase, n: int = 1) -> str:
         """A word marked as `<turn>` gives way to the game's own term for it."""
@@ -38,9 +40,8 @@ class Catalogue:
 
     def _translated(self, english: Phrase, n: int) -> str:
         if isinstance(english, str):
-            return self._translations.get(english, [english])[0]
-        forms = self._translations.get(english[0])
-        return forms[self._form(n)] if forms else english[n != 1]
+            return self._translations[english](1) if english in self._translations else english
+        return self._translations[english[0]](n) if english[0] in self._translations else english[n != 1]
 
 
 @lru_cache(maxsize=256)
@@ -49,12 +50,17 @@ def _read_toml(path: Path, changed_at: int) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=256)
-def read_translations(path: Path, changed_at: int) -> tuple[dict[str, Sequence[str]], Callable[[int], int]]:
-    with path.open("rb") as file:
-        catalog = read_po(file)
-    translations: dict[str, Sequence[str]] = {}
+def read_translations(path: Path, changed_at: int, language: str | None = None) -> dict[str, Translation]:
+    """A file with no header has the plurals of its `language`."""
+    catalog = read_po(BytesIO(path.read_bytes().removeprefix(BOM_UTF8)), locale=language)
+    rule = c2py(catalog.plural_expr)
+    translations: dict[str, Translation] = {}
     for message in catalog:
         forms = [message.string] if isinstance(message.string, str) else message.string or []
         if message.id and forms and all(forms) and not message.fuzzy:
-            translations[message.id if isinstance(message.id, str) else message.id[0]] = forms
-    return translations, c2py(catalog.plural_expr)
+            translations[message.id if isinstance(message.id, str) else message.id[0]] = partial(_form, forms, rule)
+    return translations
+
+
+def _form(forms: Sequence[str], rule: Callable[[int], int], n: int) -> str:
+    return forms[min(rule(n), len(forms) - 1)]
