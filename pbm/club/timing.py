@@ -63,11 +63,11 @@ def parse_duration(text: str) -> Duration:
 
 def parse_deadline(text: str) -> Duration | Weekly:
     found = re.fullmatch(
-        r"([a-z]+)'?,?\s+(?:(?:at|alle|ore|o)\s+)?(\d{1,2})(?:[:.](\d\d))?\s*(pm)?", fold(text).strip()
+        r"([a-z]+)'?,?\s+(?:(?:at|alle|ore|o)\s+)?(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?", fold(text).strip()
     )
     for weekday, words in enumerate(WEEKDAYS):
         if found and found[1] in words.split():
-            hour = int(found[2]) % 12 + 12 if found[4] else int(found[2])
+            hour = int(found[2]) % 12 + (12 if found[4] == "pm" else 0) if found[4] else int(found[2])
             return Weekly(weekday, time(hour, int(found[3] or 0)))
     return parse_duration(text)
 
@@ -75,4 +75,5 @@ def parse_deadline(text: str) -> Duration | Weekly:
 def parse_night(text: str) -> tuple[time, time]:
     if not (found := re.fullmatch(r"(\d\d?)(?:[:.](\d\d))?\s*[-–]\s*(\d\d?)(?:[:.](\d\d))?", text.strip())):
         raise ValueError(text)
-    return time(int(found[1]) % 24, int(found[2] or 0)), time(int(found[3]), int(found[4] or 0))
+    dusk, dawn = int(found[1]) % 24, 0 if found[3] == "24" else int(found[3])
+    return time(dusk, int(found[2] or 0)), time(dawn, int(found[4] or 0))

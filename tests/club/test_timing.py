@@ -6,7 +6,7 @@ import pytest
 from pbm.club.calendar import Calendar
 from pbm.club.campaign_settings import Deadlines
 from pbm.club.dates import parse_day
-from pbm.club.timing import parse_deadline
+from pbm.club.timing import parse_deadline, parse_night
 
 ROME = ZoneInfo("Europe/Rome")
 
@@ -23,6 +23,7 @@ ROME = ZoneInfo("Europe/Rome")
         ("poniedziałek 00:00", "2027-03-24T12:00+01:00", "2027-03-28T22:00Z"),
         ("sunday 02:30", "2027-03-24T12:00+01:00", "2027-03-28T01:30Z"),
         ("friday 9pm", "2027-03-15T10:00+01:00", "2027-03-19T20:00Z"),
+        ("friday 9 am", "2027-03-15T10:00+01:00", "2027-03-19T08:00Z"),
         ("3 days", "2027-03-26T20:00+01:00", "2027-03-29T18:00Z"),
         ("72 ore", "2027-03-26T20:00+01:00", "2027-03-29T19:00Z"),
         ("2 settimane", "2027-10-20T20:00+02:00", "2027-11-03T19:00Z"),
@@ -77,3 +78,7 @@ def test_dates_are_read_as_people_type_them(text, day, at):
 def test_what_is_no_date_is_refused(text):
     with pytest.raises(ValueError):
         parse_day(text, today=date(2026, 12, 25))
+
+
+def test_a_night_may_begin_or_end_at_24():
+    assert [parse_night(text) for text in ("24-8", "21:00-24:00")] == [(time(0), time(8)), (time(21), time(0))]
