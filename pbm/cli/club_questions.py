@@ -11,6 +11,7 @@ from pbm.cli.asking import KEEP, TRY, Question, ask, review
 from pbm.cli.output import Terminal
 from pbm.club.fields import is_address
 from pbm.club.settings import PROVIDERS
+from pbm.club.text_files import expanded
 from pbm.club.zones import likely_zone, zone_meant
 from pbm.engine.notes import Note, Refused, note
 from pbm.worker.scaffolding import SAMPLE_CLUB, keep_password, kept_password, write_club
@@ -170,7 +171,7 @@ def _port(typed: str) -> str:
 
 def _file(typed: str) -> str:
     # A file dragged into a terminal comes in quotes.
-    path = Path(os.path.expanduser(typed.strip("'\"")))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    path = expanded(typed.strip("'\""))
     if not path.is_file():
         raise Refused(note("answer_not_a_file", typed=typed))
     return path.absolute().as_posix()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 from pbm.club.text_files import read_bytes
 from pbm.engine.board import MAP_FILE
@@ -28,7 +29,7 @@ def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: s
     """The fields of the renderer's `Picture`. The `rows` of the map's table give places in its pixels."""
     if not rows:
         raise Refused(Fault(file=label, what=note("picture_needs_table", table=MAP_FILE)))
-    picture = _opened(read_bytes(path, label), label)
+    picture = _opened(read_bytes(_as_saved(path), label), label)
     width, height = picture.size
     places = [(row["id"], float(row["x"]), float(row["y"])) for row in rows]
     size = {"picture": path.name, "width": width, "height": height}
@@ -43,6 +44,12 @@ def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: s
     if all(x < width * _CORNER and y < height * _CORNER for _, x, y in places):
         raise Refused(Fault(file=table_label, what=note("picture_places_in_corner", **size)))
     return {"jpeg": base64.b64encode(_small_jpeg(picture)).decode(), "size": (width, height), "places": places}
+
+
+def _as_saved(path: Path) -> Path:
+    """The name may be saved in other capitals, or as macOS writes it: with each accent apart from its letter."""
+    alike = (other for other in path.parent.iterdir() if normalize("NFC", other.name).lower() == path.name.lower())
+    return path if path.is_file() else min(alike, default=path)
 
 
 def _opened(raw: bytes, label: str) -> "Image":

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from pbm.club.fields import Address, Language, Settings, ZoneName, lower_case, one_or_more, wrong
-from pbm.club.text_files import read_text
+from pbm.club.text_files import expanded, read_text
 from pbm.club.toml_files import TomlFile
 from pbm.engine.notes import Fault, Refused, note
 
@@ -46,7 +46,7 @@ class ServerSettings(Settings):
 
     def secret(self, home: Path) -> str:
         if self.password_file:
-            if not (kept := password_in(home / Path(self.password_file).expanduser(), self.password_file)):
+            if not (kept := password_in(home / expanded(self.password_file), self.password_file)):
                 raise Refused(Fault(file=self.password_file, what=note("password_file_empty")))
             return kept
         if self.token_command:

@@ -1,11 +1,17 @@
 """Text files as Windows, macOS and spreadsheets save them."""
 
 import codecs
+import os
 import re
 import unicodedata
 from pathlib import Path
 
 from pbm.engine.notes import Fault, Refused, note
+
+
+def expanded(typed: str) -> Path:
+    """With ~ as the home folder."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 
 def read_text(path: Path, label: str, language: str = "en") -> str:
@@ -17,6 +23,8 @@ def read_bytes(path: Path, label: str) -> bytes:
         return path.read_bytes()
     except FileNotFoundError:
         raise Refused(Fault(file=label, what=note("file_missing"))) from None
+    except UnicodeEncodeError:
+        raise Refused(Fault(file=label, what=note("file_name_beyond_locale"))) from None
     except OSError as error:
         raise Refused(Fault(file=label, what=note("file_unreadable", detail=error.strerror))) from None
 

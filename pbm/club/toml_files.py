@@ -36,8 +36,9 @@ class TomlFile:
         try:
             return model.model_validate(self.content if content is None else content)
         except ValidationError as error:
-            faults = {_key(found): self.fault(_key(found), _explain(model, found, section)) for found in error.errors()}
-            raise Refused(*faults.values()) from None
+            by_setting = {tuple(_path(found)): found for found in error.errors()}
+            faults = (self.fault(_key(found), _explain(model, found, section)) for found in by_setting.values())
+            raise Refused(*faults) from None
 
     def fault(self, key: str, what: Note) -> Fault:
         pattern = re.compile(rf"\s*(\[{re.escape(key)}\]|{re.escape(key)}\s*=)")

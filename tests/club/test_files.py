@@ -143,3 +143,16 @@ def test_a_provider_stands_for_both_servers_and_shares_the_login(club):
     settings = read_settings(club.home)
     assert (settings.imap.host, settings.smtp.host) == ("outlook.office365.com", "smtp.office365.com")
     assert (settings.smtp.security, settings.smtp.token_command) == ("starttls", "token")
+
+
+def test_the_same_slip_under_two_headings_is_told_twice(club):
+    server = 'host = "mail.club.example"\npassword_env = "WORD"\nsecurity = "ssl"'
+    club.configure(f"[imap]\n{server}\n[smtp]\n{server}")
+    assert [fault.split()[1] for fault in faults(club)] == ["imap.security", "smtp.security"]
+
+
+def test_a_password_file_under_nobodys_home_is_missing(club):
+    club.configure('[imap]\nhost = "mail.club.example"\npassword_file = "~password.txt"')
+    with pytest.raises(Refused) as refused:
+        read_settings(club.home).imap.secret(club.home)
+    assert [(one.file, one.what.kind) for one in refused.value.reasons] == [("~password.txt", "file_missing")]

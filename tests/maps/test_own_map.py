@@ -1,7 +1,10 @@
 """Paper, the club's picture and the preview, from the campaign's folder to the mail."""
 
 import base64
+import os
 import re
+import subprocess
+import sys
 from io import BytesIO
 from random import Random
 
@@ -141,3 +144,26 @@ def test_a_fault_is_named_with_its_file(tmp_path, changes, file, row, fault):
     with pytest.raises(Refused) as refused:
         read(club_with(tmp_path, **{"content": saved(halves()), **changes}))
     assert [(one.file, one.row, one.what.kind) for one in refused.value.reasons] == [(f"{FOLDER}/{file}", row, fault)]
+
+
+@pytest.mark.parametrize(
+    "on_disk", ["Città.PNG", "citta\N{COMBINING GRAVE ACCENT}.png"], ids=["capitals", "from a Mac"]
+)
+def test_a_picture_is_found_by_a_name_that_reads_the_same(tmp_path, on_disk):
+    club = club_with(tmp_path, saved(halves()), settings='[map]\npicture = "città.png"')
+    (club.home / FOLDER / "ours.png").rename(club.home / FOLDER / on_disk)
+    assert read(club).picture["size"] == (600, 400)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names do not follow the locale")
+def test_an_accented_name_works_in_crons_locale_and_is_explained_in_one_forced_to_ascii(tmp_path):
+    club = club_with(tmp_path, saved(halves()), settings='[map]\npicture = "città.png"')
+    (club.home / FOLDER / "ours.png").rename(club.home / FOLDER / "città.png")
+
+    def start(**locale):
+        command = [sys.executable, "-m", "pbm", "--home", club.home, "start", NAME]
+        return subprocess.run(command, env={"PYTHONPATH": os.pathsep.join(sys.path), **locale}, capture_output=True)
+
+    assert "città.png: This machine's locale" in start(LC_ALL="C", PYTHONUTF8="0").stderr.decode()
+    assert start().returncode == 0
