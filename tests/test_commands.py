@@ -289,3 +289,23 @@ def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
 def test_the_terminal_calls_a_turn_what_the_game_in_hand_does(tmp_path, game, language, word):
     terminal = Terminal(tmp_path, None, language, game)
     assert terminal.words(note("demo_phase", turn=4, phase="finished")).startswith(f"{word} 4: ")
+
+
+def test_check_and_start_warn_of_sample_addresses_and_go_on(pbm):
+    pbm("new", "spring", "--game", "ludus")
+    warning = "(.example), which no mail can reach, for Ada, Bruno, Chiara and the GM."
+    assert warning in pbm("check")
+    said = pbm("start", "spring")
+    assert said.startswith("Started spring with 3 players.")
+    assert warning in said
+    assert "pbm do spring END" in said
+
+
+def test_only_those_with_no_real_address_are_warned_of(pbm, club):
+    ada = {"name": "Ada", "email": "ada@players.example ada@example.org"}
+    club.prepare([ada, {"name": "Ben"}])
+    club.write(f"campaigns/{NAME}/campaign.toml", 'game = "ludus"\ngm = "gm@example.org"')
+    assert "can reach, for Ben." in pbm("start", NAME)
+    club.prepare([ada], name="spring")
+    club.write("campaigns/spring/campaign.toml", 'game = "ludus"\ngm = "gm@example.org"')
+    assert pbm("start", "spring").count("\n") == 1

@@ -55,8 +55,8 @@ class Terminal:
         faults: list[Note | Fault] = []
         for finding in findings:
             self.say(note("check_failed" if finding.faults else "check_passed", what=finding.subject))
-            for fault in finding.faults:
-                typer.echo(f"    {self.words(fault)}")
+            for remark in (*finding.faults, *finding.warnings):
+                typer.echo(f"    {self.words(remark)}")
             faults += finding.faults
         return faults
 

@@ -90,7 +90,10 @@ def start(context: typer.Context, name: CampaignName) -> None:
 
     terminal: Terminal = context.obj
     with terminal.refusals():
-        terminal.say(start(terminal.home, name))
+        started, warnings = start(terminal.home, name)
+    terminal.say(started)
+    for warning in warnings:
+        terminal.say(warning, error=True)
 
 
 def guide(

@@ -19,7 +19,7 @@ from pbm.engine.board import MAP_FILE
 from pbm.engine.notes import Fault, Note, Refused, note
 from pbm.engine.protocol import Game
 from pbm.engine.registry import game_names, load_game
-from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
+from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup, Upload
 from pbm.engine.text import phrase
 from pbm.mailboxes import mailbox_of
 
@@ -39,6 +39,13 @@ class CampaignFiles:
     settings: CampaignSettings
     setup: Setup
     picture: dict[str, Any] | None = None
+
+    @property
+    def with_sample_addresses(self) -> list[str | Note]:
+        """Those whom no mail can reach."""
+        people: list[tuple[str | Note, list[str]]] = [(row["name"], row["email"].split()) for row in self.setup.players]
+        people.append((note("the_gm"), self.settings.gm))
+        return [who for who, addresses in people if all(address.endswith(".example") for address in addresses)]
 
     @property
     def for_the_game(self) -> Setup:
@@ -88,13 +95,7 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
                 faults.append(Fault(file=f"{label}/{table}", what=note("file_missing")))
         except Refused as refused:
             faults += refused.reasons
-    files = {}
-    for path in sorted(path for pattern in game.file_patterns for path in folder.glob(pattern)):
-        # Editors and spreadsheets leave hidden lock and backup files beside the real ones.
-        if path.is_file() and not path.name.startswith((".", "~")):
-            inside = path.relative_to(folder).as_posix()
-            files[inside] = read_upload(read_bytes(path, f"{label}/{inside}"), inside, language)
-    setup = Setup(tables, settings.rules, settings.turns, files)
+    setup = Setup(tables, settings.rules, settings.turns, _uploads(folder, label, game, language))
     if PLAYERS_FILE in tables and tables.keys() == labels.keys():
         found = [*_people_faults(setup.players, club), *game.check(setup)]
         faults += [
@@ -107,6 +108,17 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
     rows, table_label = tables.get(MAP_FILE, []), labels.get(MAP_FILE, "")
     picture = read_map_picture(folder / file_name, f"{label}/{file_name}", rows, table_label)
     return CampaignFiles(settings, setup, picture)
+
+
+def _uploads(folder: Path, label: str, game: Game[Any], language: str) -> dict[str, Upload]:
+    """The files that the game reads by itself, such as rosters, by their path in the folder."""
+    files = {}
+    for path in sorted(path for pattern in game.file_patterns for path in folder.glob(pattern)):
+        # Editors and spreadsheets leave hidden lock and backup files beside the real ones.
+        if path.is_file() and not path.name.startswith((".", "~")):
+            inside = path.relative_to(folder).as_posix()
+            files[inside] = read_upload(read_bytes(path, f"{label}/{inside}"), inside, language)
+    return files
 
 
 def _settings_faults(

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from pbm.worker.troubles import described
 class Finding:
     subject: Note
     faults: tuple[Note | Fault, ...] = field(default=())
+    warnings: tuple[Note, ...] = ()
 
 
 def check(home: Path) -> Iterator[Finding]:
@@ -35,7 +36,10 @@ def check(home: Path) -> Iterator[Finding]:
             sound[name] = read_campaign(home, name, settings)
 
         for name in campaign_names(home):
-            yield finding(note("checked_campaign", name=name), partial(read, name))
+            found = finding(note("checked_campaign", name=name), partial(read, name))
+            if name in sound and (samples := sound[name].with_sample_addresses):
+                found = replace(found, warnings=(note("sample_addresses", people=samples), note("mend_samples")))
+            yield found
         if (home / "templates").is_dir():
             yield finding(note("as_written", text="templates/"), partial(_check_templates, club))
         yield from check_servers(club)

@@ -16,7 +16,8 @@ from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
 
 
-def start(home: Path, name: str, now: datetime | None = None) -> Note:
+def start(home: Path, name: str, now: datetime | None = None) -> tuple[Note, list[Note]]:
+    """Returns what to tell the GM, and any warnings."""
     with working_on(home, now) as club, transaction():
         if Campaign.get_or_none(Campaign.name == name):
             raise Refused(note("campaign_already_started", name=name))
@@ -44,4 +45,6 @@ def start(home: Path, name: str, now: datetime | None = None) -> Note:
         referee.start(files.for_the_game)
         send_to_everybody(referee)
         publish(referee)
-        return note("campaign_started", name=name, n=len(referee.players))
+        samples = files.with_sample_addresses
+        warnings = [note("sample_addresses", people=samples), note("started_with_samples", name=name)]
+        return note("campaign_started", name=name, n=len(referee.players)), warnings if samples else []
