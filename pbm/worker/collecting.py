@@ -30,6 +30,8 @@ def collect(club: Club) -> bool:
     log.info("reading the inbox at %s", club.settings.imap.host if club.settings.imap else "mail/inbox")
     try:
         for batch in _in_batches(club.inbox().fetch(bookmarks, first.started_at)):
+            if (club.home / "mailbox_rules").exists() and any(arrival.raw for arrival in batch):
+                _check_word_files(club)
             with transaction():
                 for arrival in batch:
                     if arrival.raw and arrival.arrived >= first.started_at:
@@ -82,6 +84,15 @@ def _in_batches(arrivals: Iterator[Arrival]) -> Iterator[list[Arrival]]:
         yield batch
 
 
+def _check_word_files(club: Club) -> None:
+    """With a fault in one of the club's, every order would be set aside. So mail waits, as if the server were down."""
+    from pbm.engine.registry import game_names, load_game
+
+    for (game,) in run("SELECT DISTINCT game FROM campaign").fetchall():
+        if game in game_names():
+            club.vocabulary(load_game(game))
+
+
 def _sort(club: Club, arrival: Arrival) -> None:
     # An idle tick has no use for all that this imports.
     from pbm.worker.senders import Correspondence
@@ -90,8 +101,8 @@ def _sort(club: Club, arrival: Arrival) -> None:
     try:
         kind, rule = mail.verdict.kind, mail.verdict.rule
     except Exception:
-        # Only a player's mail is read deeply enough to fail here. It is kept, and set aside when its turn comes.
-        kind, rule = "game", "unsorted"
+        # A player's mail is kept, and set aside when its turn comes. Anybody else's is not ours to keep.
+        kind, rule = "game" if mail.possible_seats else "other", "unsorted"
     # Other people's mail is not even named in the log.
     log.info("read a mail: %s, by the rule %s%s", kind, rule, f", from {mail.letter.sender}" if kind == "game" else "")
     if rule.startswith(BOUNCE) and bounced_mail(arrival.raw):
