@@ -26,6 +26,9 @@ def deliver(club: Club) -> None:
     tried: set[int] = set()
     try:
         with club.sender() as sender:
+            # Or the first mail's files would be drawn again on every tick of an outage.
+            if troubles.exists(troubles.OUTBOX) and _due(club):
+                sender.check()
             while due := [mail_id for mail_id in _due(club) if mail_id not in tried]:
                 for mail_id in due:
                     if _is_over_rate(club):
