@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from pbm.engine.dice import commitment
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, View
@@ -11,6 +13,9 @@ from pbm.store.models import Seat
 from pbm.worker import deadlines, troubles
 from pbm.worker.decisions import decisions
 from pbm.worker.referee import Referee
+
+MOST_NEWS = 50
+_MOST_NEWS_FOR_DECISIONS = 2000
 
 
 def common_context(referee: Referee, seat: Seat, with_options: bool = False) -> View:
@@ -57,6 +62,14 @@ def brief(referee: Referee, seat: Seat, fresh: Sequence[Note]) -> list[Any]:
     seat.news, seat.told = [], list(decisions(referee))
     seat.save()
     return news
+
+
+def keep_for_next_mail(referee: Referee, gm: Seat, news: Sequence[Note]) -> None:
+    """The oldest gives way. More is kept before a new decision, since it may tell what that is about."""
+    pile = [*gm.news, *news]
+    is_needed = len(pile) > MOST_NEWS and decisions(referee).keys() - set(gm.told)
+    gm.news = to_jsonable_python(pile[-(_MOST_NEWS_FOR_DECISIONS if is_needed else MOST_NEWS) :])
+    gm.save()
 
 
 def commitments(referee: Referee) -> list[View]:

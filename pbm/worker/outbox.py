@@ -12,6 +12,9 @@ from pbm.worker.club import Club
 
 RECEIPT = "mail/receipt.txt"
 NOTE = "mail/note.txt"
+# As it is worded, a mail under one of these takes the headline of its news instead, if there is one.
+SUBJECT_NEWS = "subject_news"
+SUBJECT_OWED = "subject_owed"
 MOST_REPLIES = 20
 REPLY_WINDOW = timedelta(hours=1)
 _LONGEST_THREAD = 50

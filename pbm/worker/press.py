@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pbm.engine.notes import note
-from pbm.engine.protocol import SPREADSHEET
+from pbm.engine.protocol import SPREADSHEET, View
 from pbm.engine.registry import load_game
 from pbm.engine.text import phrase
 from pbm.mail.compose import Attachment, Twin, compose
@@ -16,7 +16,7 @@ from pbm.worker import troubles
 from pbm.worker.calendars import calendar_for
 from pbm.worker.club import Club
 from pbm.worker.map_setting import map_setting
-from pbm.worker.outbox import thread_of
+from pbm.worker.outbox import SUBJECT_NEWS, SUBJECT_OWED, thread_of
 from pbm.worker.recalling import with_past
 from pbm.worker.speech import Voice
 from pbm.worker.twins import TWIN, Envelope, make_twin
@@ -45,7 +45,7 @@ class Press:
         pictures = [self._pictures[document] for document in files if document in self._pictures][-1:]
 
         def word(voice: Voice) -> tuple[str, str]:
-            subject = voice.wording(context.get("names")).say(mail.subject)
+            subject = voice.wording(context.get("names")).say(_subject_of(mail, voice))
             return f"{subject} {mail.tag}", voice.page(mail.template, context)
 
         subject, text = self._made(word, seat.campaign, seat.language, mail.template)
@@ -160,6 +160,14 @@ class Press:
         if key not in self._voices:
             self._voices[key] = Voice(home, load_game(campaign.game), language, self._club.settings.timezone)
         return self._voices[key]
+
+
+def _subject_of(mail: Outgoing, voice: Voice) -> View:
+    """For plain news, the latest piece that has a phrase for a subject line."""
+    subject: View = mail.subject
+    news = mail.context["news"] if subject["kind"] in (SUBJECT_NEWS, SUBJECT_OWED) else []
+    headlines = ({**what, "kind": f"headline_{what['kind']}"} for what in reversed(news))
+    return next((headline for headline in headlines if voice.has_phrase(headline["kind"])), subject)
 
 
 def _only_in(html: str, text: str) -> str:

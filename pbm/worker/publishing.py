@@ -1,28 +1,16 @@
 """Turns what a referee has to tell into queued mail, in the transaction that changed the state."""
 
-from functools import cache
-
-from pydantic_core import to_jsonable_python
-
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Report, View
-from pbm.engine.registry import load_game
-from pbm.engine.vocabulary import BASE_LANGUAGE
-from pbm.render.catalogue import Catalogue
 from pbm.store import journal
 from pbm.store.models import Outgoing, Seat
 from pbm.worker import deadlines
 from pbm.worker.answer import Answer, Reply
-from pbm.worker.club import template_folders
-from pbm.worker.contexts import brief, commitments, common_context
+from pbm.worker.contexts import MOST_NEWS, brief, commitments, common_context, keep_for_next_mail
 from pbm.worker.documents import Documents
-from pbm.worker.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, queue, recent_replies
+from pbm.worker.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, SUBJECT_NEWS, SUBJECT_OWED, queue, recent_replies
 from pbm.worker.referee import Referee
 from pbm.worker.subjects import tag
-
-_MOST_NEWS = 50
-# Play goes on from pbm's own roll, so a correction cannot wait.
-_URGENT_NEWS = "physical_roll_misfit"
 
 
 def publish(referee: Referee) -> dict[int, View]:
@@ -50,30 +38,18 @@ def publish(referee: Referee) -> dict[int, View]:
         for report in reports:
             attached = [*(documents.stored(document, seat) for document in report.documents), *dice_files]
             mail, news, dice_files = _queue_report(referee, seat, report, brief(referee, seat, news), attached), [], []
-        if news and seat.player is GM and all(what.kind != _URGENT_NEWS for what in news):
-            seat.news = to_jsonable_python([*seat.news, *news][-_MOST_NEWS:])
-            seat.save()
+        if news and seat.player is GM and not referee.gm_must_hear:
+            keep_for_next_mail(referee, seat, news)
         elif news or (newly_owed and not mail):
-            context = {**common_context(referee, seat), "news": news}
-            subject = _headline(referee, news) or note("subject_owed" if context["owed"] else "subject_news")
+            context = {**common_context(referee, seat), "news": brief(referee, seat, news)}
+            subject = note(SUBJECT_OWED if context["owed"] else SUBJECT_NEWS)
             mail = queue(referee.club, referee.campaign, seat, subject, "mail/news.txt", context)
         for row in newly_owed if mail else ():
             row.notices = {**row.notices, seat.player: mail and mail.id}
             row.save(only=["notices"])
     referee.happenings, referee.reports, referee.closed_turns, referee.replies = [], [], [], {}
+    referee.gm_must_hear = False
     return answers
-
-
-def _headline(referee: Referee, news: list[Note]) -> Note | None:
-    """The latest piece of news that has a phrase for a subject line."""
-    phrases = _shipped_phrases(referee.campaign.game)
-    headlines = (Note(kind=f"headline_{what.kind}", values=what.values) for what in reversed(news))
-    return next((headline for headline in headlines if headline.kind in phrases), None)
-
-
-@cache
-def _shipped_phrases(game: str) -> frozenset[str]:
-    return frozenset(Catalogue(template_folders(None, load_game(game)), BASE_LANGUAGE).phrases)
 
 
 def _receipt_context(referee: Referee, seat: Seat, answer: Answer, news: list[Note]) -> View:
@@ -108,7 +84,7 @@ def _queue_receipt(referee: Referee, reply: Reply, context: View, attached: list
                 "failures": failures,
                 "question": answer.question or earlier["answer"].get("question"),
             },
-            "news": [*earlier["news"], *context["news"]][-_MOST_NEWS:],
+            "news": [*earlier["news"], *context["news"]][-MOST_NEWS:],
             "position": referee.game.view(referee.state, seat.player),
             "summary_of": earlier["summary_of"] + 1,
         }

@@ -45,7 +45,10 @@ def campaign_named(name: str) -> Campaign:
 
 
 class Referee:
-    """Lives for one transaction. What it has to tell piles up until `publishing` queues it as mail."""
+    """Lives for one transaction. What it has to tell piles up until `publishing` queues it as mail.
+
+    A GM's news waits for their next mail, unless `gm_must_hear` it now.
+    """
 
     def __init__(self, club: Club, campaign: Campaign) -> None:
         if campaign.game not in game_names():
@@ -59,6 +62,7 @@ class Referee:
         self.reports: list[Report] = []
         self.replies: dict[int, Reply] = {}
         self.closed_turns: list[int] = []
+        self.gm_must_hear = False
         self._stored = StoredState(campaign, club.states)
         self._waits: tuple[Any, list[Wait]] = (None, [])
 
@@ -230,6 +234,8 @@ class Referee:
             journal.record_roll(campaign, self.club.now, roll)
         for misfit in dice.misfits:
             self.tell(note("physical_roll_misfit", label=misfit.key, faces=misfit.faces), GM)
+            # Play goes on from pbm's own roll, so a correction cannot wait.
+            self.gm_must_hear = True
         self.happenings += step.happenings
         self.reports += step.reports
 

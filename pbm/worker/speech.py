@@ -31,6 +31,9 @@ class Voice:
         self._vocabulary = self._vocabulary.backed_by(load_vocabulary(None, game))
         self._specs = [*self._specs, *game.orders]
 
+    def has_phrase(self, kind: str) -> bool:
+        return kind in self._catalogue.phrases
+
     def wording(self, names: Names | None = None) -> Wording:
         vocabulary = self._vocabulary.with_names(names or {})
         return Wording(self._language, self._zone, self._catalogue, vocabulary, self._specs)

@@ -7,7 +7,7 @@ from pbm.engine.registry import load_game
 from pbm.games.mordheim.tables import Item
 from pbm.render.buttons import button_rows
 from pbm.worker.speech import Voice
-from tests.harness import GM, NAME
+from tests.harness import GM, NAME, THREE_PLAYERS
 from tests.worker.test_links import tap
 
 
@@ -41,6 +41,23 @@ def test_news_of_a_deadline_or_a_result_is_in_the_subject(club):
     club.do("RESOLVE")
     club.ask("Ada", "WINNER Ada")
     assert club.latest("Ben").subject.startswith("A result is reported at North Gate (N): ")
+
+
+def test_a_club_may_give_a_headline_to_other_news(club):
+    club.start().write("templates/phrases/own.toml", 'headline_player_left = "Farewell, {player}"')
+    club.do("REMOVE Cat")
+    club.tick()
+    assert club.latest("Ada").subject.startswith("Farewell, Cat [")
+
+
+def test_the_gm_hears_at_once_of_a_physical_roll_that_was_not_used(club):
+    club.write(f"campaigns/{NAME}/rosters/Ada.txt", "HERO Hans, Captain: sword\nGROUP Lads, 3 Warrior: spear\n")
+    club.start([{"name": "Ada", "type": "reiklanders", "camp": 30, "base": 6}, THREE_PLAYERS[1]])
+    club.battle().do("ROLL exploration Ada 4")
+    club.ask("Ada", "WINNER Ada\nOUT nobody")
+    club.ask("Ben", "AGREE")
+    assert "wrong number of dice" in club.latest(GM).text
+    assert club.status()["phase"] == "resolution"
 
 
 def test_an_items_rule_falls_back_on_whichever_language_is_given():
