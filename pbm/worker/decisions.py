@@ -1,10 +1,14 @@
 """What waits for the GM, each with the line that settles it."""
 
+import zlib
 from datetime import timedelta
+from typing import Any
+
+from pydantic_core import to_json
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
-from pbm.store.models import Held, Incoming, marks
+from pbm.store.models import Held, Incoming, Seat, marks
 from pbm.worker.deadlines import is_away
 from pbm.worker.referee import Referee
 
@@ -25,7 +29,8 @@ def decisions(referee: Referee) -> dict[str, Note]:
         name = seat.player or ""
         if seat.status == "applicant":
             lines = [(order(word, name),) for word in ("APPROVE", "REFUSE")]
-            found[f"applicant/{seat.id}"] = note("decide_newcomer", name=name, address=seat.addresses[0], lines=lines)
+            what = note("decide_newcomer", name=name, address=seat.addresses[0], lines=lines)
+            found[f"applicant/{seat.id}/{zlib.crc32(to_json(application_news(seat)))}"] = what
         elif seat.status == "active" and len(seat.missed_turns) >= _SILENT_TURNS and not is_away(referee, name):
             what = note("decide_silent", player=name, n=len(seat.missed_turns), remove=order("REMOVE", name))
             found[f"silent/{seat.id}/{seat.missed_turns[0]}"] = what
@@ -36,6 +41,11 @@ def decisions(referee: Referee) -> dict[str, Note]:
         player = referee.seat(held.seat_id).player
         found[f"held/{held.id}"] = note("decide_held", player=player, arrived=held.arrived_at, lines=lines)
     return found
+
+
+def application_news(applicant: Seat) -> list[Any]:
+    """What the game would tell the GM of these orders, such as a roster and its faults."""
+    return [what for group in applicant.application for what in group.get("gm_news", [])]
 
 
 def mail_to_review(referee: Referee) -> list[Incoming]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
-from pbm.engine.protocol import GM, Option, Orders, Refusal
+from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
 from pbm.engine.reading import Group
 from pbm.store.models import Held, Seat
 from pbm.worker.acts import Act
@@ -16,9 +17,11 @@ from pbm.worker.referee import Referee
 from pbm.worker.shared_words import is_shared
 
 
-def rehearse(referee: Referee, seat: Seat, groups: Sequence[Group], answer: Answer) -> tuple[list[Group], list[Note]]:
-    """The groups that would stand, and what the game would answer. Those that would not go into the answer."""
-    state, kept, said = referee.state, [], []
+def rehearse(
+    referee: Referee, seat: Seat, groups: Sequence[Group], answer: Answer
+) -> tuple[list[Group], list[Step[Any]]]:
+    """The groups that would stand, and the game's steps for them. Those that would not go into the answer."""
+    state, kept, steps = referee.state, [], []
     for group in groups:
         if not is_shared(group.orders[0].word, gm=seat.player is GM):
             step = referee.rehearse(state, Orders(seat.player, group.orders, confirmed=True))
@@ -26,9 +29,9 @@ def rehearse(referee: Referee, seat: Seat, groups: Sequence[Group], answer: Answ
                 answer.fail(step, group.orders)
                 continue
             state = step.state
-            said += step.answer
+            steps.append(step)
         kept.append(group)
-    return kept, said
+    return kept, steps
 
 
 def hold(

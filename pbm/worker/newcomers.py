@@ -2,12 +2,18 @@
 
 from itertools import count
 
+from pydantic_core import to_jsonable_python
+
 from pbm.engine.notes import note
+from pbm.engine.protocol import GM
+from pbm.engine.reading import Reading
 from pbm.engine.text import phrase
 from pbm.store.models import Seat
 from pbm.worker import holding
-from pbm.worker.answer import Answer
+from pbm.worker.answer import Answer, Failure
 from pbm.worker.club import Club
+from pbm.worker.contexts import keep_for_next_mail
+from pbm.worker.decisions import application_news
 from pbm.worker.grouping import frozen, sound_groups, thawed
 from pbm.worker.outbox import MOST_REPLIES, RECEIPT, queue, recent_replies
 from pbm.worker.referee import Referee
@@ -32,17 +38,30 @@ def answer_applicant(referee: Referee, mail: Correspondence, writing: Writing) -
     if writing.only_thanks or not mail.registered_address(seat):
         return
     names = referee.game.names(referee.state)
-    if refusal := referee.imagine(seat.player or ""):
+    if mail.refusal:
+        answer.failures.append(Failure("", mail.refusal))
+    elif refusal := referee.imagine(seat.player or ""):
         answer.fail(refusal)
     else:
-        groups = sound_groups(referee, seat.player, writing.reading, answer)
-        fresh = {group.name: group for group in groups if not is_shared(group.orders[0].word, gm=False)}
-        groups = list(({group.name: group for group in thawed(seat.application)} | fresh).values())
-        kept, answer.said = holding.rehearse(referee, seat, groups, answer)
-        seat.application = frozen(kept)
-        seat.save()
+        _amend_application(referee, seat, writing.reading, answer)
     answer.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
     if len(recent_replies(club, seat.addresses[0])) < MOST_REPLIES:
         context = {"answer": answer, "names": names, "position": None, "summary_of": 0, "no_footer": True}
         subject = note("subject_application")
         queue(club, referee.campaign, seat, subject, RECEIPT, context, in_reply_to=mail.letter.message_id)
+
+
+def _amend_application(referee: Referee, seat: Seat, reading: Reading, answer: Answer) -> None:
+    groups = sound_groups(referee, seat.player, reading, answer)
+    fresh = {group.name: group for group in groups if not is_shared(group.orders[0].word, gm=False)}
+    groups = list(({group.name: group for group in thawed(seat.application)} | fresh).values())
+    kept, steps = holding.rehearse(referee, seat, groups, answer)
+    answer.said = [what for step in steps for what in step.answer]
+    # To admit a newcomer is to approve their roster, so the GM must see it first.
+    known = application_news(seat)
+    told = [to_jsonable_python([heard.what for heard in step.happenings if GM in heard.audience]) for step in steps]
+    seat.application = [{**group, "gm_news": news} for group, news in zip(frozen(kept), told, strict=True)]
+    seat.save()
+    if (news := application_news(seat)) != known:
+        for gm in (other for other in referee.seats if other.player is GM):
+            keep_for_next_mail(referee, gm, news)

@@ -14,7 +14,7 @@ from pbm.store import models
 from pbm.store.database import opened
 from pbm.store.migrations import MIGRATIONS
 from pbm.worker.club import Busy, working_on
-from tests.harness import GM, MOVE
+from tests.harness import GM, MOVE, NAME
 
 
 def break_game(patch, when):
@@ -77,6 +77,46 @@ def test_a_clubs_own_words_and_triage_rules_count(club):
     club.post("Ben", "STAY")
     club.tick()
     assert "Ben" in club.status()["waiting_for"]
+
+
+def test_a_fault_in_the_clubs_words_makes_mail_and_deadlines_wait(club):
+    words = club.start().write("mailbox_rules/words.it.toml", "[alone")
+    club.post("Ada", MOVE)
+    club.tick()
+    club.tick(days=8)
+    assert any("words.it.toml" in mail.text and "no deadline closes" in mail.text for mail in club.sent(GM))
+    words.unlink()
+    assert club.tick() == []
+    assert (club.status()["turn"], club.status()["waiting_for"]) == (1, ["Ben", "Cat"])
+
+
+def test_a_strangers_mail_is_not_kept_even_if_sorting_it_fails(club, monkeypatch):
+    club.start().post("", "Our invoice", sender="sales@shop.example", subject="March")
+    monkeypatch.setattr("pbm.worker.senders.application_in", lambda *_: 1 / 0)
+    assert club.tick() == []
+    assert query(club, "SELECT * FROM incoming") == []
+
+
+def test_an_applicant_is_told_of_a_mail_that_was_not_read(club, monkeypatch):
+    club.start().post("Dan", "JOIN Dan", subject=NAME)
+    monkeypatch.setattr("pbm.mail.body.MAX_TEXT_CHARACTERS", 100)
+    assert "so I did not read it" in club.ask("Dan", "TYPE pirates\n" * 20).text
+
+
+def test_no_file_is_drawn_again_while_mail_cannot_leave(club, monkeypatch):
+    drawn, sent = [], club.start().home / "mail/sent"
+    monkeypatch.setattr("pbm.render.pdf.make_pdf", lambda html, folders: drawn.append(html) or b"%PDF")
+    club.do("END")
+    sent.rename(sent.with_name("earlier"))
+    sent.touch()
+    club.tick()
+    assert drawn
+    drawn.clear()
+    assert [fault.kind for fault in club.tick(minutes=5)] == ["trouble_outbox"]
+    assert drawn == []
+    sent.unlink()
+    assert club.tick(minutes=5) == []
+    assert "chronicle.pdf" in club.latest("Ada").files
 
 
 def test_a_pdf_that_fails_holds_up_no_mail(club, monkeypatch):

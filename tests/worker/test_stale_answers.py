@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness import GM
+from tests.harness import GM, NAME
 from tests.worker.test_links import links, tapped
 
 NEW_QUESTION = "This would settle a new question"
@@ -118,3 +118,24 @@ def test_orders_that_were_refused_the_first_time_are_no_repeat(club):
     club.ask("Ann", "DRAW", to=notice)
     club.do("SET Ann hand H3")
     assert "second time" not in club.ask("Ann", "IF ATTACKED PLAY H3", to=notice).text
+
+
+def test_a_newcomers_roster_is_shown_before_their_admission_approves_it(club):
+    club.start().post("Dan", "JOIN Dan", subject=NAME)
+    club.tick()
+    asked = club.latest(GM)
+    club.ask("Dan", f"TYPE reiklanders\n{roster('Hans')}\nHERO Otto, Captain")
+    question = tap(club, asked, "APPROVE Dan")
+    assert "2 × Mercenary Captain, and the list allows 1" in question.text
+    assert "Dan" not in club.status()["players"]
+    assert "The roster of Dan is approved" in tap(club, question, "CONFIRM 1").text
+
+
+def test_no_roster_drops_out_of_a_day_of_news(club, monkeypatch):
+    monkeypatch.setattr("pbm.worker.contexts.MOST_NEWS", 4)
+    ask_about_a_roster(club)
+    club.ask("Ada", roster("Otto"))
+    club.ask("Ben", roster("Kurt"))
+    club.tick(days=1)
+    assert "Otto" in club.latest(GM).text
+    assert "Kurt" in club.latest(GM).text
