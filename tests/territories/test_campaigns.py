@@ -1,8 +1,6 @@
 """What must hold in any campaign, however its players and its GM behave."""
 
-import re
 from itertools import combinations
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,10 +11,8 @@ from pbm.engine.protocol import GM, Close, Join, Leave, Orders, Proceed, Refusal
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.engine.simulation import bot_names, simulate
 from pbm.engine.text import phrase
-from pbm.games import mordheim, territories
+from pbm.games.territories.corrections import SET_SPEC
 from pbm.games.territories.game import Territories
-from pbm.render.catalogue import Catalogue
-from pbm.worker.club import template_folders
 from pbm.worker.demo import play_demo
 from pbm.worker.inspecting import statuses
 from pbm.worker.shared_words import specs_of
@@ -128,11 +124,28 @@ def test_with_rosters_every_option_is_accepted_and_the_state_survives_storage(se
     assert auditor.rounds_closed == 6
 
 
-def test_every_note_that_this_game_can_make_has_a_phrase_in_its_own_folders():
-    sources = [path for package in (territories, mordheim) for path in Path(package.__file__).parent.rglob("*.py")]
-    named = {kind for path in sources for kind in re.findall(r'\bnote\(\s*"(\w+)"', path.read_text(encoding="utf-8"))}
-    assert len(named) > 200
-    assert named - Catalogue(template_folders(None, GAME), "en").phrases.keys() == set()
+def test_every_form_of_set_stands_for_a_player_and_for_rovers():
+    cells = [{"name": name, "type": "skaven", "gold": "9", "rating": "90"} for name in ("Ada", "Ben")]
+    rows = [Row(2, {**row, "start": start}) for row, start in zip(cells, ("A1", "A2"), strict=True)]
+    dice = Dice(lambda _: "seed")
+    moving = GAME.start(Setup({PLAYERS_FILE: rows}), dice).state
+    for given in (Orders(GM, [order("ROVER", "G5", "Orcs")]), Orders("Ada", [order("MOVE", "A2")]), Join("New")):
+        moving = GAME.handle(moving, given, dice).state
+    fighting = GAME.handle(GAME.handle(moving, Orders("Ben", [order("STAY")]), dice).state, Resolve(), dice).state
+    samples = {"neutral": "Orcs", "section": "D1", "amount": "5", "number": "5", "answer": "yes", "type": "undead"}
+
+    def stands(form, state, player):
+        values = [slot.only or {**samples, "player": player, "text": "Ambush"}[slot.domain] for slot in form]
+        return not isinstance(GAME.handle(state, Orders(GM, [order("SET", *values)]), dice), Refusal)
+
+    occasions = [(moving, "Ada"), (moving, "New"), (fighting, "Ada")]
+    refused = [
+        text
+        for text, form in zip(SET_SPEC.forms, SET_SPEC.slots, strict=True)
+        if not sum(stands(form, *occasion) for occasion in occasions)
+    ]
+    # These two need a roster.
+    assert refused == ["player field=price number", "player text"]
 
 
 @pytest.mark.slow

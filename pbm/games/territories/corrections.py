@@ -7,9 +7,9 @@ from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal
 from pbm.games.mordheim.corrections import announcement, correct_roster, correct_total
 from pbm.games.mordheim.names import plain
-from pbm.games.mordheim.totals import COUNTS
+from pbm.games.mordheim.totals import COUNTS, new_value
 from pbm.games.territories.alliances import set_allied
-from pbm.games.territories.state import Play, State, Trip
+from pbm.games.territories.state import Band, Play, State, Trip
 from pbm.games.territories.warbands import enrolment, keeping
 
 _NONE = "none"
@@ -58,6 +58,8 @@ def correct(play: Play, given: Order) -> None:
         if what in ("allies", "scenario", "fortified"):
             battle = state.round.battle_of(name)
             touched += [*values, *(battle.players if battle else [])]
+    elif state.bands[name].rover:
+        change = _set_rovers_rating(state.bands[name], values[0], given.line)
     elif values:
         change = correct_total(state, given)
     else:
@@ -99,7 +101,11 @@ def _set_position(state: State, name: PlayerId, values: Sequence[str]) -> Note:
         raise Refusal(note("set_during_battle", player=name))
     if foes := state.enemies_on(field, name):
         raise Refusal(note("field_is_occupied", place=field, players=foes))
-    band.start, band.field = "" if field else band.field or band.start, field
+    before = band.field or band.start
+    band.start, band.field = "" if field else before, field
+    if field and (move := state.round.moves.get(name)) and move.to == before:
+        # An order to stay must not turn into a step back.
+        move.to = field
     if trip := state.round.trips.get(name):
         searches = trip.searches and trip.stood_still
         state.round.trips[name] = Trip(origin=field, arrival=field, absent=trip.absent, searches=searches)
@@ -123,6 +129,11 @@ def _set_points(state: State, name: PlayerId, values: Sequence[str]) -> Note:
     if band.points < 0:
         raise Refusal(note("total_below_zero", field="points", now=before))
     return note("change_count", field="points", before=before, after=band.points)
+
+
+def _set_rovers_rating(rovers: Band, amount: str, line: str) -> Note:
+    before, rovers.rating = rovers.rating, new_value(rovers, "rating", amount, line)
+    return note("change_count", field="rating", before=before, after=rovers.rating)
 
 
 def _set_searched(state: State, name: PlayerId, values: Sequence[str]) -> Note:

@@ -16,9 +16,9 @@ def join(play: Play, player: PlayerId) -> None:
 
 
 def leave(play: Play, player: PlayerId) -> None:
-    """Its fields become nobody's, and a lone opponent wins without a fight."""
+    """Its fields become nobody's, and a lone opponent wins without a fight. A final result stands."""
     state, now = play.state, play.state.round
-    if state.bands.pop(player, None) is None:
+    if state.phase == "finished" or state.bands.pop(player, None) is None:
         return
     state.owners = {field: owner for field, owner in state.owners.items() if owner != player}
     state.runners = {side: runner for side, runner in state.runners.items() if runner != player}
@@ -43,6 +43,7 @@ def _leave_battle(play: Play, battle: Clash, player: PlayerId) -> None:
         results.UMPIRE.settle(play, battle, battle.standing_claim)
     elif not battle.result:
         results.UMPIRE.settle_if_unopposed(play, battle)
+        results.settle_if_only_allies_are_left(play, battle)
 
 
 def withdraw(play: Play, player: PlayerId) -> None:

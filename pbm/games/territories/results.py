@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Report, Wait
 from pbm.games.mordheim import debriefing
-from pbm.games.mordheim.battle import AGREEING, REPORT_SPECS, RULING_SPECS
+from pbm.games.mordheim.battle import AGREEING, REPORT_SPECS, RULING_SPECS, Result
 from pbm.games.mordheim.umpire import RESULT_KINDS, Umpire, claim_among
 from pbm.games.territories.state import Clash, Play, State
 from pbm.games.territories.warbands import post_battle
@@ -75,3 +76,14 @@ def take_ruling(play: Play, given: Order) -> None:
         open_rulings = [other.rulings()[0] for other in now.battles if not other.result]
         raise Refusal(note("no_battle_theirs", player=side), given.line, open_rulings)
     UMPIRE.take_ruling(play, battle, given)
+    settle_if_only_allies_are_left(play, battle)
+
+
+def settle_if_only_allies_are_left(play: Play, battle: Clash) -> None:
+    """They do not fight each other, and so roll for the field."""
+    state, sides = play.state, battle.present
+    if battle.result or not sides or any(side not in state.bands for side in sides):
+        return
+    if not any(state.are_enemies(*pair) for pair in combinations(sides, 2)):
+        winner = play.dice.pick(f"lots/claim-{battle.place}", sides)
+        UMPIRE.settle(play, battle, Result(kind="walkover", winner=winner), ruled=True)

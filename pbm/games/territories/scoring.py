@@ -14,7 +14,7 @@ def search_dice(state: State, player: PlayerId, field: str) -> int:
 def search(play: Play, player: PlayerId) -> None:
     state, band = play.state, play.state.bands[player]
     trip, last_time, band.searched = state.round.trips[player], band.searched, ""
-    undisturbed = player not in state.round.retreats and not state.round.battle_of(player)
+    undisturbed = player not in state.round.retreats and not _was_taken_up_by_battle(state, player)
     if not (band.field and trip.stood_still and trip.searches and undisturbed):
         return
     if band.field == last_time:
@@ -25,6 +25,12 @@ def search(play: Play, player: PlayerId) -> None:
     band.searched = band.field
     band.receive(gold, note("ledger_search", place=band.field))
     play.log(player, note("log_searches", place=band.field, dice=dice, amount=gold))
+
+
+def _was_taken_up_by_battle(state: State, player: PlayerId) -> bool:
+    """One that was annulled, or for which the enemy did not turn up, leaves the round free."""
+    battle = state.round.battle_of(player)
+    return bool(battle and (player in battle.absent or (battle.result and battle.result.was_fought)))
 
 
 def score(play: Play, player: PlayerId) -> None:
