@@ -53,6 +53,11 @@ def test_a_leaver_passes_the_turn_and_leaves_the_fragments_to_be_looted():
     assert (len(state.seats["Bo"].fragments), state.round, state.current) == (2, 2, "Bo")
 
 
+def test_a_leaver_is_looted_by_their_writers_name_too():
+    state = after(says(GM, "SET Ann fragments 2"), Leave("Ann"), says("Bo", "LOOT kafka"), Proceed()).state
+    assert len(state.seats["Bo"].fragments) == 2
+
+
 def test_the_last_one_left_wins():
     assert GAME.status(after(Leave("Ann"), Leave("Cy"), Leave("Bo")).state)["winners"] == ["Bo"]
 

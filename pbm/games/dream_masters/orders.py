@@ -135,7 +135,9 @@ class _Mail:
 
     def _rival(self, values: Sequence[str]) -> PlayerId:
         state = self._state
-        named = {state.seats[player].writer: player for player in state.players} | {key: key for key in state.seats}
+        # A leaver still goes by their writer's name, unless a newcomer has taken it.
+        writers = {state.seats[player].writer: player for player in (*state.seats, *state.players)}
+        named = writers | {player: player for player in state.seats}
         for value in values:
             if named.get(value) == self._player:
                 raise Refusal(note("not_yourself"))
