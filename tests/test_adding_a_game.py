@@ -38,7 +38,13 @@ def test_it_is_played_by_mail_to_a_winner(club):
     club.ask(GM, "ROLL prize 5")
     assert club.tick(days=3) == []
     assert "Cat offered 4, and wins 5 points" in club.latest("Ben").text
+    club.do("REMOVE Cat")
     assert club.status()["winners"] == ["Cat"]
+
+
+def test_reloading_its_files_does_not_undo_finish(club):
+    club.start([{"name": "Ada"}, {"name": "Ben"}], "turns = 5", "lowest-bid").do("FINISH\nRELOAD\nRESOLVE")
+    assert club.status()["phase"] == "finished"
 
 
 def test_it_gets_a_players_guide_with_no_work_of_its_own(club):

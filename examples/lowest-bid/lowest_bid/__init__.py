@@ -28,6 +28,7 @@ class State(BaseModel):
     last_turn: int
     turn: int = 1
     bids: dict[PlayerId, int] = {}
+    ends_early: bool = False
     over: bool = False
 
 
@@ -56,6 +57,8 @@ class LowestBid(protocol.Game[State]):
         match given:
             case protocol.Proceed():
                 pass
+            case protocol.Leave() if state.over:
+                pass  # A seat can still be given up, but the result stands.
             case _ if state.over:
                 return Refusal(note("campaign_over"), kind="late")
             case protocol.Orders(None, [line]):
@@ -74,7 +77,7 @@ class LowestBid(protocol.Game[State]):
                 state.bids.pop(player, None)
                 step.answer.append(note("no_bid_stands"))
             case protocol.LastTurn():
-                state.last_turn = state.turn
+                state.ends_early = True
                 step.tell(note("last_turn", turn=state.turn), *state.points, GM)
             case protocol.Join(player):
                 state.points[player] = 0
@@ -95,9 +98,11 @@ class LowestBid(protocol.Game[State]):
             step.tell(note("bid_won", player=winner, bid=state.bids[winner], n=prize), *state.points, GM)
         else:
             step.tell(note("no_bid_won"), *state.points, GM)
-        state.bids, state.over = {}, state.turn >= state.last_turn
-        state.turn += not state.over
-        dice.open_turn(state.turn)
+        state.bids = {}
+        state.over = state.ends_early or state.turn >= state.last_turn
+        if not state.over:
+            state.turn += 1
+            dice.open_turn(state.turn)
         self._send_notices(step)
 
     def _send_notices(self, step: Step[State]) -> None:
