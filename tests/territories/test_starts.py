@@ -1,18 +1,16 @@
-"""Where warbands come in, and what can be wrong with a campaign's files."""
+"""Where warbands come in."""
 
 from itertools import combinations
 
 import pytest
 
 from pbm.engine.dice import Dice
-from pbm.engine.notes import Refused
 from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Join, Orders, Refusal, Resolve
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.games.territories.game import Territories
 from pbm.render.maps import load_artwork
 from pbm.render.maps.view import MapView
-from tests.harness import NAME
 
 GAME = Territories()
 DICE = Dice(lambda turn: "starts")
@@ -95,30 +93,3 @@ def test_a_newcomer_whom_the_gm_puts_beside_an_enemy_is_safe_for_one_round():
     attack, state = Orders("P0", [order("MOVE", beside)]), after(state, Resolve())
     assert GAME.handle(state, attack, DICE).why.kind == "newcomer_is_safe"
     assert not isinstance(GAME.handle(after(state, Resolve()), attack, DICE), Refusal)
-
-
-@pytest.mark.parametrize(
-    ("start", "settings", "files", "kind"),
-    [
-        ("z9", "", {}, "land_lacks_field"),
-        ("A1", "", {}, "land_start_shared"),
-        ("", '[rules]\nbarred_alliances = [["dwarfs", "Ben"]]', {}, "land_pairing_unknown"),
-        ("", "", {"points.csv": "field,points\nq7,2"}, "land_lacks_field"),
-        ("", "", {"scenarios.csv": "name,where\nAmbush,"}, "land_row_is_nowhere"),
-        ("", "", {"map.csv": "id,x,y,neighbours\na1,0,0,a2\na2,0,1,a1"}, "land_rim_too_short"),
-        ("", "", {"map.csv": "id,x,y,neighbours,edge\na1,0,0,a2,yes\na2,0,0,a1,tak"}, "land_same_spot"),
-        ("", "", {"map.csv": "id,x,y,neighbours,edge\na1,0,0,b,x\nb,0,1,a1,x\nc,1,1,d,\nd,2,1,c,"}, "land_cut_off"),
-    ],
-)
-def test_a_fault_in_the_files_is_named(grid_club, start, settings, files, kind):
-    for name, text in files.items():
-        grid_club.write(f"campaigns/{NAME}/{name}", text)
-    with pytest.raises(Refused) as refused:
-        grid_club.start([{"name": "Ada", "start": "a1"}, {"name": "Ben", "start": start}], settings, "territories")
-    assert [fault.what.kind for fault in refused.value.reasons] == [kind]
-
-
-def test_a_clubs_own_map_borrows_no_name_from_the_shipped_one(club):
-    club.write(f"campaigns/{NAME}/map.csv", "id,x,y,neighbours,edge\nA1,0,0,A2,yes\nA2,1,0,A1,yes")
-    club.start([{"name": "Ada", "type": "skaven", "gold": 0, "rating": 90, "start": "a1"}], game="territories")
-    assert "from A1 to A2" in club.do("MOVE a2", "Ada")

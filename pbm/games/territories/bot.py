@@ -75,7 +75,7 @@ def _plans(state: State, player: PlayerId, chance: Random) -> list[Option]:
 def _move(state: State, player: PlayerId, chance: Random) -> Option:
     """Towards the richest ground, and gladly onto another's."""
     land, here = state.land, state.bands[player].field
-    ahead = [field for field in moves.reach(state, player) if field != here]
+    ahead = moves.steps(state, player)
     if not ahead or (here and chance.random() < _CHANCES["stay"]):
         return (order("STAY"),)
     steps = land.distances(max(land.fields, key=land.points))

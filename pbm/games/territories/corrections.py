@@ -71,7 +71,7 @@ def correct(play: Play, given: Order) -> None:
     play.tell(said, *hearers, GM)
 
 
-def _in_play(state: State, name: PlayerId) -> None:
+def _require_in_play(state: State, name: PlayerId) -> None:
     if name not in state.bands or not state.bands[name].first_round:
         raise Refusal(note("not_on_the_map_yet", player=name))
 
@@ -80,13 +80,13 @@ def _set_owner(state: State, field: str, owner: str) -> Note:
     if owner == _NONE and owner not in state.bands:
         state.owners.pop(field, None)
         return note("change_no_owner")
-    _in_play(state, owner)
+    _require_in_play(state, owner)
     state.owners[field] = owner
     return note("change_owner", player=owner)
 
 
 def _set_territories(state: State, name: PlayerId, fields: Sequence[str]) -> Note:
-    _in_play(state, name)
+    _require_in_play(state, name)
     others = {field: owner for field, owner in state.owners.items() if owner != name}
     state.owners = others | {field: name for field in fields if field != _NONE}
     return note("change_territories", places=state.territories(name) or None)
@@ -96,7 +96,7 @@ def _set_position(state: State, name: PlayerId, values: Sequence[str]) -> Note:
     band, field = state.bands[name], None if values[0] == _NONE else values[0]
     if field and not band.first_round:
         return _set_start(state, name, values)
-    _in_play(state, name)
+    _require_in_play(state, name)
     if (battle := state.round.battle_of(name)) and battle.is_for_the_field:
         raise Refusal(note("set_during_battle", player=name))
     if foes := state.enemies_on(field, name):

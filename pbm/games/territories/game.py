@@ -35,8 +35,11 @@ from pbm.games.territories import (
     results,
     views,
 )
+from pbm.games.territories.file_faults import faults_in
+from pbm.games.territories.position import position_of
 from pbm.games.territories.state import Play, Rules, State
 from pbm.games.territories.warbands import enrolment, keeping, post_battle, trade
+from pbm.games.territories.withdrawing import withdraw
 
 # Groups run in this order, so that one mail can name a type and then a roster, or a result and then its shopping.
 _PLAYER_SPECS = (
@@ -57,11 +60,6 @@ _LOTS = ("defence", "lots", "terrain", "scenario", "rover")
 _MOST_LOTS = 100
 
 
-def _take_for_neutrals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    for given in orders:
-        (neutrals.hand_over if given.word == "RUN" else neutrals.lead)(play, given, player)
-
-
 _GROUP_TAKERS: dict[str, Callable[[Play, PlayerId, Sequence[Order]], None]] = {
     "details": enrolment.take_details,
     "totals": post_battle.take_totals,
@@ -71,7 +69,7 @@ _GROUP_TAKERS: dict[str, Callable[[Play, PlayerId, Sequence[Order]], None]] = {
     "defence": moves.take_defence,
     "skirmish": moves.take_challenge,
     "alliance": alliances.take_orders,
-    "neutrals": _take_for_neutrals,
+    "neutrals": neutrals.take_players_orders,
 }
 _GM_TAKERS: dict[str, Callable[[Play, Order], None]] = {
     **{spec.word: results.take_ruling for spec in results.GM_SPECS},
@@ -119,7 +117,7 @@ class Territories(MordheimGame[State]):
     file_patterns: Sequence[str] = (f"{ROSTERS}/*", TABLES_FILE)
 
     def check(self, setup: Setup) -> Sequence[Fault]:
-        return files.faults_in(setup)
+        return faults_in(setup)
 
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = Play(files.opening_state(setup)[0], dice=dice)
@@ -159,7 +157,7 @@ class Territories(MordheimGame[State]):
 
     def view(self, state: State, viewer: Viewer) -> View:
         if viewer and viewer in state.players:
-            return views.position(state, viewer)
+            return position_of(state, viewer)
         return {"band": None, "standings": views.standings(state)}
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[protocol.Document]:
@@ -208,9 +206,9 @@ def _take(play: Play, given: protocol.Input) -> None:
             state.ends_early, state.last_round = True, max(1, state.round.number)
             play.tell(note("last_turn", turn=state.last_round), *state.players, GM)
         case protocol.Reload(setup):
-            membership.reload(play, setup)
+            files.reload(play, setup)
         case protocol.Withdraw(player):
-            membership.withdraw(play, player)
+            withdraw(play, player)
         case protocol.Join(player):
             membership.join(play, player)
         case protocol.Leave(player):

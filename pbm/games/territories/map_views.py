@@ -1,6 +1,6 @@
 """The map of the land. It shows public facts alone, so no sealed order can be read from it."""
 
-from pbm.engine.protocol import GM, Document, PlayerId, View, Viewer
+from pbm.engine.protocol import GM, Document, View, Viewer
 from pbm.games.territories import moves, views
 from pbm.games.territories.state import State
 
@@ -10,15 +10,15 @@ TERRAIN_SIGNS = {"wilds": "woods", "settlement": "village", "mixed": "outskirts"
 
 def map_for(state: State, viewer: Viewer = GM) -> Document:
     """A player who has a move to make gets a map of their own. Everybody else shares one."""
-    view, number = chart(state), state.round.number
+    view, number = _map_page(state), state.round.number
     if viewer is None or viewer not in state.playing or state.phase != "move":
         return Document("map", "pdf/map.html", view, number, shared=True, inline=True)
-    view["map"] |= _prospects(state, viewer)
+    view["map"] |= {"reader": viewer, "home": state.bands[viewer].field, "reach": moves.steps(state, viewer)}
     return Document(f"map-{viewer}", "pdf/map.html", view, number, inline=True)
 
 
-def chart(state: State) -> View:
-    """All that the map's page shows. Until the moves lock, the routes and battles are the last round's."""
+def _map_page(state: State) -> View:
+    """Until the moves lock, the routes and battles are the last round's."""
     land, in_danger = state.land, views.threatened(state)
     tracks = state.last_tracks if state.phase == "move" else state.round.tracks()
     sections = [
@@ -49,8 +49,3 @@ def chart(state: State) -> View:
         "terrains": {terrain: sign for terrain, sign in TERRAIN_SIGNS.items() if terrain in land.terrain.values()},
         "is_shipped": bool(land.shipped),
     }
-
-
-def _prospects(state: State, player: PlayerId) -> View:
-    home = state.bands[player].field
-    return {"reader": player, "home": home, "reach": [field for field in moves.reach(state, player) if field != home]}

@@ -1,11 +1,11 @@
-"""Players who come and go, orders taken back, and files that are read again."""
+"""Players who come and go."""
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId, Refusal
-from pbm.engine.setup import Row, Setup
+from pbm.engine.setup import Row
 from pbm.games.mordheim.battle import Result
 from pbm.games.territories import files, reports, results
-from pbm.games.territories.state import ANY, Clash, Play
+from pbm.games.territories.state import Clash, Play
 
 
 def join(play: Play, player: PlayerId) -> None:
@@ -44,49 +44,3 @@ def _leave_battle(play: Play, battle: Clash, player: PlayerId) -> None:
     elif not battle.result:
         results.UMPIRE.settle_if_unopposed(play, battle)
         results.settle_if_only_allies_are_left(play, battle)
-
-
-def withdraw(play: Play, player: PlayerId) -> None:
-    state, now = play.state, play.state.round
-    if not (band := state.players.get(player)):
-        raise Refusal(note("not_playing", player=player))
-    if state.phase == "move" and player in now.heard:
-        now.heard.remove(player)
-        now.moves.pop(player, None)
-        band.defence = None
-        play.answer.append(note("move_withdrawn", turn=now.number))
-    elif state.phase == "defence" and band.defence is not None:
-        band.defence = None
-        play.answer.append(note("defence_withdrawn"))
-    if player in now.challenges and not now.battle_of(player):
-        del now.challenges[player]
-        play.answer.append(note("challenge_withdrawn"))
-    for ally in (ally for ally in band.allies if ally not in band.friends):
-        band.friends.append(ally)
-        play.answer.append(note("secret", what=note("alliance_kept", player=ally)))
-    if band.basket:
-        band.basket = []
-        now.purchases.pop(f"{state.phase}/{player}", None)
-        play.answer.append(note("shopping_dropped"))
-    if not play.answer:
-        raise Refusal(note("no_move_to_withdraw"))
-
-
-def reload(play: Play, setup: Setup) -> None:
-    """Sealed orders are not counted as using a field, as naming it would reveal them. One that breaks lapses."""
-    state, fresh = play.state, files.settings_from(setup)
-    used = {*state.owners, *(battle.place for battle in state.round.battles)}
-    used |= {band.field or band.start for band in state.bands.values()}
-    used |= {field for trip in state.round.trips.values() for field in (trip.origin, trip.arrival) if field}
-    if lacking := [field for field in state.land.fields if field in used and field not in fresh.land.board]:
-        raise Refusal(note("map_lacks_sections", places=lacking))
-    state.check_units_survive(
-        fresh.book, (band.application.roster for band in state.bands.values() if band.application)
-    )
-    state.rules, state.land, state.amendments = fresh.rules, fresh.land, fresh.amendments
-    state.guard_posts = [field for field in state.guard_posts if field in state.land.board]
-    for band in state.bands.values():
-        if band.defence:
-            band.defence = [field for field in band.defence if field == ANY or field in state.land.board]
-    if not state.ends_early and state.phase != "finished":
-        state.last_round = max(fresh.last_round, state.round.number) if fresh.last_round else None

@@ -27,6 +27,11 @@ def reach(state: State, name: PlayerId) -> list[str]:
     return [band.field, *(field for field in state.land.neighbours(band.field) if not state.is_sheltered(field))]
 
 
+def steps(state: State, name: PlayerId) -> list[str]:
+    """Where it may go, if it does not stay."""
+    return [field for field in reach(state, name) if field != state.bands[name].field]
+
+
 def move_options(state: State, player: PlayerId) -> list[Option]:
     here = state.bands[player].field
     return [(order("STAY") if field == here else order("MOVE", field),) for field in reach(state, player)]
@@ -37,18 +42,18 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if state.phase != "move":
         raise Refusal(note("moves_closed", turn=state.round.number), orders[0].line, kind="late")
     here, choices = band.field or band.start, move_options(state, player)
-    steps = [one for one in orders if one.word != "NOSEARCH"]
-    ends = {one.values[0] for one in steps if one.values} | {here for one in steps if one.word == "STAY"}
+    ways = [one for one in orders if one.word != "NOSEARCH"]
+    ends = {one.values[0] for one in ways if one.values} | {here for one in ways if one.word == "STAY"}
     if len(ends) > 1:
-        raise Refusal(note("move_two_ways"), steps[0].line, choices, "ambiguous")
+        raise Refusal(note("move_two_ways"), ways[0].line, choices, "ambiguous")
     earlier = state.round.moves.get(player)
     to = ends.pop() if ends else earlier.to if earlier else here
     if to not in reach(state, player):
         raise Refusal(_out_of_reach(state, player, to), orders[0].line, choices)
-    state.round.moves[player] = Move(to=to, searches=len(steps) == len(orders))
-    _hear(state, player)
+    state.round.moves[player] = Move(to=to, searches=len(ways) == len(orders))
+    _mark_present(state, player)
     said = describe_move(state, player)
-    play.answer += said if steps else [note("secret", what=what) for what in said]
+    play.answer += said if ways else [note("secret", what=what) for what in said]
     play.answer += [note("secret", what=what) for what in describe_defence(state, player)]
 
 
@@ -61,7 +66,7 @@ def _out_of_reach(state: State, player: PlayerId, to: str) -> Note:
     return note("step_too_far", here=band.field, there=to)
 
 
-def _hear(state: State, player: PlayerId) -> None:
+def _mark_present(state: State, player: PlayerId) -> None:
     if state.phase == "move" and player not in state.round.heard:
         state.round.heard.append(player)
 
@@ -97,7 +102,7 @@ def take_defence(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
             raise Refusal(why, orders[0].line, defence_options(state, player))
         play.answer.append(why)
     band.defence = kept
-    _hear(state, player)
+    _mark_present(state, player)
     play.answer += describe_defence(state, player)
     if state.phase == "move" and player not in state.round.moves:
         play.answer += describe_move(state, player)
@@ -134,7 +139,7 @@ def take_challenge(play: Play, player: PlayerId, orders: Sequence[Order]) -> Non
         raise Refusal(note("absent_this_round"), given.line)
     is_new = state.round.challenges.get(player) != partner
     state.round.challenges[player] = partner
-    _hear(state, player)
+    _mark_present(state, player)
     play.answer.append(note("challenge_open") if partner == ANY else note("challenge_named", player=partner))
     if state.phase == "battle":
         battles.arrange_side_games(play)

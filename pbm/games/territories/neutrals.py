@@ -1,8 +1,10 @@
 """Neutral warbands: guards of fields, rovers on the map, and sparring partners. The GM or an idle player runs them."""
 
+from collections.abc import Sequence
+
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
-from pbm.engine.protocol import GM, Refusal, Viewer
+from pbm.engine.protocol import GM, PlayerId, Refusal, Viewer
 from pbm.engine.text import phrase
 from pbm.games.territories import battles, moves
 from pbm.games.territories.state import Band, Move, Play, State
@@ -20,6 +22,11 @@ GM_SPECS = (
     OrderSpec("LEAD", ["neutral section"], speaker="gm"),
 )
 _LONGEST_NAME, _MOST_WORDS = 30, 4
+
+
+def take_players_orders(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    for given in orders:
+        (hand_over if given.word == "RUN" else lead)(play, given, player)
 
 
 def post_guards(play: Play, given: Order) -> None:

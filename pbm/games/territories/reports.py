@@ -1,13 +1,14 @@
 """The mails and documents that each moment of a round calls for."""
 
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, Viewer
+from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, View, Viewer
 from pbm.games.mordheim.choices import describe
 from pbm.games.mordheim.chronicle import STANDINGS_SO_FAR, chronicle, keepsakes
 from pbm.games.mordheim.roster_views import sheet_rows
 from pbm.games.territories import results, scoring, starts, views
 from pbm.games.territories.encounters import undecided
 from pbm.games.territories.map_views import map_for
+from pbm.games.territories.position import position_of
 from pbm.games.territories.state import Clash, Play, State
 
 
@@ -19,65 +20,66 @@ def invitations(state: State) -> list[Report]:
 def welcome(state: State, player: PlayerId) -> Report:
     form = [_spreadsheet(state, player)] if "rating" in state.bands[player].missing else []
     subject = note("subject_setup" if state.phase == "setup" else "subject_welcome")
-    return Report(player, subject, "mail/setup.txt", views.position(state, player), form)
+    return Report(player, subject, "mail/setup.txt", position_of(state, player), form)
 
 
 def first_notices(state: State) -> list[Report]:
-    chart, remarks = map_for(state), starts.departures_from_the_guidelines(state)
-    to_gm = Report(GM, note("subject_opened"), "mail/gm_opening.txt", {"remarks": remarks}, [chart])
+    shared_map, remarks = map_for(state), starts.departures_from_the_guidelines(state)
+    to_gm = Report(GM, note("subject_opened"), "mail/gm_opening.txt", {"remarks": remarks}, [shared_map])
     return [*(_notice(state, player) for player in state.playing), to_gm]
 
 
 def _notice(state: State, player: PlayerId) -> Report:
     subject = note("subject_move", turn=state.round.number)
     documents = [map_for(state, player), _sheet(state, player)]
-    return Report(player, subject, "mail/notice.txt", views.position(state, player), documents)
+    return Report(player, subject, "mail/notice.txt", position_of(state, player), documents)
 
 
 def moves_revealed(state: State) -> list[Report]:
-    story, chart, asked = views.chronicle(state), map_for(state), undecided(state)
+    story, shared_map, asked = views.round_story(state), map_for(state), undecided(state)
     news, question = (note(kind, turn=state.round.number) for kind in ("subject_revealed", "subject_defence"))
     found = [
-        Report(player, question if player in asked else news, "mail/revealed.txt", _told(state, player, story), [chart])
+        _round_mail(state, player, question if player in asked else news, story, [shared_map])
         for player in state.playing
     ]
-    return [*found, _to_gm(state, news, closed=False, documents=[chart])]
+    return [*found, _to_gm(state, news, closed=False, documents=[shared_map])]
 
 
 def battles_declared(state: State) -> list[Report]:
-    story, chart, news = views.chronicle(state), map_for(state), note("subject_battles", turn=state.round.number)
+    story, shared_map, news = views.round_story(state), map_for(state), note("subject_battles", turn=state.round.number)
     sheets = {clash.place: _battle_sheet(state, clash) for clash in state.round.battles}
     found = []
     for player in state.playing:
-        subject, files = news, [chart]
+        subject, files = news, [shared_map]
         if side := results.side_of(state, player):
             place = side[1].place
-            subject, files = note("subject_battle", turn=state.round.number, place=place), [sheets[place], chart]
-        found.append(Report(player, subject, "mail/revealed.txt", _told(state, player, story), files))
-    return [*found, _to_gm(state, news, closed=False, documents=[chart, *sheets.values()])]
+            subject, files = note("subject_battle", turn=state.round.number, place=place), [sheets[place], shared_map]
+        found.append(_round_mail(state, player, subject, story, files))
+    return [*found, _to_gm(state, news, closed=False, documents=[shared_map, *sheets.values()])]
 
 
-def _told(state: State, player: PlayerId, story: dict[str, object]) -> dict[str, object]:
-    return {**story, "band": views.accounts(state, player), "position": views.position(state, player)}
+def _round_mail(state: State, player: PlayerId, subject: Note, story: View, documents: list[Document]) -> Report:
+    view = {**story, "band": views.accounts(state, player), "position": position_of(state, player)}
+    return Report(player, subject, "mail/revealed.txt", view, documents)
 
 
 def summaries(closed: State, following: State) -> list[Report]:
     """One mail sums a round up and opens the next, so that any reply to it is a reply to the open round."""
     number, is_over = closed.round.number, closed.phase == "finished"
-    story, chart = views.chronicle(closed), map_for(closed)
+    story, shared_map = views.round_story(closed), map_for(closed)
     newcomers = [player for player in following.playing if player not in closed.playing]
     subject = note("subject_final") if is_over else note("subject_results", turn=number, following=number + 1)
     found = []
     for player, band in closed.playing.items():
         battle = closed.round.battle_of(player)
         fought = battle and battle.result and battle.result.was_fought and player in battle.present
-        view = {**story, "band": views.accounts(closed, player), "position": views.position(following, player)}
+        view = {**story, "band": views.accounts(closed, player), "position": position_of(following, player)}
         view["totals_lacking"] = bool(fought and not band.roster and player not in closed.round.sequenced)
-        documents = [chart if is_over else map_for(following, player), _sheet(closed, player)]
+        documents = [shared_map if is_over else map_for(following, player), _sheet(closed, player)]
         found.append(Report(player, subject, "mail/results.txt", view, documents))
     found += [_notice(following, player) for player in newcomers]
     to_gm = subject if is_over else note("subject_report", turn=number)
-    found.append(_to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), chart]))
+    found.append(_to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), shared_map]))
     return found + (keepsakes(_chronicle(closed), closed.playing) if is_over else [])
 
 
@@ -86,7 +88,7 @@ def _chronicle(state: State) -> Document:
 
 
 def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document]) -> Report:
-    view = {**views.chronicle(state), "closed": closed, "concerns": views.concerns(state)}
+    view = {**views.round_story(state), "closed": closed, "concerns": views.concerns(state)}
     return Report(GM, subject, "mail/gm_turn.txt", view, documents)
 
 
@@ -96,8 +98,7 @@ def late_battles(play: Play, declared_before: int) -> None:
     for clash in state.round.battles[declared_before:]:
         subject, sheet = note("subject_battle", turn=state.round.number, place=clash.place), _battle_sheet(state, clash)
         for player in (side for side in clash.players if side in state.players):
-            view = _told(state, player, views.chronicle(state))
-            play.reports.append(Report(player, subject, "mail/revealed.txt", view, [sheet]))
+            play.reports.append(_round_mail(state, player, subject, views.round_story(state), [sheet]))
         play.tell(note("side_game_arranged", place=clash.place, players=clash.players), GM)
 
 
@@ -107,7 +108,7 @@ def follow_up(play: Play) -> None:
     for player, band in state.playing.items():
         if player in play.debriefed and player not in reached:
             view = {"turn": state.round.number, "band": views.accounts(state, player)}
-            view["position"], subject = views.position(state, player), note("subject_debrief", turn=state.round.number)
+            view["position"], subject = position_of(state, player), note("subject_debrief", turn=state.round.number)
             play.reports.append(Report(player, subject, "mail/debrief.txt", view))
         for choice in (choice for choice in band.choices if not choice.shown):
             choice.shown = True
@@ -141,5 +142,5 @@ def _battle_sheet(state: State, clash: Clash) -> Document:
 
 def _gm_report(state: State) -> Document:
     books = [views.accounts(state, player) for player in state.playing]
-    view = {**views.chronicle(state), "accounts": books, "concerns": views.concerns(state)}
+    view = {**views.round_story(state), "accounts": books, "concerns": views.concerns(state)}
     return Document("report", "pdf/report.html", view, state.round.number, recalls=STANDINGS_SO_FAR)

@@ -1,18 +1,15 @@
-"""What each reader may see of the state. Sealed orders and a planned betrayal appear only in their owner's view."""
+"""Warbands, battles and rounds, as mails and documents show them. No sealed order appears here."""
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
-from pbm.games.mordheim.choices import open_questions
 from pbm.games.mordheim.limits import breaches
-from pbm.games.mordheim.market import describe_market
 from pbm.games.mordheim.roster_views import roster_view
-from pbm.games.territories import moves, results, scoring
-from pbm.games.territories.encounters import defensible, invaders
-from pbm.games.territories.land import FIGURES
+from pbm.games.territories import scoring
+from pbm.games.territories.encounters import invaders
 from pbm.games.territories.state import Clash, State, Trip
-from pbm.games.territories.warbands import enrolment, trade
-from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
+from pbm.games.territories.warbands import enrolment
+from pbm.games.territories.warbands.keeping import PLAIN_TERMS
 
 
 def seats(state: State) -> list[PlayerId]:
@@ -63,82 +60,6 @@ def standings(state: State) -> list[View]:
     ]
 
 
-def position(state: State, player: PlayerId) -> View:
-    band = state.bands[player]
-    phase = state.phase if band.first_round else "setup"
-    view: View = {
-        "phase": phase,
-        "turn": state.round.number,
-        "last": state.last_round,
-        "band": warband(state, player),
-        "budget": FIGURES.starting_gold,
-        "orders": _orders_given(state, player) if band.first_round else [],
-        "diplomacy": _diplomacy(state, player),
-        "business": _business(state, player),
-        "battle": None,
-    }
-    if phase == "move":
-        reach = [field for field in moves.reach(state, player) if field != band.field]
-        can_search = band.field and band.field != band.searched
-        view["steps"] = [_prospect(state, player, field) for field in reach]
-        view["search_dice"] = scoring.search_dice(state, player, band.field or "") if can_search else 0
-        view["example"] = order("MOVE", reach[0]) if reach else order("STAY")
-        view["rovers"] = [
-            note("lead_your_rover", name=name, place=field, example=order("LEAD", name, field))
-            for name, runner in state.runners.items()
-            if runner == player and (field := moves.reach(state, name)[-1])
-        ]
-    elif phase == "defence":
-        view["threats"] = [_prospect(state, player, field) for field in defensible(state, player)]
-        view["answers"] = moves.defence_options(state, player)
-    elif phase == "battle" and (found := results.side_of(state, player)):
-        view["battle"] = battle(state, found[1])
-    return view
-
-
-def _orders_given(state: State, player: PlayerId) -> list[Note]:
-    said = moves.describe_move(state, player) if state.phase == "move" else []
-    if state.phase in ("move", "defence") and state.bands[player].defence is not None:
-        said += moves.describe_defence(state, player)
-    return said
-
-
-def _diplomacy(state: State, player: PlayerId) -> list[Note]:
-    band, said = state.bands[player], []
-    for name, other in state.players.items():
-        if name in band.allies:
-            said.append(note("alliance_kept" if name in band.friends else "betrayal_sealed", player=name))
-        elif name in band.friends and player in other.friends:
-            said.append(note("alliance_agreed", players=[player, name]))
-        elif name in band.friends:
-            said.append(note("alliance_offered", player=name))
-        elif player in other.friends:
-            said.append(note("alliance_heard", player=name, example=order("ALLY", name)))
-    return said
-
-
-def _business(state: State, player: PlayerId) -> View:
-    band = state.bands[player]
-    is_open = band.market and trade.can_shop(band)
-    return {
-        "questions": open_questions(band),
-        "market": describe_market(trial_desk(state, player), band.market) if band.market and is_open else [],
-        "basket": [note("basket_waits", orders=band.basket)] if band.basket else [],
-        "hero": band.roster.leader.name if band.roster and band.roster.leader else "Hans",
-    }
-
-
-def _prospect(state: State, player: PlayerId, field: str) -> View:
-    owner = state.owners.get(field)
-    whose = "yours" if owner == player else "held" if owner else "guarded" if state.is_guarded(field) else "free"
-    return {
-        "place": field,
-        "points": state.land.points(field, state.bands[player].type),
-        "whose": note(f"field_{whose}", player=owner),
-        "warbands": [name for name in state.standing_on(field) if name != player],
-    }
-
-
 def battle(state: State, clash: Clash) -> View:
     said = [note(f"kind_{clash.kind}"), note("in_town" if clash.setting in ("city", "pit") else "out_of_town")]
     said.append(note("scenario_drawn", scenario=clash.scenario) if clash.scenario else note("scenario_free"))
@@ -156,13 +77,13 @@ def battle(state: State, clash: Clash) -> View:
     }
 
 
-def chronicle(state: State) -> View:
-    """The public story of a round whose moves have locked."""
+def round_story(state: State) -> View:
+    """Of a round whose moves have locked."""
     now = state.round
     return {
         "turn": now.number,
         "trips": [
-            {"player": name, "absent": trip.absent, "story": _story(trip, now.retreats.get(name))}
+            {"player": name, "absent": trip.absent, "story": _trip_story(trip, now.retreats.get(name))}
             for name, trip in now.trips.items()
         ],
         "threats": [
@@ -175,7 +96,7 @@ def chronicle(state: State) -> View:
     }
 
 
-def _story(trip: Trip, retreat: Note | None) -> list[Note]:
+def _trip_story(trip: Trip, retreat: Note | None) -> list[Note]:
     if not trip.arrival:
         kind = "trip_off_map"
     elif trip.intercepted or trip.absent:
