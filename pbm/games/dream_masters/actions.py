@@ -31,7 +31,7 @@ def obstacle(state: State, player: PlayerId, plan: Plan) -> Note | None:
 
 
 def begin(play: Play, player: PlayerId, plan: Plan) -> None:
-    play.first(Task(kind="end_turn"))
+    play.do_next(Task(kind="end_turn"))
     if plan.action == "EXPLORE":
         _explore(play, player, plan.take)
     elif plan.action == "DRAW":
@@ -52,7 +52,7 @@ def _explore(play: Play, player: PlayerId, take: str) -> None:
     extra = odds.home_bonus(state, player, land)
     play.log(note("explores_home" if extra else "explores", player=player, land=land.told, extra=extra), player)
     if not land.test:
-        play.first(*piles.effects_of(land, player, take=take))
+        play.do_next(*piles.effects_of(land, player, take=take))
         return
     side = odds.Side(land.test, odds.stats_of(state, player)[land.test], extra)
     die, target = play.d10("test", player), land.target + state.law("tests")
@@ -60,7 +60,7 @@ def _explore(play: Play, player: PlayerId, take: str) -> None:
     play.log(note("test_passed" if passed else "test_failed", roll=_roll(side, die), target=target))
     _spend_boosts(state, player, side)
     if passed:
-        play.first(*piles.effects_of(land, player, take=take))
+        play.do_next(*piles.effects_of(land, player, take=take))
         piles.draw_memory(play, player, take)
     else:
         piles.wound(play, player, 1 + state.law("failure"))

@@ -5,8 +5,8 @@ from random import Random
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId
 from pbm.games.dream_masters import casting, hyperboles, piles
-from pbm.games.dream_masters.cards import FRAGMENTS, Card
-from pbm.games.dream_masters.options import Choice, spelt, turn_choices
+from pbm.games.dream_masters.cards import WHOLE_GEM, Card
+from pbm.games.dream_masters.options import Choice, orders_of, turn_choices
 from pbm.games.dream_masters.state import FULL_SOUL, State
 
 # Worths are in fragments.
@@ -26,9 +26,9 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
     cards = [_use(state, player, state.cards[key], choice, hidden) for key in state.seats[player].hand]
     sealed = {(condition.trigger, condition.card) for condition in state.conditions if condition.player == player}
     new = [one for one in cards if one and (one.word, one.values[0]) not in sealed]
-    is_quiet = hidden > FRAGMENTS // 2 and state.seats[player].soul == FULL_SOUL
+    is_quiet = hidden > WHOLE_GEM // 2 and state.seats[player].soul == FULL_SOUL
     queued = [order("EXPLORE")] if is_quiet and chance.random() < _CHANCE_OF_QUEUEING else []
-    return [(*new, *spelt(choice.plan), *queued)]
+    return [(*new, *orders_of(choice.plan), *queued)]
 
 
 def _worth(state: State, choice: Choice, hidden: int) -> float:
@@ -37,7 +37,7 @@ def _worth(state: State, choice: Choice, hidden: int) -> float:
     # Falling costs a turn, and leaves the fragments to the first comer.
     soul = _SOUL if seat.soul > 1 else 2 * _SOUL + len(seat.fragments)
     if plan.action == "CHALLENGE":
-        return 10 * FRAGMENTS * win
+        return 10 * WHOLE_GEM * win
     if plan.action == "DRAW":
         return _HYPERBOLE / (1 + len(seat.hand))
     if plan.action == "EXPLORE":
@@ -45,7 +45,7 @@ def _worth(state: State, choice: Choice, hidden: int) -> float:
         return (1 - lose) * (_MEMORY + (2 * _MEMORY if hidden else 0)) - lose * soul
     rival = state.seats[plan.rival]
     prize = len(rival.fragments) or (_MEMORY if rival.memories else 0)
-    completes = rival.fragments and len(rival.fragments) + len(seat.fragments) == FRAGMENTS
+    completes = rival.fragments and len(rival.fragments) + len(seat.fragments) == WHOLE_GEM
     # While fragments are still hidden, those in hand can be stolen back before they count.
     return win * prize * (2 if completes else 1 / (1 + hidden / 2)) - lose * soul
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from pbm.engine.notes import Note, note
 from pbm.games.dream_masters.effects import Effect
 
-FRAGMENTS = 6
+WHOLE_GEM = 6
 CardId = str
 
 

@@ -21,7 +21,7 @@ def cast(play: Play, task: Task) -> None:
     if effect.kind in _ONE_AT_A_TIME and effect.amount > 1:
         # Each card that is drawn does its work before the next is.
         single = task.model_copy(update={"effect": effect.model_copy(update={"amount": 1})})
-        play.first(*[single] * effect.amount)
+        play.do_next(*[single] * effect.amount)
         return
     rivals = state.rivals_of(task.player)
     if effect.who == "rival":
@@ -76,7 +76,7 @@ def pause_for_ruling(play: Play, player: PlayerId, card: str, effect: Effect, ri
     name = state.cards[card].name
     about = note("ruling_on_card" if player else "ruling_on_nemesis", player=player, card=name, text=effect.text)
     play.log(note("paused_for_gm", card=name), *filter(None, [player]))
-    play.first(Task(kind="ruling", player=player, rival=rival, event=state.events, about=about))
+    play.do_next(Task(kind="ruling", player=player, rival=rival, event=state.events, about=about))
 
 
 def _seek_fragment(play: Play, player: PlayerId) -> None:

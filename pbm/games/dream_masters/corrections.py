@@ -6,9 +6,9 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal
 from pbm.games.dream_masters import hyperboles, odds, piles, seating
-from pbm.games.dream_masters.cards import FRAGMENTS, CardId, hyperboles_of
+from pbm.games.dream_masters.cards import WHOLE_GEM, CardId, hyperboles_of
 from pbm.games.dream_masters.effects import LARGEST_AMOUNT, STATS, Effect
-from pbm.games.dream_masters.state import FULL_SOUL, GEM, Play, State, Task
+from pbm.games.dream_masters.state import FRAGMENT, FULL_SOUL, Play, State, Task
 
 _TABLE_FIELDS = {"turn": "player", "winner": "player", "nemesis": "nemesis", "land": "land", "memory": "memory"}
 SET_SPEC = OrderSpec(
@@ -98,7 +98,7 @@ def _count(state: State, player: PlayerId, field: str) -> tuple[int, int, int]:
         return odds.stats_of(state, player)[field], -LARGEST_AMOUNT, 10 * LARGEST_AMOUNT
     return {
         "soul": (seat.soul, 0, FULL_SOUL),
-        "fragments": (len(seat.fragments), 0, FRAGMENTS),
+        "fragments": (len(seat.fragments), 0, WHOLE_GEM),
         "hyperboles": (len(seat.hand), 0, len(seat.hand) + len(state.decks[seat.writer])),
         "blocked": (seat.blocked, 0, LARGEST_AMOUNT),
         "boost": (sum(boost.amount for boost in seat.boosts), -LARGEST_AMOUNT, LARGEST_AMOUNT),
@@ -154,7 +154,7 @@ def _set_hand(play: Play, player: PlayerId, cards: tuple[CardId, ...]) -> Note:
 
 def _set_memories(state: State, player: PlayerId, cards: tuple[CardId, ...]) -> Note:
     seat = state.seats[player]
-    if any(state.cards[key].kind == GEM for key in cards):
+    if any(state.cards[key].kind == FRAGMENT for key in cards):
         raise Refusal(note("fragments_go_by_count"))
     state.discards["memory"] += seat.memories
     seat.memories = ()

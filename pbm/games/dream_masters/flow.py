@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pbm.engine.notes import note
-from pbm.engine.protocol import PlayerId, Wait
+from pbm.engine.protocol import GM, PlayerId, Wait
 from pbm.games.dream_masters import actions, casting, hyperboles
 from pbm.games.dream_masters.state import FULL_SOUL, Plan, Play, State, Task
 
@@ -109,3 +109,11 @@ def _end_on_time(state: State) -> None:
     most = max(held.values())
     state.winners = tuple(player for player, count in held.items() if count == most > 0)
     state.ending = note("won_on_time" if most else "ended_unwon", players=state.winners, n=most)
+
+
+def set_last_round(play: Play, number: int | None) -> None:
+    state = play.state
+    state.last_round = None if number is None else max(number, state.round)
+    what = note("last_round_is" if number else "no_last_round", round=state.last_round)
+    play.log(what, *state.players)
+    play.tell(what, GM)

@@ -36,7 +36,7 @@ from pbm.engine.protocol import (
     Withdraw,
 )
 from pbm.engine.setup import PLAYERS_FILE, Column, Setup
-from pbm.games.dream_masters import bot, corrections, flow, options, orders, reports, seating, sheet, views
+from pbm.games.dream_masters import bot, corrections, files, flow, options, orders, reports, seating, sheet, views
 from pbm.games.dream_masters.state import Play, Rules, State
 
 
@@ -52,13 +52,13 @@ class DreamMasters(Game[State]):
     )
     deadlines: Mapping[str, str] = {"turn": "2 days"}
     rules: type[BaseModel] = Rules
-    tables: Mapping[str, Sequence[Column]] = seating.TABLES
+    tables: Mapping[str, Sequence[Column]] = files.TABLES
     hides_dice = True
     ends_itself = True
     demo_players = 4
 
     def check(self, setup: Setup) -> Sequence[Fault]:
-        return list(seating.faults_in(setup))
+        return list(files.faults_in(setup))
 
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = seating.open_table(setup, dice)
@@ -132,12 +132,12 @@ def _take(play: Play, given: Input) -> None:
             flow.close(play)
         case LastTurn():
             state.ends_early = True
-            seating.set_last_round(play, state.round)
+            flow.set_last_round(play, state.round)
         case Join(player):
             seating.join(play, player)
         case Leave(player):
             seating.leave(play, player)
         case Withdraw(player):
-            seating.withdraw(play, player)
+            orders.withdraw(play, player)
         case Reload(setup):
-            seating.reload(play, setup)
+            files.reload(play, setup)

@@ -19,7 +19,7 @@ def interruptible(play: Play, task: Task, trigger: Trigger, what: Note) -> None:
     # Everybody is asked whatever they hold, or being asked would give a hand away.
     asked = tuple(state.rivals_of(task.player)) if state.rules.reaction_window else ()
     conditions = task.model_copy(update={"kind": "trigger", "trigger": trigger})
-    play.first(conditions, task.model_copy(update={"kind": "window", "owed_by": asked}), task)
+    play.do_next(conditions, task.model_copy(update={"kind": "window", "owed_by": asked}), task)
 
 
 def pending(state: State, *kinds: str) -> Task | None:
@@ -52,7 +52,7 @@ def fire_condition(play: Play, task: Task) -> None:
         concerned = owner == task.rival if task.trigger == "ATTACKED" else owner != task.player
         if condition.trigger == task.trigger and concerned and state.seats[owner].stands:
             state.conditions = tuple(other for other in state.conditions if other is not condition)
-            play.first(task)
+            play.do_next(task)
             rival = condition.rival or task.player
             schedule(state, Task(kind="declare", player=owner, card=condition.card, rival=rival, take=condition.take))
             return
@@ -89,7 +89,7 @@ def resolve(play: Play, task: Task) -> None:
     if price := play.state.law("censor"):
         censure = Effect(kind="wound", amount=price)
         effects.append(Task(kind="effect", player=task.player, card=play.state.nemesis, effect=censure))
-    play.first(*effects)
+    play.do_next(*effects)
 
 
 def cancel(play: Play, player: PlayerId, effect: str) -> None:

@@ -26,7 +26,7 @@ def turn_choices(state: State, player: PlayerId) -> list[Choice]:
     return [*found, Choice(Plan(action="DRAW"), certain)] if state.decks[seat.writer] else found
 
 
-def spelt(plan: Plan) -> Option:
+def orders_of(plan: Plan) -> Option:
     word, whom = ("ATTACK", NEMESIS) if plan.action == "CHALLENGE" else (plan.action, plan.rival)
     action = order(word, *filter(None, (whom, plan.stat)))
     return (action, order("TAKE", plan.take)) if plan.take else (action,)
@@ -52,6 +52,6 @@ def options(state: State, player: PlayerId) -> list[Option]:
         return []
     window = hyperboles.open_window(state)
     found: list[Option] = [(order("PASS"),)] if window and player in window.owed_by else []
-    found += [spelt(choice.plan) for choice in turn_choices(state, player)]
+    found += [orders_of(choice.plan) for choice in turn_choices(state, player)]
     hand = [state.cards[key] for key in hyperboles.playable(state, player)]
     return found + [option for card in hand for option in card_options(state, player, card)]

@@ -1,22 +1,18 @@
-"""A player's orders. They are checked and noted here, and carried out once the whole mail has been read."""
+"""A player's orders. They are noted here, and carried out once the whole mail has been read."""
 
 from collections.abc import Sequence
-from typing import cast, get_args
 
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import PlayerId, Refusal
-from pbm.games.dream_masters import actions, hyperboles, odds, piles, views
-from pbm.games.dream_masters.effects import ATTACKS, STATS
-from pbm.games.dream_masters.options import options, spelt, triggers_for
-from pbm.games.dream_masters.state import GEM, NEMESIS, Condition, Plan, Play, State, Task, Trigger
+from pbm.games.dream_masters import hyperboles, views
+from pbm.games.dream_masters.intentions import Intentions
+from pbm.games.dream_masters.options import options, orders_of
+from pbm.games.dream_masters.state import TRIGGERS, Play
 
-MOST_QUEUED = 10
-TRIGGERS = get_args(Trigger)
-_ACTIONS = ("EXPLORE", "ATTACK", "LOOT", "DRAW")
 # The longer form comes first, or a name that is also a small word, such as Ed, would be passed over.
 _TARGETS = ("player", "writer", "")
-_FORMS = {
+_FORMS: dict[str, Sequence[str]] = {
     "EXPLORE": ["", "deck=land"],
     "ATTACK": [f"{whom} {how}" for how in ("", "stat") for whom in ("", "foe", "player", "writer")],
     "LOOT": _TARGETS,
@@ -25,7 +21,7 @@ _FORMS = {
     "TAKE": ["prize"],
     "CHALLENGE": ["", "answer stat", "foe answer", "foe stat", "answer", "stat", "foe"],
     "PLAY": [f"hyperbole {whom} {when}" for when in ("trigger", "") for whom in _TARGETS],
-    **{trigger: [f"hyperbole {whom}" for whom in _TARGETS] for trigger in TRIGGERS},
+    **{str(trigger): [f"hyperbole {whom}" for whom in _TARGETS] for trigger in TRIGGERS},
 }
 # A turn cannot be taken back, so none of a mail's orders runs unless all of them can.
 PLAYER_SPECS = (
@@ -42,22 +38,22 @@ def take_orders(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if orders[0].word == "PASS":
         _pass(play, player)
         return
-    mail = _Mail(state, player, orders)
+    asked = Intentions(state, player, orders)
     seat = state.seats[player]
-    if mail.plays:
+    if asked.plays:
         hyperboles.mark_window_answered(state, player)
-    for declared in mail.plays:
+    for declared in asked.plays:
         hyperboles.schedule(state, declared)
-    for condition in mail.conditions:
+    for condition in asked.conditions:
         state.conditions = (*(other for other in state.conditions if other.card != condition.card), condition)
-    seat.queue = tuple(mail.plans) or seat.queue
-    seat.challenge = seat.challenge if mail.challenge is None else mail.challenge
-    at_once = bool(mail.plans) and mail.acts_now
-    if at_once or mail.plays:
-        cards = [order("PLAY", task.card, *filter(None, [task.rival])) for task in mail.plays]
-        play.answer.append(note("carried_out", orders=[*cards, *(spelt(mail.plans[0]) if at_once else ())]))
+    seat.queue = tuple(asked.plans) or seat.queue
+    seat.challenge = seat.challenge if asked.challenge is None else asked.challenge
+    at_once = bool(asked.plans) and asked.acts_now
+    if at_once or asked.plays:
+        cards = [order("PLAY", task.card, *filter(None, [task.rival])) for task in asked.plays]
+        play.answer.append(note("carried_out", orders=[*cards, *(orders_of(asked.plans[0]) if at_once else ())]))
     play.answer += [note("secret", what=what) for what in views.sealed(state, player, skip=int(at_once))]
-    if mail.challenge == "":
+    if asked.challenge == "":
         play.answer.append(note("challenge_yes"))
 
 
@@ -69,156 +65,9 @@ def _pass(play: Play, player: PlayerId) -> None:
     play.answer.append(note("passed"))
 
 
-class _Mail:
-    """What one mail asks for. TAKE and STAT belong to the action or card above them, or else to the first below."""
-
-    def __init__(self, state: State, player: PlayerId, orders: Sequence[Order]) -> None:
-        self._state, self._player, self._seat = state, player, state.seats[player]
-        self.acts_now = views.is_on_turn(state, player)
-        self.plans: list[Plan] = []
-        self.plays: list[Task] = []
-        self.conditions: list[Condition] = []
-        self.challenge: str | None = None
-        self._plays_cards = any(one.word == "PLAY" for one in orders)
-        has_action = any(one.word in _ACTIONS for one in orders)
-        details = [one for one in orders if one.word in ("TAKE", "STAT")]
-        heads: list[tuple[Order, list[Order]]] = []
-        for one in orders:
-            if one.word in ("TAKE", "STAT"):
-                continue
-            challenges_now = one.word == "CHALLENGE" and self._seat.has_gem and not has_action
-            heads.append((one, []))
-            if challenges_now and "no" not in one.values:
-                stats = [value for value in one.values if value in STATS]
-                heads[-1] = (one.model_copy(update={"word": "ATTACK", "values": (NEMESIS, *stats)}), [])
-        for detail in details:
-            self._attach(detail, heads, sum(one not in details for one in orders[: _place(detail, orders)]))
-        for head, own in heads:
-            try:
-                self._read(head, {one.word: one.values[0] for one in own})
-            except Refusal as refusal:
-                refusal.line = head.line
-                raise
-
-    def _attach(self, detail: Order, heads: list[tuple[Order, list[Order]]], above: int) -> None:
-        for head, own in [*reversed(heads[:above]), *heads[above:]]:
-            if self._can_have(head, detail.word):
-                if any(one.word == detail.word and one.values != detail.values for one in own):
-                    raise Refusal(note("detail_twice", word=detail.word), detail.line, kind="ambiguous")
-                own.append(detail)
-                return
-        raise Refusal(note("detail_alone", word=detail.word), detail.line)
-
-    def _can_have(self, head: Order, detail: str) -> bool:
-        if detail == "STAT":
-            return head.word in ("ATTACK", "CHALLENGE")
-        if head.word in ("PLAY", *TRIGGERS):
-            return any(self._state.cards[head.values[0]].has(kind) for kind in ("steal", "pilfer", "duel"))
-        return head.word in ("ATTACK", "LOOT", "EXPLORE")
-
-    def _read(self, given: Order, details: dict[str, str]) -> None:
-        stat = details.get("STAT") or next((value for value in given.values if value in STATS), "")
-        take = details.get("TAKE", "")
-        if take in self._state.cards and self._state.cards[take].kind == GEM:
-            take = GEM
-        if given.word == "CHALLENGE":
-            self.challenge = "no" if "no" in given.values else self._checked(stat, odds.challenge_stats(self._state))
-        elif given.word in _ACTIONS:
-            self._add_plan(self._plan(given, stat, take))
-        else:
-            self._add_card(given, take)
-
-    def _checked(self, stat: str, allowed: Sequence[str]) -> str:
-        if stat and stat not in allowed:
-            raise Refusal(note("stat_not_allowed", stats=allowed))
-        return stat
-
-    def _rival(self, values: Sequence[str]) -> PlayerId:
-        state = self._state
-        # A leaver still goes by their writer's name, unless a newcomer has taken it.
-        writers = {state.seats[player].writer: player for player in (*state.seats, *state.players)}
-        named = writers | {player: player for player in state.seats}
-        for value in values:
-            if named.get(value) == self._player:
-                raise Refusal(note("not_yourself"))
-            if value in named:
-                return named[value]
-            if value in state.cards:
-                raise Refusal(note("not_at_table", name=state.cards[value].name))
-        return ""
-
-    def _plan(self, given: Order, stat: str, take: str) -> Plan:
-        state, player = self._state, self._player
-        if given.word in ("EXPLORE", "DRAW"):
-            return Plan(action="EXPLORE", take=take) if given.word == "EXPLORE" else Plan(action="DRAW")
-        at_nemesis = bool({NEMESIS, state.nemesis} & set(given.values))
-        rival = "" if at_nemesis else self._rival(given.values)
-        if given.word == "ATTACK" and (at_nemesis or (self._seat.has_gem and not rival)):
-            return Plan(action="CHALLENGE", stat=self._checked(stat, odds.challenge_stats(state)))
-        if given.word == "LOOT":
-            fallen = actions.lootable_by(state, player)
-            if not rival and len(fallen) != 1:
-                choices = [(order("LOOT", other),) for other in fallen]
-                raise Refusal(note("loot_whom" if fallen else "nobody_to_loot"), choices=choices)
-            return Plan(action="LOOT", rival=rival or fallen[0], take=take)
-        self._checked(stat, ATTACKS)
-        return Plan(action="ATTACK", rival=rival or self._easiest_rival(stat), stat=stat, take=take)
-
-    def _easiest_rival(self, stat: str) -> PlayerId:
-        duels = {rival: odds.duels(self._state, self._player, rival) for rival in self._state.rivals_of(self._player)}
-        if not duels:
-            raise Refusal(note("no_rival_stands"))
-        return max(duels, key=lambda rival: (duels[rival].get(stat) or odds.best(duels[rival])).odds.win)
-
-    def _add_plan(self, plan: Plan) -> None:
-        state = self._state
-        # A Hyperbole in the same mail, or another player's turn, may yet make it possible.
-        if self.acts_now and not self.plans and not self._plays_cards:
-            if why := actions.obstacle(state, self._player, plan):
-                raise Refusal(why, choices=options(state, self._player)[:4])
-            if plan.rival and plan.take:
-                self._check_prize(plan)
-        if len(self.plans) == MOST_QUEUED:
-            raise Refusal(note("queue_too_long", n=MOST_QUEUED))
-        self.plans.append(plan)
-
-    def _check_prize(self, plan: Plan) -> None:
-        state, victim = self._state, self._state.seats[plan.rival]
-        if plan.take == GEM:
-            if not victim.fragments:
-                raise Refusal(note("rival_has_no_fragment", rival=plan.rival))
-        elif not victim.stands and not state.rules.loot_memories:
-            raise Refusal(note("memories_not_lootable"))
-        elif not piles.match(state, plan.take, victim.memories):
-            raise Refusal(note("rival_lacks", rival=plan.rival, card=state.cards[plan.take].name))
-
-    def _add_card(self, given: Order, take: str) -> None:
-        state, player = self._state, self._player
-        used = [*(task.card for task in self.plays), *(condition.card for condition in self.conditions)]
-        key = piles.match(state, given.values[0], piles.without(hyperboles.playable(state, player), *used))
-        if not key:
-            twice = piles.match(state, given.values[0], self._seat.hand)
-            raise Refusal(note("card_used_twice" if twice else "not_in_hand", card=state.cards[given.values[0]].name))
-        card, rival = state.cards[key], self._rival(given.values[1:])
-        trigger = next((word for word in TRIGGERS if word == given.word or word.lower() in given.values[1:]), "")
-        untimely = not trigger and not hyperboles.is_timely(state, card)
-        if untimely and card.has("counter"):
-            trigger, untimely = "PROVOKED", False
-        suited = triggers_for(card)
-        if untimely or (trigger and trigger not in suited):
-            choices = [(order(word, key),) for word in suited]
-            raise Refusal(note("card_needs_its_moment", card=card.told), choices=choices)
-        if trigger:
-            when = cast(Trigger, trigger)
-            self.conditions.append(Condition(player=player, trigger=when, card=key, rival=rival, take=take))
-        elif not self._seat.stands:
-            raise Refusal(note("fallen_play_nothing"))
-        elif card.is_aimed and not (rival in state.rivals_of(player) if rival else state.rivals_of(player)):
-            raise Refusal(note("rival_is_down", rival=rival) if rival else note("no_rival_stands"))
-        else:
-            self.plays.append(Task(kind="declare", player=player, card=key, rival=rival, take=take))
-
-
-def _place(wanted: Order, orders: Sequence[Order]) -> int:
-    """By identity, since two lines may say the same."""
-    return next(at for at, one in enumerate(orders) if one is wanted)
+def withdraw(play: Play, player: PlayerId) -> None:
+    state, seat = play.state, play.state.seats[player]
+    if not (seat.queue or seat.challenge or any(condition.player == player for condition in state.conditions)):
+        raise Refusal(note("nothing_is_sealed"))
+    state.drop_sealed_orders(player)
+    play.answer.append(note("sealed_withdrawn"))

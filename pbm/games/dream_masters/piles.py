@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
 from pbm.games.dream_masters.cards import Card, CardId
-from pbm.games.dream_masters.state import FULL_SOUL, GEM, Play, State, Task
+from pbm.games.dream_masters.state import FRAGMENT, FULL_SOUL, Play, State, Task
 
 
 def without(pile: Sequence[CardId], *cards: CardId) -> tuple[CardId, ...]:
@@ -43,7 +43,7 @@ def lift(state: State, *cards: CardId) -> None:
 
 
 def fragments_in_deck(state: State) -> list[CardId]:
-    return [card for card in state.decks["memory"] if state.cards[card].kind == GEM]
+    return [card for card in state.decks["memory"] if state.cards[card].kind == FRAGMENT]
 
 
 def effects_of(card: Card, player: PlayerId, rival: PlayerId = "", take: str = "") -> list[Task]:
@@ -56,7 +56,7 @@ def draw_memory(play: Play, player: PlayerId, take: str = "") -> None:
     card = draw(play, "memory", player)
     if card is None:
         play.log(note("no_memory_left", player=player), player)
-    elif card.kind == GEM:
+    elif card.kind == FRAGMENT:
         find_fragment(play, player, card.id)
     else:
         play.log(note("drew_memory", player=player, card=card.told), player)
@@ -64,7 +64,7 @@ def draw_memory(play: Play, player: PlayerId, take: str = "") -> None:
             seat.memories += (card.id,)
         else:
             state.discards["memory"] += (card.id,)
-        play.first(*effects_of(card, player, take=take))
+        play.do_next(*effects_of(card, player, take=take))
 
 
 def draw_hyperbole(play: Play, player: PlayerId) -> None:
@@ -88,7 +88,7 @@ def _fuse(play: Play, player: PlayerId, fragments: tuple[CardId, ...]) -> None:
     seat.fragments += fragments
     if seat.has_gem:
         play.log(note("gem_is_whole", player=player), *play.state.players)
-        play.first(Task(kind="offer", player=player))
+        play.do_next(Task(kind="offer", player=player))
 
 
 def rob(play: Play, player: PlayerId, rival: PlayerId, take: str, gem: bool = True, memories: bool = True) -> None:

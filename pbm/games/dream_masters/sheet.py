@@ -8,7 +8,7 @@ from functools import cache
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.setup import Column, Row, Setup
 from pbm.engine.text import phrase
-from pbm.games.dream_masters.cards import FRAGMENTS, Card, CardId, Cards, hyperboles_of, of_kind
+from pbm.games.dream_masters.cards import WHOLE_GEM, Card, CardId, Cards, hyperboles_of, of_kind
 from pbm.games.dream_masters.effects import DATA, DEFENCES, LAWS, RULING, STATS, BadEffect, Effect, read_effects
 
 CARDS_FILE = "cards.csv"
@@ -125,7 +125,7 @@ def _belongs(effect: Effect, card: Card) -> bool:
 
 
 def _set_faults(cards: Cards) -> Iterator[Note]:
-    if (count := len(of_kind(cards, "fragment"))) != FRAGMENTS:
+    if (count := len(of_kind(cards, "fragment"))) != WHOLE_GEM:
         yield note("card_fragments_wrong", n=count)
     for kind in ("nemesis", "land"):
         if not of_kind(cards, kind):

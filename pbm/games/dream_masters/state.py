@@ -1,20 +1,22 @@
 """A game of Dream Masters as it is stored. Its collections are tuples, so that a step can copy it cheaply."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId, Step
-from pbm.games.dream_masters.cards import FRAGMENTS, Card, CardId
+from pbm.games.dream_masters.cards import WHOLE_GEM, Card, CardId
 from pbm.games.dream_masters.effects import Effect
 
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
 FULL_SOUL = 5
 NEMESIS = "nemesis"
-GEM = "fragment"
+FRAGMENT = "fragment"
 Trigger = Literal["ATTACKED", "CHALLENGED", "PROVOKED"]
+TRIGGERS: tuple[Trigger, ...] = get_args(Trigger)
 
 
 class Frozen(BaseModel):
@@ -31,7 +33,7 @@ class Rules(Frozen):
 
 
 class Plan(Frozen):
-    """One turn, as ordered. `take` is a card, GEM, or empty for the default."""
+    """One turn, as ordered. `take` is a card, FRAGMENT, or empty for the default."""
 
     action: Literal["EXPLORE", "ATTACK", "LOOT", "DRAW", "CHALLENGE"]
     rival: PlayerId = ""
@@ -107,7 +109,7 @@ class Seat(BaseModel):
 
     @property
     def has_gem(self) -> bool:
-        return len(self.fragments) == FRAGMENTS
+        return len(self.fragments) == WHOLE_GEM
 
 
 class State(BaseModel):
@@ -162,6 +164,10 @@ class State(BaseModel):
     def rivals_of(self, player: PlayerId) -> list[PlayerId]:
         return [other for other in self.after(player) if self.seats[other].stands]
 
+    def drop_sealed_orders(self, player: PlayerId) -> None:
+        self.seats[player].queue, self.seats[player].challenge = (), ""
+        self.conditions = tuple(condition for condition in self.conditions if condition.player != player)
+
     def law(self, kind: str) -> int:
         """By how much the Nemesis bends that rule."""
         return sum(effect.amount for effect in self.cards[self.nemesis].effects if effect.kind == kind)
@@ -180,7 +186,7 @@ class Play(Step[State]):
         for player in involved:
             state.seats[player].has_news = True
 
-    def first(self, *tasks: Task) -> None:
+    def do_next(self, *tasks: Task) -> None:
         self.state.agenda = (*tasks, *self.state.agenda)
 
     def label(self, *parts: str) -> str:

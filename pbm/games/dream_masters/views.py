@@ -6,8 +6,8 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Names, PlayerId, View, Viewer
 from pbm.games.dream_masters import flow, hyperboles, odds, piles
 from pbm.games.dream_masters.cards import Card, hyperboles_of, of_kind
-from pbm.games.dream_masters.options import card_options, spelt, turn_choices
-from pbm.games.dream_masters.state import GEM, NEMESIS, State
+from pbm.games.dream_masters.options import card_options, orders_of, turn_choices
+from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, State
 
 
 def is_on_turn(state: State, player: PlayerId) -> bool:
@@ -60,7 +60,7 @@ def position(state: State, viewer: Viewer) -> View:
             {
                 "action": plan.action,
                 "rival": plan.rival,
-                "orders": spelt(plan),
+                "orders": orders_of(plan),
                 "win": chances.win,
                 "lose": chances.lose,
             }
@@ -79,7 +79,7 @@ def _examples(state: State, player: PlayerId, card: Card) -> list[object]:
 def sealed(state: State, player: PlayerId, skip: int = 0) -> list[Note]:
     """The player's queued turns after the first `skip`, and their conditions."""
     seat = state.seats[player]
-    turns = [spelt(plan) for plan in seat.queue[skip:]]
+    turns = [orders_of(plan) for plan in seat.queue[skip:]]
     found = [note("turns_queued", n=len(turns), turns=turns)] if turns else []
     for condition in (condition for condition in state.conditions if condition.player == player):
         card = state.cards[condition.card]
@@ -156,11 +156,11 @@ def names(state: State) -> Names:
     found: dict[str, dict[str, list[str]]] = {
         "writer": named("writer"),
         "hyperbole": named("hyperbole"),
-        "prize": {GEM: [], **kept, **named(GEM)},
+        "prize": {FRAGMENT: [], **kept, **named(FRAGMENT)},
         "foe": {NEMESIS: [], state.nemesis: named(NEMESIS)[state.nemesis]},
         "nemesis": named(NEMESIS),
         "land": named("land"),
-        "memory": named("memory", GEM),
+        "memory": named("memory", FRAGMENT),
     }
     # Buttons and suggestions print them in the reader's language.
     for domain in list(found):
