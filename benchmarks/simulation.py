@@ -4,7 +4,7 @@ import json
 import sys
 
 from benchmarks.clubs import GAME
-from benchmarks.measuring import Bench, Row, Took, expect, process
+from benchmarks.measuring import Bench, Row, Took, expect, in_turns, process
 
 # The command itself, with a count of what is played: the map does not grow with the players, so their battles do.
 _COUNTING = """
@@ -27,17 +27,17 @@ main()
 
 
 def measure(bench: Bench) -> list[Row]:
-    turns = bench.scaled(12)
-    before, (many, steps, fought), after = (_simulate(players, turns) for players in (12, 120, 12))
-    few, few_steps, few_fought = min(before, after, key=lambda run: run[0].wall)
-    also = [(f"{steps:,} steps against {few_steps:,}; warbands fought {fought:,} times against {few_fought:,}", True)]
-    return [Row(f"`pbm simulate` with 120 players, {turns} turns", many, "12 players", few, 12, also)]
+    turns, steps, fought = bench.scaled(12), {}, {}
 
+    def simulate(players: int) -> Took:
+        arguments = ["simulate", "--game", GAME, f"--players={players}", f"--turns={turns}", "--json"]
+        took, printed = process([sys.executable, "-c", _COUNTING, *arguments])
+        line, counts = printed.splitlines()
+        status, (steps[players], fought[players]) = json.loads(line), map(int, counts.split())
+        played = (status["phase"], status["turn"], len(status["players"]))
+        expect(played == ("finished", turns, players), "a campaign")
+        return took
 
-def _simulate(players: int, turns: int) -> tuple[Took, int, int]:
-    arguments = ["simulate", "--game", GAME, f"--players={players}", f"--turns={turns}", "--json"]
-    took, printed = process([sys.executable, "-c", _COUNTING, *arguments])
-    line, counts = printed.splitlines()
-    status, (steps, fought) = json.loads(line), map(int, counts.split())
-    expect((status["phase"], status["turn"], len(status["players"])) == ("finished", turns, players), "a campaign")
-    return took, steps, fought
+    few, many = in_turns(5, lambda: simulate(12), lambda: simulate(120))
+    counts = f"{steps[120]:,} steps against {steps[12]:,}; warbands fought {fought[120]:,} times against {fought[12]:,}"
+    return [Row(f"`pbm simulate` with 120 players, {turns} turns", many, "12 players", few, 12, [(counts, True)])]

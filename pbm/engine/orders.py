@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -30,7 +30,12 @@ class Order(BaseModel):
 
 
 def order(word: str, *values: object) -> Order:
-    return Order(word=word, values=tuple(str(value) for value in values))
+    return _order(word, tuple(map(str, values)))
+
+
+@lru_cache(maxsize=2048)
+def _order(word: str, values: tuple[str, ...]) -> Order:
+    return Order(word=word, values=values)
 
 
 @dataclass(frozen=True)

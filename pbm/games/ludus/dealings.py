@@ -70,18 +70,11 @@ def lapse(play: Play, player: PlayerId) -> None:
     close(play, player)
 
 
-def totals_waits(state: State) -> dict[PlayerId, Wait]:
-    return {
-        player: Wait(
-            f"totals/{state.turn.number}/{player}/{len(state.turn.trips[player].visits)}",
-            note("owes_shopping", why=dealing.why)
-            if state.bands[player].roster
-            else note("owes_totals", why=dealing.why, now=as_orders(state.bands[player])),
-            (player,),
-            "totals",
-        )
-        for player, dealing in state.turn.dealings.items()
-    }
+def wait_for(state: State, player: PlayerId) -> Wait:
+    turn, band = state.turn, state.bands[player]
+    why = turn.dealings[player].why
+    what = note("owes_shopping", why=why) if band.roster else note("owes_totals", why=why, now=as_orders(band))
+    return Wait(f"totals/{turn.number}/{player}/{len(turn.trips[player].visits)}", what, (player,), "totals")
 
 
 def hold_the_turn(state: State) -> bool:

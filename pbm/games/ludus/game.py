@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from pbm import shipped
 from pbm.engine.dice import Dice, RollSpec
 from pbm.engine.drafting import glance
+from pbm.engine.lazy_list import LazyList
 from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import (
@@ -151,7 +152,7 @@ class Ludus(MordheimGame[State]):
             return refusal
         play.state.recount()
         if isinstance(given, Proceed | Close | Resolve):
-            reports.follow_up(play, {player: len(log) for player, log in state.turn.log.items()})
+            reports.follow_up(play, state.turn.log)
         play.state.settle()
         return play
 
@@ -162,7 +163,8 @@ class Ludus(MordheimGame[State]):
         return state.turn.number, state.phase
 
     def waits(self, state: State) -> Sequence[Wait]:
-        return phases.waits(state)
+        # A simulation reads only the first, of a hundred or more in a large campaign.
+        return LazyList(phases.waits(state))
 
     def options(self, state: State, player: PlayerId) -> Sequence[Option]:
         if player not in state.bands or state.phase == "finished":

@@ -1,7 +1,7 @@
 """Where the campaign meets the Mordheim rules: the terms that a warband has earned, and a desk to work on it."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from pbm.engine.dice import Dice
 from pbm.engine.protocol import PlayerId
@@ -28,13 +28,19 @@ def house_terms(warband_type: str) -> Terms:
 def terms_for(state: State, player: PlayerId, *occasions: str) -> Terms:
     """From the house rules, its camp, the sections that it controls, its perk and tokens, and the occasion."""
     band = state.bands[player]
-    sources = [house_terms(band.type)]
-    for key in dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])):
-        sources += [SECTIONS[key].terms, *_for_kin(SECTIONS[key].terms_if, band.type)]
-    if CAMP_MARKET in occasions:
-        sources += [SECTIONS[band.camp].market, *_for_kin(SECTIONS[band.camp].market_if, band.type)]
-    sources += [TABLES.terms[key] for key in (band.perk, *band.tokens, *occasions) if key in TABLES.terms]
-    return combined(sources)
+    sections = tuple(dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])))
+    market = band.camp if CAMP_MARKET in occasions else ""
+    return _terms(band.type, sections, market, (band.perk, *band.tokens, *occasions))
+
+
+@lru_cache(maxsize=1024)
+def _terms(warband_type: str, sections: tuple[str, ...], market: str, others: tuple[str, ...]) -> Terms:
+    sources = [house_terms(warband_type)]
+    for key in sections:
+        sources += [SECTIONS[key].terms, *_for_kin(SECTIONS[key].terms_if, warband_type)]
+    if market:
+        sources += [SECTIONS[market].market, *_for_kin(SECTIONS[market].market_if, warband_type)]
+    return combined([*sources, *(TABLES.terms[key] for key in others if key in TABLES.terms)])
 
 
 def desk_for(play: Play, player: PlayerId, *occasions: str, answering: bool = False) -> Desk:

@@ -1,5 +1,6 @@
 """The order of play: what is waited for, and what follows when a wait ends."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from pbm.engine.copying import copied
@@ -14,41 +15,38 @@ from pbm.games.ludus.state import Play, State, Turn
 from pbm.games.ludus.update import close_turn, freeze_ratings_and_control
 
 
-def waits(state: State) -> list[Wait]:
+def waits(state: State) -> Iterator[Wait]:
     """Those that hold up the phase come first. The GM's approvals hold up only the set-up."""
-    return [*_phase_waits(state), *approvals.waits(state)]
+    yield from filter(None, _phase_waits(state))
+    yield from approvals.waits(state)
 
 
-def _phase_waits(state: State) -> list[Wait]:
+def _phase_waits(state: State) -> Iterator[Wait | None]:
     turn = state.turn
-    found: list[Wait | None] = []
     if state.phase == "setup":
-        found = [enrolment.setup_wait(state)]
+        yield enrolment.setup_wait(state)
     elif state.phase == "move":
         owing = tuple(
             name for name, band in state.playing.items() if name not in turn.moves and band.grounded != "evicted"
         )
-        found = [Wait(f"move/{turn.number}", note("owes_move", turn=turn.number), owing, "move", sealed=True)]
+        yield Wait(f"move/{turn.number}", note("owes_move", turn=turn.number), owing, "move", sealed=True)
     elif state.phase == "resolution":
-        found = [
-            *(b.wait(turn.number) for b in turn.battles),
-            *(wait for _, wait in sequence.waits(state).values()),
-            *dealings.totals_waits(state).values(),
-            offer_wait(state),
-        ]
-    return [wait for wait in found if wait]
+        yield from (battle.wait(turn.number) for battle in turn.battles)
+        yield from sequence.waits(state)
+        yield from (dealings.wait_for(state, player) for player in turn.dealings)
+        yield offer_wait(state)
 
 
 def proceed(play: Play) -> None:
     """Moves on if nothing is waited for any more."""
     state = play.state
-    if state.phase == "setup" and not waits(state):
+    if state.phase == "setup" and not any(waits(state)):
         _start_playing(play)
     elif state.phase == "resolution":
         sequence.advance(play)
         seen = state.glanced()
         unsettled = any(not battle.result for battle in seen.turn.battles)
-        if not (unsettled or dealings.hold_the_turn(seen) or sequence.waits(seen) or offer_wait(seen)):
+        if not (unsettled or dealings.hold_the_turn(seen) or any(sequence.waits(seen)) or offer_wait(seen)):
             _end_turn(play)
 
 
@@ -61,11 +59,10 @@ def close_wait(play: Play, wait_id: str) -> None:
     for battle in state.turn.battles:
         if (wait := battle.wait(state.turn.number)) and wait.id == wait_id:
             battles.UMPIRE.time_out(play, battle)
-    if wait_id in sequence.waits(state):
-        sequence.close_wait(play, wait_id)
-    for player, wait in dealings.totals_waits(state).items():
-        if wait.id == wait_id:
-            (sequence.lapse if state.bands[player].roster else dealings.lapse)(play, player)
+    for wait in [wait for wait in sequence.waits(state) if wait.id == wait_id]:
+        sequence.close_wait(play, wait)
+    for player in [player for player in state.turn.dealings if dealings.wait_for(state, player).id == wait_id]:
+        (sequence.lapse if state.bands[player].roster else dealings.lapse)(play, player)
     if state.turn.offer and (wait := offer_wait(state)) and wait.id == wait_id:
         state.turn.offer.accepted = True
     proceed(play)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pbm.engine.drafting import glance
-from pbm.engine.notes import note
+from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, PlayerId, Report
 from pbm.games.ludus import views
 from pbm.games.ludus.papers import Papers
@@ -29,14 +29,16 @@ def has_unseen_choices(state: State) -> bool:
     return any(not choice.shown for band in state.bands.values() for choice in band.choices)
 
 
-def follow_up(play: Play, logged: Mapping[PlayerId, int]) -> None:
-    """Tells each player what is new since his first `logged` entries, and his new choices, unless a report does."""
+def follow_up(play: Play, logged: Mapping[PlayerId, list[Note]]) -> None:
+    """Tells each player what is new since the step found his log, and his new choices, unless a report does."""
     state = play.state
     logs = glance(state.turn.log)
-    for player, band in glance(state.playing).items():
-        fresh = logs[player][logged.get(player, 0) :] if player in logs else []
-        unseen = [choice for choice in band.choices if not choice.shown] if band.choices else []
-        if not (fresh or unseen):
+    for player, band in glance(state.bands).items():
+        log, before = logs.get(player, ()), logged.get(player, ())
+        if log is before and not band.choices:
+            continue
+        fresh, unseen = log[len(before) :], [choice for choice in band.choices if not choice.shown]
+        if not (band.first_turn and (fresh or unseen)):
             continue
         told = [heard.what for heard in play.happenings if player in heard.audience]
         fresh = [what for what in fresh if what not in told]

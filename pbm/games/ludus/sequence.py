@@ -1,6 +1,6 @@
 """Takes warbands with rosters through the Resolution: their report, the post-battle sequence, choices and market."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pbm.engine.drafting import glance
 from pbm.engine.notes import note
@@ -27,7 +27,7 @@ def battle_ahead(state: State, player: PlayerId) -> Clash | None:
 
 def _awaiting_sequence(state: State) -> list[PlayerId]:
     """The warbands with a roster that have fought a settled battle, and not yet gone through its sequence."""
-    turn, bands = state.turn, glance(state.playing)
+    turn, bands = state.turn, glance(state.bands)
     settled = (battle for battle in turn.battles if battle.result and battle.result.was_fought)
     due = {player for battle in settled for player in battle.present}.difference(turn.sequenced)
     return [player for player in bands if player in due and bands[player].roster] if due else []
@@ -37,16 +37,16 @@ def _owing_reports(state: State) -> list[PlayerId]:
     return [player for player in _awaiting_sequence(state) if not state.turn.has_filed(player)]
 
 
-def waits(state: State) -> dict[str, tuple[PlayerId, Wait]]:
-    """By id. The market's wait is among the dealings."""
+def waits(state: State) -> Iterator[Wait]:
+    """The market's wait is among the dealings."""
     number = state.turn.number
-    found = [(p, Wait(f"report/{number}/{p}", note("owes_casualties"), (p,), "totals")) for p in _owing_reports(state)]
-    for player, band in glance(state.playing).items():
-        if band.choices:
+    for player in _owing_reports(state):
+        yield Wait(f"report/{number}/{player}", note("owes_casualties"), (player,), "totals")
+    for player, band in glance(state.bands).items():
+        if band.choices and band.first_turn:
             what = note("owes_choices", numbers=[choice.number for choice in band.choices])
             deadline = "battle" if any(choice.kind == "bout" for choice in band.choices) else "totals"
-            found.append((player, Wait(f"choices/{number}/{player}/{band.last_choice}", what, (player,), deadline)))
-    return {wait.id: (player, wait) for player, wait in found}
+            yield Wait(f"choices/{number}/{player}/{band.last_choice}", what, (player,), deadline)
 
 
 def take_casualties(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
@@ -57,9 +57,9 @@ def take_casualties(play: Play, player: PlayerId, orders: Sequence[Order]) -> No
     debriefing.take_casualties(play, player, orders)
 
 
-def close_wait(play: Play, wait_id: str) -> None:
-    player, _ = waits(play.state)[wait_id]
-    if wait_id.startswith("report/"):
+def close_wait(play: Play, wait: Wait) -> None:
+    (player,) = wait.owed_by
+    if wait.id.startswith("report/"):
         debriefing.file_unreported(play, player)
     else:
         choices.take_defaults(desk_for(play, player))
@@ -72,8 +72,8 @@ def advance(play: Play) -> None:
         if turn.has_filed(player) and (battle := battle_ahead(state, player)):
             _after_battle(play, player, battle)
     executions.carry_out(play)
-    done = {player for player, dealing in glance(turn.dealings).items() if dealing.done}
-    for player in [player for player in state.playing if player in done or player in turn.shopping]:
+    ready = {*turn.shopping, *(player for player, dealing in glance(turn.dealings).items() if dealing.done)}
+    for player in filter(ready.__contains__, state.bands):
         band = state.bands[player]
         if not band.market or band.is_exploring:
             continue

@@ -77,8 +77,8 @@ def wares(desk: Desk) -> Iterator[Order]:
         yield worded_order("SELL", Lot(item, True).worded(book))
     for group in roster.of_role("group")[:2]:
         yield worded_order("RECRUIT", joined(["1", WORDS["for"].label, group.name]))
+    name = next((name for name in _HEROES if not roster.matches(book, name)), "")
     for unit in [unit for unit in book.units[roster.type].values() if unit.role == "hero"][:3]:
-        name = next((name for name in _HEROES if not roster.matches(book, name)), "")
         yield worded_order("RECRUIT", joined([f"{name},", unit.label]))
     for at, hero in enumerate(roster.heroes):
         item = _WARES[(at + hero.xp) % len(_WARES)]
