@@ -40,7 +40,7 @@ def explain(
     as_json: AsJson = False,
 ) -> None:
     """Show how pbm reads saved mails. Changes nothing."""
-    from pbm.worker.inspecting import explanations
+    from pbm.worker.explaining import explanations
 
     terminal: Terminal = context.obj
     with terminal.refusals():

@@ -10,7 +10,7 @@ from peewee import DatabaseError, SqliteDatabase
 
 from pbm.engine.notes import Refused, note
 from pbm.store.migrations import MIGRATIONS, Migration
-from pbm.store.models import database, run
+from pbm.store.sql import database, run
 
 DATABASE_FILE = "pbm.sqlite"
 BACKUPS = "backups"

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from pbm.store.models import Held, Incoming, Outgoing, Seat, database
+from pbm.store.models import Held, Incoming, Outgoing, Seat
+from pbm.store.sql import database
 
 _ERASED = "…"
 _NAMING_COLUMNS = (

@@ -8,7 +8,8 @@ from typing import Any
 
 from pbm.engine.dice import Roll
 from pbm.engine.dice_file import DiceFile
-from pbm.store.models import Campaign, Journal, Seed, run
+from pbm.store.models import Campaign, Journal, Seed
+from pbm.store.sql import run
 
 JOURNAL_FORMAT = 1
 ROLL = "roll"

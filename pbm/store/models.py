@@ -1,153 +1,17 @@
 """The tables. Every time in them is UTC."""
 
-import sqlite3
-from collections.abc import Callable, Sized
-from datetime import UTC, datetime
-from functools import cache
-from typing import Any, Self
+from datetime import datetime
 
-from peewee import (
-    AutoField,
-    BlobField,
-    BooleanField,
-    DatabaseProxy,
-    DoesNotExist,
-    Field,
-    FieldAccessor,
-    ForeignKeyField,
-    IntegerField,
-    Model,
-    TextField,
-)
-from pydantic_core import from_json, to_json
+from peewee import AutoField, BlobField, BooleanField, ForeignKeyField, IntegerField, TextField
 
-database = DatabaseProxy()
-
-
-def run(sql: str, *values: object) -> sqlite3.Cursor:
-    """For what runs with every mail: peewee takes ten times longer to word a query than SQLite to answer it."""
-    cursor: sqlite3.Cursor = database.obj.execute_sql(
-        sql, [_time_text(value) if isinstance(value, datetime) else value for value in values]
-    )
-    return cursor
-
-
-def marks(values: Sized) -> str:
-    """The placeholders for an IN or a VALUES."""
-    return f"({', '.join('?' * len(values))})"
-
-
-def _time_text(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="microseconds")
-
-
-class _TimeField(Field):
-    """Fixed-width UTC text, because SQLite compares times as text."""
-
-    field_type = "TEXT"
-
-    def db_value(self, value: datetime | None) -> str | None:
-        return _time_text(value) if value else None
-
-    def python_value(self, value: str | None) -> datetime | None:
-        return datetime.fromisoformat(value) if value else None
-
-
-class _JsonAccessor(FieldAccessor):
-    """Most JSON that `Table.where` fetches is never looked at, so it stays bytes until it is."""
-
-    def __get__(self, instance: Any, instance_type: Any = None) -> Any:
-        if instance is None:
-            return self.field
-        value = instance.__data__.get(self.name)
-        if type(value) is bytes:
-            value = instance.__data__[self.name] = from_json(value)
-        return value
-
-
-class _JsonField(Field):
-    accessor_class = _JsonAccessor
-    field_type = "TEXT"
-    unpack = False
-
-    def db_value(self, value: Any) -> str:
-        return to_json(value).decode()
-
-    def python_value(self, value: str) -> Any:
-        return from_json(value)
-
-
-def _time(null: bool = False) -> Any:
-    return _TimeField(null=null)
-
-
-def _json(**options: Any) -> Any:
-    return _JsonField(**options)
-
-
-class Table(Model):
-    _dirty: set[str]
-
-    class Meta:
-        database = database
-        legacy_table_names = False
-        only_save_dirty = True
-
-    @classmethod
-    def where(cls, condition: str, *values: object) -> list[Self]:
-        """The rows that meet a condition in SQL, which may go on with ORDER BY or LIMIT."""
-        select, names, readers = _reading(cls)
-        rows = []
-        for found in run(f"{select} WHERE {condition}", *values).fetchall():
-            row = cls(__no_default__=True)
-            row.__data__ = data = dict(zip(names, found, strict=True))
-            for name, read in readers:
-                if data[name] is not None:
-                    data[name] = read(data[name])
-            rows.append(row)
-        return rows
-
-    @classmethod
-    def get_by_id(cls, pk: Any) -> Self:
-        key: Any = cls._meta.primary_key
-        for row in cls.where(f"{key.column_name} = ?", pk):
-            return row
-        raise DoesNotExist(f"no {cls._meta.table_name} {pk}")
-
-    def save(self, force_insert: bool = False, only: Any = None) -> int:
-        """As peewee's does, it inserts a new row, and otherwise writes the fields that were set."""
-        meta, data = self._meta, self.__data__
-        key: Any = meta.primary_key
-        is_new = force_insert or data.get(key.name) is None
-        fields = [meta.fields[name] for name in (data if is_new else only or sorted(self._dirty))]
-        columns = [f'"{field.column_name}"' for field in fields]
-        values = [f.db_value(getattr(self, f.name) if type(f) is _JsonField else data[f.name]) for f in fields]
-        if is_new:
-            inserted = run(f'INSERT INTO "{meta.table_name}" ({", ".join(columns)}) VALUES {marks(values)}', *values)
-            data.setdefault(key.name, inserted.lastrowid)
-        elif fields:
-            change = f"UPDATE {meta.table_name} SET {' = ?, '.join(columns)} = ? WHERE {key.column_name} = ?"
-            run(change, *values, data[key.name])
-        self._dirty -= {field.name for field in fields}
-        return int(bool(fields))
-
-
-@cache
-def _reading(table: Any) -> tuple[str, list[str], list[tuple[str, Callable[[Any], Any]]]]:
-    """A table's SELECT, its fields' names, and the readers of those that SQLite does not give as they are."""
-    fields = table._meta.sorted_fields
-    columns = ", ".join(
-        f'CAST("{f.column_name}" AS BLOB)' if isinstance(f, _JsonField) else f'"{f.column_name}"' for f in fields
-    )
-    readers = [(f.name, f.python_value) for f in fields if isinstance(f, _TimeField | BooleanField)]
-    return f"SELECT {columns} FROM {table._meta.table_name}", [field.name for field in fields], readers
+from pbm.store.sql import Table, json_field, time_field
 
 
 class Marker(Table):
     """A moment that the worker remembers between ticks."""
 
     key = TextField(primary_key=True)
-    value = _time()
+    value = time_field()
 
 
 class Bookmark(Table):
@@ -167,18 +31,18 @@ class Campaign(Table):
     name = TextField()
     game = TextField()
     language = TextField()
-    settings = _json()
+    settings = json_field()
     state_format = IntegerField()
     turn = IntegerField(default=0)
     phase = TextField(default="")
     step = IntegerField(default=0)
-    started_at = _time()
-    turn_opened_at = _time()
-    ends_at = _time(null=True)
-    physical_rolls = _json(default=list)
-    paused_at = _time(null=True)
+    started_at = time_field()
+    turn_opened_at = time_field()
+    ends_at = time_field(null=True)
+    physical_rolls = json_field(default=list)
+    paused_at = time_field(null=True)
     locked = BooleanField(default=False)
-    restored_at = _time(null=True)
+    restored_at = time_field(null=True)
 
 
 class OfCampaign(Table):
@@ -197,19 +61,19 @@ class Snapshot(OfCampaign):
 
     turn = IntegerField()
     phase = TextField()
-    taken_at = _time()
+    taken_at = time_field()
     state_format = IntegerField()
-    state = _json()
+    state = json_field()
     journal_end = IntegerField()
     undone = BooleanField(default=False)
 
 
 class Journal(OfCampaign):
     turn = IntegerField()
-    at = _time()
+    at = time_field()
     format = IntegerField()
     kind = TextField()
-    content = _json()
+    content = json_field()
 
 
 class Seed(OfCampaign):
@@ -225,32 +89,32 @@ class Seat(OfCampaign):
     """
 
     player = TextField(null=True)
-    addresses = _json()
+    addresses = json_field()
     language = TextField()
     code = TextField()
     status = TextField(default="active")
-    ordered_at = _time(null=True)
-    missed_at = _time(null=True)
-    missed_turns = _json(default=list)
-    away_until = _time(null=True)
-    standing = _json(default=list)
-    application = _json(default=list)
-    locked_turns = _json(default=list)
-    news = _json(default=list)
-    told = _json(default=list)
-    digest_at = _time(null=True)
+    ordered_at = time_field(null=True)
+    missed_at = time_field(null=True)
+    missed_turns = json_field(default=list)
+    away_until = time_field(null=True)
+    standing = json_field(default=list)
+    application = json_field(default=list)
+    locked_turns = json_field(default=list)
+    news = json_field(default=list)
+    told = json_field(default=list)
+    digest_at = time_field(null=True)
 
 
 class Deadline(OfCampaign):
     """`notices` maps each player who owed at the opening to the mail that told them so."""
 
     wait = TextField()
-    opened_at = _time()
-    set_for = _time()
-    early_at = _time(null=True)
+    opened_at = time_field()
+    set_for = time_field()
+    early_at = time_field(null=True)
     wait_asked = BooleanField(default=False)
-    reminded = _json(default=list)
-    notices = _json(default=dict)
+    reminded = json_field(default=list)
+    notices = json_field(default=dict)
 
     @property
     def due(self) -> datetime:
@@ -266,7 +130,7 @@ class Incoming(Table):
 
     id = AutoField()
     fingerprint = TextField()
-    arrived_at = _time()
+    arrived_at = time_field()
     content = BlobField()
     truncated = BooleanField()
     rule = TextField()
@@ -284,10 +148,10 @@ class Held(Table):
     seat_id: int
     turn = IntegerField()
     step = IntegerField()
-    arrived_at = _time()
-    asked_at = _time()
+    arrived_at = time_field()
+    asked_at = time_field()
     on_time = BooleanField()
-    orders = _json()
+    orders = json_field()
     status = TextField(default="open")
 
 
@@ -298,7 +162,7 @@ class Document(OfCampaign):
     file_name = TextField()
     template = TextField()
     language = TextField()
-    context = _json()
+    context = json_field()
 
 
 class Outgoing(Table):
@@ -310,16 +174,16 @@ class Outgoing(Table):
     recipient = TextField()
     message_id = TextField()
     in_reply_to = TextField(default="")
-    subject = _json()
+    subject = json_field()
     tag = TextField()
     template = TextField()
-    context = _json()
-    documents = _json(default=list)
-    queued_at = _time()
-    next_try_at = _time()
-    expires_at = _time(null=True)
+    context = json_field()
+    documents = json_field(default=list)
+    queued_at = time_field()
+    next_try_at = time_field()
+    expires_at = time_field(null=True)
     tries = IntegerField(default=0)
-    left_at = _time(null=True)
+    left_at = time_field(null=True)
     status = TextField(default="queued")
     text = TextField(default="")
 
@@ -330,6 +194,6 @@ class Trouble(Table):
     key = TextField(primary_key=True)
     campaign = ForeignKeyField(Campaign, null=True, backref="+")
     campaign_id: int | None
-    what = _json()
-    since = _time()
+    what = json_field()
+    since = time_field()
     told = BooleanField(default=False)

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
 from pbm.engine.drafting import Drafted
-from pbm.store.models import Campaign, run
+from pbm.store.models import Campaign
+from pbm.store.sql import run
 
 
 @dataclass(frozen=True)

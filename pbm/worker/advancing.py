@@ -5,20 +5,19 @@ from datetime import datetime
 from functools import partial
 
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import GM, Close, LastTurn, Proceed, Refusal, Wait
+from pbm.engine.protocol import GM
 from pbm.store.database import transaction
 from pbm.store.models import Campaign, Deadline, Incoming
 from pbm.worker import deadlines, troubles
 from pbm.worker.answering import answer_mail, confirms_held_order
 from pbm.worker.circumstances import turn_answered
+from pbm.worker.closing import close_due, move_unfair_deadlines
 from pbm.worker.club import Club
 from pbm.worker.collecting import BOUNCE, bounced_mail
 from pbm.worker.newcomers import answer_applicant, seat_applicant
 from pbm.worker.outbox import NOTE, queue
-from pbm.worker.publishing import publish
 from pbm.worker.referee import Referee
 from pbm.worker.senders import Correspondence
-from pbm.worker.silence import stand_in_for_the_silent
 from pbm.worker.writings import Writing
 
 log = logging.getLogger(__name__)
@@ -30,14 +29,14 @@ def advance(club: Club) -> None:
     with transaction():
         for campaign in _with_deadlines():
             with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
-                _move_unfair_deadlines(Referee(club, campaign), was_down)
+                move_unfair_deadlines(Referee(club, campaign), was_down)
         troubles.clear(troubles.INBOX)
     waiting = _unread()
     while True:
         for incoming_id in waiting:
             _take_mail(club, Incoming.get_by_id(incoming_id))
         for campaign in _with_deadlines():
-            _close_due(club, campaign.id, before=None)
+            close_due(club, campaign.id, before=None)
         # A mail that had to wait for a deadline may be free now.
         before, waiting = waiting, _unread()
         if not waiting or waiting == before:
@@ -54,21 +53,11 @@ def _with_deadlines() -> list[Campaign]:
     return list(Campaign.select().where(timed | Campaign.ends_at.is_null(False)))
 
 
-def _move_unfair_deadlines(referee: Referee, was_down: bool) -> None:
-    now = referee.club.now
-    deadlines.give_time_to_answer(referee)
-    for row, wait in deadlines.running_deadlines(referee) if was_down else ():
-        if row.due <= now:
-            deadlines.postpone(referee, row, wait, "because_server_was_down")
-    if referee.happenings:
-        publish(referee)
-
-
 def _take_mail(club: Club, incoming: Incoming) -> None:
     raw = bytes(incoming.content)
     mail = Correspondence(club, raw, incoming.truncated)
     for campaign_id in {seat.campaign_id for seat in mail.possible_seats}:
-        _close_due(club, campaign_id, before=incoming.arrived_at)
+        close_due(club, campaign_id, before=incoming.arrived_at)
     with troubles.contained(partial(_set_aside, club, incoming, mail)):
         if incoming.rule == BOUNCE:
             for bounced in bounced_mail(raw):
@@ -120,61 +109,6 @@ def _must_wait(referee: Referee, arrived: datetime, confirms: bool) -> bool:
         and deadlines.notices_left_at(row, wait)
         for row, wait in deadlines.running_deadlines(referee)
     )
-
-
-def _close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
-    """Closes what is due by now, and fell due `before` a mail arrived. A mail that came on the stroke is in time."""
-
-    def has_come(moment: datetime) -> bool:
-        return moment <= club.now and (before is None or moment < before)
-
-    while deadlines.anything_due(campaign_id, min(club.now, before or club.now)):
-        campaign = Campaign.get_by_id(campaign_id)
-        if campaign.paused_at:
-            return
-        closed = False
-        with troubles.contained(partial(troubles.campaign_failed, club, campaign)):
-            referee = Referee(club, campaign)
-            ripe = [
-                (row, wait)
-                for row, wait in deadlines.running_deadlines(referee)
-                if deadlines.notices_left_at(row, wait) and has_come(deadlines.closes_at(referee, row, wait))
-            ]
-            # What falls due after the end date still closes now, so the open turn must know first that it is the last.
-            if campaign.ends_at and has_come(campaign.ends_at):
-                _end_with_this_turn(referee)
-            elif ripe:
-                _close(referee, *ripe[0])
-            else:
-                return
-            publish(referee)
-            troubles.clear(troubles.campaign_key(campaign))
-            closed = True
-        if not closed:
-            return
-
-
-def _end_with_this_turn(referee: Referee) -> None:
-    referee.campaign.ends_at = None
-    referee.campaign.save()
-    if not referee.finished:
-        referee.play(LastTurn())
-
-
-def _close(referee: Referee, row: Deadline, wait: Wait) -> None:
-    log.info(
-        "%s: closing the %s deadline, with %d still owing", referee.campaign.name, wait.deadline, len(wait.owed_by)
-    )
-    for seat in referee.seats:
-        if seat.player in wait.owed_by:
-            seat.missed_at = row.due
-            seat.save()
-    stand_in_for_the_silent(referee, [wait])
-    still_open = any(other.id == wait.id for other in referee.waits)
-    if isinstance(outcome := referee.play(Close(wait.id) if still_open else Proceed()), Refusal):
-        raise outcome
-    # A wait that the game keeps open gets a new deadline.
-    row.delete_instance()
 
 
 def _set_aside(club: Club, incoming: Incoming, mail: Correspondence, why: Note) -> None:

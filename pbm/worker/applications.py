@@ -13,7 +13,8 @@ from pbm.engine.registry import load_game
 from pbm.engine.text import phrase, tokens
 from pbm.engine.vocabulary import Vocabulary
 from pbm.mail.letter import Letter
-from pbm.store.models import Campaign, Seat, run
+from pbm.store.models import Campaign, Seat
+from pbm.store.sql import run
 from pbm.worker.club import Club
 
 _OPENING_LINES = 4

@@ -14,17 +14,16 @@ from pbm.engine.protocol import FINISHED
 from pbm.store import journal
 from pbm.store.database import BACKUPS, DATABASE_FILE, OWNER_ONLY, copy_database, opened, transaction
 from pbm.store.models import Campaign, Outgoing, Trouble
-from pbm.worker.club import Club, clock
+from pbm.worker.club import OUTPUTS, Club, clock
 from pbm.worker.resting import end_rest
 
 _EDITED_FOLDERS = ("campaigns", "templates", "mailbox_rules")
-_MADE_FOLDERS = ("outputs",)
 
 
 def back_up(home: Path, archive: Path, with_outputs: bool = True) -> None:
     """Takes no lock: the database is copied as it was last committed."""
     settings = read_settings(home)
-    folders = (*_EDITED_FOLDERS, *(_MADE_FOLDERS if with_outputs else ()))
+    folders = (*_EDITED_FOLDERS, OUTPUTS) if with_outputs else _EDITED_FOLDERS
     if archive.exists() and not zipfile.is_zipfile(archive):
         raise Refused(note("file_exists", file=str(archive)))
     with tempfile.TemporaryDirectory(dir=archive.parent, prefix=".pbm-") as scratch:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,15 +14,14 @@ from pbm.render.catalogue import Catalogue, read_translations
 from pbm.render.maps import load_artwork
 from pbm.render.pages import environment
 from pbm.worker.club import Club, looking_at, template_folders
-from pbm.worker.collecting import why_down
 from pbm.worker.previewing import preview_path, write_preview
-from pbm.worker.troubles import described
+from pbm.worker.troubles import described, why_down
 
 
 @dataclass(frozen=True)
 class Finding:
     subject: Note
-    faults: tuple[Note | Fault, ...] = field(default=())
+    faults: tuple[Note | Fault, ...] = ()
     warnings: tuple[Note, ...] = ()
 
 

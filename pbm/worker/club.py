@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from pbm.store.states import Remembered
 
 LOCK_FILE = "pbm.lock"
+OUTPUTS = "outputs"
 _IMAP_PORTS = {"tls": 993, "starttls": 143, "none": 143}
 _SMTP_PORTS = {"tls": 465, "starttls": 587, "none": 25}
 

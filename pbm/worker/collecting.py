@@ -4,10 +4,11 @@ import logging
 from collections.abc import Iterator
 from datetime import timedelta
 
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import Refused, note
 from pbm.mail.transport import Arrival, FoldersMissing, ServerDown
 from pbm.store.database import transaction
-from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing, run
+from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing
+from pbm.store.sql import run
 from pbm.worker import troubles
 from pbm.worker.club import Club
 
@@ -38,22 +39,13 @@ def collect(club: Club) -> bool:
                         _sort(club, arrival)
                     run("REPLACE INTO bookmark (key, value) VALUES (?, ?)", *arrival.bookmark)
     except (ServerDown, Refused) as error:
-        troubles.report(club, troubles.INBOX, note("trouble_inbox", why=why_down(error)), quiet_for=_QUIET_FOR)
+        troubles.report(club, troubles.INBOX, note("trouble_inbox", why=troubles.why_down(error)), quiet_for=_QUIET_FOR)
         return False
     except FoldersMissing as error:
         troubles.report(club, troubles.FOLDERS, note("trouble_folders", missing=error.missing))
     else:
         troubles.clear(troubles.FOLDERS)
     return True
-
-
-def why_down(error: ServerDown | Refused) -> Note:
-    if isinstance(error, Refused):
-        return troubles.described(error)
-    if isinstance(error.__cause__, Refused):
-        # There was no password to try.
-        return troubles.described(error.__cause__)
-    return note(f"server_{error.reason}", detail=error.detail)
 
 
 def bounced_mail(raw: bytes) -> list[Outgoing]:

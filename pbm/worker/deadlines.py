@@ -7,7 +7,8 @@ from pbm.club.campaign_settings import CampaignSettings
 from pbm.club.timing import parse_duration
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Wait
-from pbm.store.models import Deadline, Held, marks, run
+from pbm.store.models import Deadline, Held
+from pbm.store.sql import marks, run
 from pbm.worker.referee import Referee
 
 TIME_TO_ANSWER = timedelta(hours=12)

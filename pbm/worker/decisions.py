@@ -8,7 +8,8 @@ from pydantic_core import to_json
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
-from pbm.store.models import Held, Incoming, Seat, marks
+from pbm.store.models import Held, Incoming, Seat
+from pbm.store.sql import marks
 from pbm.worker.deadlines import is_away
 from pbm.worker.referee import Referee
 

@@ -10,7 +10,6 @@ from pbm.store.database import transaction
 from pbm.store.models import Outgoing
 from pbm.worker import troubles
 from pbm.worker.club import Club
-from pbm.worker.collecting import why_down
 from pbm.worker.press import Press
 
 log = logging.getLogger(__name__)
@@ -37,7 +36,7 @@ def deliver(club: Club) -> None:
                     tried.add(mail_id)
                     _send(club, sender, press, Outgoing.get_by_id(mail_id))
     except (ServerDown, Refused) as error:
-        troubles.report(club, troubles.OUTBOX, note("trouble_outbox", why=why_down(error)), quiet_for=None)
+        troubles.report(club, troubles.OUTBOX, note("trouble_outbox", why=troubles.why_down(error)), quiet_for=None)
 
 
 def _due(club: Club) -> list[int]:

@@ -17,7 +17,7 @@ from pbm.store.database import DATABASE_FILE
 from pbm.store.models import Document, Outgoing, Seat
 from pbm.worker import deadlines
 from pbm.worker.checking import check_pdf_libraries
-from pbm.worker.club import LOCK_FILE, clock, working_on
+from pbm.worker.club import LOCK_FILE, OUTPUTS, clock, working_on
 from pbm.worker.referee import Referee, campaign_named
 from pbm.worker.scaffolding import game_named, write_campaign, write_club
 from pbm.worker.speech import Voice
@@ -28,7 +28,7 @@ NAME = "demo"
 TURNS = 4
 _ADDRESS = "info@club.example"
 _MARK = ".pbm-demo"
-_MADE_BY_DEMO = ("campaigns", "mail", "outputs", SETTINGS_FILE, LOCK_FILE, f"{DATABASE_FILE}*")
+_MADE_BY_DEMO = ("campaigns", "mail", OUTPUTS, SETTINGS_FILE, LOCK_FILE, f"{DATABASE_FILE}*")
 # The campaign is played in the past, so that the real clock can carry on with it.
 _HEAD_START = timedelta(days=180)
 _HOUR = timedelta(hours=1)

@@ -10,8 +10,7 @@ from pbm.render.sheets import make_workbook
 from pbm.render.wording import Wording
 from pbm.store import journal
 from pbm.store.models import Journal, Snapshot
-from pbm.worker.club import looking_at
-from pbm.worker.press import OUTPUTS
+from pbm.worker.club import OUTPUTS, looking_at
 from pbm.worker.referee import Referee, campaign_named
 from pbm.worker.speech import Voice
 

@@ -1,10 +1,8 @@
-"""`pbm status` and `pbm explain`. Neither changes anything."""
+"""`pbm status`: where each campaign stands. It changes nothing."""
 
-from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from pbm.club.text_files import read_bytes
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.engine.simulation import public_status
@@ -13,7 +11,6 @@ from pbm.worker import deadlines
 from pbm.worker.club import Club, looking_at
 from pbm.worker.decisions import decisions
 from pbm.worker.referee import Referee, campaign_named
-from pbm.worker.senders import Correspondence
 from pbm.worker.speech import Voice
 from pbm.worker.tick import latest_pass
 
@@ -57,29 +54,3 @@ def _worker_missed(club: Club) -> Note | None:
     if (latest := latest_pass()) is None:
         return note("worker_never_ran")
     return note("worker_last_ran", when=latest) if club.now - latest > _LONG_SILENCE else None
-
-
-def explanations(home: Path, files: Sequence[Path]) -> Iterator[View]:
-    with looking_at(home) as club:
-        for file in files:
-            raw = read_bytes(file, str(file))
-            yield {"file": str(file), **_explain(club, Correspondence(club, raw))}
-
-
-def _explain(club: Club, mail: Correspondence) -> View:
-    verdict, letter = mail.verdict, mail.letter
-    found: View = {"kind": verdict.kind, "rule": verdict.rule, "player": None, "text": letter.text}
-    if verdict.kind != "game" or not mail.writings:
-        return {**found, "orders": [], "problems": []}
-    writing = mail.writings[0]
-    referee = Referee(club, writing.seat.campaign)
-    wording = Voice(None, referee.game, club.settings.language).wording(referee.game.names(referee.state))
-    doubts = [] if not writing.reading.orders else mail.doubts(writing)
-    problems = [note("line_problem", line=problem.line, why=problem.why) for problem in writing.reading.problems]
-    return {
-        **found,
-        "player": writing.seat.player,
-        "text": writing.text,
-        "orders": [] if writing.in_quote else [str(one) for one in writing.reading.orders],
-        "problems": [wording.say(what) for what in (*filter(None, [mail.refusal]), *problems, *doubts)],
-    }

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pbm.engine.notes import Note
-from pbm.store.models import Campaign, Outgoing, Seat, run
+from pbm.store.models import Campaign, Outgoing, Seat
+from pbm.store.sql import run
 from pbm.worker import subjects
 from pbm.worker.club import Club
 
@@ -18,6 +19,10 @@ SUBJECT_OWED = "subject_owed"
 MOST_REPLIES = 20
 REPLY_WINDOW = timedelta(hours=1)
 _LONGEST_THREAD = 50
+
+
+def new_message_id(club: Club) -> str:
+    return f"<{secrets.token_hex(16)}@{club.settings.address.rpartition('@')[2]}>"
 
 
 def recent_replies(club: Club, recipient: str) -> list[int]:
@@ -43,7 +48,7 @@ def queue(
     return Outgoing.create(
         seat=seat,
         recipient=recipient or seat.addresses[0],
-        message_id=f"<{secrets.token_hex(16)}@{club.settings.address.rpartition('@')[2]}>",
+        message_id=new_message_id(club),
         in_reply_to=in_reply_to,
         subject=subject,
         tag=subjects.tag(campaign, seat, held),

@@ -14,7 +14,7 @@ from pbm.mail.html_text import html_to_text
 from pbm.store.models import Campaign, Document, Outgoing
 from pbm.worker import troubles
 from pbm.worker.calendars import calendar_for
-from pbm.worker.club import Club
+from pbm.worker.club import OUTPUTS, Club
 from pbm.worker.map_setting import map_setting
 from pbm.worker.outbox import SUBJECT_NEWS, SUBJECT_OWED, thread_of
 from pbm.worker.recalling import with_past
@@ -23,9 +23,8 @@ from pbm.worker.twins import TWIN, Envelope, make_twin
 
 Made = TypeVar("Made")
 
-OUTPUTS = "outputs"
 _CALENDAR = ".ics"
-XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class Press:
@@ -110,7 +109,7 @@ class Press:
             content = json.dumps(document.context, indent=1, ensure_ascii=False).encode()
             return Attachment(document.file_name, content, "application/json")
         if document.template == SPREADSHEET:
-            return Attachment(document.file_name, self._workbook(document), XLSX_TYPE)
+            return Attachment(document.file_name, self._workbook(document), _XLSX_TYPE)
         from pbm.render.pdf import make_pdf
 
         def draw(voice: Voice) -> bytes:

@@ -8,8 +8,7 @@ from pbm.engine.dice import Dice
 from pbm.engine.notes import Fault, Refused, note
 from pbm.engine.protocol import GM
 from pbm.engine.registry import load_game
-from pbm.worker.club import Club
-from pbm.worker.press import OUTPUTS
+from pbm.worker.club import OUTPUTS, Club
 from pbm.worker.speech import Voice
 from pbm.worker.troubles import described
 

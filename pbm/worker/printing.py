@@ -11,9 +11,8 @@ from pbm.engine.protocol import Names
 from pbm.engine.registry import load_game
 from pbm.store.models import Campaign
 from pbm.worker.checking import check_pdf_libraries
-from pbm.worker.club import Club, looking_at
+from pbm.worker.club import OUTPUTS, Club, looking_at
 from pbm.worker.guide import players_guide
-from pbm.worker.press import OUTPUTS
 from pbm.worker.referee import Referee
 from pbm.worker.speech import Voice
 

@@ -29,7 +29,8 @@ from pbm.engine.registry import game_names, load_game
 from pbm.engine.setup import Setup
 from pbm.mailboxes import mailbox_of
 from pbm.store import journal
-from pbm.store.models import Campaign, Seat, Snapshot, run
+from pbm.store.models import Campaign, Seat, Snapshot
+from pbm.store.sql import run
 from pbm.store.states import StoredState
 from pbm.worker.answer import Answer, Reply
 from pbm.worker.club import Club

@@ -7,7 +7,8 @@ import hashlib
 from datetime import datetime
 
 from pbm.club.settings import ClubSettings
-from pbm.store.models import Marker, run
+from pbm.store.models import Marker
+from pbm.store.sql import run
 
 _PREFIX = "rests-until/"
 _WORK_WAITS = """SELECT 1 FROM incoming WHERE status IN ('new', 'replay')

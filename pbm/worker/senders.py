@@ -11,7 +11,8 @@ from pbm.mail.compose import OWN_HEADER
 from pbm.mail.letter import Letter, read_letter
 from pbm.mail.triage import Verdict
 from pbm.mailboxes import mailbox_of
-from pbm.store.models import Campaign, Outgoing, Seat, marks, run
+from pbm.store.models import Campaign, Outgoing, Seat
+from pbm.store.sql import marks, run
 from pbm.worker import subjects
 from pbm.worker.applications import Application, application_in
 from pbm.worker.club import Club

@@ -8,8 +8,10 @@ from datetime import timedelta
 from peewee import OperationalError
 
 from pbm.engine.notes import Note, Refused, note
+from pbm.mail.transport import ServerDown
 from pbm.store.database import transaction
-from pbm.store.models import Campaign, Outgoing, Seat, Trouble, run
+from pbm.store.models import Campaign, Outgoing, Seat, Trouble
+from pbm.store.sql import run
 from pbm.worker.club import Club
 from pbm.worker.outbox import NOTE, queue
 
@@ -38,9 +40,9 @@ def report_on_mail(club: Club, key: str, what: Note, mail: Outgoing) -> None:
     report(club, key, what, mail.seat.campaign, None if mail.template == NOTE else timedelta())
 
 
-def clear(key: str) -> bool:
-    """Returns whether there was such a trouble."""
-    return exists(key) and bool(Trouble.delete_by_id(key))
+def clear(key: str) -> None:
+    if exists(key):
+        Trouble.delete_by_id(key)
 
 
 def exists(key: str) -> bool:
@@ -86,6 +88,15 @@ def contained(on_failure: Callable[[Note], None]) -> Iterator[None]:
         raise
     except Exception as error:
         on_failure(described(error))
+
+
+def why_down(error: ServerDown | Refused) -> Note:
+    if isinstance(error, Refused):
+        return described(error)
+    if isinstance(error.__cause__, Refused):
+        # There was no password to try.
+        return described(error.__cause__)
+    return note(f"server_{error.reason}", detail=error.detail)
 
 
 def described(error: Exception) -> Note:

@@ -1,6 +1,5 @@
 """The end of `pbm init`: both logins, and a test mail."""
 
-import secrets
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ from pbm.mail.compose import compose
 from pbm.mail.transport import Rejected
 from pbm.worker.checking import Finding, check_servers, finding
 from pbm.worker.club import Club, clock
+from pbm.worker.outbox import new_message_id
 from pbm.worker.speech import Voice
 
 
@@ -33,7 +33,7 @@ def _send_test(club: Club, recipient: str) -> None:
         recipient=recipient,
         subject=wording.say(note("subject_test_mail")),
         text=wording.say(note("test_mail", address=address)) + "\n",
-        message_id=f"{secrets.token_hex(16)}@{address.partition('@')[2]}",
+        message_id=new_message_id(club),
         date=club.now,
     )
     try:

@@ -13,7 +13,8 @@ from pbm.engine.protocol import Refusal
 from pbm.engine.reading import Reading, read_line, read_orders
 from pbm.engine.text import phrase
 from pbm.mail.letter import Letter
-from pbm.store.models import Outgoing, Seat, run
+from pbm.store.models import Outgoing, Seat
+from pbm.store.sql import run
 from pbm.worker import troubles
 from pbm.worker.referee import Referee
 from pbm.worker.shared_words import is_shared

@@ -10,7 +10,7 @@ import pytest
 from pbm.engine.notes import Refused
 from pbm.engine.protocol import Close, Orders
 from pbm.games.ludus.game import Ludus
-from pbm.store import models
+from pbm.store import models, sql
 from pbm.store.database import opened
 from pbm.store.migrations import MIGRATIONS
 from pbm.worker.club import Busy, working_on
@@ -171,11 +171,9 @@ def test_an_order_rewrites_only_the_parts_that_it_changed(club):
 
 
 def test_the_migrations_build_the_tables_that_the_models_use(tmp_path):
-    tables = [kind for kind in vars(models).values() if isinstance(kind, type) and issubclass(kind, models.Table)]
+    tables = [kind for kind in vars(models).values() if isinstance(kind, type) and issubclass(kind, sql.Table)]
     with opened(tmp_path / "pbm.sqlite"):
-        built = {
-            name: {column.name for column in models.database.get_columns(name)} for name in models.database.get_tables()
-        }
+        built = {name: {column.name for column in sql.database.get_columns(name)} for name in sql.database.get_tables()}
     assert built == {kind._meta.table_name: set(kind._meta.columns) for kind in tables if not kind.__subclasses__()}
 
 

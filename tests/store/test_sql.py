@@ -1,0 +1,76 @@
+"""`Table.where` and `Table.save` use peewee's internals, so they are held to what its own queries do."""
+
+import pytest
+from peewee import DoesNotExist, Model
+
+from pbm.store.database import opened
+from pbm.store.models import Campaign, Seat
+from tests.harness import START
+
+FIELDS = {
+    "name": "jesień",
+    "game": "ludus",
+    "language": "pl",
+    "settings": {"turns": [1, None]},
+    "state_format": 1,
+    "started_at": START,
+    "turn_opened_at": START,
+}
+DEFAULTS = {"id": 1, "turn": 0, "physical_rolls": [], "paused_at": None, "locked": False}
+
+
+@pytest.fixture(autouse=True)
+def database(tmp_path):
+    with opened(tmp_path / "pbm.sqlite"):
+        yield
+
+
+def by_peewee():
+    return Campaign.select().get()
+
+
+def by_sql():
+    return Campaign.get_by_id(1)
+
+
+@pytest.mark.parametrize("read", [by_peewee, by_sql])
+@pytest.mark.parametrize("save", [Model.save, Campaign.save])
+def test_a_row_comes_back_as_it_was_saved(save, read):
+    saved = Campaign(**FIELDS)
+    save(saved)
+    row = read()
+    assert {name: getattr(row, name) for name in FIELDS | DEFAULTS} == FIELDS | DEFAULTS
+    assert row.locked is False
+    assert row == saved
+    assert not (row.is_dirty() or saved.is_dirty())
+
+
+@pytest.mark.parametrize("read", [by_peewee, by_sql])
+def test_saving_writes_only_the_fields_that_were_set_since_the_last_save(read):
+    Campaign.create(**FIELDS)
+    first, second = read(), read()
+    first.turn, first.settings = 2, {**first.settings, "ends": None}
+    first.save()
+    second.turn, second.phase = 3, "move"
+    second.save()
+    first.locked, first.step = True, 9
+    first.save(only=["locked"])
+    row = by_peewee()
+    assert (row.turn, row.phase, row.locked, row.step) == (3, "move", True, 0)
+    assert row.settings == {"turns": [1, None], "ends": None}
+    first.save()
+    assert by_peewee().step == 9
+
+
+def test_json_is_read_once_so_that_changes_to_it_last():
+    Campaign.create(**FIELDS)
+    row = by_sql()
+    assert row.settings is row.settings
+
+
+def test_a_foreign_key_is_saved_and_followed():
+    Seat.create(campaign=Campaign.create(**FIELDS), addresses=[], language="pl", code="X")
+    (seat,) = Seat.where("code = ?", "X")
+    assert (seat.campaign_id, seat.campaign.name) == (1, "jesień")
+    with pytest.raises(DoesNotExist):
+        Seat.get_by_id(2)
