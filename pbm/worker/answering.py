@@ -115,7 +115,7 @@ def _try(referee: Referee, seat: Seat, group: Group, arrived: datetime, answer: 
     if refusal:
         answer.fail(refusal, group.orders)
     elif group.orders[0].word not in QUESTIONS:
-        holding.cancel_older(seat, group.name, arrived)
+        holding.cancel_older(referee, seat, group, arrived)
         seat.ordered_at = arrived
         seat.save()
     return []

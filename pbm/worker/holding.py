@@ -73,16 +73,21 @@ def release(act: Act, held: Held) -> None:
         if refusal := act.obey(replace(act, orders=group.orders, confirmed=True)):
             act.answer.fail(refusal, group.orders)
         else:
-            cancel_older(act.seat, group.name, held.arrived_at)
+            cancel_older(act.referee, act.seat, group, held.arrived_at)
     act.seat.ordered_at = max(held.arrived_at, act.seat.ordered_at or held.arrived_at)
     act.seat.save()
 
 
-def cancel_older(seat: Seat, group: str, than: datetime) -> None:
-    """A newer order of the same group takes the place of a held one."""
+def cancel_older(referee: Referee, seat: Seat, newer: Group, than: datetime) -> None:
+    """A newer order of the same group takes the place of a held one; for a GM, only if it is about the same player."""
+
+    def matter(group: Group) -> tuple[str, set[str]]:
+        names = {other.player for other in referee.every_seat} if seat.player is GM else ()
+        return group.name, {value for value in group.orders[0].values[:1] if value in names}
+
     for held in open_for(seat):
-        remaining = [kept for kept in held.orders if kept["group"] != group]
-        if held.arrived_at <= than and remaining != held.orders:
+        remaining = frozen([kept for kept in thawed(held.orders) if matter(kept) != matter(newer)])
+        if held.arrived_at <= than and len(remaining) < len(held.orders):
             held.orders = remaining
             held.status = "open" if remaining else "cancelled"
             held.save()

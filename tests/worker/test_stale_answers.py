@@ -139,3 +139,13 @@ def test_no_roster_drops_out_of_a_day_of_news(club, monkeypatch):
     club.tick(days=1)
     assert "Otto" in club.latest(GM).text
     assert "Kurt" in club.latest(GM).text
+
+
+def test_a_gms_held_order_outlasts_the_same_word_about_another_player(club):
+    asked = ask_about_a_roster(club)
+    club.ask("Ada", roster("Otto"))
+    club.ask("Ben", roster("Kurt"))
+    question = tap(club, asked, "APPROVE Ada")
+    tap(club, question, "APPROVE Ben")
+    tap(club, question, "CONFIRM 1")
+    assert is_approved(club)

@@ -47,7 +47,7 @@ def enter_groups(act: Act, seat: Seat, groups: Sequence[Group], receipt: Answer)
         elif refusal := act.obey(as_player(act, seat, receipt, group)):
             receipt.fail(refusal, group.orders)
         else:
-            holding.cancel_older(seat, group.name, referee.club.now)
+            holding.cancel_older(referee, seat, group, referee.club.now)
             stood.append(group)
     referee.tell(note("entered_by_gm"), seat.player)
     return stood
