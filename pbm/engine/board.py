@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -56,10 +56,6 @@ class Board(BaseModel):
 
     def __contains__(self, place: str) -> bool:
         return place in self.places
-
-    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
-        # A board never changes, and the state that holds it is copied for every order.
-        return self
 
     def neighbours(self, place: str) -> tuple[str, ...]:
         return self.places[place].neighbours

@@ -17,7 +17,7 @@ from pbm.games.ludus.state import Rules, State
 from pbm.games.mordheim import bot, choices
 from pbm.games.mordheim.book import SPECIAL_ITEMS, book_for
 from pbm.games.mordheim.figures import WARBAND_TYPES
-from pbm.games.mordheim.names import joined
+from pbm.games.mordheim.names import joined, worded_order
 from pbm.games.mordheim.roster_folder import ROSTERS
 
 # Three warbands in a camp of two entrances must meet in the first turn.
@@ -90,7 +90,7 @@ def _answers(state: State, player: PlayerId, chance: Random) -> list[Option]:
     for member in band.roster.members if band.roster else ():
         unknown = [skill for skill in bot.SKILLS if set(skill.values()).isdisjoint(member.skills)]
         for skill in chance.sample(unknown, min(member.owed_skills, len(unknown))):
-            lines.append(choices.worded_order("SKILL", joined([f"{member.name}:", skill])))
+            lines.append(worded_order("SKILL", joined([f"{member.name}:", skill])))
     for choice in list(band.choices):
         lines.append(chance.choice(choices.legal_answers(desk, choice)))
         if choice.kind != "stat":

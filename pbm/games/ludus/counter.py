@@ -8,7 +8,7 @@ from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.ludus import sequence
 from pbm.games.ludus.keeping import CAMP_MARKET, desk_for, reading_desk
 from pbm.games.ludus.state import Move, Play, State
-from pbm.games.mordheim import choices, counter, debriefing, shopping
+from pbm.games.mordheim import choices, counter, debriefing, shopping, suggestions
 
 
 def _goes_to_market(move: Move | None) -> bool:
@@ -89,5 +89,5 @@ def take_choices(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
 
 def options(state: State, player: PlayerId) -> list[Option]:
     can_shop = bool(state.bands[player].market) and not _market_is_ahead(state, player)
-    found = counter.options(reading_desk(state, player), bool(sequence.battle_ahead(state, player)), can_shop)
+    found = suggestions.options(reading_desk(state, player), bool(sequence.battle_ahead(state, player)), can_shop)
     return [*found, (order("DONE"),)] if can_shop and player in state.turn.dealings else found

@@ -11,10 +11,10 @@ from pbm.games.ludus.figures import PLACES, CampPlace, Outcome
 from pbm.games.ludus.keeping import reading_desk
 from pbm.games.ludus.state import Move, State
 from pbm.games.mordheim import gifts, injuries, prices
-from pbm.games.mordheim.choices import member_and_rest
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.locations import stow
 from pbm.games.mordheim.losses import remove
+from pbm.games.mordheim.members import member_and_rest
 from pbm.games.mordheim.names import Index, Named
 from pbm.games.mordheim.roster import Member, gear_labels
 

@@ -9,12 +9,16 @@ from pbm.games.ludus.enrolment import outstanding
 from pbm.games.ludus.executions import scaffolds
 from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
 from pbm.games.ludus.keeping import house_terms, reading_desk
-from pbm.games.ludus.moves import describe_move, options_at
+from pbm.games.ludus.move_receipt import describe_move
+from pbm.games.ludus.moves import options_at
 from pbm.games.ludus.state import Clash, State, Text, Trip
 from pbm.games.mordheim.choices import open_questions
 from pbm.games.mordheim.limits import breaches
 from pbm.games.mordheim.market import describe_market
 from pbm.games.mordheim.roster_views import roster_view
+
+# The number of a scenario.
+_ENDS_AT_HALF_LOSSES = 22
 
 
 def warband(state: State, player: PlayerId) -> View:
@@ -148,7 +152,7 @@ def battle(state: State, clash: Clash) -> View:
     said = [note(f"scenario_by_{scenario.why}", player=scenario.chooser, choices=choices, forced=scenario.choices)]
     if scenario.claimant:
         said.append(note("scenario_claim", player=scenario.claimant, scenario=scenario.claim))
-    if scenario.choices == (22,):
+    if scenario.choices == (_ENDS_AT_HALF_LOSSES,):
         said.append(note("scenario_ends_at_half"))
     return {
         "place": clash.place,

@@ -1,4 +1,4 @@
-"""Answers to a warband's open choices, skills that wait for a name, and new names."""
+"""A warband's open choices, and the orders that answer them."""
 
 import re
 from collections.abc import Callable
@@ -6,13 +6,12 @@ from collections.abc import Callable
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase, tokens
+from pbm.engine.text import phrase
 from pbm.games.mordheim import captives, experience, exploration, gifts, injuries, locations
-from pbm.games.mordheim.book import Book
 from pbm.games.mordheim.desk import Desk
-from pbm.games.mordheim.names import Index, Label, Named, joined, plain, skill_label, word_in
+from pbm.games.mordheim.members import clean_name, learn, member_and_rest, rename
+from pbm.games.mordheim.names import Index, Named, joined, word_in, worded_order
 from pbm.games.mordheim.pending import Choice
-from pbm.games.mordheim.roster import LONGEST_NAME, Member, Roster
 from pbm.games.mordheim.warband import Warband
 
 CHOICE_SPECS = tuple(
@@ -30,16 +29,13 @@ _SETTLERS: dict[str, Callable[[Desk, Choice, str], None]] = {
     "gift": gifts.settle_gift,
     "reinforcement": gifts.settle_reinforcement,
 }
-_LONGEST_SKILL = 60
+_EXAMPLE_RANSOM = "20"
 _MOST_OFFERED = 6
 
 
-def worded_order(word: str, text: Label) -> Order:
-    return Order(word=word, values=(text["en"],), worded=tuple(text.items()))
-
-
 def as_order(choice: Choice, answer: Named) -> Order:
-    return worded_order("CHOOSE", joined([str(choice.number), answer.label, "20" if answer.id == "ransom" else ""]))
+    amount = _EXAMPLE_RANSOM if answer.id == "ransom" else ""
+    return worded_order("CHOOSE", joined([str(choice.number), answer.label, amount]))
 
 
 def describe(choice: Choice) -> Note:
@@ -99,47 +95,7 @@ def carry_out(desk: Desk, given: Order) -> None:
     if given.word == "RENAME":
         rename(desk, member, text)
     else:
-        _learn(desk, member, text[:_LONGEST_SKILL], given.word == "SPELL")
-
-
-def member_and_rest(book: Book, roster: Roster, text: str) -> tuple[Member, str]:
-    """Splits "Hans: Mighty Blow", with or without its colon."""
-    name, colon, rest = text.partition(":")
-    if colon and roster.matches(book, name):
-        return roster.named(book, name), rest.strip()
-    ends = [token.end for token in tokens(text)]
-    for end in reversed(ends):
-        if member := next((one for one in roster.members if phrase(one.name) == phrase(text[:end])), None):
-            return member, text[end:].strip(" ,:=-–")
-    first = ends[0] if ends else 0
-    return roster.named(book, name if colon else text[:first]), text[first:].strip(" ,:=-–")
-
-
-def clean_name(text: str) -> str:
-    """Without the marks that separate the parts of an order."""
-    return " ".join(re.sub(r"[,;:|]", " ", text).split())[:LONGEST_NAME]
-
-
-def rename(desk: Desk, member: Member, text: str) -> None:
-    name = clean_name(text)
-    if not phrase(name) or any(phrase(m.name) == phrase(name) for m in desk.roster.members if m is not member):
-        raise Refusal(note("name_taken", name=name))
-    desk.say(note("renamed", before=member.name, name=name))
-    member.name = name
-
-
-def _learn(desk: Desk, member: Member, name: str, is_spell: bool) -> None:
-    known = member.spells if is_spell else member.skills
-    label = plain(name) if is_spell else skill_label(name)
-    if phrase(name) in map(phrase, known) or label in map(skill_label, known):
-        raise Refusal(note("skill_known", name=member.name, skill=label))
-    # A caster's first spell comes with him, and is rolled at the table.
-    if member.owed_skills:
-        member.owed_skills -= 1
-    elif not is_spell or member.spells or member.role == "group":
-        raise Refusal(note("no_skill_owed", name=member.name))
-    known.append(name)
-    desk.say(note("skill_learnt", name=member.name, skill=label))
+        learn(desk, member, text, given.word == "SPELL")
 
 
 def find_choice(desk: Desk, text: str) -> tuple[Choice, str]:

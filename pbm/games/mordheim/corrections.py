@@ -3,9 +3,9 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
-from pbm.games.mordheim.amending import amend_roster
 from pbm.games.mordheim.campaign import Campaign
 from pbm.games.mordheim.desk import Desk
+from pbm.games.mordheim.roster_corrections import amend_roster
 from pbm.games.mordheim.totals import count_of, new_value
 
 _WORKED_OUT = ("rating", "heroes", "type")

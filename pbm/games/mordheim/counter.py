@@ -5,8 +5,8 @@ from typing import Any
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, order
-from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, Wait
-from pbm.games.mordheim import bot, choices, market, shopping
+from pbm.engine.protocol import GM, PlayerId, Refusal, Step, Wait
+from pbm.games.mordheim import choices, market, shopping
 from pbm.games.mordheim.campaign import CampaignPlay
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.pending import Request
@@ -66,13 +66,6 @@ def take_choices(desk: Desk, orders: Sequence[Order]) -> None:
         except Refusal as refusal:
             refusal.line = given.line
             raise
-
-
-def options(desk: Desk, owes_report: bool, can_shop: bool) -> list[Option]:
-    lines = choices.legal_answers(desk)
-    lines += [bot.nobody_out()] if owes_report else []
-    lines += [line for line in bot.wares(desk) if bot.is_accepted(desk, [line])] if can_shop else []
-    return [(line,) for line in lines]
 
 
 def _pricing(player: PlayerId) -> Order:

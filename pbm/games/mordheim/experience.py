@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.names import STATS, WORDS, Named, joined
@@ -135,7 +136,7 @@ def _promote(desk: Desk, group: Member, faces: list[int]) -> None:
     hero = group
     if group.count > 1:
         group.count -= 1
-        hero = desk.roster.add(group.model_copy(deep=True, update={"count": 1}))
+        hero = desk.roster.add(copied(group).model_copy(update={"count": 1}))
     hero.role = "hero"
     hero.leader = not desk.roster.leader
     desk.say(note("advance_promotion", group=group.name, name=hero.name, faces=faces))

@@ -10,6 +10,7 @@ from pbm.games.mordheim import aftermath, choices, shopping
 from pbm.games.mordheim.book import Book
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.goods import read_goods
+from pbm.games.mordheim.members import member_and_rest
 from pbm.games.mordheim.names import word_in
 from pbm.games.mordheim.roster_lines import read_heading
 from pbm.games.mordheim.warband import Warband
@@ -49,7 +50,7 @@ def _refined(book: Book, band: Warband | None, desk: Callable[[], Desk], given: 
     if word in _SHOPPING_WORDS:
         return shopping.refined(book, band.roster, given)
     if word in ("SKILL", "SPELL", "RENAME", "PATIENT"):
-        choices.member_and_rest(book, band.roster, text)
+        member_and_rest(book, band.roster, text)
         # What follows the name may be anything, so only a colon tells it from chat.
         return given if ":" in text or word == "PATIENT" else None
     if word in {spec.word for spec in aftermath.CASUALTY_SPECS}:

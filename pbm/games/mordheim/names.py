@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from typing import Generic, TypeVar
 
+from pbm.engine.orders import Order
 from pbm.engine.text import Phrase, is_slip_for, phrase
 from pbm.games.mordheim.figures import DATA, Figures, read_toml
 
@@ -155,3 +156,7 @@ def joined(parts: Sequence[Label | str], joint: str = " ") -> Label:
 
 def times(count: int, label: Label) -> Label:
     return label if count == 1 else joined([f"{count} ×", label])
+
+
+def worded_order(word: str, text: Label) -> Order:
+    return Order(word=word, values=(text["en"],), worded=tuple(text.items()))

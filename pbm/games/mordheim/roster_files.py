@@ -9,7 +9,7 @@ from pbm.engine.protocol import Refusal
 from pbm.engine.setup import Grid, Upload
 from pbm.engine.text import phrase
 from pbm.games.mordheim.book import Book
-from pbm.games.mordheim.choices import clean_name
+from pbm.games.mordheim.members import clean_name
 from pbm.games.mordheim.names import STATS, listed, word_in
 
 DETAILS = ("gear", "skills", "spells", "injuries", "notes", "misses", "owed_skills")

@@ -10,8 +10,8 @@ from pbm.engine.orders import OrderSpec
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import phrase, tokens
 from pbm.games.mordheim.book import Book
-from pbm.games.mordheim.choices import clean_name
 from pbm.games.mordheim.goods import GOLD, MOST_PIECES, SHARDS, read_goods
+from pbm.games.mordheim.members import clean_name
 from pbm.games.mordheim.names import STATS, counted, listed, pattern, word_in
 from pbm.games.mordheim.roster import DAGGER, Gear, Member, Role, new_member, role_of
 from pbm.games.mordheim.tables import Fighter

@@ -9,14 +9,13 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import phrase
-from pbm.games.mordheim import market, recruiting
+from pbm.games.mordheim import holdings, market, recruiting
 from pbm.games.mordheim.aftermath import read_tally
 from pbm.games.mordheim.book import Book
-from pbm.games.mordheim.choices import worded_order
 from pbm.games.mordheim.desk import Desk, member_answer
 from pbm.games.mordheim.goods import read_goods, read_lots
 from pbm.games.mordheim.losses import remove
-from pbm.games.mordheim.names import Index, counted, joined, pattern, plain, times, word_in
+from pbm.games.mordheim.names import Index, counted, joined, pattern, plain, times, word_in, worded_order
 from pbm.games.mordheim.pending import Market
 from pbm.games.mordheim.roster import DAGGER, Member, Roster, role_of
 from pbm.games.mordheim.roster_lines import read_heading
@@ -59,7 +58,7 @@ def carry_out(desk: Desk, given: Order) -> None:
     elif given.word != "DONE":
         for lot in read_lots(desk.book, text):
             if given.word == "GIVE":
-                market.give(desk, lot)
+                holdings.give(desk, lot)
             elif given.word == "SELL":
                 market.sell(desk, stall if desk.band.debt else _needed(stall), lot)
             else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Option, PlayerId, Refusal
-from pbm.games.mordheim import choices, counter, market, recruiting, shopping
+from pbm.games.mordheim import choices, counter, market, recruiting, shopping, suggestions
 from pbm.games.territories.state import Band, Play, State
 from pbm.games.territories.warbands.keeping import desk_for, trial_desk
 
@@ -80,4 +80,4 @@ def _take_every_default(play: Play) -> None:
 def options(state: State, player: PlayerId) -> list[Option]:
     band = state.bands[player]
     owes_report = bool(band.roster and state.round.sequence_ahead(player))
-    return counter.options(trial_desk(state, player), owes_report, can_shop(band))
+    return suggestions.options(trial_desk(state, player), owes_report, can_shop(band))

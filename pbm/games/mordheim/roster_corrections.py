@@ -3,10 +3,10 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import tokens
-from pbm.games.mordheim.choices import member_and_rest, rename
 from pbm.games.mordheim.desk import Desk
 from pbm.games.mordheim.goods import MOST_PIECES, read_haul
 from pbm.games.mordheim.losses import find_leader, remove
+from pbm.games.mordheim.members import member_and_rest, rename
 from pbm.games.mordheim.names import STATS, WORDS, Index, joined, listed, word_in
 from pbm.games.mordheim.recruiting import employer_of
 from pbm.games.mordheim.roster import Member, gear_labels
