@@ -239,6 +239,15 @@ def test_l6_a_dramatis_persona_must_be_found_and_serves_one_warband():
     assert "Already in the warband of Ben" in table.refused("Ada", "HIRE Johann")
 
 
+def test_gear_queued_for_a_persona_who_is_not_found_goes_to_nobody_else():
+    table = Table().meet().roll("initiative/Ada", 6, 6, 6, 6, 6)
+    carried = [member.gear for member in table.ada.roster.members]
+    table.say("Ada", "WINNER Ada | OUT nobody | HIRE Johann: helmet")
+    table.say("Ben", "AGREE | OUT nobody")
+    assert table.ada.market
+    assert (table.ada.hirelings, [member.gear for member in table.ada.roster.members]) == ([], carried)
+
+
 def test_l61_priests_join_as_heroes():
     table = Table({"type": "middenheimers"}).visit("market")
     assert (table.spent("HIRE Priest of Morr | HIRE Wolf Priest"), table.ada.heroes) == (95, 5)

@@ -148,7 +148,11 @@ def _take_on(desk: Desk, stall: Market, text: str, hiring: bool) -> None:
         return
     heading, _, gear = text.partition(":")
     name, fighter, models = read_heading(book, roster.type, heading, hiring)
-    is_group = role_of(fighter) == "group"
+    is_group, lots = role_of(fighter) == "group", read_goods(book, gear)
+    free = next((lot for lot in lots if lot.item == DAGGER), None)
+    to_buy = [(lot, each) for lot in lots if (each := (lot.count or 1) - (lot is free))]
+    if to_buy and role_of(fighter) == "hireling":
+        raise Refusal(note("gear_is_fixed", name=name))
     for _ in range(1 if is_group else models):
         if isinstance(fighter, Hireling):
             recruiting.hire(desk, stall, fighter, name)
@@ -156,11 +160,8 @@ def _take_on(desk: Desk, stall: Market, text: str, hiring: bool) -> None:
         else:
             assert isinstance(fighter, Unit)
             member = recruiting.recruit(desk, stall, fighter, name, models if is_group else 1)
-        lots = read_goods(book, gear)
-        free = next((lot for lot in lots if lot.item == DAGGER), None)
-        for lot in lots:
-            if each := (lot.count or 1) - (lot is free):
-                market.buy(desk, stall, replace(lot, count=each * member.count, target=member.name))
+        for lot, each in to_buy:
+            market.buy(desk, stall, replace(lot, count=each * member.count, target=member.name))
 
 
 def _dismiss(desk: Desk, text: str) -> None:
