@@ -8,8 +8,10 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from pbm import shipped
+from pbm.engine.registry import load_game
 from pbm.engine.simulation import bot_names
 from pbm.render.pdf import make_pdf
+from pbm.worker.speech import Voice
 from tests.harness import GM
 
 MARGIN = 14 / 25.4 * 72
@@ -100,6 +102,18 @@ def test_the_gms_report_opens_with_decisions_standings_and_chart(club):
     assert [mark.get_title() for mark in report.get_toc()][1:4] == ["Da decidere", "Classifica", "La corsa ai punti"]
     assert "La corsa ai punti" in text_of(report[0])
     assert_well_made(report, "Rapporto al Borgomastro, turno 1")
+
+
+def test_a_long_table_of_dice_breaks_between_rows_that_name_their_roll():
+    rolls = [{"label": f"injury/Ada/Model{n}", "sides": 6, "faces": [4], "physical": False} for n in range(60)]
+    desk = {"interventions": [], "rolls": rolls, "physical_rolls": [], "view": {"turn": 1}, "commitment": "abc"}
+    table = Voice(None, load_game("ludus"), "en").page("pdf/desk.html", desk)
+    style = (shipped.TEMPLATES / "pdf/style.css").read_text() + "@page { size: 210mm 90mm }"
+    pages = map(text_of, pypdfium2.PdfDocument(make_pdf(f"<style>{style}</style>{table}", [shipped.TEMPLATES])))
+    with_rolls = [text for text in pages if "Model" in text]
+    assert len(with_rolls) > 1
+    assert all("injury" in text.partition("Model")[0] for text in with_rolls)
+    assert re.findall(r"Model(\d+)", "".join(with_rolls)) == [str(n) for n in range(60)]
 
 
 @pytest.mark.slow
