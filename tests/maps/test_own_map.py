@@ -74,6 +74,10 @@ def test_a_large_photograph_leaves_a_mail_under_a_megabyte(tmp_path, quiet_dice)
     assert len(photograph) > 3_000_000
     club = club_with(tmp_path, photograph, "30,500,1200,N\nN,2500,1200,30").open()
     assert b"DCTDecode" in club.latest("Ada").files["map-Ada.pdf"]
+    club.do("RESOLVE")
+    assert club.tick() == []
+    assert {"report.pdf", "map.pdf"} <= set(club.latest(GM).files)
+    assert "cid:" in club.latest(GM).html
     assert max(path.stat().st_size for path in club.home.glob("mail/sent/new/*")) < 1_000_000
 
 
