@@ -5,9 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
+from pbm.cli.app import app
 from tests.copying_club import CopyingClub, Shelf
-from tests.harness import Club
+from tests.harness import START, Club
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -69,3 +71,18 @@ def club(request, tmp_path, html_for_pdf, quiet_dice, shelf, same_seeds_every_ru
     parameters = request.node.callspec.params if hasattr(request.node, "callspec") else ()
     fixtures = sorted(set(request.fixturenames) - set(parameters))
     return CopyingClub(tmp_path / "club", shelf, fixtures, same_seeds_every_run)
+
+
+@pytest.fixture
+def pbm(club, monkeypatch):
+    """Runs the command in the club's folder, checks its exit status, and returns what it printed."""
+    monkeypatch.setenv("PBM_NOW", START.isoformat())
+    monkeypatch.setenv("PBM_HOME", str(club.home))
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run

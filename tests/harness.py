@@ -3,13 +3,17 @@
 import csv
 import os
 import re
+import shutil
 from datetime import datetime, timedelta
 from email import message_from_bytes
 from email.message import EmailMessage
 from functools import cached_property
 from itertools import count
 
+from pbm.club.campaign import read_campaign
+from pbm.club.settings import read_settings
 from pbm.mail.compose import MIME_POLICY
+from pbm.worker.archive import restore
 from pbm.worker.console import do
 from pbm.worker.inspecting import statuses
 from pbm.worker.starting import start
@@ -30,6 +34,10 @@ MOVE = "DESTINATION N\nACTION control"
 
 def address_of(who):
     return "gm@club.example" if who == GM else f"{who.lower()}@players.example"
+
+
+def sent_to(who, mails):
+    return [mail for mail in mails if mail.to == address_of(who)]
 
 
 class Mail:
@@ -95,8 +103,15 @@ class Club:
         self.prepare(players, settings, game, name)
         return self.open(name)
 
-    def open(self, name=NAME):
+    def files(self, name=NAME):
+        return read_campaign(self.home, name, read_settings(self.home))
+
+    def open_unsent(self, name=NAME):
+        """Its first notices wait in the outbox."""
         start(self.home, name, self.now)
+
+    def open(self, name=NAME):
+        self.open_unsent(name)
         assert self.tick() == []
         return self
 
@@ -125,6 +140,9 @@ class Club:
 
     def status(self, name=NAME):
         return statuses(self.home, name)[0][0]
+
+    def player(self, name):
+        return self.status()["players"][name]
 
     def all_sent(self):
         paths = sorted(self.home.glob("mail/sent/new/*"))
@@ -172,3 +190,21 @@ class Club:
         self.post(who, text, **options)
         assert self.tick() == []
         return self.sent(who)[before]
+
+    def mails_after(self, who, text, **options):
+        """Writes, lets the worker run, and returns all that anybody then gets."""
+        self.tick()
+        before = len(self.all_sent())
+        self.post(who, text, **options)
+        self.tick()
+        return self.all_sent()[before:]
+
+    def in_italian(self):
+        self.configure('language = "it"')
+        return self
+
+    def restore(self, archive):
+        """Carries on in a new folder. The mailbox is elsewhere, and survives."""
+        lost, self.home = self.home, self.home.with_name("restored")
+        restore(self.home, archive, self.now)
+        shutil.copytree(lost / "mail", self.home / "mail")

@@ -4,18 +4,17 @@ A word is English if pbm's English texts, names or ids have it, and none of its 
 """
 
 import csv
-import html
 import re
 import tomllib
 from functools import cache
 from pathlib import Path
 
-import pypdfium2
 from babel.dates import get_day_names, get_month_names
 from babel.messages.pofile import read_po
 
 from pbm import shipped
 from pbm.club.fields import LANGUAGES
+from tests.documents import lines_of, visible
 
 DATA = sorted(Path(shipped.__file__).parent.glob("games/*/data/*"))
 COLUMNS = {"it": ("italian", "name_it", "it"), "pl": ("polish", "name_pl", "pl")}
@@ -74,24 +73,11 @@ def english_only(language):
     return words(" ".join([english, *files])) - words(native) - native_names(language) - words(EXAMPLE_NAMES)
 
 
-def _visible(page):
-    return html.unescape(re.sub(r"<style>.*?</style>|<[^<>]*>", " ", page, flags=re.DOTALL))
-
-
-def _text_of(content):
-    """Where a test skips the layout, a PDF's HTML stands in for it."""
-    if not content.startswith(b"%PDF"):
-        return _visible(content.decode())
-    text = "\n".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(content))
-    # A word may break over two lines, and PDFium has signs of its own for a hyphen there.
-    return re.sub(r"(?<=-)\r?\n", "", re.sub("[\x02\ufffe]", "-", text))
-
-
 def english_in(club, language):
     """Each English word in the club's mails and PDFs, with a line that has it."""
     mails = club.sent()
     pdfs = {content for mail in mails for name, content in mail.files.items() if name.endswith(".pdf")}
-    texts = [*(f"{mail.subject}\n{mail.text}\n{_visible(mail.html)}" for mail in mails), *map(_text_of, pdfs)]
+    texts = [*(f"{mail.subject}\n{mail.text}\n{visible(mail.html)}" for mail in mails), *map(lines_of, pdfs)]
     players = [row for path in club.home.glob("campaigns/*/players.csv") for row in _tree(path)]
     suspects = english_only(language) - words(" ".join(row.get("warband", "") for row in players))
     lines = dict.fromkeys(line.strip() for text in texts for line in text.splitlines())

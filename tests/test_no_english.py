@@ -1,7 +1,6 @@
 """Nothing reaches a reader past the catalogues and the word files. The demos' tests check whole campaigns too."""
 
 import csv
-import html
 import re
 import tomllib
 
@@ -11,6 +10,7 @@ from jinja2 import Environment, nodes
 from pbm import shipped
 from pbm.engine.registry import load_game
 from pbm.worker.speech import Voice
+from tests.documents import visible
 from tests.harness import GM, THREE_PLAYERS
 from tests.leftover_english import DATA, english_in, messages, native_names, words
 
@@ -38,8 +38,7 @@ def printed_as_it_stands(node):
 def unmarked_words(source):
     text = "".join(map(printed_as_it_stands, Environment().parse(source).find_all(nodes.Output)))
     alt_texts = re.findall(r'\b(?:alt|title)="(.*?)"', text)
-    visible = re.sub(r"<style>.*?</style>|<[^<>]*>", " ", text, flags=re.DOTALL)
-    return set(re.findall(r"[A-Za-z]{2,}", html.unescape(" ".join([visible, *alt_texts])))) - NOT_ENGLISH
+    return set(re.findall(r"[A-Za-z]{2,}", " ".join(map(visible, [text, *alt_texts])))) - NOT_ENGLISH
 
 
 def test_unmarked_words_are_found():

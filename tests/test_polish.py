@@ -5,13 +5,13 @@ import tomllib
 from collections import defaultdict
 from pathlib import Path
 
-import pypdfium2
 import pytest
 
 from pbm import shipped
 from pbm.engine.registry import load_game
 from pbm.engine.text import phrase
 from pbm.worker.speech import Voice
+from tests.documents import lines_of
 from tests.harness import GM, NAME, THREE_PLAYERS, Club
 
 WORD_FOLDERS = [path.parent for path in sorted((Path(__file__).parents[1] / "mailbox_rules").rglob("words.pl.toml"))]
@@ -127,8 +127,7 @@ def test_a_polish_players_mails_hold_no_english_and_no_line_begins_with_an_order
 @pytest.mark.slow
 def test_a_polish_players_pdfs_hold_no_english(tmp_path, quiet_dice):
     files = Club(tmp_path).start(POLES[:2]).latest("Ada").files
-    documents = [pypdfium2.PdfDocument(content) for name, content in files.items() if name.endswith(".pdf")]
-    text = "\n".join(page.get_textpage().get_text_range() for document in documents for page in document)
+    text = "\n".join(lines_of(content) for name, content in files.items() if name.endswith(".pdf"))
     assert "Przystań Sigmara" in text
     assert "Przyczółki" in text
     assert "Gdzie możesz dotrzeć" in text

@@ -17,7 +17,7 @@ from pbm.worker.club import looking_at
 from pbm.worker.printing import print_guide
 from pbm.worker.referee import Referee, campaign_named
 from pbm.worker.shared_words import specs_of
-from pbm.worker.starting import start
+from tests.documents import page_text, text_of
 from tests.harness import GM, NAME, THREE_PLAYERS, Club
 
 PLAYERS = [{"name": "Ada"}, {"name": "Ben"}]
@@ -25,17 +25,8 @@ ROSTER_WORDS = ("TYPE", "HERO", "GROUP", "HIRELING", "STASH")
 ABOUT_MEMBERS = ("OUT", "KILLS", "LOOT", "XP", "SKILL", "PATIENT", "BUY", "SELL", "RECRUIT", "HIRE", "GIVE")
 
 
-def text_of(page):
-    body = page.decode().partition("<body>")[2]
-    return " ".join(html.unescape(re.sub("<.*?>", " ", body)).split())
-
-
 def printed(club, language=""):
     return text_of(print_guide(club.home, NAME, language).read_bytes())
-
-
-def pbm(club, *words):
-    return CliRunner().invoke(app, ["--home", str(club.home), *words], catch_exceptions=False)
 
 
 def examples_read(club, language):
@@ -52,7 +43,7 @@ def examples_read(club, language):
 def test_every_order_has_an_example_that_is_read_as_printed(club, game):
     rules = '[rules]\nreaction_window = "12 hours"' if game == "dream-masters" else ""
     club.prepare(PLAYERS, f'messages = "anonymous"\n{rules}', game)
-    start(club.home, NAME, club.now)
+    club.open_unsent()
     # Only a sealed phase closes early.
     useless = {"WAIT"} if game == "dream-masters" else set()
     wanted = {spec.word for spec in specs_of(load_game(game)) if spec.open_to(gm=False)} - useless
@@ -156,12 +147,9 @@ def test_newcomers_and_replacements_get_it_and_so_does_whoever_changes_language(
 
 @pytest.mark.slow
 def test_the_command_writes_a_pdf_for_the_only_campaign(tmp_path):
-    club = Club(tmp_path)
-    club.prepare()
-    assert "guide.pl.pdf" in pbm(club, "guide", "--language", "pl").output
-    pages = [
-        page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "outputs/autumn/guide.pl.pdf")
-    ]
+    Club(tmp_path).prepare()
+    assert "guide.pl.pdf" in CliRunner().invoke(app, ["--home", str(tmp_path), "guide", "--language", "pl"]).output
+    pages = [page_text(page) for page in pypdfium2.PdfDocument(tmp_path / "outputs/autumn/guide.pl.pdf")]
     assert len(pages) in (3, 4)
     assert ("Poradnik gracza" in pages[0], "DOKĄD 25" in pages[1]) == (True, True)
 
@@ -174,8 +162,7 @@ def test_the_command_writes_a_pdf_for_the_only_campaign(tmp_path):
         (["autumn", "--language", "de"], "Choose en, it or pl."),
     ],
 )
-def test_the_command_says_what_is_wrong(club, words, complaint):
+def test_the_command_says_what_is_wrong(pbm, club, words, complaint):
     club.prepare()
     club.prepare(name="spring")
-    result = pbm(club, "guide", *words)
-    assert (result.exit_code, complaint in result.output) == (1, True)
+    assert complaint in pbm("guide", *words, status=1)

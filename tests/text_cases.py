@@ -17,13 +17,13 @@ A case begins with `== its name`. Its lines, in which `#` starts a comment:
     expect battle N chooser=Ben     fields of the battle at a place
 """
 
-import html
 import re
 import shutil
 from itertools import takewhile
 
 import pytest
 
+from tests.documents import text_of
 from tests.harness import GM, NAME, address_of
 
 _SETUP = ("player", "setting", "rule", "file")
@@ -128,11 +128,8 @@ def _start(club, lines, game, player_defaults):
 
 
 def _everything_in(mail):
-    pages = [content.decode() for name, content in mail.files.items() if re.fullmatch(r"(?!guide).*\.pdf", name)]
-    texts = [
-        " ".join(html.unescape(re.sub(r"<style>.*?</style>|<.*?>", " ", page, flags=re.S)).split()) for page in pages
-    ]
-    return "\n".join([mail.text, *texts])
+    pages = [text_of(content) for name, content in mail.files.items() if re.fullmatch(r"(?!guide).*\.pdf", name)]
+    return "\n".join([mail.text, *pages])
 
 
 def _expect(status, words, line):

@@ -6,7 +6,6 @@ import zipfile
 import openpyxl
 import pytest
 
-from pbm.club.campaign import read_campaign
 from pbm.club.settings import read_settings
 from pbm.engine.notes import Refused
 from pbm.engine.registry import load_game
@@ -18,13 +17,9 @@ PLAIN = "\n".join(",".join(map(str, row)) for row in ROWS)
 MAP = "id,x,y,neighbours\n30,0,0,N\nN,1,0,30 4\n4,2,0,N\n"
 
 
-def read(club):
-    return read_campaign(club.home, "autumn", read_settings(club.home))
-
-
 def faults(club, language="en"):
     with pytest.raises(Refused) as refused:
-        read(club)
+        club.files()
     wording = Voice(None, load_game("ludus"), language).wording()
     return [wording.say(reason).removeprefix("campaigns/autumn/") for reason in refused.value.reasons]
 
@@ -57,7 +52,7 @@ def test_players_are_read_however_they_were_saved(club, content):
     club.prepare()
     (club.home / PLAYERS).unlink()
     club.write(PLAYERS.replace("csv", "xlsx") if content[:2] == b"PK" else PLAYERS, content)
-    (row,) = read(club).setup.players
+    (row,) = club.files().setup.players
     assert [row[column] for column in ROWS[0]] == ["Niccolò", "n@players.example", "pirates", "20", "95", "30"]
 
 

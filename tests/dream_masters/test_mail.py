@@ -15,9 +15,9 @@ from pbm.engine.simulation import simulate
 from pbm.worker.demo import play_demo
 from pbm.worker.inspecting import statuses
 from pbm.worker.shared_words import specs_of
+from tests.echoes import orders_in_echoes
 from tests.harness import GM, NAME, Club
 from tests.leftover_english import english_in
-from tests.worker.test_echoes import orders_in_echoes
 
 GAME = load_game("dream-masters")
 PLAYERS = [{"name": "Ann", "writer": "Kafka"}, {"name": "Bo", "writer": "Dante"}, {"name": "Cy", "writer": "Poe"}]

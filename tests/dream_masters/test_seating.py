@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from pbm.engine.dice import Dice
-from pbm.engine.orders import order
-from pbm.engine.protocol import GM, Join, LastTurn, Leave, Orders, Proceed, Refusal, Reload, Resolve, Withdraw
+from pbm.engine.protocol import GM, Join, LastTurn, Leave, Proceed, Refusal, Reload, Resolve, Withdraw
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.games.dream_masters.game import DreamMasters
 from pbm.games.dream_masters.sheet import CARDS_FILE, starter_rows
+from tests.inputs import says
 
 GAME = DreamMasters()
 WRITERS = {"Ann": "kafka", "Bo": "dante", "Cy": "poe"}
@@ -24,10 +24,6 @@ def after(*inputs):
         if isinstance(step, Refusal):
             raise step
     return step
-
-
-def says(speaker, *lines):
-    return Orders(speaker, [order(*line.split()) for line in lines])
 
 
 def refusal_of(*inputs):

@@ -4,8 +4,6 @@ from collections import Counter
 
 import pytest
 
-from pbm.club.campaign import read_campaign
-from pbm.club.settings import read_settings
 from pbm.engine.notes import Refused
 from pbm.engine.registry import load_game
 from pbm.games.dream_masters.effects import BadEffect, Effect, read_effects
@@ -55,7 +53,7 @@ def test_a_near_miss_is_a_fault(cell):
 def test_the_example_sheet_reads_back_as_the_starter_set(club):
     folder = write_campaign(club.home, NAME, "dream-masters")
     (folder / "cards.example.csv").rename(folder / "cards.csv")
-    setup = read_campaign(club.home, NAME, read_settings(club.home)).setup
+    setup = club.files().setup
     assert cards_of(setup) == (starter_cards(), [])
     assert setup.turns is None
 
@@ -71,7 +69,7 @@ def test_check_names_each_fault_with_its_row(club):
         "ricordo;Lira;;2;;;;;;annulla\n",
     )
     with pytest.raises(Refused) as refused:
-        read_campaign(club.home, NAME, read_settings(club.home))
+        club.files()
     said = "\n".join(VOICE.wording().say(fault) for fault in refused.value.reasons)
     for expected in (
         "cards.csv, row 2: A card of kind writer needs mem",

@@ -23,6 +23,7 @@ GROUP The Lads, 3 Warrior: spear, shield
 GROUP Eyes, 2 Marksman
 """
 UNDEAD = "HERO Hans, Vampire\nHERO Otto, Necromancer\nHERO Uwe, Dreg\nGROUP The Lads, 3 Ghoul\n"
+RISEN = {"type": "undead", "roster": UNDEAD}
 PLAYER = {"type": "reiklanders", "gold": "200", "camp": "30", "base": "6"}
 ON_PAPER = {"roster": "", "rating": "100", "heroes": "5"}
 

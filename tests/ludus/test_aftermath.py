@@ -3,10 +3,9 @@
 import pytest
 
 from pbm.engine.protocol import Close, Leave
-from tests.ludus.table import GAME, ON_PAPER, ROSTER, UNDEAD, Table
+from tests.ludus.table import GAME, ON_PAPER, RISEN, ROSTER, Table
 
 pytestmark = pytest.mark.usefixtures("quiet_dice")
-RISEN = {"type": "undead", "roster": UNDEAD}
 
 
 def hurt(roll, *more, holds="", **players):

@@ -9,16 +9,9 @@ from pbm.engine.protocol import Orders, Refusal
 from pbm.engine.simulation import public_status, simulate
 from pbm.games.ludus.figures import EVENTS
 from pbm.games.ludus.game import Ludus
-from pbm.games.mordheim.figures import WARBAND_TYPES
 from tests.ludus.table import worded
 
 GAME = Ludus()
-
-
-def test_the_rulebook_has_37_warbands_22_of_them_good_and_34_events():
-    assert len(WARBAND_TYPES) == 37
-    assert sum(kind.alignment == "good" for kind in WARBAND_TYPES.values()) == 22
-    assert len(EVENTS) == 34
 
 
 def check_roster(book, band):

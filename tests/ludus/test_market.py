@@ -5,10 +5,9 @@ import pytest
 from pbm.engine.protocol import Withdraw
 from pbm.games.ludus.keeping import terms_for
 from pbm.games.mordheim import prices
-from tests.ludus.table import ROSTER, UNDEAD, Table
+from tests.ludus.table import RISEN, ROSTER, UNDEAD, Table
 
 pytestmark = pytest.mark.usefixtures("quiet_dice")
-RISEN = {"type": "undead", "roster": UNDEAD}
 LAME = ROSTER.replace("axe", "axe; injuries leg wound, chest wound")
 
 

@@ -2,10 +2,10 @@
 
 from pbm.engine.board import MAP_FILE
 from pbm.engine.dice import Dice
-from pbm.engine.orders import order
-from pbm.engine.protocol import GM, Join, Leave, Orders, Proceed, Refusal, Reload, Resolve, Withdraw
+from pbm.engine.protocol import GM, Join, Leave, Proceed, Refusal, Reload, Resolve, Withdraw
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.games.ludus.game import Ludus
+from tests.inputs import says
 
 GAME = Ludus()
 PAPER = {"type": "reiklanders", "gold": "50", "rating": "100", "heroes": "5", "camp": "30", "base": "6"}
@@ -21,10 +21,6 @@ def play(*inputs, state=None):
             return step.why.kind
         state = GAME.handle(step.state, Proceed(), dice).state
     return state
-
-
-def says(who, *lines):
-    return Orders(who, [order(*line.split()) for line in lines])
 
 
 def test_a_newcomer_sits_out_until_complete_and_then_has_a_first_turn(quiet_dice):

@@ -25,11 +25,7 @@ def opened(club, gold=200, roster=ADA):
 
 
 def in_battle(club, **options):
-    opened(club, **options)
-    for player in ("Ada", "Ben"):
-        club.do("ENTRANCE N\nACTION control", player)
-    club.do("RESOLVE")
-    return club
+    return opened(club, **options).battle()
 
 
 def at_market(club, **options):
@@ -45,7 +41,7 @@ def in_setup(club):
 
 
 def ada(club):
-    return club.status()["players"]["Ada"]
+    return club.player("Ada")
 
 
 def mails(club, who):

@@ -176,7 +176,7 @@ def test_real_toolheim_rosters_import_whole(club, file, expected, status):
     assert [text for text in expected if text not in said] == [], said
     assert "Not in my price list" not in said
     club.do("APPROVE Ada")
-    player = club.status()["players"]["Ada"]
+    player = club.player("Ada")
     assert (player["gold"], player["shards"], player["rating"]) == status
 
 

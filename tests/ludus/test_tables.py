@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pbm.games.ludus.figures import SECTIONS, base_found, weather_rolled
+from pbm.games.ludus.figures import EVENTS, SECTIONS, base_found, weather_rolled
+from pbm.games.mordheim.figures import WARBAND_TYPES
 from tests.ludus.table import ON_PAPER, Table
 
 HERE = Path(__file__).parent
@@ -55,3 +56,9 @@ def test_the_games_page_has_every_rule_with_a_test_that_exists():
     names = [name for path in files for name in re.findall(r"^(?:def test_|== )(.*)", path.read_text("utf-8"), re.M)]
     assert [int(number) for number, _ in rows] == list(range(1, 63))
     assert [test for _, test in rows if not any(test.strip("`") in name for name in names)] == []
+
+
+def test_the_rulebook_has_37_warbands_22_of_them_good_and_34_events():
+    assert len(WARBAND_TYPES) == 37
+    assert sum(kind.alignment == "good" for kind in WARBAND_TYPES.values()) == 22
+    assert len(EVENTS) == 34

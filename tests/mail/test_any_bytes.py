@@ -8,8 +8,6 @@ from pbm.mail.authentication import vouched_for
 from pbm.mail.bounces import is_delay, mentioned_ids
 from tests.mail.samples import TRIAGE, mail, read
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)
-
 HEADERS = ["From", "Subject", "Message-ID", "Content-Type", "Content-Disposition", "Authentication-Results"]
 TYPES = ["text/plain; format=flowed", "text/html", "multipart/mixed; boundary=b", "message/rfc822"]
 CHARSETS = ["utf-8", "utf-7", "utf-16", "iso-2022-jp", "punycode", "hex", "\0", "é"]
@@ -61,7 +59,7 @@ def damaged_mails(draw: st.DrawFn) -> bytes:
     return head + mail(draw(noise), Content_Type=content_type, Content_Transfer_Encoding=encoding)
 
 
-@SEEDED
+@settings(max_examples=200)
 @given(st.binary() | damaged_mails(), st.sampled_from(["en", "pl"]))
 def test_any_bytes_give_a_letter_that_can_be_stored(raw: bytes, language: str) -> None:
     letter = read(raw, language)

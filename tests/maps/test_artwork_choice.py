@@ -1,13 +1,11 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from pbm.render.maps import ArtworkError, draw_map, load_artwork
-
-Json = dict[str, Any]
+from tests.maps.boards import Json
 
 TWO_FIELDS: Json = {
     "size": [300, 100],

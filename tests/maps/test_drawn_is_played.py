@@ -3,11 +3,11 @@
 import json
 from itertools import combinations, pairwise
 from math import ceil, dist
-from typing import Any
 
 import pytest
 
-Json = dict[str, Any]
+from tests.maps.boards import Json
+
 Point = tuple[float, float]
 
 

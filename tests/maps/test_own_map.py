@@ -12,8 +12,6 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from pbm.club.campaign import read_campaign
-from pbm.club.settings import read_settings
 from pbm.engine.notes import Refused
 from pbm.worker.checking import check
 from tests.harness import GM, NAME, THREE_PLAYERS, Club
@@ -43,10 +41,6 @@ def club_with(tmp_path, content, places="30,150,200,N\nN,450,200,30", settings=W
     if places:
         club.write(f"{FOLDER}/map.csv", f"id,x,y,neighbours\n{places}")
     return club
-
-
-def read(club):
-    return read_campaign(club.home, NAME, read_settings(club.home))
 
 
 def test_the_preview_shows_the_empty_board_on_the_picture_and_on_the_paper_asked_for(tmp_path):
@@ -102,7 +96,7 @@ def test_the_picture_is_read_at_the_start_and_on_reload_only(tmp_path, quiet_dic
 def test_the_table_is_found_whatever_the_case_of_its_name(tmp_path):
     club = club_with(tmp_path, b"", settings="")
     (club.home / FOLDER / "map.csv").rename(club.home / FOLDER / "Map.CSV")
-    assert [row["id"] for row in read(club).setup.tables["map.csv"]] == ["30", "N"]
+    assert [row["id"] for row in club.files().setup.tables["map.csv"]] == ["30", "N"]
 
 
 def on_its_side():
@@ -122,7 +116,7 @@ def on_its_side():
     ],
 )
 def test_a_picture_is_taken_as_a_viewer_shows_it(tmp_path, content, west):
-    picture = read(club_with(tmp_path, content())).picture
+    picture = club_with(tmp_path, content()).files().picture
     assert picture["size"] == (600, 400)
     assert Image.open(BytesIO(base64.b64decode(picture["jpeg"]))).getpixel((20, 380)) == pytest.approx(west, abs=6)
 
@@ -146,7 +140,7 @@ def test_a_picture_is_taken_as_a_viewer_shows_it(tmp_path, content, west):
 )
 def test_a_fault_is_named_with_its_file(tmp_path, changes, file, row, fault):
     with pytest.raises(Refused) as refused:
-        read(club_with(tmp_path, **{"content": saved(halves()), **changes}))
+        club_with(tmp_path, **{"content": saved(halves()), **changes}).files()
     assert [(one.file, one.row, one.what.kind) for one in refused.value.reasons] == [(f"{FOLDER}/{file}", row, fault)]
 
 
@@ -156,7 +150,7 @@ def test_a_fault_is_named_with_its_file(tmp_path, changes, file, row, fault):
 def test_a_picture_is_found_by_a_name_that_reads_the_same(tmp_path, on_disk):
     club = club_with(tmp_path, saved(halves()), settings='[map]\npicture = "città.png"')
     (club.home / FOLDER / "ours.png").rename(club.home / FOLDER / on_disk)
-    assert read(club).picture["size"] == (600, 400)
+    assert club.files().picture["size"] == (600, 400)
 
 
 @pytest.mark.slow

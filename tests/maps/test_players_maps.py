@@ -14,7 +14,7 @@ from pbm.store.models import Document
 from pbm.worker.club import looking_at
 from pbm.worker.speech import Voice
 from tests.harness import GM, THREE_PLAYERS
-from tests.maps.conftest import shipped_map
+from tests.maps.boards import shipped_map
 
 ROVING = [
     {"name": "Ada", "type": "reiklanders", "gold": 20, "rating": 100, "heroes": 5, "start": "A1"},

@@ -7,6 +7,7 @@ from pbm.games.mordheim.book import book_for
 from pbm.games.mordheim.goods import read_lots
 from pbm.games.mordheim.names import SKILLS, skill_label
 from pbm.games.mordheim.roster_lines import read_heading, read_member
+from pbm.games.mordheim.tables import Item
 
 BOOK = book_for({})
 UNITS = [unit for units in BOOK.units.values() for unit in units.values()]
@@ -65,3 +66,9 @@ def test_a_polish_roster_line_is_read_whole():
     assert vampire.injuries == ["leg-wound"]
     assert skill_label(vampire.skills[0]) == {"en": "Mighty Blow", "it": "Colpo Possente", "pl": "Potężny cios"}
     assert skill_label("Czarny głód")["en"] == "Czarny głód"
+
+
+def test_an_items_rule_falls_back_on_whichever_language_is_given():
+    assert Item(name="Seal", italian_text="Ripete").rule == {"en": "Ripete", "it": "Ripete", "pl": "Ripete"}
+    assert Item(name="Seal", text="Reroll", polish_text="Przerzut").rule["pl"] == "Przerzut"
+    assert not Item(name="Seal").rule

@@ -12,6 +12,7 @@ from pbm.engine.registry import load_game
 from pbm.engine.simulation import bot_names
 from pbm.render.pdf import make_pdf
 from pbm.worker.speech import Voice
+from tests.documents import page_text
 from tests.harness import GM
 
 MARGIN = 14 / 25.4 * 72
@@ -55,15 +56,11 @@ def printed(club, pattern):
     return pypdfium2.PdfDocument(make_pdf(html, [shipped.TEMPLATES]))
 
 
-def text_of(page):
-    return " ".join(page.get_textpage().get_text_range().split())
-
-
 def assert_well_made(pdf, title, *bookmarks):
     assert pdf.get_metadata_value("Title").startswith(f"autumn · {title}")
     assert set(bookmarks) <= {mark.get_title() for mark in pdf.get_toc()}
     for number, page in enumerate(pdf, 1):
-        assert f"{number} / {len(pdf)}" in text_of(page)
+        assert f"{number} / {len(pdf)}" in page_text(page)
         for text in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT]):
             assert re.fullmatch(r"([A-Z]{6}\+)?Cardo(-Bold|-Italic)?", text.get_font().get_base_name())
             left, _, right, _ = text.get_bounds()
@@ -78,7 +75,7 @@ def test_a_battle_sheet_fits_one_page_and_a_roster_two(club, game):
     three_way_battle(club, game)
     battle = printed(club, "battle-*")
     assert len(battle) == 1
-    assert text_of(battle[0]).count("Szczury T") == 3
+    assert page_text(battle[0]).count("Szczury T") == 3
     assert_well_made(battle, "Bitwa na polu", "Scenariusz", "Po bitwie")
 
     club.do(f"WINNER {LONG}")
@@ -88,9 +85,9 @@ def test_a_battle_sheet_fits_one_page_and_a_roster_two(club, game):
     assert club.tick() == []
     roster = printed(club, f"roster-{LONG}")
     assert len(roster) == 2
-    assert LONG in text_of(roster[0]).replace(" ", "")
-    assert "1 \N{MULTIPLICATION SIGN} Szczury T" in text_of(roster[1])
-    assert all("Stronnicy Sz WW" in text_of(page) for page in roster)
+    assert LONG in page_text(roster[0]).replace(" ", "")
+    assert "1 \N{MULTIPLICATION SIGN} Szczury T" in page_text(roster[1])
+    assert all("Stronnicy Sz WW" in page_text(page) for page in roster)
     assert_well_made(roster, LONG, "Bohaterowie", "Stronnicy")
 
 
@@ -100,7 +97,7 @@ def test_the_gms_report_opens_with_decisions_standings_and_chart(club):
     assert club.tick() == []
     report = printed(club, "report")
     assert [mark.get_title() for mark in report.get_toc()][1:4] == ["Da decidere", "Classifica", "La corsa ai punti"]
-    assert "La corsa ai punti" in text_of(report[0])
+    assert "La corsa ai punti" in page_text(report[0])
     assert_well_made(report, "Rapporto al Borgomastro, turno 1")
 
 
@@ -109,7 +106,7 @@ def test_a_long_table_of_dice_breaks_between_rows_that_name_their_roll():
     desk = {"interventions": [], "rolls": rolls, "physical_rolls": [], "view": {"turn": 1}, "commitment": "abc"}
     table = Voice(None, load_game("ludus"), "en").page("pdf/desk.html", desk)
     style = (shipped.TEMPLATES / "pdf/style.css").read_text() + "@page { size: 210mm 90mm }"
-    pages = map(text_of, pypdfium2.PdfDocument(make_pdf(f"<style>{style}</style>{table}", [shipped.TEMPLATES])))
+    pages = map(page_text, pypdfium2.PdfDocument(make_pdf(f"<style>{style}</style>{table}", [shipped.TEMPLATES])))
     with_rolls = [text for text in pages if "Model" in text]
     assert len(with_rolls) > 1
     assert all("injury" in text.partition("Model")[0] for text in with_rolls)

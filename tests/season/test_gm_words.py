@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness import GM, MOVE, NAME, THREE_PLAYERS
+from tests.harness import GM, MOVE, NAME, THREE_PLAYERS, sent_to
 
 DAN = {"name": "Dan", "type": "pirates", "gold": 10, "rating": 80, "camp": 30}
 APPLICATION = "JOIN Dan\nTYPE pirates\nGOLD 10\nRATING 80\nCAMP 30"
@@ -55,7 +55,7 @@ def test_a_newcomer_waits_for_the_gm_and_then_plays(club):
     assert "Dan (dan@players.example) asks to join. Write “APPROVE Dan” or “REFUSE Dan”" in club.latest(GM).text
     club.ask("Dan", "GOLD 15")
     club.ask(GM, "APPROVE Dan")
-    assert club.status()["players"]["Dan"]["gold"] == 15
+    assert club.player("Dan")["gold"] == 15
     assert "Dan has joined" in club.latest("Ada").text
 
 
@@ -82,7 +82,7 @@ def test_a_removed_players_move_does_not_run(club):
     club.ask(GM, "REMOVE Ada")
     club.ask(GM, "CONFIRM")
     club.ask(GM, "RESOLVE")
-    assert club.status()["players"]["Ben"]["footholds"]["N"] == 1
+    assert club.player("Ben")["footholds"]["N"] == 1
 
 
 def test_a_replacement_takes_the_seat_with_a_code_of_their_own(club):
@@ -92,7 +92,7 @@ def test_a_replacement_takes_the_seat_with_a_code_of_their_own(club):
     assert "from now on you play as Ada" in club.latest(newcomer).text
     club.post("Ada", "GOLD 1", to=notice)
     club.ask(newcomer, "GOLD +5", sender=newcomer)
-    assert club.status()["players"]["Ada"]["gold"] == 25
+    assert club.player("Ada")["gold"] == 25
 
 
 def test_a_new_address_and_a_new_code_put_the_old_ones_out_of_use(club):
@@ -205,3 +205,38 @@ def test_a_deputy_decides_a_playing_gms_battle_and_everybody_sees_each_intervent
     assert "The GM wrote “SET Cat gold 1 BECAUSE he cheated”" in results
     assert "“ADDRESS Ben”" in results
     assert "ben@" not in results
+
+
+def test_replace_before_the_notice_leaves_does_not_stop_the_clock(club):
+    club.start().do("RESOLVE")
+    club.do("REPLACE Ada dan@players.example")
+    for days in (0, 6, 6, 6):
+        club.tick(days=days)
+    assert club.status()["turn"] > 2
+
+
+def test_extend_is_not_undone_by_the_early_close(club):
+    club.start()
+    for who in ("Ada", "Ben", "Cat"):
+        club.ask(who, "STAY")
+    club.ask(GM, "EXTEND 3 days")
+    club.tick(hours=13)
+    assert club.status()["turn"] == 1
+
+
+def test_a_deadline_next_year_shows_its_year(club):
+    answer, stood = club.start().attempt("DEADLINE 1 March")
+    assert stood
+    assert "March 1, 2027" in answer
+
+
+def test_an_hour_is_not_a_year(club):
+    club.in_italian().start().do("SCADENZA 15 marzo alle 20")
+    assert club.status()["deadline"] == "2026-03-15T19:00:00Z"
+
+
+def test_a_newcomer_is_not_asked_again_for_everything(club):
+    club.start()
+    details = "JOIN Dan\nTYPE pirates\nGOLD 30\nRATING 100\nHEROES 5\nCAMP 30"
+    club.mails_after("Dan", details, subject="hi")
+    assert not any("Reply with these" in mail.text for mail in sent_to("Dan", club.mails_after(GM, "APPROVE Dan")))

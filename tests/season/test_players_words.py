@@ -5,10 +5,6 @@ import pytest
 from tests.harness import GM, MOVE, THREE_PLAYERS
 
 
-def footholds(club, player):
-    return club.status()["players"][player]["footholds"]
-
-
 def test_map_roster_history_and_resend(club):
     notice = club.start().latest("Ada")
     club.ask("Ada", MOVE)
@@ -56,10 +52,10 @@ def test_standing_orders_run_for_the_silent_and_are_checked_each_time(club):
     assert "Ada" in club.status()["waiting_for"]
     club.do("ROLL exploration Ada 1 2")
     club.tick(days=7)
-    assert club.status()["players"]["Ada"]["shards"] == 1
+    assert club.player("Ada")["shards"] == 1
     club.ask("Ada", MOVE)
     club.tick(days=7)
-    assert (footholds(club, "Ada")["N"], club.status()["players"]["Ada"]["shards"]) == (1, 1)
+    assert (club.player("Ada")["footholds"]["N"], club.player("Ada")["shards"]) == (1, 1)
     club.tick(days=7)
     assert "could not use your standing orders" in club.latest("Ada").text
     assert "may explore only where you have none" in club.latest("Ada").text
@@ -114,3 +110,11 @@ def test_leaving_is_confirmed_first_and_then_the_code_does_nothing(club):
     club.post("Ada", MOVE, to=notice)
     club.tick()
     assert (list(club.status()["players"]), len(club.sent())) == (["Ben", "Cat"], sent)
+
+
+def test_two_weeks_is_not_the_second_of_september(club):
+    assert "lunedì 16 marzo 2026" in club.in_italian().start().ask("Ada", "ASSENTE 2 settimane").text
+
+
+def test_italian_help_says_tutti(club):
+    assert "MESSAGGIO all" not in club.in_italian().start().ask("Ada", "AIUTO").text

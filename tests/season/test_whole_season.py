@@ -1,8 +1,6 @@
 """A season by mail alone: nobody touches the keyboard but to start, back up and restore."""
 
-import shutil
-
-from pbm.worker.archive import back_up, restore
+from pbm.worker.archive import back_up
 from tests.harness import GM
 
 SETTINGS = 'turns = 4\n[deadlines]\nmove = "sunday 21:00"\nholidays = [[2026-03-14, 2026-03-16]]'
@@ -10,7 +8,7 @@ SETTINGS = 'turns = 4\n[deadlines]\nmove = "sunday 21:00"\nholidays = [[2026-03-
 
 def test_a_season_with_everything_that_goes_wrong_in_one(club, tmp_path):
     def field(name, player):
-        return club.status()["players"][player][name]
+        return club.player(player)[name]
 
     def to_the_deadline():
         club.now = club.now.fromisoformat(club.status()["deadline"])
@@ -49,11 +47,9 @@ def test_a_season_with_everything_that_goes_wrong_in_one(club, tmp_path):
     back_up(club.home, tmp_path / "club.zip")
     club.ask("Eva", "DESTINATION 21\nACTION control")
 
-    # The disk dies. The mailbox is elsewhere, and survives.
+    # The disk dies.
     club.wait(days=1)
-    restore(tmp_path / "new", tmp_path / "club.zip", club.now)
-    shutil.copytree(club.home / "mail", tmp_path / "new/mail")
-    club.home = tmp_path / "new"
+    club.restore(tmp_path / "club.zip")
     club.ask(GM, "REPLAY all")
     club.ask(GM, "RESUME")
     to_the_deadline()

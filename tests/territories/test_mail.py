@@ -28,7 +28,7 @@ def test_a_slip_in_the_defence_does_not_lose_the_move(campaign):
     assert "Nie przyjęto" in receipt
     assert receipt.count("Twój ruch w rundzie 1") == receipt.count("zapytam, czy chcesz go bronić") == 1
     campaign.do("RESOLVE")
-    assert campaign.status()["players"]["Ada"]["field"] == "B6"
+    assert campaign.player("Ada")["field"] == "B6"
 
 
 def test_standing_orders_move_and_defend_for_a_silent_player(campaign):
@@ -46,7 +46,7 @@ def test_a_newcomer_joins_by_mail_and_plays_from_the_next_round(campaign):
     campaign.post("Cat", "JOIN Cat\nTYPE kislevites\nGOLD 15\nRATING 88", subject="JOIN autumn")
     campaign.tick()
     campaign.ask(GM, "APPROVE Cat")
-    assert campaign.status()["players"]["Cat"]["field"] is None
+    assert campaign.player("Cat")["field"] is None
     campaign.do("RESOLVE")
     assert campaign.tick() == []
     assert "your warband enters the campaign" in campaign.latest("Cat").text
@@ -86,3 +86,9 @@ def test_a_polish_roster_shops_in_polish_and_hears_of_its_purse_last(club):
 def test_plain_dwarfs_are_not_taken_for_chaos_dwarfs(club, typed):
     club.start([{"name": "Ada"}], game="territories")
     assert "Dwarf Treasure Hunters" in club.do(typed, "Ada")
+
+
+def test_the_call_for_a_roster_asks_for_all_that_a_roster_needs(club):
+    club.start([{"name": "Ada"}, {"name": "Ben"}], game="territories")
+    about_rosters = club.latest("Ada").text.partition("If you keep it on paper")[0]
+    assert "“TYPE Reikland" in about_rosters

@@ -1,14 +1,10 @@
 """A button says what it does, and a subject says what happened."""
 
-import pytest
-
 from pbm.engine.orders import order
 from pbm.engine.registry import load_game
-from pbm.games.mordheim.tables import Item
 from pbm.render.buttons import button_rows
 from pbm.worker.speech import Voice
 from tests.harness import GM, NAME, THREE_PLAYERS
-from tests.worker.test_links import tap
 
 
 def rows(game, *options):
@@ -58,31 +54,3 @@ def test_the_gm_hears_at_once_of_a_physical_roll_that_was_not_used(club):
     club.ask("Ben", "AGREE")
     assert "wrong number of dice" in club.latest(GM).text
     assert club.status()["phase"] == "resolution"
-
-
-def test_an_items_rule_falls_back_on_whichever_language_is_given():
-    assert Item(name="Seal", italian_text="Ripete").rule == {"en": "Ripete", "it": "Ripete", "pl": "Ripete"}
-    assert Item(name="Seal", text="Reroll", polish_text="Przerzut").rule["pl"] == "Przerzut"
-    assert not Item(name="Seal").rule
-
-
-def test_the_call_for_a_roster_asks_for_all_that_a_roster_needs(club):
-    club.start([{"name": "Ada"}, {"name": "Ben"}], game="territories")
-    about_rosters = club.latest("Ada").text.partition("If you keep it on paper")[0]
-    assert "“TYPE Reikland" in about_rosters
-
-
-@pytest.mark.parametrize("game", ["ludus", "territories"])
-def test_the_gm_prices_unlisted_gear_with_the_link_that_is_offered(club, game):
-    roster = "HERO Hans, Captain: sword\nGROUP Lads, 3 Warrior: spear\n"
-    club.write(f"campaigns/{NAME}/rosters/Ada.txt", roster)
-    club.start(
-        [{"name": "Ada", "type": "reiklanders"} | ({"camp": 30, "base": 6} if game == "ludus" else {})], game=game
-    )
-    club.do("STAY\nVISIT market" if game == "ludus" else "STAY", "Ada")
-    club.do("RESOLVE")
-    club.do("BUY magic lamp FOR Hans", "Ada")
-    before = club.status()["players"]["Ada"]["gold"]
-    club.tick(days=1)
-    tap(club, GM, "SET Ada price 20")
-    assert club.status()["players"]["Ada"]["gold"] == before - 20

@@ -7,8 +7,7 @@ import pytest
 from pbm.engine.notes import Refused
 from pbm.mail.maildir import MaildirInbox, MaildirSender
 from pbm.mail.transport import ServerDown
-from pbm.worker.starting import start
-from tests.harness import GM, MOVE, NAME, START
+from tests.harness import GM, MOVE, START
 
 DUE = START + timedelta(days=7)
 
@@ -53,7 +52,7 @@ def test_a_late_move_that_names_no_turn_is_not_carried_forward(club, ticked_betw
 def test_an_order_in_the_junk_folder_counts(club):
     club.receive(club.start().letter("Ada", MOVE), folder=".Junk/cur")
     club.tick(days=7)
-    assert club.status()["players"]["Ada"]["footholds"]["N"] == 1
+    assert club.player("Ada")["footholds"]["N"] == 1
 
 
 def test_reminders_go_once_each_and_only_to_those_who_owe(club):
@@ -125,7 +124,7 @@ def test_a_deadline_that_fell_while_the_inbox_was_down_moves_to_12_hours_after_r
 
 def test_a_deadline_waits_for_notices_that_could_not_leave(club, monkeypatch):
     club.prepare()
-    start(club.home, NAME, club.now)
+    club.open_unsent()
     with monkeypatch.context() as patch:
         patch.setattr(MaildirSender, "send", down)
         assert [fault.kind for fault in club.tick(days=8)] == ["trouble_outbox"]

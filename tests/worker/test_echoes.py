@@ -10,21 +10,9 @@ from pbm.mail.transport import ServerDown
 from pbm.worker.club import looking_at
 from pbm.worker.demo import play_demo
 from pbm.worker.senders import Correspondence
-from pbm.worker.starting import start
-from tests.harness import GM, NAME, Club
+from tests.echoes import orders_in_echoes
+from tests.harness import GM, Club
 from tests.leftover_english import english_in
-
-
-def orders_in_echoes(club, mails, widths):
-    found = []
-    with looking_at(club.home) as worker:
-        for mail in mails:
-            by_line = ["\n".join(textwrap.fill(line, width) for line in mail.text.splitlines()) for width in widths]
-            for text in [mail.text, textwrap.fill(mail.text, widths[0]), *by_line]:
-                (writing,) = Correspondence(worker, club.letter(mail.to, text, to=mail, sender=mail.to)).writings
-                if writing.reading.has_orders:
-                    found.append((mail.subject, writing.reading))
-    return found
 
 
 def test_help_refusals_questions_and_relayed_messages_hold_no_order(club):
@@ -57,7 +45,7 @@ def test_a_mail_is_known_as_ours_even_if_the_server_never_said_that_it_took_it(c
 
     send = MaildirSender.send
     club.prepare()
-    start(club.home, NAME, club.now)
+    club.open_unsent()
     monkeypatch.setattr(MaildirSender, "send", send_and_lose_the_line)
     club.tick()
     assert orders_in_echoes(club, [club.latest("Ada")], [18, 31]) == []

@@ -93,8 +93,8 @@ def survive(club, tmp_path, choose):
         assert outcome(victim) == expected, f"killed at point {point}"
 
 
-def test_a_few_kills(whole_turn_waiting, tmp_path):
-    survive(whole_turn_waiting, tmp_path, lambda points: range(len(points) // 6, len(points), len(points) // 5))
+def test_an_early_kill_and_a_late_one(whole_turn_waiting, tmp_path):
+    survive(whole_turn_waiting, tmp_path, lambda points: [len(points) // 3, 5 * len(points) // 6])
 
 
 @pytest.mark.slow

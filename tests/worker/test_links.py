@@ -5,7 +5,6 @@ import textwrap
 from datetime import datetime
 from html import unescape
 from random import Random
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -20,31 +19,7 @@ from pbm.worker.scaffolding import write_campaign
 from pbm.worker.senders import Correspondence
 from pbm.worker.speech import Voice
 from tests.harness import CLUB, GM, NAME, Club
-
-LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>')
-
-
-def links(mail):
-    """By the lines that each one writes."""
-    found = {}
-    for href, _ in LINK.findall(mail.html):
-        address = urlsplit(unescape(href))
-        fields = {name: values[0] for name, values in parse_qs(address.query).items()}
-        assert (address.scheme, address.path) == ("mailto", CLUB)
-        found["; ".join(fields["body"].strip().splitlines())] = fields
-    return found
-
-
-def tapped(club, mail, fields):
-    """As a phone writes it: a fresh mail with no references, and a signature after the link's text."""
-    return club.letter("", fields["body"] + "Sent from my iPhone", sender=mail.to, subject=fields["subject"])
-
-
-def tap(club, who, lines):
-    mail = club.latest(who)
-    club.wait(minutes=1)
-    club.receive(tapped(club, mail, links(mail)[lines]))
-    assert club.tick() == []
+from tests.links import LINK, links, tap, tapped
 
 
 def answer_to(club, raw, sender):
@@ -128,7 +103,7 @@ def test_every_link_of_a_campaign_is_accepted(tmp_path, html_for_pdf, game, lang
 def battle(club):
     club.start()
     for player in ("Ada", "Ben"):
-        tap(club, player, "DESTINATION N; ACTION control")
+        tap(club, club.latest(player), "DESTINATION N; ACTION control")
     club.do("RESOLVE")
     club.tick()
     return club
@@ -137,11 +112,11 @@ def battle(club):
 def test_a_move_a_result_and_a_ruling_take_a_tap_each(battle):
     assert battle.status()["battles"][0]["players"] == ["Ada", "Ben"]
     assert set(check_mail(battle, battle.latest("Ada"))) >= {"WINNER Ada", "WINNER Ben", "TIE"}
-    tap(battle, "Ada", "WINNER Ada")
+    tap(battle, battle.latest("Ada"), "WINNER Ada")
     assert set(check_mail(battle, battle.latest("Ben"))) >= {"AGREE", "DISPUTE"}
-    tap(battle, "Ben", "DISPUTE")
+    tap(battle, battle.latest("Ben"), "DISPUTE")
     assert set(check_mail(battle, battle.latest(GM))) == {"WINNER Ada", "WINNER Ben", "TIE Ada", "ANNUL Ada"}
-    tap(battle, GM, "WINNER Ben")
+    tap(battle, battle.latest(GM), "WINNER Ben")
     battle.do("RESOLVE")
     players = battle.status()["players"]
     assert (players["Ada"]["footholds"].get("N"), players["Ben"]["footholds"].get("N")) == (None, 1)
@@ -151,13 +126,13 @@ def test_a_held_order_is_confirmed_with_a_tap(club):
     club.start()
     question = club.ask("Ada", "DESTINATION N\nACTION control", subject="my move")
     assert "CONFIRM 1" in check_mail(club, question)
-    tap(club, "Ada", "CONFIRM 1")
+    tap(club, club.latest("Ada"), "CONFIRM 1")
     assert club.status()["waiting_for"] == ["Ben", "Cat"]
 
 
 def test_a_refusal_links_the_nearest_legal_orders_and_help_links_no_example(club):
     club.start()
-    tap(club, "Ada", "STAY")
+    tap(club, club.latest("Ada"), "STAY")
     assert links(club.latest("Ada")) == {}
     assert links(club.ask(GM, "HELP")) == {}
     assert "DESTINATION N; ACTION control" in check_mail(club, club.ask("Ada", "DESTINATION 25\nACTION control"))
@@ -211,9 +186,9 @@ def test_a_link_tapped_twice_does_not_play_the_next_turn_too(club, table):
     club.tick()
     assert "second time" in club.latest(player).text
     [other] = club.status()["waiting_for"]
-    tap(club, other, "DRAW")
+    tap(club, club.latest(other), "DRAW")
     assert club.status()["waiting_for"] == [player]
-    tap(club, player, "DRAW")
+    tap(club, club.latest(player), "DRAW")
     assert club.status()["waiting_for"] == [other]
 
 
@@ -228,3 +203,19 @@ def test_a_link_counts_as_a_reply_only_to_its_own_readers_mail(club):
             if (mail := Correspondence(working, letter).answered_mail)
         }
     assert named == {notice.message["Message-ID"]}
+
+
+@pytest.mark.parametrize("game", ["ludus", "territories"])
+def test_the_gm_prices_unlisted_gear_with_the_link_that_is_offered(club, game):
+    roster = "HERO Hans, Captain: sword\nGROUP Lads, 3 Warrior: spear\n"
+    club.write(f"campaigns/{NAME}/rosters/Ada.txt", roster)
+    club.start(
+        [{"name": "Ada", "type": "reiklanders"} | ({"camp": 30, "base": 6} if game == "ludus" else {})], game=game
+    )
+    club.do("STAY\nVISIT market" if game == "ludus" else "STAY", "Ada")
+    club.do("RESOLVE")
+    club.do("BUY magic lamp FOR Hans", "Ada")
+    before = club.player("Ada")["gold"]
+    club.tick(days=1)
+    tap(club, club.latest(GM), "SET Ada price 20")
+    assert club.player("Ada")["gold"] == before - 20

@@ -93,7 +93,7 @@ def test_with_senders_set_to_address_a_player_needs_no_code_but_the_gm_does(club
     club.start().ask("Ada", MOVE, subject="my move")
     assert has_moved(club)
     club.ask(GM, "SET Ada gold 99", subject="fix")
-    assert club.status()["players"]["Ada"]["gold"] == 20
+    assert club.player("Ada")["gold"] == 20
 
 
 @pytest.mark.parametrize(("server", "trusted"), [("mx.club.example", True), ("mx.other.example", False)])
@@ -177,7 +177,7 @@ def test_a_mail_delivered_twice_or_moved_to_junk_counts_once(club):
     club.tick()
     club.receive(b"Received: by mx.club.example\n" + raw, folder=".Junk/new")
     club.tick()
-    assert club.status()["players"]["Ada"]["gold"] == 25
+    assert club.player("Ada")["gold"] == 25
 
 
 def test_a_bounce_tells_the_gm_once_who_is_unreachable(club):
@@ -202,7 +202,7 @@ def test_past_20_replies_an_hour_orders_still_count_and_one_summary_follows(club
     for gold in range(21, 46):
         club.post("Ada", f"GOLD {gold}")
     club.tick()
-    assert (len(club.sent("Ada")), club.status()["players"]["Ada"]["gold"]) == (1 + 20, 45)
+    assert (len(club.sent("Ada")), club.player("Ada")["gold"]) == (1 + 20, 45)
     club.tick(hours=1)
     assert len(club.sent("Ada")) == 22
     assert "covers the last 5" in club.latest("Ada").text

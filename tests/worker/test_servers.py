@@ -1,16 +1,14 @@
 """Turns played over TLS against real IMAP and SMTP servers on loopback."""
 
-import os
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-import pypdfium2
 import pytest
 
 from pbm.worker.checking import check
-from pbm.worker.starting import start
-from tests.harness import GM, NAME, Club, Mail
-from tests.servers import dovecot_available, imap_server, smtp_server
+from tests.documents import text_of
+from tests.harness import GM, Club, Mail
+from tests.servers import imap_server, smtp_server
 
 MOVE = "entrata: porta nord\nazione: controllo"
 
@@ -39,15 +37,9 @@ class OnlineClub(Club):
             client.append(folder, raw.replace(b"\n", b"\r\n"), flags, self.now)
 
 
-def text_of(pdf):
-    return " ".join(" ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)).split())
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["pymap", "dovecot"])
 def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
-    if kind == "dovecot" and not dovecot_available() and os.environ.get("CI") != "true":
-        pytest.skip("Dovecot 2.3 is not installed")
     with imap_server(kind) as imap, smtp_server() as smtp:
         club = OnlineClub(tmp_path, smtp, imap)
         assert [finding.faults for finding in check(club.home)] == [()] * 4
@@ -121,7 +113,7 @@ def test_one_dead_address_holds_up_nobody_and_a_busy_one_is_tried_again(tmp_path
         smtp.refuse.update({"ada@players.example": "550 5.1.1 no such user", "ben@players.example": "450 try later"})
         club = OnlineClub(tmp_path, smtp)
         club.prepare()
-        start(club.home, NAME, club.now)
+        club.open_unsent()
         assert [fault.kind for fault in club.tick()] == ["trouble_unreachable", "trouble_deferred"]
         assert club.tick(minutes=4) == []
         del smtp.refuse["ben@players.example"]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness import GM, NAME
-from tests.worker.test_links import links, tapped
+from tests.links import tap
 
 NEW_QUESTION = "This would settle a new question"
 WRITERS = [{"name": "Ann", "writer": "Kafka"}, {"name": "Bo", "writer": "Dante"}, {"name": "Cy", "writer": "Poe"}]
@@ -11,15 +11,6 @@ WRITERS = [{"name": "Ann", "writer": "Kafka"}, {"name": "Bo", "writer": "Dante"}
 
 def roster(captain):
     return f"HERO {captain}, Captain: sword\nGROUP Lads, 3 Warrior: spear"
-
-
-def tap(club, mail, lines):
-    """Returns the answer."""
-    before = len(club.sent(mail.to))
-    club.wait(minutes=1)
-    club.receive(tapped(club, mail, links(mail)[lines]))
-    assert club.tick() == []
-    return club.sent(mail.to)[before]
 
 
 def ask_about_a_roster(club, game="ludus"):

@@ -1,17 +1,21 @@
 """What people write is never taken for markup, a path, a header or a file to fetch."""
 
-import pypdfium2
 import pytest
 
 from pbm import shipped
 from pbm.render.pdf import make_pdf
+from tests.documents import text_of
 from tests.harness import GM, NAME, THREE_PLAYERS, Club
 
 ODD_NAME = "../<b>Żó&{{7*7}}"
 MARKUP = '</h1><img src="x.png"> {gold} [[STAY]]'
 
 
-def test_odd_names_come_out_as_they_went_in(tmp_path, quiet_dice):
+def test_odd_names_come_out_as_they_went_in(tmp_path, quiet_dice, monkeypatch):
+    def unless_it_is_the_guide(html, folders):
+        return make_pdf(html, folders) if "STATUS" not in html else b""
+
+    monkeypatch.setattr("pbm.render.pdf.make_pdf", unless_it_is_the_guide)
     club = Club(tmp_path)
     club.write(f"campaigns/{NAME}/map.csv", "id,x,y,neighbours,name\n30,0,0,N,\nN,1,0,30,</text><svg>&")
     club.start([{**THREE_PLAYERS[0], "name": ODD_NAME, "email": "ada@players.example", "warband": MARKUP}])
@@ -22,11 +26,10 @@ def test_odd_names_come_out_as_they_went_in(tmp_path, quiet_dice):
         "map.pdf",
         "roster-_b_Żó_7_7_.pdf",
     ]
-    sheet = pypdfium2.PdfDocument(files["roster-_b_Żó_7_7_.pdf"])[0].get_textpage().get_text_range()
+    sheet = text_of(files["roster-_b_Żó_7_7_.pdf"])
     assert ODD_NAME in sheet
-    assert MARKUP in " ".join(sheet.split())
-    drawn = pypdfium2.PdfDocument(files["map-_b_Żó_7_7_.pdf"])[0].get_textpage().get_text_range()
-    assert "</text><svg>&" in "".join(drawn.split())
+    assert MARKUP in sheet
+    assert "</text><svg>&" in text_of(files["map-_b_Żó_7_7_.pdf"]).replace(" ", "")
 
     club.ask("Ada", "A word for the GM.")
     assert club.latest(GM).subject.startswith(f"A message from {ODD_NAME}")

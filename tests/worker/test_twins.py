@@ -10,8 +10,7 @@ from PIL import Image
 
 from pbm.engine.text import phrase
 from pbm.mail.html_text import html_to_text
-from pbm.worker.starting import start
-from tests.harness import GM, NAME, THREE_PLAYERS, Club
+from tests.harness import GM, THREE_PLAYERS
 
 SUNDAY_NIGHT = '[deadlines]\nmove = "sunday 21:00"'
 
@@ -44,8 +43,11 @@ def test_a_players_markup_stays_text(club):
     assert "<b>" not in club.latest("Ben").html
 
 
-def test_the_map_is_shown_in_the_mail(tmp_path):
-    notice = Club(tmp_path).start(THREE_PLAYERS[:2]).latest("Ada")
+def test_the_map_is_shown_in_the_mail(club, monkeypatch):
+    assert len(parts(club.start(THREE_PLAYERS[:1]).latest("Ada"), "image/jpeg")) == 1
+    # From here on, the PDFs, maps and pictures are real.
+    monkeypatch.undo()
+    notice = club.ask("Ada", "MAP")
     [picture] = parts(notice, "image/jpeg")
     assert f'src="cid:{picture["Content-ID"].strip("<>")}"' in notice.html
     image = Image.open(BytesIO(picture.get_content()))
@@ -57,7 +59,7 @@ def test_the_map_is_shown_in_the_mail(tmp_path):
 def test_a_clubs_broken_twin_gives_way_to_the_shipped_one(club):
     club.write("templates/mail/twin.html", "{{ no_such_thing }}")
     club.prepare()
-    start(club.home, NAME, club.now)
+    club.open_unsent()
     club.tick()
     assert "mailto:" in club.latest("Ada").html
     assert "mail/twin.html" in club.latest(GM).text
@@ -116,7 +118,7 @@ def test_a_notice_carries_its_deadline_and_a_moved_one_replaces_it(club):
 def test_the_text_leaves_without_a_twin_or_a_calendar_entry_that_cannot_be_made(club, monkeypatch, part):
     monkeypatch.setattr(f"pbm.worker.{part}", None)
     club.prepare()
-    start(club.home, NAME, club.now)
+    club.open_unsent()
     club.tick()
     notice = club.latest("Ada")
     assert "the move for turn 1" in notice.text
