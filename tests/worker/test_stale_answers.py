@@ -138,5 +138,4 @@ def test_a_gms_held_order_outlasts_the_same_word_about_another_player(club):
     club.ask("Ben", roster("Kurt"))
     question = tap(club, asked, "APPROVE Ada")
     tap(club, question, "APPROVE Ben")
-    tap(club, question, "CONFIRM 1")
-    assert is_approved(club)
+    assert "The roster of Ada is approved" in tap(club, question, "CONFIRM 1").text
