@@ -182,3 +182,12 @@ def test_real_toolheim_rosters_import_whole(club, file, expected, status):
 
 def test_a_roster_with_no_camp_is_asked_for_one():
     assert "also needs a camp" in Table({**NEWCOMER, "camp": ""}).say("Ada", ROSTER)
+
+
+def test_a_roster_that_comes_with_its_camp_is_not_asked_for_one(club):
+    club.start([{"name": "Ada", "type": "reiklanders", "gold": 20, "rating": 100}])
+    receipt = club.ask("Ada", f"{ROSTER}\nCAMP 30").text
+    assert "Your warband will live in" in receipt
+    assert "needs a camp" not in receipt
+    # The camp was all that was missing, but the roster is still for the GM to approve before play.
+    assert club.status()["phase"] == "setup"

@@ -65,14 +65,14 @@ from pbm.games.mordheim.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.totals import TOTALS_SPECS
 
-# Groups run in this order, so that one mail can name a type and then a roster, or a move and then its shopping.
+# Groups run in this order, so that one mail can name a type, a camp and then a roster, or a move and its shopping.
 _PLAYER_SPECS = (
     *enrolment.DETAIL_SPECS,
     *TOTALS_SPECS,
-    approvals.RESTART_SPEC,
-    *ROSTER_SPECS,
     *CHOICE_SPECS,
     *moves.MOVE_SPECS,
+    approvals.RESTART_SPEC,
+    *ROSTER_SPECS,
     *REPORT_SPECS,
     *CASUALTY_SPECS,
     EXECUTE_SPEC,
