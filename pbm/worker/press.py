@@ -23,6 +23,8 @@ from pbm.worker.twins import TWIN, Envelope, make_twin
 
 Made = TypeVar("Made")
 
+# Encoded, and with the text, that makes a mail of 1 MB.
+_MOST_BYTES_WITH_PICTURE = 680_000
 _CALENDAR = ".ics"
 _XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -40,8 +42,9 @@ class Press:
         club, seat = self._club, mail.seat
         files = {document: self._file(document) for document in mail.documents}
         context = {**mail.context, "files_missing": None in files.values()}
-
         pictures = [self._pictures[document] for document in files if document in self._pictures][-1:]
+        if sum(len(part.content) for part in (*files.values(), *pictures) if part) > _MOST_BYTES_WITH_PICTURE:
+            pictures = []
 
         def word(voice: Voice) -> tuple[str, str]:
             subject = voice.wording(context.get("names")).say(_subject_of(mail, voice))

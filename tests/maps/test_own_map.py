@@ -70,7 +70,7 @@ def test_a_large_photograph_leaves_a_mail_under_a_megabyte(tmp_path, quiet_dice)
     assert b"DCTDecode" in club.latest("Ada").files["map-Ada.pdf"]
     club.do("RESOLVE")
     assert club.tick() == []
-    assert {"report.pdf", "map.pdf"} <= set(club.latest(GM).files)
+    assert [name for name, file in club.latest(GM).files.items() if b"DCTDecode" in file] == ["map.pdf"]
     assert "cid:" in club.latest(GM).html
     assert max(path.stat().st_size for path in club.home.glob("mail/sent/new/*")) < 1_000_000
 

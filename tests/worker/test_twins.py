@@ -56,6 +56,16 @@ def test_the_map_is_shown_in_the_mail(club, monkeypatch):
     assert all(name.endswith(".pdf") for name in notice.files)
 
 
+def test_a_mail_that_would_pass_a_megabyte_shows_no_picture_but_keeps_its_files(club, monkeypatch):
+    monkeypatch.setattr("pbm.render.pdf.make_pdf", lambda html, folders: bytes(180_000))
+    monkeypatch.setattr("pbm.render.pictures.first_page", lambda pdf: bytes(280_000))
+    opening = club.start(THREE_PLAYERS[:1]).latest("Ada")
+    assert set(opening.files) == {"map-Ada.pdf", "roster-Ada.pdf", "guide.pdf"}
+    assert (parts(opening, "image/jpeg"), "cid:" in opening.html) == ([], False)
+    assert len(parts(club.ask("Ada", "MAP"), "image/jpeg")) == 1
+    assert max(path.stat().st_size for path in club.home.glob("mail/sent/new/*")) < 1_000_000
+
+
 def test_a_clubs_broken_twin_gives_way_to_the_shipped_one(club):
     club.write("templates/mail/twin.html", "{{ no_such_thing }}")
     club.prepare()
