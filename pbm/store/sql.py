@@ -15,6 +15,8 @@ from peewee import (
     DoesNotExist,
     Field,
     FieldAccessor,
+    ForeignKeyAccessor,
+    ForeignKeyField,
     Model,
 )
 from pydantic_core import from_json, to_json
@@ -72,6 +74,19 @@ class _JsonField(Field):
 
     def python_value(self, value: str) -> Any:
         return from_json(value)
+
+
+class _RowAccessor(ForeignKeyAccessor):
+    def get_rel_instance(self, instance: Any) -> Any:
+        if self.name not in instance.__rel__ and (key := instance.__data__.get(self.name)) is not None:
+            instance.__rel__[self.name] = self.rel_model.get_by_id(key)
+        return super().get_rel_instance(instance)  # type: ignore[no-untyped-call]
+
+
+class RowField(ForeignKeyField):
+    """A foreign key whose row is fetched in plain SQL."""
+
+    accessor_class = _RowAccessor
 
 
 def time_field(null: bool = False) -> Any:

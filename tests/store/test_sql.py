@@ -72,5 +72,6 @@ def test_a_foreign_key_is_saved_and_followed():
     Seat.create(campaign=Campaign.create(**FIELDS), addresses=[], language="pl", code="X")
     (seat,) = Seat.where("code = ?", "X")
     assert (seat.campaign_id, seat.campaign.name) == (1, "jesień")
+    assert seat.campaign is seat.campaign
     with pytest.raises(DoesNotExist):
         Seat.get_by_id(2)
