@@ -37,6 +37,7 @@ def test_the_facts_decide_a_persons_mail(facts: tuple[str, ...], kind: str, rule
         ({"From": "Mail System <>"}, "bounce-from-nobody"),
         ({"Subject": "Non recapitabile: Turno 2"}, "bounce-subject"),
         ({"Subject": "[EXT] ODPOWIEDŹ AUTOMATYCZNA: Tura 2", "Return_Path": "<>"}, "auto-reply-subject"),
+        ({"Subject": "Assente: Turno 2"}, "absent-with-code"),
         ({"Subject": "Letto: Turno 2"}, "receipt-subject"),
         ({"Auto_Submitted": "auto-replied (vacation)", **GROUP}, "auto-submitted"),
         ({"X_Autoreply": "yes"}, "auto-reply-header"),
@@ -57,6 +58,7 @@ def test_machine_mail_is_known_even_with_a_valid_code(headers: dict[str, str], r
         {"X_Auto_Response_Suppress": "All"},
         {"Subject": "Re: Automatic reply: Turn 2"},
         {"Subject": "Out of office next week, so here is my move"},
+        {"Subject": "Assente: ecco la mossa in anticipo"},
     ],
 )
 def test_a_players_mail_is_not_taken_for_a_machines(headers: dict[str, str]) -> None:
