@@ -4,6 +4,8 @@ import csv
 import os
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import datetime, timedelta
 from email import message_from_bytes
 from email.message import EmailMessage
@@ -143,6 +145,10 @@ class Club:
 
     def player(self, name):
         return self.status()["players"][name]
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.home / "pbm.sqlite")) as connection, connection:
+            return connection.execute(sql).fetchall()
 
     def all_sent(self):
         paths = sorted(self.home.glob("mail/sent/new/*"))

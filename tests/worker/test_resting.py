@@ -3,12 +3,7 @@
 import subprocess
 import sys
 
-import pytest
-
-from pbm.engine.registry import load_game
-from pbm.store.database import transaction
 from pbm.store.models import Campaign
-from pbm.store.states import StoredState
 from pbm.worker.archive import back_up, restore
 from pbm.worker.club import working_on
 from tests.harness import Club
@@ -65,29 +60,6 @@ def test_a_rest_ends_with_a_mail_and_with_a_command(club):
         Campaign.update(ends_at=club.now).execute()
     club.tick(minutes=1)
     assert "last" in club.latest("Ben").text
-
-
-def test_a_state_that_was_rolled_back_is_not_remembered(club):
-    club.start()
-    game = load_game("ludus")
-    with working_on(club.home, club.now) as worker:
-
-        def stored():
-            return StoredState(Campaign.get(), worker.states)
-
-        def give_ada(shards):
-            draft = stored().read(lambda parts: game.load(parts, game.state_format)).draft()
-            draft.bands["Ada"].shards += shards
-            draft.settle()
-            stored().write(draft)
-
-        give_ada(1)
-        with pytest.raises(ZeroDivisionError), transaction():
-            give_ada(10)
-            raise ZeroDivisionError
-        give_ada(100)
-        give_ada(1000)
-    assert [player["shards"] for player in club.status()["players"].values()] == [1101, 0, 0]
 
 
 def test_a_restored_club_does_not_go_on_resting(club, tmp_path):

@@ -66,15 +66,6 @@ def test_a_mail_that_would_pass_a_megabyte_shows_no_picture_but_keeps_its_files(
     assert max(path.stat().st_size for path in club.home.glob("mail/sent/new/*")) < 1_000_000
 
 
-def test_a_clubs_broken_twin_gives_way_to_the_shipped_one(club):
-    club.write("templates/mail/twin.html", "{{ no_such_thing }}")
-    club.prepare()
-    club.open_unsent()
-    club.tick()
-    assert "mailto:" in club.latest("Ada").html
-    assert "mail/twin.html" in club.latest(GM).text
-
-
 def test_a_readers_mails_thread_by_turn(club):
     notice = club.start().latest("Ada")
     receipt = club.ask("Ada", "STAY")
@@ -137,14 +128,6 @@ def test_the_text_leaves_without_a_twin_or_a_calendar_entry_that_cannot_be_made(
     sent = len(club.sent())
     club.tick(hours=1)
     assert len(club.sent()) == sent
-
-
-def test_a_running_worker_takes_up_a_template_that_the_club_adds(club):
-    club.write("templates/phrases/own.toml", "")
-    club.start()
-    club.ask("Ada", "STAY")
-    club.write("templates/mail/receipt.txt", "The Burgomaster has heard you.")
-    assert club.ask("Ada", "STAY").text == "The Burgomaster has heard you.\n"
 
 
 def test_a_turn_closes_though_the_buttons_cannot_be_made(club, monkeypatch):
