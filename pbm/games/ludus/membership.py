@@ -20,8 +20,9 @@ def join(play: Play, player: PlayerId) -> None:
 
 
 def leave(play: Play, player: PlayerId) -> None:
+    """A final result stands."""
     state, turn = play.state, play.state.turn
-    if state.bands.pop(player, None) is None:
+    if state.phase == "finished" or state.bands.pop(player, None) is None:
         return
     for by_player in (turn.moves, turn.trips, turn.dealings, turn.queued_totals, turn.log):
         by_player.pop(player, None)
