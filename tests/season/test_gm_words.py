@@ -129,6 +129,10 @@ def test_reload_reads_new_settings_gms_and_players_or_changes_nothing(club):
     assert "you are in the campaign" in club.sent("Dan")[0].text
 
 
+def test_end_warns_nobody_of_a_last_turn(club):
+    assert "campaign's last" not in club.start().do("END")
+
+
 def test_end_finishes_at_once_and_finish_after_the_turn(club):
     club.start().battle().ask(GM, "END")
     assert club.status()["phase"] == "resolution"

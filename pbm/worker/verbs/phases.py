@@ -33,7 +33,10 @@ def end(act: Act) -> None:
     act.needs_running_campaign()
     act.needs_no_stake()
     act.ask_first(note("sure_to_end"))
+    told = len(act.referee.happenings)
     act.play(LastTurn())
+    # Nobody needs warning of a last turn that ends at once.
+    del act.referee.happenings[told:]
     for _ in range(_MOST_PHASES):
         if not act.referee.finished:
             _close_phase(act)
