@@ -182,7 +182,7 @@ class Ludus(MordheimGame[State]):
 
     def view(self, state: State, viewer: Viewer) -> View:
         if viewer is None or viewer not in state.bands:
-            return {"band": None, "standings": views.standings(state)}
+            return {"band": None, "standings": views.standings(state, views.warbands(state))}
         return views.position(state, viewer)
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:

@@ -18,16 +18,20 @@ class Papers:
         self._turn = state.turn.number
 
     @cached_property
+    def _warbands(self) -> dict[PlayerId, View]:
+        return views.warbands(self.state)
+
+    @cached_property
     def standings(self) -> list[View]:
-        return views.standings(self.state)
+        return views.standings(self.state, self._warbands)
 
     @cached_property
     def summary(self) -> View:
-        return views.turn_summary(self.state)
+        return views.turn_summary(self.state, self._warbands)
 
     @cached_property
     def accounts(self) -> dict[PlayerId, View]:
-        return {player: views.accounts(self.state, player) for player in self.state.bands}
+        return {player: band | views.accounts(self.state, player) for player, band in self._warbands.items()}
 
     @cached_property
     def common_map(self) -> Document:

@@ -9,7 +9,7 @@ from pbm.games.ludus.events import roll_event
 from pbm.games.ludus.figures import SECTIONS
 from pbm.games.ludus.keeping import desk_for, terms_for
 from pbm.games.ludus.moves import move_fault
-from pbm.games.ludus.state import Dealing, Move, Play, Toll, Trip
+from pbm.games.ludus.state import Dealing, Move, Play, State, Toll, Trip
 from pbm.games.mordheim.exploration import explore, location_found, shards_found
 
 
@@ -19,8 +19,9 @@ def lock_moves(play: Play) -> None:
     sequence.take_all_defaults(play)
     state.phase = "resolution"
     roll_event(play)
+    seen = state.glanced()
     # Every trip is walked before any toll is paid, so that a toll received cannot fund a toll owed.
-    turn.trips = {player: _walk(play, player) for player in state.playing}
+    turn.trips = {player: _walk(play, seen, player) for player in seen.playing}
     tolls = [(player, toll) for player, trip in turn.trips.items() for toll in trip.tolls]
     for player, toll in tolls:
         state.bands[player].enter(-toll.amount, note("ledger_toll_paid", place=toll.place, player=toll.collector))
@@ -32,8 +33,7 @@ def lock_moves(play: Play) -> None:
             _ACTIONS[trip.action](play, player)
 
 
-def _walk(play: Play, player: PlayerId) -> Trip:
-    state = play.state
+def _walk(play: Play, state: State, player: PlayerId) -> Trip:
     band = state.bands[player]
     move = state.turn.moves.get(player)
     if move is None:

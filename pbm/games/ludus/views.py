@@ -1,5 +1,7 @@
 """What each reader may see of the state. A sealed move appears only in its own player's position."""
 
+from collections.abc import Mapping
+
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
@@ -53,14 +55,13 @@ def warband(state: State, player: PlayerId) -> View:
     }
 
 
+def warbands(state: State) -> dict[PlayerId, View]:
+    return {player: warband(state, player) for player in state.bands}
+
+
 def accounts(state: State, player: PlayerId) -> View:
     band = state.bands[player]
-    return {
-        **warband(state, player),
-        "opening_gold": band.opening_gold,
-        "ledger": band.ledger,
-        "log": state.turn.log.get(player, []),
-    }
+    return {"opening_gold": band.opening_gold, "ledger": band.ledger, "log": state.turn.log.get(player, [])}
 
 
 def roster(state: State, player: PlayerId) -> View | None:
@@ -100,9 +101,9 @@ def _in_each_language(text: Text) -> str | dict[str, str]:
     return {language: " ".join(one.split()) for language, one in {"en": next(iter(text.values())), **text}.items()}
 
 
-def standings(state: State) -> list[View]:
+def standings(state: State, bands: Mapping[PlayerId, View]) -> list[View]:
     """Equal points share a place."""
-    rows = sorted((warband(state, player) for player in (state.playing or state.bands)), key=lambda row: -row["points"])
+    rows = sorted((bands[player] for player in (state.playing or state.bands)), key=lambda row: -row["points"])
     scores = [row["points"] for row in rows]
     return [{**row, "place": 1 + scores.index(row["points"])} for row in rows]
 
@@ -146,7 +147,7 @@ def event(state: State) -> View | None:
     return {"id": key, "rule": note(f"event_{key}"), "profile": EVENTS[key].profile.split(), "reporting": reporting}
 
 
-def battle(state: State, clash: Clash) -> View:
+def _battle(state: State, clash: Clash, bands: Mapping[PlayerId, View]) -> View:
     scenario = clash.scenario
     choices = note("scenario_list", choices=scenario.choices) if scenario.choices else note("scenario_multiplayer")
     said = [note(f"scenario_by_{scenario.why}", player=scenario.chooser, choices=choices, forced=scenario.choices)]
@@ -161,13 +162,13 @@ def battle(state: State, clash: Clash) -> View:
         "has_event": clash.has_event,
         "result": clash.result.as_note() if clash.result else None,
         "sides": [
-            {**warband(state, player), "footholds_here": state.bands[player].footholds_at(clash.place)}
+            {**bands[player], "footholds_here": state.bands[player].footholds_at(clash.place)}
             for player in clash.players
         ],
     }
 
 
-def turn_summary(state: State) -> View:
+def turn_summary(state: State, bands: Mapping[PlayerId, View]) -> View:
     """The public story of a turn whose moves have locked."""
     turn = state.turn
     return {
@@ -179,7 +180,7 @@ def turn_summary(state: State) -> View:
             {"player": player, "silent": trip.silent, "story": _story(trip, fought=bool(turn.battle_of(player)))}
             for player, trip in turn.trips.items()
         ],
-        "battles": [battle(state, clash) for clash in turn.battles],
+        "battles": [_battle(state, clash, bands) for clash in turn.battles],
         "winners": winners(state),
     }
 
