@@ -28,6 +28,20 @@ class Texts:
             return False
         return f" {' '.join(words)} " in self._joined
 
+    def lines_held(self, lines: Sequence[Phrase]) -> int:
+        """How many of these lines, from the first on, they hold in one run."""
+        run, end = " ", -1
+        for count, words in enumerate(lines):
+            line = f"{' '.join(words)} "
+            run += line
+            if end >= 0 and self._joined.startswith(line, end):
+                end += len(line)
+            elif (start := self._joined.find(run, max(0, end - len(run)))) >= 0:
+                end = start + len(run)
+            else:
+                return count
+        return len(lines)
+
     @cached_property
     def _joined(self) -> str:
         return " | ".join(_remembered(text) if len(text) < _LONGEST_REMEMBERED else _bare(text) for text in self._texts)
@@ -105,11 +119,8 @@ class Echoes:
         start = 0
         while start + _FARTHEST <= len(words):
             end = start
-            for stride in (4 * _FARTHEST, _FARTHEST, 4, 1):
-                while (
-                    (further := max(end + stride, start + _FARTHEST)) <= min(len(words), start + _LONGEST_QUOTATION)
-                ) and self._sent.hold([*chain(*words[start:further])]):
-                    end = further
+            if self._sent.hold(words[start]) and self._sent.hold([*chain(*words[start : start + _FARTHEST])]):
+                end += self._sent.lines_held(words[start : start + _LONGEST_QUOTATION])
             found.update(range(start, end - _FARTHEST + 1))
             # Looking back settles it too, unless the next line may be an example that this one copies.
             behind = range(start + _FARTHEST - 1, end)

@@ -80,18 +80,27 @@ class Stop:
     values: tuple[str, ...]
 
 
-class LineParser:
-    """With `lenient`, a slip or a part of a name counts where it has one meaning."""
+@lru_cache(maxsize=256)
+def _tokens_and_words(line: str) -> tuple[Sequence[Token], Phrase]:
+    found = tokens(line)
+    return found, tuple(token.text for token in found)
 
-    def __init__(self, grammar: Grammar, line: str, lenient: bool = False) -> None:
+
+class LineParser:
+    def __init__(self, grammar: Grammar, line: str) -> None:
         self.grammar = grammar
         self.line = line
-        self.tokens: list[Token] = tokens(line[:_LONGEST_PARSED])
-        self.words: Phrase = tuple(token.text for token in self.tokens)
+        self.tokens, self.words = _tokens_and_words(line[:_LONGEST_PARSED])
         self.stop: Stop | None = None
-        self._lenient = lenient
+        self._lenient = False
         self._tries = 0
         self._dead_ends: set[int] = set()
+
+    def made_lenient(self) -> "LineParser":
+        """A new parser of the line, for which a slip or a part of a name counts where it has one meaning."""
+        other = LineParser(self.grammar, self.line)
+        other._lenient = True
+        return other
 
     def orders(self, start: int) -> list[Order] | None:
         """The orders that make up the whole line from this token on, if any do."""

@@ -70,15 +70,8 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
     if not line:
         return []
     parser = LineParser(grammar, line)
-    start = _after_lead_in(parser)
-    if start >= len(parser.words) or parser.words[start:] == phrase(grammar.speaker or ""):
-        return []
-    if (meant := grammar.vocabulary.alone.get(parser.words[start:])) and "?" not in line:
-        return [order.model_copy(update={"line": line}) for order in LineParser(grammar, meant).orders(0) or []]
-    if orders := parser.orders(start):
-        return orders
-    lenient = LineParser(grammar, line, lenient=True)
-    if orders := lenient.orders(start):
+    start, lenient = _after_lead_in(parser), parser.made_lenient()
+    if (orders := _orders_from(start, parser, lenient)) is not None:
         return orders
     if keyword := next(parser.keywords_at(start), None):
         return failed_order(parser, lenient.stop, start, *keyword)
@@ -87,6 +80,22 @@ def read_line(line: str, grammar: Grammar) -> list[Order] | Problem:
     first = parser.text(start, start + 1)
     looks_like_keyword = len(first) > 2 and first.isupper() and len(parser.words) <= 2 * SHORT_LINE
     return Problem(line=line, why=note("unknown_word", typed=first), kind="doubtful") if looks_like_keyword else []
+
+
+def is_order_line(line: str, grammar: Grammar) -> bool:
+    """Quicker than `read_line`, which goes on to find what is wrong with any other."""
+    parser = LineParser(grammar, line)
+    return bool(_orders_from(_after_lead_in(parser), parser, parser.made_lenient()))
+
+
+def _orders_from(start: int, parser: LineParser, lenient: LineParser) -> list[Order] | None:
+    """None of them for a greeting or a signature; None for any other line that is not all orders."""
+    grammar, line = parser.grammar, parser.line
+    if start >= len(parser.words) or parser.words[start:] == phrase(grammar.speaker or ""):
+        return []
+    if (meant := grammar.vocabulary.alone.get(parser.words[start:])) and "?" not in line:
+        return [order.model_copy(update={"line": line}) for order in LineParser(grammar, meant).orders(0) or []]
+    return parser.orders(start) or lenient.orders(start) or None
 
 
 def groups_of(reading: Reading, specs: Sequence[OrderSpec]) -> Iterator[Group]:

@@ -12,7 +12,7 @@ _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "un
 _PASS_FOR_UTF8 = ("utf-16", "utf-32", "utf-7", "iso2022", "hz")
 
 _POLISH_LETTER_IN_WORD = re.compile(r"(?<=[A-Za-z])[ąćęłńśźżĄĆĘŁŃŚŹŻ]|[ąćęłńśźżĄĆĘŁŃŚŹŻ](?=[A-Za-z])")
-_LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("[\r\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffc]"
@@ -44,7 +44,10 @@ def decode(data: bytes, declared: str = "", language: str = "en") -> str:
 
 def clean(text: str) -> str:
     """Give text plain line ends and spaces and composed accents, and drop what cannot be seen."""
-    text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_BREAK.sub("\n", text)))
+    text = text.replace("\r\n", "\n")
+    # Most text has nothing else to mend, and this tells faster than the patterns do.
+    if not text.replace("\n", "").isprintable() or "\ufffc" in text:
+        text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_BREAK.sub("\n", text)))
     if unicodedata.is_normalized("NFC", text):
         return text
     return _NORMALISING_CHUNK.sub(lambda chunk: unicodedata.normalize("NFC", chunk[0]), text)

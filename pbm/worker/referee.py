@@ -1,8 +1,10 @@
 """One campaign, loaded: gives inputs to its game, and keeps the state, the dice and the journal in step."""
 
 from dataclasses import asdict
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
+
+from pydantic_core import from_json, to_json
 
 from pbm.club.calendar import Calendar
 from pbm.club.campaign_settings import CampaignSettings
@@ -45,6 +47,11 @@ def campaign_named(name: str) -> Campaign:
     raise Refused(note("campaign_not_started", name=name))
 
 
+@lru_cache(maxsize=256)
+def _settings_from(stored: bytes) -> CampaignSettings:
+    return CampaignSettings.model_validate(from_json(stored))
+
+
 class Referee:
     """Lives for one transaction. What it has to tell piles up until `publishing` queues it as mail.
 
@@ -73,7 +80,7 @@ class Referee:
 
     @cached_property
     def settings(self) -> CampaignSettings:
-        return CampaignSettings.model_validate(self.campaign.settings)
+        return _settings_from(to_json(self.campaign.settings))
 
     @cached_property
     def every_seat(self) -> list[Seat]:

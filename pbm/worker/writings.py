@@ -1,7 +1,9 @@
 """What one person newly ordered in a letter: its fresh text, less pbm's echoes, plus what they typed in its quote."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 from pbm.club.sheets import read_upload
 from pbm.engine.echo import Echoes, Texts
@@ -10,7 +12,7 @@ from pbm.engine.notes import Refused, note
 from pbm.engine.orders import NUMERIC, Order
 from pbm.engine.problems import Problem
 from pbm.engine.protocol import Refusal
-from pbm.engine.reading import Reading, read_line, read_orders
+from pbm.engine.reading import Reading, is_order_line, read_orders
 from pbm.engine.text import phrase
 from pbm.mail.letter import Letter
 from pbm.store.models import Outgoing, Seat
@@ -44,15 +46,12 @@ def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoin
     if seat.status == "applicant" and referee.imagine(seat.player or ""):
         return Writing(seat, letter.text, Reading())
     grammar = referee.grammar(seat.player)
-    ours = Texts([*([answered.text] if answered else []), *_latest_texts("outgoing", seat)])
-    said_before = Texts([seat.player or "", *_latest_texts("incoming", seat)])
+    ours = Texts(chain([answered.text] if answered else [], _latest_texts("outgoing", seat)))
+    said_before = Texts(chain([seat.player or ""], _latest_texts("incoming", seat)))
 
     @cache
-    def read(line: str) -> list[Order] | Problem:
-        return read_line(line.strip(), grammar)
-
     def is_order(line: str) -> bool:
-        return isinstance(found := read(line), list) and bool(found)
+        return is_order_line(line.strip(), grammar)
 
     # Our receipts quote the writer's own words and name, so those are no sign of a quotation.
     echoes = Echoes(letter.whole, ours, lambda line: is_order(line) or said_before.hold(phrase(line)))
@@ -93,9 +92,9 @@ def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoin
     return Writing(seat, text, reading, only_thanks)
 
 
-def _latest_texts(table: str, seat: Seat) -> list[str]:
+def _latest_texts(table: str, seat: Seat) -> Iterator[str]:
     latest = run(f"SELECT text FROM {table} WHERE seat_id = ? ORDER BY id DESC LIMIT ?", seat.id, _REMEMBERED_MAILS)
-    return [text for (text,) in latest]
+    yield from (text for (text,) in latest.fetchall())
 
 
 def _lines_of_files(referee: Referee, seat: Seat, letter: Letter) -> tuple[list[str], list[Problem]]:
