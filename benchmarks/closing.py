@@ -40,7 +40,7 @@ def measure(bench: Bench) -> list[Row]:
         _check(run, players, len(documents))
         return took
 
-    floor, took = in_turns(1, lambda: process(floor_command)[0], work)
+    floor, took = in_turns(bench.scaled(3), lambda: process(floor_command)[0], work)
     megabytes = max(peaks)
     also = [
         (f"{megabytes:.0f} MB, of {_MOST_MEGABYTES}", megabytes < _MOST_MEGABYTES),

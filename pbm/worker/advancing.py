@@ -22,6 +22,9 @@ from pbm.worker.writings import Writing
 
 log = logging.getLogger(__name__)
 
+# Each is still undone alone if it fails. A crash leaves them all unread, and no answer is sent before their commit.
+_MAILS_TO_A_COMMIT = 25
+
 
 def advance(club: Club) -> None:
     """Call it only once the inbox has been read up to now: a deadline never closes blind."""
@@ -33,8 +36,10 @@ def advance(club: Club) -> None:
         troubles.clear(troubles.INBOX)
     waiting = _unread()
     while True:
-        for incoming_id in waiting:
-            _take_mail(club, Incoming.get_by_id(incoming_id))
+        for first in range(0, len(waiting), _MAILS_TO_A_COMMIT):
+            with transaction():
+                for incoming_id in waiting[first : first + _MAILS_TO_A_COMMIT]:
+                    _take_mail(club, Incoming.get_by_id(incoming_id))
         for campaign in _with_deadlines():
             close_due(club, campaign.id, before=None)
         # A mail that had to wait for a deadline may be free now.

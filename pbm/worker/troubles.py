@@ -80,7 +80,7 @@ def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -
 
 @contextmanager
 def contained(on_failure: Callable[[Note], None]) -> Iterator[None]:
-    """One transaction, whose failure is rolled back and stops nothing else. A failing database stops everything."""
+    """A failure inside it is rolled back alone, and stops nothing else. A failing database stops everything."""
     try:
         with transaction():
             yield

@@ -89,6 +89,16 @@ def test_a_pdf_that_fails_holds_up_no_mail(club, monkeypatch):
     assert "attachments could not be made" in club.latest("Ben").text
 
 
+def test_a_mail_that_is_set_aside_undoes_none_of_those_committed_with_it(club, monkeypatch):
+    club.start()
+    break_game(monkeypatch, lambda _, given: isinstance(given, Orders) and given.orders[0].word == "DESTINATION")
+    for text in ("GOLD +1", f"GOLD +2\n{MOVE}", "GOLD +4"):
+        club.post("Ada", text)
+        club.wait(minutes=1)
+    assert [fault.kind for fault in club.tick()] == ["trouble_mail"]
+    assert club.status()["players"]["Ada"]["gold"] == 20 + 1 + 4
+
+
 def test_a_full_disk_loses_no_order(club, monkeypatch):
     club.start().post("Ada", "GOLD +5")
     execute = peewee.SqliteDatabase.execute_sql
