@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.clubs import BotClub
-from benchmarks.measuring import Bench, Row, Took, afresh, expect, in_turns, peak_megabytes, process, stopwatch
+from benchmarks.measuring import Bench, Row, Took, afresh, expect, in_turns, peak_megabytes, process
 from pbm import shipped
 from pbm.worker.tick import tick
 
@@ -31,17 +31,14 @@ def measure(bench: Bench) -> list[Row]:
     (bench.folder / "pages.json").write_text(json.dumps(list(dict.fromkeys(pages))))
     floor_command = [sys.executable, "-c", _FLOOR, str(bench.folder / "pages.json"), f"{shipped.TEMPLATES.as_uri()}/"]
 
-    peaks = []
-
     def work() -> Took:
-        command = ready.copied_to(run.home).tick_command
-        with stopwatch() as took:
-            peaks.append(peak_megabytes(*command))
+        took = process(*ready.copied_to(run.home).tick_command)[0]
         _check(run, players, len(documents))
         return took
 
-    floor, took = in_turns(bench.scaled(3), lambda: process(floor_command)[0], work)
-    megabytes = max(peaks)
+    floor, took = in_turns(bench.scaled(5), lambda: process(floor_command)[0], work)
+    # In a run of its own, since watching a process costs CPU time that the floor would not pay.
+    megabytes = peak_megabytes(*ready.copied_to(run.home).tick_command)
     also = [
         (f"{megabytes:.0f} MB, of {_MOST_MEGABYTES}", megabytes < _MOST_MEGABYTES),
         (f"each of {len(set(documents))} PDFs made once", len(set(documents)) == len(documents)),

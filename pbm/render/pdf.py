@@ -1,6 +1,7 @@
 """HTML to PDF. WeasyPrint is slow to import, so only a tick that has a PDF to make imports this module."""
 
 import atexit
+import gc
 import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -40,6 +41,8 @@ class _TemplateFiles(URLFetcher):  # type: ignore[misc]
 def make_pdf(html: str, folders: Sequence[Path]) -> bytes:
     html, inlays = cut_out(html)
     pdf, pages = _printed(html, folders, partial(wrap_pages, inlays))
+    # The laid-out pages are garbage full of cycles, and cheapest to free while they are young.
+    gc.collect(0)
     return lay_in(pdf, pages, inlays, lambda sheet: _printed_once(sheet, tuple(folders))) if inlays else pdf
 
 
