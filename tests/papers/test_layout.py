@@ -91,6 +91,13 @@ def test_a_battle_sheet_fits_one_page_and_a_roster_two(club, game):
     assert_well_made(roster, LONG, "Bohaterowie", "Stronnicy")
 
 
+def test_a_roster_has_a_space_between_an_absence_and_the_gear(club):
+    club.write("campaigns/autumn/rosters/Ada.txt", "HERO Hans, Captain: sword; games to miss 2")
+    club.start().do("RESOLVE")
+    assert club.tick() == []
+    assert "Misses the next 2 games. Sword" in page_text(printed(club, "roster-Ada")[0])
+
+
 def test_the_gms_report_opens_with_decisions_standings_and_chart(club):
     club.configure('language = "it"')
     club.start().do("RESOLVE")
