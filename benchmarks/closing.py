@@ -10,7 +10,7 @@ from unittest.mock import patch
 from benchmarks.clubs import BotClub
 from benchmarks.measuring import Bench, Row, Took, afresh, expect, in_turns, peak_megabytes, process
 from pbm import shipped
-from pbm.worker.tick import tick
+from pbm.worker.tick.run import tick
 
 _TURN = 2
 _MOST_MEGABYTES = 300

@@ -21,14 +21,14 @@ from pbm.engine.protocol import Option
 from pbm.engine.registry import load_game
 from pbm.store.database import DATABASE_FILE
 from pbm.store.models import Campaign, Outgoing, Seat
-from pbm.worker import deadlines
-from pbm.worker.club import looking_at
-from pbm.worker.referee import Referee
-from pbm.worker.scaffolding import write_campaign
-from pbm.worker.speech import Voice
-from pbm.worker.starting import start
-from pbm.worker.tick import tick
-from tests.servers import ImapServer
+from pbm.worker.campaign import deadlines
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.commands.scaffold import write_campaign
+from pbm.worker.commands.start import start
+from pbm.worker.runtime.open_club import looking_at
+from pbm.worker.runtime.renderer import Voice
+from pbm.worker.tick.run import tick
+from tests.support.servers import ImapServer
 
 GAME = "ludus"
 ADDRESS = "info@club.example"

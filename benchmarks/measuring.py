@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import TypeVar
 
-from tests.servers import ImapServer
+from tests.support.servers import ImapServer
 
 Result = TypeVar("Result")
 

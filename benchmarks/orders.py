@@ -11,10 +11,10 @@ from pathlib import Path
 from benchmarks.clubs import GAME, BotClub, legal_moves
 from benchmarks.measuring import Bench, Row, Took, afresh, expect, in_turns, stopwatch
 from pbm.engine.registry import load_game
-from pbm.worker.club import working_on
-from pbm.worker.outbox import RECEIPT
-from pbm.worker.tick import catch_up
-from tests.servers import ImapServer
+from pbm.worker.runtime.open_club import working_on
+from pbm.worker.runtime.outbox import RECEIPT
+from pbm.worker.tick.run import catch_up
+from tests.support.servers import ImapServer
 
 _PLAYERS = 10
 _MAILS_EACH = 10
@@ -65,7 +65,7 @@ def read_mail(home: Path, now: datetime) -> Took:
     # Like the floor's, its clock starts after the imports. The command line's sets up the garbage collector.
     load_game(GAME)
     import pbm.cli
-    import pbm.worker.advancing  # noqa: F401
+    import pbm.worker.tick.advance  # noqa: F401
 
     with stopwatch() as took, working_on(home, now) as club:
         expect(catch_up(club) and not club.faults, str(club.faults))

@@ -8,8 +8,8 @@ from hypothesis import settings
 from typer.testing import CliRunner
 
 from pbm.cli.app import app
-from tests.copying_club import CopyingClub, Shelf
-from tests.harness import START, Club
+from tests.support.copying_club import CopyingClub, Shelf
+from tests.support.harness import START, Club
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

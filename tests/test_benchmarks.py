@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.servers import dovecot_available
+from tests.support.servers import dovecot_available
 
 
 @pytest.mark.slow

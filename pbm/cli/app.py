@@ -9,28 +9,28 @@ from typing import Annotated
 
 import typer
 
-from pbm.cli import keeping, playing, setting_up, tools
+from pbm.cli import backup_commands, campaign_commands, setup_commands, tool_commands
 from pbm.cli.output import LOG_TIME, Terminal
 from pbm.cli.parameters import club_folder
 
 _FIRST_STEPS = ("init", "new autumn", "check", "start autumn", "run")
 _EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
-    tools.demo: ("demo", "--home trial demo --language it"),
-    setting_up.init: ("init", "init --address info@club.example --language it --timezone Europe/Rome"),
-    setting_up.new: ("new autumn", "new autumn --game GAME"),
-    setting_up.check: ("check",),
-    setting_up.start: ("start autumn",),
-    setting_up.guide: ("guide", "guide autumn --language pl"),
-    playing.tick: ("tick", "-v tick", "--home ~/club tick"),
-    playing.run: ("run", "-v run --every 60"),
-    playing.do: ('do autumn "EXTEND 2 days"', "do autumn HELP", "do autumn STATUS --as Ada"),
-    playing.status: ("status", "status autumn --json"),
-    tools.explain: ("explain reply.eml",),
-    tools.simulate: ("simulate --game GAME --players 6 --turns 4 --seed 1",),
-    tools.verify: ("verify dice.json",),
-    keeping.backup: ("backup club.zip",),
-    keeping.restore: ("--home new-club restore club.zip",),
-    keeping.export: ("export autumn",),
+    tool_commands.demo: ("demo", "--home trial demo --language it"),
+    setup_commands.init: ("init", "init --address info@club.example --language it --timezone Europe/Rome"),
+    setup_commands.new: ("new autumn", "new autumn --game GAME"),
+    setup_commands.check: ("check",),
+    setup_commands.start: ("start autumn",),
+    setup_commands.guide: ("guide", "guide autumn --language pl"),
+    campaign_commands.tick: ("tick", "-v tick", "--home ~/club tick"),
+    campaign_commands.run: ("run", "-v run --every 60"),
+    campaign_commands.do: ('do autumn "EXTEND 2 days"', "do autumn HELP", "do autumn STATUS --as Ada"),
+    campaign_commands.status: ("status", "status autumn --json"),
+    tool_commands.explain: ("explain reply.eml",),
+    tool_commands.simulate: ("simulate --game GAME --players 6 --turns 4 --seed 1",),
+    tool_commands.verify: ("verify dice.json",),
+    backup_commands.backup: ("backup club.zip",),
+    backup_commands.restore: ("--home new-club restore club.zip",),
+    backup_commands.export: ("export autumn",),
 }
 
 

@@ -16,7 +16,7 @@ from pbm.engine.notes import Fault, Note, Refused, note
 
 if TYPE_CHECKING:
     from pbm.render.wording import Wording
-    from pbm.worker.checking import Finding
+    from pbm.worker.commands.check import Finding
 
 LOG_TIME = "%Y-%m-%d %H:%M:%S"
 
@@ -78,7 +78,7 @@ class Terminal:
     def _load_wordings(self) -> list["Wording"]:
         from pbm.club.settings import locale_of
         from pbm.engine.registry import default_game, game_names, load_game
-        from pbm.worker.speech import Voice
+        from pbm.worker.runtime.renderer import Voice
 
         language, zone = locale_of(self.home)
         first = self.game or default_game()

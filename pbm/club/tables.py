@@ -10,9 +10,9 @@ from pbm.club.fields import is_address
 from pbm.club.sheets import read_upload
 from pbm.club.text_files import read_bytes
 from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.parsing.vocabulary import Vocabulary
 from pbm.engine.setup import Column, Grid, Row
 from pbm.engine.text import phrase
-from pbm.engine.vocabulary import Vocabulary
 
 _TITLE_ROWS = 30
 _EMPTY = ("", "-", "–", "—", "n/a", "na", "null")

@@ -8,8 +8,8 @@ from typing import Any
 from pbm import shipped
 from pbm.club.fields import LANGUAGES
 from pbm.club.toml_files import TomlFile
+from pbm.engine.parsing.vocabulary import Vocabulary, WordFile
 from pbm.engine.protocol import Game
-from pbm.engine.vocabulary import Vocabulary, WordFile
 
 
 def layers(overrides: Path | None, game_name: str, game_folders: Sequence[Path], shared: Path) -> list[Path]:

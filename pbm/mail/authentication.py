@@ -2,8 +2,8 @@
 
 import re
 
-from pbm.mail.headers import LONGEST_VALUE, addresses, without_comments
-from pbm.mail.letter import Letter
+from pbm.mail.parsing.headers import LONGEST_VALUE, addresses, without_comments
+from pbm.mail.parsing.parsed_mail import Letter
 
 UNNAMED_SERVER = "unnamed"
 """The id to configure for Microsoft's servers, which leave theirs out."""

@@ -14,8 +14,8 @@ from functools import lru_cache
 from typing import Any
 
 from pbm.mail.addresses import ascii_address
-from pbm.mail.charsets import one_line
-from pbm.mail.headers import MESSAGE_ID
+from pbm.mail.parsing.charsets import one_line
+from pbm.mail.parsing.headers import MESSAGE_ID
 
 OWN_HEADER = "X-PBM"
 

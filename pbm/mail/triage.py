@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pbm.mail.rules import Table, load_rules
+from pbm.mail.rule_files import Table, load_rules
 
 if TYPE_CHECKING:
-    from pbm.mail.letter import Letter
+    from pbm.mail.parsing.parsed_mail import Letter
 
 KINDS = ("game", "machine", "other")
 FACTS = ("own", "code", "known-sender", "orders", "join", "answers-us")

@@ -10,11 +10,11 @@ from itertools import count
 from math import ceil, dist, floor
 from typing import Any
 
-from pbm.render.maps import svg
-from pbm.render.maps.emblems import colour, emblem
-from pbm.render.maps.geometry import Box, Point
-from pbm.render.maps.lettering import shorten, text_width
-from pbm.render.maps.svg import Ink, Mark, Shape, Words
+from pbm.render.maps.graphics import svg
+from pbm.render.maps.graphics.emblems import colour, emblem
+from pbm.render.maps.graphics.geometry import Box, Point
+from pbm.render.maps.graphics.lettering import shorten, text_width
+from pbm.render.maps.graphics.svg import Ink, Mark, Shape, Words
 
 # A unit is about a point on A4.
 _WIDTH = 516

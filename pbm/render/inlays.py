@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pydyf
 import pypdfium2
 
-from pbm.render.maps.svg import SEAM
+from pbm.render.maps.graphics.svg import SEAM
 
 _INLAID = re.compile(r'<svg class="inlaid" viewBox="0 0 ([\d.]+) ([\d.]+)"([^>]*)>(.*?)</svg>', re.DOTALL)
 _POINTS_PER_PIXEL = 0.75

@@ -15,7 +15,7 @@ from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import Fault, Note
 from pbm.engine.orders import Order, OrderSpec, order, slots_among
-from pbm.engine.vocabulary import BASE_LANGUAGE, Vocabulary
+from pbm.engine.parsing.vocabulary import BASE_LANGUAGE, Vocabulary
 from pbm.render.catalogue import Catalogue, Phrase
 
 _EXAMPLE = re.compile(r"\[\[(.+?)\]\]")

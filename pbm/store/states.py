@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
-from pbm.engine.drafting import Drafted
+from pbm.engine.copy_on_write import Drafted
 from pbm.store.models import Campaign
 from pbm.store.sql import run
 

@@ -9,7 +9,7 @@ import pytest
 from pbm.club.settings import read_settings
 from pbm.engine.notes import Refused
 from pbm.engine.registry import load_game
-from pbm.worker.speech import Voice
+from pbm.worker.runtime.renderer import Voice
 
 PLAYERS = "campaigns/autumn/players.csv"
 ROWS = [["name", "email", "type", "gold", "rating", "camp"], ["Niccolò", "n@players.example", "pirates", 20, 95, 30]]

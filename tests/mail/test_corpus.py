@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from tests.mail.samples import mail, read, verdict
+from tests.support.paths import SHARED
 
-CORPUS = Path(__file__).resolve().parents[3] / "shared" / "mail" / "corpus"
+CORPUS = SHARED / "mail" / "corpus"
 MACHINE_MAIL_AMONG_HUMAN = {"raw_email_with_mimepart_without_content_type.eml", "raw_email_trailing_dot.eml"}
 
 pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="the mail corpus is not beside this checkout")

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from pbm.mail.letter import read_letter
-from pbm.mail.quotes import QuoteMarkers
-from pbm.mail.rules import RulesError
+from pbm.mail.parsing.parsed_mail import read_letter
+from pbm.mail.quoting.markers import QuoteMarkers
+from pbm.mail.rule_files import RulesError
 from pbm.mail.triage import Triage, Verdict
 from pbm.shipped import MAILBOX_RULES
 from tests.mail.samples import TRIAGE, mail, read, verdict

@@ -12,7 +12,7 @@ from pbm.store.database import opened, transaction
 from pbm.store.migrations import MIGRATIONS
 from pbm.store.models import Campaign
 from pbm.store.states import StoredState
-from pbm.worker.club import working_on
+from pbm.worker.runtime.open_club import working_on
 
 
 def test_the_database_is_its_owners_alone_and_the_journal_only_grows(club):

@@ -5,7 +5,7 @@ from peewee import DoesNotExist, Model
 
 from pbm.store.database import opened
 from pbm.store.models import Campaign, Seat
-from tests.harness import START
+from tests.support.harness import START
 
 FIELDS = {
     "name": "jesień",

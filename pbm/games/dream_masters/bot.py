@@ -5,7 +5,7 @@ from random import Random
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId
 from pbm.games.dream_masters import casting, hyperboles, piles
-from pbm.games.dream_masters.cards import WHOLE_GEM, Card
+from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card
 from pbm.games.dream_masters.options import Choice, orders_of, turn_choices
 from pbm.games.dream_masters.state import FULL_SOUL, State
 

@@ -3,7 +3,7 @@
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
 from pbm.games.dream_masters import actions, hyperboles, piles
-from pbm.games.dream_masters.effects import RULING, Effect
+from pbm.games.dream_masters.cards.effects import RULING, Effect
 from pbm.games.dream_masters.state import Play, State, Task
 
 _ONE_AT_A_TIME = ("memory", "hyperbole", "fragment")

@@ -6,8 +6,8 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal
 from pbm.games.dream_masters import hyperboles, odds, piles, seating
-from pbm.games.dream_masters.cards import WHOLE_GEM, CardId, hyperboles_of
-from pbm.games.dream_masters.effects import LARGEST_AMOUNT, STATS, Effect
+from pbm.games.dream_masters.cards.card import WHOLE_GEM, CardId, hyperboles_of
+from pbm.games.dream_masters.cards.effects import LARGEST_AMOUNT, STATS, Effect
 from pbm.games.dream_masters.state import FRAGMENT, FULL_SOUL, Play, State, Task
 
 _TABLE_FIELDS = {"turn": "player", "winner": "player", "nemesis": "nemesis", "land": "land", "memory": "memory"}

@@ -8,9 +8,9 @@ from pbm.engine.protocol import Refusal
 from pbm.engine.setup import PLAYERS_FILE, Column, Setup
 from pbm.engine.text import fold
 from pbm.games.dream_masters import piles
-from pbm.games.dream_masters.cards import Card, CardId, Cards, hyperboles_of, of_kind
+from pbm.games.dream_masters.cards.card import Card, CardId, Cards, hyperboles_of, of_kind
+from pbm.games.dream_masters.cards.sheet import CARD_COLUMNS, CARDS_FILE, cards_of, starter_cards, writer_named
 from pbm.games.dream_masters.flow import set_last_round
-from pbm.games.dream_masters.sheet import CARD_COLUMNS, CARDS_FILE, cards_of, starter_cards, writer_named
 from pbm.games.dream_masters.state import FEWEST_PLAYERS, MOST_PLAYERS, Play, Rules
 
 TABLES = {PLAYERS_FILE: (Column("writer"),), CARDS_FILE: CARD_COLUMNS}

@@ -36,7 +36,8 @@ from pbm.engine.protocol import (
     Withdraw,
 )
 from pbm.engine.setup import PLAYERS_FILE, Column, Setup
-from pbm.games.dream_masters import bot, corrections, files, flow, options, orders, reports, seating, sheet, views
+from pbm.games.dream_masters import bot, corrections, files, flow, options, orders, reports, seating, views
+from pbm.games.dream_masters.cards import sheet
 from pbm.games.dream_masters.state import Play, Rules, State
 
 

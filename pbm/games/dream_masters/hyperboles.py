@@ -3,8 +3,8 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.dream_masters import piles
-from pbm.games.dream_masters.cards import Card, CardId
-from pbm.games.dream_masters.effects import Effect
+from pbm.games.dream_masters.cards.card import Card, CardId
+from pbm.games.dream_masters.cards.effects import Effect
 from pbm.games.dream_masters.state import Play, State, Task, Trigger
 
 _CANCELS = {"counter": ("resolve",), "stop": ("fight", "challenge")}

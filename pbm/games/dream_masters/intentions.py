@@ -6,7 +6,7 @@ from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.dream_masters import actions, hyperboles, odds, piles, views
-from pbm.games.dream_masters.effects import ATTACKS, STATS
+from pbm.games.dream_masters.cards.effects import ATTACKS, STATS
 from pbm.games.dream_masters.options import options, triggers_for
 from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, TRIGGERS, Condition, Plan, State, Task
 

@@ -5,8 +5,8 @@ from itertools import product
 from typing import NamedTuple
 
 from pbm.engine.protocol import PlayerId
-from pbm.games.dream_masters.cards import Card
-from pbm.games.dream_masters.effects import ATTACKS, DEFENCES, STATS
+from pbm.games.dream_masters.cards.card import Card
+from pbm.games.dream_masters.cards.effects import ATTACKS, DEFENCES, STATS
 from pbm.games.dream_masters.state import State
 
 HOME_BONUS = 2

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pbm.engine.orders import order
 from pbm.engine.protocol import Option, PlayerId
 from pbm.games.dream_masters import actions, hyperboles, odds
-from pbm.games.dream_masters.cards import Card
+from pbm.games.dream_masters.cards.card import Card
 from pbm.games.dream_masters.state import NEMESIS, Plan, State
 
 

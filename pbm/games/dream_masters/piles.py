@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
-from pbm.games.dream_masters.cards import Card, CardId
+from pbm.games.dream_masters.cards.card import Card, CardId
 from pbm.games.dream_masters.state import FRAGMENT, FULL_SOUL, Play, State, Task
 
 

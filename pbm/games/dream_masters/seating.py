@@ -5,10 +5,10 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.setup import Setup
 from pbm.games.dream_masters import casting, piles
-from pbm.games.dream_masters.cards import CardId, of_kind
-from pbm.games.dream_masters.effects import RULING
+from pbm.games.dream_masters.cards.card import CardId, of_kind
+from pbm.games.dream_masters.cards.effects import RULING
+from pbm.games.dream_masters.cards.sheet import cards_of, starter_cards, writer_named
 from pbm.games.dream_masters.files import decks_of
-from pbm.games.dream_masters.sheet import cards_of, starter_cards, writer_named
 from pbm.games.dream_masters.state import FEWEST_PLAYERS, MOST_PLAYERS, Play, Rules, Seat, State
 
 

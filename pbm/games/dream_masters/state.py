@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId, Step
-from pbm.games.dream_masters.cards import WHOLE_GEM, Card, CardId
-from pbm.games.dream_masters.effects import Effect
+from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card, CardId
+from pbm.games.dream_masters.cards.effects import Effect
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
 FULL_SOUL = 5

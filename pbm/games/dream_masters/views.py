@@ -5,7 +5,7 @@ from itertools import groupby
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Names, PlayerId, View, Viewer
 from pbm.games.dream_masters import flow, hyperboles, odds, piles
-from pbm.games.dream_masters.cards import Card, hyperboles_of, of_kind
+from pbm.games.dream_masters.cards.card import Card, hyperboles_of, of_kind
 from pbm.games.dream_masters.options import card_options, orders_of, turn_choices
 from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, State
 

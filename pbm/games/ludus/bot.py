@@ -7,18 +7,20 @@ from pbm.engine.board import MAP_FILE
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId, SampleFiles
 from pbm.engine.setup import PLAYERS_FILE
-from pbm.games.ludus import camps, sequence
-from pbm.games.ludus.campaign_files import MISSION_FILE
-from pbm.games.ludus.events import offer_wait
+from pbm.games.ludus.city import camps
+from pbm.games.ludus.city.events import offer_wait
+from pbm.games.ludus.city.modifiers import house_terms, reading_desk
+from pbm.games.ludus.city.moves import move_options
 from pbm.games.ludus.figures import DATA, is_camp, shipped_map, shipped_rows
-from pbm.games.ludus.keeping import house_terms, reading_desk
-from pbm.games.ludus.moves import move_options
+from pbm.games.ludus.players.campaign_files import MISSION_FILE
 from pbm.games.ludus.state import Rules, State
-from pbm.games.mordheim import bot, choices
-from pbm.games.mordheim.book import SPECIAL_ITEMS, book_for
-from pbm.games.mordheim.figures import WARBAND_TYPES
-from pbm.games.mordheim.names import joined, worded_order
-from pbm.games.mordheim.roster_folder import ROSTERS
+from pbm.games.ludus.turn import post_battle
+from pbm.games.mordheim.campaign import bot
+from pbm.games.mordheim.campaign.roster_folder import ROSTERS
+from pbm.games.mordheim.orders import choices
+from pbm.games.mordheim.tables.figures import WARBAND_TYPES
+from pbm.games.mordheim.tables.names import joined, worded_order
+from pbm.games.mordheim.tables.rulebook import SPECIAL_ITEMS, book_for
 
 # Three warbands in a camp of two entrances must meet in the first turn.
 _CAMPS = ("30", "30", "30", "1", "2", "9", "1", "2", "9")
@@ -72,7 +74,7 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
     report: list[Order] = []
     if battle and reports:
         report += (order("AGREE"),) if battle.standing_claim else chance.choice(battle.options(player))
-    if band.roster and sequence.battle_ahead(state, player) and player not in turn.casualties:
+    if band.roster and post_battle.battle_ahead(state, player) and player not in turn.casualties:
         report += bot.sample_report(band.roster, chance)
     groups += [tuple(report)] if report else answers
     if band.roster and player in turn.dealings and not band.choices:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from pbm.engine.setup import Row
-from pbm.games.mordheim.figures import Alignment, Figures, read_table, read_toml
-from pbm.games.mordheim.terms import Terms
+from pbm.games.mordheim.tables.figures import Alignment, Figures, read_table, read_toml
+from pbm.games.mordheim.tables.modifiers import Terms
 
 DATA = Path(__file__).parent / "data"
 _DISTRICTS = 40

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from pbm import shipped
+from pbm.engine.copy_on_write import glance
 from pbm.engine.dice import Dice, RollSpec
-from pbm.engine.drafting import glance
 from pbm.engine.lazy_list import LazyList
 from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
@@ -35,35 +35,25 @@ from pbm.engine.protocol import (
     Withdraw,
 )
 from pbm.engine.setup import Column, Setup
-from pbm.games.ludus import (
-    approvals,
-    battles,
-    bot,
-    corrections,
-    counter,
-    dealings,
-    enrolment,
-    events,
-    membership,
-    moves,
-    phases,
-    reports,
-    views,
-)
-from pbm.games.ludus.campaign_files import FILE_PATTERNS
-from pbm.games.ludus.executions import EXECUTE_SPEC
+from pbm.games.ludus import bot
+from pbm.games.ludus.city import events, moves
+from pbm.games.ludus.city.executions import EXECUTE_SPEC
+from pbm.games.ludus.city.modifiers import reading_desk
 from pbm.games.ludus.figures import PLACES
-from pbm.games.ludus.keeping import reading_desk
-from pbm.games.ludus.papers import Papers
+from pbm.games.ludus.players import approvals, corrections, enrolment
+from pbm.games.ludus.players.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.state import Play, Rules, State
-from pbm.games.mordheim.aftermath import CASUALTY_SPECS
-from pbm.games.mordheim.battle import REPORT_SPECS, RULING_SPECS
-from pbm.games.mordheim.choices import CHOICE_SPECS
-from pbm.games.mordheim.desk import ROSTER_ROLLS, Desk
-from pbm.games.mordheim.game import MordheimGame
-from pbm.games.mordheim.roster_lines import ROSTER_SPECS
-from pbm.games.mordheim.shopping import SHOPPING_SPECS
-from pbm.games.mordheim.totals import TOTALS_SPECS
+from pbm.games.ludus.turn import battles, membership, paper_totals, phases, shopping
+from pbm.games.ludus.views import mails, state_views
+from pbm.games.ludus.views.documents import Papers
+from pbm.games.mordheim.campaign.battle import REPORT_SPECS, RULING_SPECS
+from pbm.games.mordheim.campaign.game import MordheimGame
+from pbm.games.mordheim.orders.choices import CHOICE_SPECS
+from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
+from pbm.games.mordheim.post_battle.sequence import CASUALTY_SPECS
+from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
+from pbm.games.mordheim.warband.context import ROSTER_ROLLS, Desk
+from pbm.games.mordheim.warband.totals import TOTALS_SPECS
 
 # Groups run in this order, so that one mail can name a type, a camp and then a roster, or a move and its shopping.
 _PLAYER_SPECS = (
@@ -116,11 +106,11 @@ class Ludus(MordheimGame[State]):
         play = Play(enrolment.opening_state(setup), dice=dice)
         phases.proceed(play)
         if play.state.phase == "setup":
-            play.reports += reports.invitation(play.state)
+            play.reports += mails.invitation(play.state)
         return play
 
     def handle(self, state: State, given: Input, dice: Dice) -> Step[State] | Refusal:
-        if isinstance(given, Proceed) and state.phase == "move" and not reports.has_unseen_choices(state):
+        if isinstance(given, Proceed) and state.phase == "move" and not mails.has_unseen_choices(state):
             # It follows every mail, and moves wait for their deadline.
             return Step(state)
         play = Play(state.draft(), dice=dice)
@@ -152,7 +142,7 @@ class Ludus(MordheimGame[State]):
             return refusal
         play.state.recount()
         if isinstance(given, Proceed | Close | Resolve):
-            reports.follow_up(play, state.turn.log)
+            mails.follow_up(play, state.turn.log)
         play.state.settle()
         return play
 
@@ -172,18 +162,18 @@ class Ludus(MordheimGame[State]):
         if not state.bands[player].first_turn:
             return enrolment.camp_options(state)
         if state.phase != "resolution":
-            return [*moves.move_options(state, player), *counter.options(state, player)]
+            return [*moves.move_options(state, player), *shopping.options(state, player)]
         turn = state.turn
         battle = turn.battle_of(player)
         words = ["UNCHANGED"] if player in turn.dealings and not state.bands[player].roster else []
         words += ["ACCEPT", "DECLINE"] if turn.offer and turn.offer.player == player else []
         reporting = battle.options(player) if battle else []
-        return [*reporting, *((order(word),) for word in words), *counter.options(state, player)]
+        return [*reporting, *((order(word),) for word in words), *shopping.options(state, player)]
 
     def view(self, state: State, viewer: Viewer) -> View:
         if viewer is None or viewer not in state.bands:
-            return {"band": None, "standings": views.standings(state, views.warbands(state))}
-        return views.position(state, viewer)
+            return {"band": None, "standings": state_views.standings(state, state_views.warbands(state))}
+        return state_views.position(state, viewer)
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:
         return Papers(state).on_request(viewer, topic)
@@ -192,7 +182,7 @@ class Ludus(MordheimGame[State]):
         return {"section": {key: [place.name] if place.name else [] for key, place in state.board.places.items()}}
 
     def status(self, state: State) -> View:
-        return views.status(state)
+        return state_views.status(state)
 
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> SampleFiles:
         return bot.sample_files(players, chance, for_bots)
@@ -227,7 +217,7 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         raise Refusal(note("not_playing", player=player), orders[0].line)
     band, group = glance(state.bands)[player], _GROUP_OF[orders[0].word]
     if group == "shopping":
-        counter.take_shopping(play, player, orders, confirmed)
+        shopping.take_shopping(play, player, orders, confirmed)
         return
     if group == "battle":
         battles.take_report(play, player, orders, confirmed)
@@ -238,9 +228,9 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         state.bands[player].supplied(*(given.word.lower() for given in orders))
     takers = {
         "details": enrolment.take_details,
-        "totals": counter.take_totals if band.roster else dealings.take_totals,
+        "totals": shopping.take_totals if band.roster else paper_totals.take_totals,
         "roster": approvals.take_roster,
-        "choices": counter.take_choices,
+        "choices": shopping.take_choices,
         "move": moves.take_move if band.first_turn else enrolment.choose_camp,
         "offer": events.answer_offer,
     }
@@ -248,4 +238,4 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
     if group == "roster" and not band.camp:
         play.answer.append(note("camp_is_next", camps=state.camps, example=order("CAMP", state.camps[-1])))
     if group == "move" and band.first_turn:
-        counter.follow_move(play, player)
+        shopping.follow_move(play, player)

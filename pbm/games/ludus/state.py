@@ -7,16 +7,16 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.board import Board
-from pbm.engine.drafting import those
+from pbm.engine.copy_on_write import those
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.figures import is_camp
-from pbm.games.mordheim.battle import Battle
-from pbm.games.mordheim.campaign import Campaign, CampaignPlay, TurnRecord
-from pbm.games.mordheim.enrolment import Appraisal
-from pbm.games.mordheim.tracks import Tracks
-from pbm.games.mordheim.warband import Warband
+from pbm.games.mordheim.campaign.battle import Battle
+from pbm.games.mordheim.campaign.enrolment import Appraisal
+from pbm.games.mordheim.campaign.state import Campaign, CampaignPlay, TurnRecord
+from pbm.games.mordheim.campaign.tracks import Tracks
+from pbm.games.mordheim.warband.warband import Warband
 
 
 class Rules(BaseModel):

@@ -7,15 +7,17 @@ from pbm.engine.board import MAP_FILE
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId, SampleFiles
 from pbm.engine.setup import PLAYERS_FILE
-from pbm.games.mordheim import bot, choices
-from pbm.games.mordheim.book import book_for
-from pbm.games.mordheim.figures import WARBAND_TYPES
-from pbm.games.mordheim.roster_folder import ROSTERS
-from pbm.games.territories import alliances, files, moves, results
+from pbm.games.mordheim.campaign import bot
+from pbm.games.mordheim.campaign.roster_folder import ROSTERS
+from pbm.games.mordheim.orders import choices
+from pbm.games.mordheim.tables.figures import WARBAND_TYPES
+from pbm.games.mordheim.tables.rulebook import book_for
+from pbm.games.territories import files
 from pbm.games.territories.land import FIGURES
+from pbm.games.territories.rules import alliances, moves, results
 from pbm.games.territories.state import State
 from pbm.games.territories.warbands import trade
-from pbm.games.territories.warbands.keeping import PLAIN_TERMS, trial_desk
+from pbm.games.territories.warbands.context import PLAIN_TERMS, trial_desk
 
 _WARBAND_NAMES = ("Czarne Kruki", "Dzieci Komety", "Szare Wilki", "Popielni", "Żelazna Pięść", "Cienie Stiru")
 _GROUP_NAMES = ("Wilki", "Gawrony", "Głownie", "Przybłędy", "Ćwieki")

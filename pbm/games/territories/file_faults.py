@@ -10,9 +10,9 @@ from pbm.engine.board import MAP_FILE, border_faults
 from pbm.engine.dice import label_part
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
-from pbm.games.mordheim.amendments import amendment_faults
-from pbm.games.mordheim.figures import WARBAND_TYPES, tags_of
-from pbm.games.mordheim.totals import MOST_HEROES
+from pbm.games.mordheim.tables.amendments import amendment_faults
+from pbm.games.mordheim.tables.figures import WARBAND_TYPES, tags_of
+from pbm.games.mordheim.warband.totals import MOST_HEROES
 from pbm.games.territories.files import POINTS_FILE, SCENARIOS_FILE, FieldFinder, map_rows, opening_state
 from pbm.games.territories.land import FIGURES, Land
 from pbm.games.territories.state import Rules, State

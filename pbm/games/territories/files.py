@@ -9,9 +9,9 @@ from pbm.engine.notes import Fault, note
 from pbm.engine.protocol import Refusal
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
 from pbm.engine.text import phrase
-from pbm.games.mordheim import roster_folder
-from pbm.games.mordheim.amendments import TABLE_COLUMNS, amendments_in
-from pbm.games.mordheim.enrolment import WARBAND_COLUMNS, warband_in
+from pbm.games.mordheim.campaign import roster_folder
+from pbm.games.mordheim.campaign.enrolment import WARBAND_COLUMNS, warband_in
+from pbm.games.mordheim.tables.amendments import TABLE_COLUMNS, amendments_in
 from pbm.games.territories.land import DATA, Land, Scenario, Worth
 from pbm.games.territories.state import ANY, Band, Play, Rules, State
 from pbm.games.territories.warbands.enrolment import enrol_from_file

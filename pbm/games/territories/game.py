@@ -13,33 +13,24 @@ from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
 from pbm.engine.setup import Column, Setup
-from pbm.games.mordheim.book import TABLES_FILE
-from pbm.games.mordheim.choices import CHOICE_SPECS
-from pbm.games.mordheim.desk import ROSTER_ROLLS, Desk
-from pbm.games.mordheim.enrolment import DETAIL_SPECS
-from pbm.games.mordheim.game import MordheimGame
-from pbm.games.mordheim.roster_folder import ROSTERS
-from pbm.games.mordheim.roster_lines import ROSTER_SPECS
-from pbm.games.mordheim.shopping import SHOPPING_SPECS
-from pbm.games.mordheim.totals import TOTALS_SPECS
-from pbm.games.territories import (
-    alliances,
-    bot,
-    corrections,
-    files,
-    membership,
-    moves,
-    neutrals,
-    phases,
-    reports,
-    results,
-    views,
-)
+from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS
+from pbm.games.mordheim.campaign.game import MordheimGame
+from pbm.games.mordheim.campaign.roster_folder import ROSTERS
+from pbm.games.mordheim.orders.choices import CHOICE_SPECS
+from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
+from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
+from pbm.games.mordheim.tables.rulebook import TABLES_FILE
+from pbm.games.mordheim.warband.context import ROSTER_ROLLS, Desk
+from pbm.games.mordheim.warband.totals import TOTALS_SPECS
+from pbm.games.territories import bot, files
 from pbm.games.territories.file_faults import faults_in
-from pbm.games.territories.position import position_of
+from pbm.games.territories.rules import alliances, moves, neutrals, results
 from pbm.games.territories.state import Play, Rules, State
-from pbm.games.territories.warbands import enrolment, keeping, post_battle, trade
-from pbm.games.territories.withdrawing import withdraw
+from pbm.games.territories.turn import corrections, membership, phases
+from pbm.games.territories.turn.cancel import withdraw
+from pbm.games.territories.views import mails, state_views
+from pbm.games.territories.views.position import position_of
+from pbm.games.territories.warbands import context, enrolment, post_battle, trade
 
 # Groups run in this order, so that one mail can name a type and then a roster, or a result and then its shopping.
 _PLAYER_SPECS = (
@@ -122,7 +113,7 @@ class Territories(MordheimGame[State]):
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = Play(files.opening_state(setup)[0], dice=dice)
         phases.proceed(play)
-        play.reports += reports.invitations(play.state) if play.state.phase == "setup" else []
+        play.reports += mails.invitations(play.state) if play.state.phase == "setup" else []
         return play
 
     def handle(self, state: State, given: protocol.Input, dice: Dice) -> Step[State] | Refusal:
@@ -133,9 +124,9 @@ class Territories(MordheimGame[State]):
             return refusal
         play.state.recount()
         if isinstance(given, protocol.Orders):
-            reports.late_battles(play, len(state.round.battles))
+            mails.late_battles(play, len(state.round.battles))
         elif isinstance(given, protocol.Proceed | protocol.Close | protocol.Resolve):
-            reports.follow_up(play)
+            mails.follow_up(play)
         play.state.settle()
         return play
 
@@ -158,10 +149,10 @@ class Territories(MordheimGame[State]):
     def view(self, state: State, viewer: Viewer) -> View:
         if viewer and viewer in state.players:
             return position_of(state, viewer)
-        return {"band": None, "standings": views.standings(state)}
+        return {"band": None, "standings": state_views.standings(state)}
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[protocol.Document]:
-        return reports.on_request(state, viewer, topic)
+        return mails.on_request(state, viewer, topic)
 
     def names(self, state: State) -> protocol.Names:
         """A field of the club's own map is named here, even by its id, lest it borrow the name of one of ours."""
@@ -175,13 +166,13 @@ class Territories(MordheimGame[State]):
         }
 
     def status(self, state: State) -> View:
-        return views.status(state)
+        return state_views.status(state)
 
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> protocol.SampleFiles:
         return bot.sample_files(players, chance, for_bots)
 
     def reading_desk(self, state: State, player: PlayerId) -> Desk:
-        return keeping.trial_desk(state, player)
+        return context.trial_desk(state, player)
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:
         return bot.orders_for(state, player, chance)

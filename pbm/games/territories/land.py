@@ -4,8 +4,8 @@ from math import atan2, degrees, dist
 from pathlib import Path
 
 from pbm.engine.board import Board
-from pbm.games.mordheim.figures import Figures, read_toml
-from pbm.games.mordheim.names import Label
+from pbm.games.mordheim.tables.figures import Figures, read_toml
+from pbm.games.mordheim.tables.names import Label
 
 DATA = Path(__file__).parent / "data"
 # On a grid of squares or of hexagons, only the field straight ahead lies within this many degrees.

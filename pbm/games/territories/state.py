@@ -9,12 +9,12 @@ from pydantic import BaseModel, ConfigDict
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Viewer
-from pbm.games.mordheim.battle import Battle
-from pbm.games.mordheim.campaign import Campaign, CampaignPlay, TurnRecord
-from pbm.games.mordheim.enrolment import Submission
-from pbm.games.mordheim.names import Label
-from pbm.games.mordheim.tracks import Tracks
-from pbm.games.mordheim.warband import Warband
+from pbm.games.mordheim.campaign.battle import Battle
+from pbm.games.mordheim.campaign.enrolment import Submission
+from pbm.games.mordheim.campaign.state import Campaign, CampaignPlay, TurnRecord
+from pbm.games.mordheim.campaign.tracks import Tracks
+from pbm.games.mordheim.tables.names import Label
+from pbm.games.mordheim.warband.warband import Warband
 from pbm.games.territories.land import Land
 
 ANY = "all"

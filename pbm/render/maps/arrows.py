@@ -5,10 +5,10 @@ from functools import partial
 from itertools import chain, pairwise
 from math import dist
 
-from pbm.render.maps import svg
-from pbm.render.maps.emblems import colour, emblem
-from pbm.render.maps.geometry import Box, Point, along, heading, length, moved, outside
-from pbm.render.maps.svg import Ink, Mark, Shape
+from pbm.render.maps.graphics import svg
+from pbm.render.maps.graphics.emblems import colour, emblem
+from pbm.render.maps.graphics.geometry import Box, Point, along, heading, length, moved, outside
+from pbm.render.maps.graphics.svg import Ink, Mark, Shape
 from pbm.render.maps.view import MapView
 
 # For each pair of neighbours, in either order, the lines that an arrow may follow from the first to the second.

@@ -8,8 +8,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from pbm.render.maps.geometry import Point, sides
-from pbm.render.maps.stamps import COVERS, STAMPS
+from pbm.render.maps.graphics.geometry import Point, sides
+from pbm.render.maps.graphics.stamps import COVERS, STAMPS
 from pbm.render.maps.view import Border, MapView
 
 

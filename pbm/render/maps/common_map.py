@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pbm.render.maps import marks, svg
-from pbm.render.maps.geometry import Point, sides
+from pbm.render.maps import marks
+from pbm.render.maps.graphics import svg
+from pbm.render.maps.graphics.geometry import Point, sides
 from pbm.render.maps.labels import Label
 from pbm.render.maps.view import MapView
 

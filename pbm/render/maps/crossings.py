@@ -6,7 +6,7 @@ from math import dist
 
 from pbm.render.maps.arrows import Ways
 from pbm.render.maps.artwork import Artwork
-from pbm.render.maps.geometry import Point, between, encloses, heading, moved
+from pbm.render.maps.graphics.geometry import Point, between, encloses, heading, moved
 from pbm.render.maps.labels import Label
 from pbm.render.maps.view import MapView
 

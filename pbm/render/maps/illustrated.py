@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.render.maps import marks, svg
+from pbm.render.maps import marks
 from pbm.render.maps.arrows import draw_routes
 from pbm.render.maps.artwork import Artwork, Link, Plot, Scenery
 from pbm.render.maps.common_map import CommonMap
 from pbm.render.maps.crossings import ways_across
-from pbm.render.maps.geometry import Box
+from pbm.render.maps.graphics import svg
+from pbm.render.maps.graphics.geometry import Box
+from pbm.render.maps.graphics.stamps import COVERS, scatter, stamp, stamp_box
+from pbm.render.maps.graphics.svg import Ink, Shape
 from pbm.render.maps.labels import fit_label
-from pbm.render.maps.stamps import COVERS, scatter, stamp, stamp_box
-from pbm.render.maps.svg import Ink, Shape
 from pbm.render.maps.view import MapView, Section
 
 _LINK_INKS = {

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from pbm.render.maps import marks, svg
+from pbm.render.maps import marks
 from pbm.render.maps.arrows import arrow
-from pbm.render.maps.geometry import Box, Point, closed
-from pbm.render.maps.stamps import stamp
-from pbm.render.maps.svg import Ink, Mark, Shape
+from pbm.render.maps.graphics import svg
+from pbm.render.maps.graphics.geometry import Box, Point, closed
+from pbm.render.maps.graphics.stamps import stamp
+from pbm.render.maps.graphics.svg import Ink, Mark, Shape
 
 _PATCH = Box(-9, -9, 9, 9).corners()
 _ANY_PLAYER = "#9a9488"

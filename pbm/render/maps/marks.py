@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from math import cos, pi, sin
 from typing import NamedTuple
 
-from pbm.render.maps import svg
-from pbm.render.maps.emblems import colour, tint
-from pbm.render.maps.geometry import Box, Point, inset
-from pbm.render.maps.stamps import COVERS
-from pbm.render.maps.svg import INK, Ink, Shape
+from pbm.render.maps.graphics import svg
+from pbm.render.maps.graphics.emblems import colour, tint
+from pbm.render.maps.graphics.geometry import Box, Point, inset
+from pbm.render.maps.graphics.stamps import COVERS
+from pbm.render.maps.graphics.svg import INK, Ink, Shape
 from pbm.render.maps.view import MapView, Section
 
 GOLD = "#ffd84a"

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pbm.render.maps import marks, svg
-from pbm.render.maps.emblems import emblem
-from pbm.render.maps.geometry import Box
-from pbm.render.maps.lettering import shorten, text_width
-from pbm.render.maps.stamps import stamp, stamp_box
-from pbm.render.maps.svg import Mark, Words
+from pbm.render.maps import marks
+from pbm.render.maps.graphics import svg
+from pbm.render.maps.graphics.emblems import emblem
+from pbm.render.maps.graphics.geometry import Box
+from pbm.render.maps.graphics.lettering import shorten, text_width
+from pbm.render.maps.graphics.stamps import stamp, stamp_box
+from pbm.render.maps.graphics.svg import Mark, Words
 from pbm.render.maps.view import MapView, Section
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
-from pbm.games.mordheim import counter, enrolment
-from pbm.games.mordheim.drafts import Draft
+from pbm.games.mordheim.campaign import enrolment, shopping_queue
+from pbm.games.mordheim.roster_io.proposal import Draft
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.state import Band, Play, State
-from pbm.games.territories.warbands.keeping import PLAIN_TERMS, desk_for
+from pbm.games.territories.warbands.context import PLAIN_TERMS, desk_for
 
 GM_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("APPROVE", "REFUSE"))
 
@@ -57,7 +57,7 @@ def approval_waits(state: State) -> list[Wait]:
         if band.application:
             found.append(enrolment.approval_wait(player, band.application))
         elif band.requests:
-            found.append(counter.gear_wait(player, band.requests[0]))
+            found.append(shopping_queue.gear_wait(player, band.requests[0]))
     return found
 
 
@@ -67,7 +67,7 @@ def decide_on_gear(play: Play, given: Order) -> None:
     if not play.state.bands[player].requests:
         raise Refusal(note("nothing_to_approve", name=player, player=player), given.line)
     price = int(given.values[2]) if given.word == "SET" else None
-    play.tell(counter.decide_on_gear(desk_for(play, player), given, price), player, GM)
+    play.tell(shopping_queue.decide_on_gear(desk_for(play, player), given, price), player, GM)
 
 
 def decide(play: Play, given: Order) -> None:

@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
-from pbm.games.mordheim import aftermath, debriefing
-from pbm.games.mordheim.totals import Totals, answer_applied, as_orders, read_totals
+from pbm.games.mordheim.campaign import battle_report
+from pbm.games.mordheim.post_battle import sequence
+from pbm.games.mordheim.warband.totals import Totals, answer_applied, as_orders, read_totals
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.state import Clash, Play, State
-from pbm.games.territories.warbands.keeping import desk_for
+from pbm.games.territories.warbands.context import desk_for
 
 # No plague touches anybody in this campaign.
-CASUALTY_SPECS = tuple(spec for spec in aftermath.CASUALTY_SPECS if spec.word != "TOUCHED")
+CASUALTY_SPECS = tuple(spec for spec in sequence.CASUALTY_SPECS if spec.word != "TOUCHED")
 CASUALTY_WORDS = {spec.word for spec in CASUALTY_SPECS}
 
 
 def muster(play: Play, player: PlayerId) -> None:
     if play.state.bands[player].roster:
-        aftermath.muster(desk_for(play, player))
+        sequence.muster(desk_for(play, player))
 
 
 def _after_settled_battles(state: State) -> dict[PlayerId, Clash]:
@@ -43,7 +44,7 @@ def lapse(play: Play, player: PlayerId) -> None:
         now.unreported.append(player)
         play.log(player, note("log_no_totals", why=note("after_battle")))
     else:
-        debriefing.file_unreported(play, player)
+        battle_report.file_unreported(play, player)
 
 
 def result_stands(play: Play, player: PlayerId, ruled: bool) -> None:
@@ -60,22 +61,22 @@ def call_off(play: Play, side: str) -> None:
     """No battle was fought, so no sequence follows."""
     now = play.state.round
     now.totals_due = [name for name in now.totals_due if name != side]
-    debriefing.drop_queued_totals(play, side)
+    battle_report.drop_queued_totals(play, side)
 
 
 def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state, band = play.state, play.state.bands[player]
     if band.roster:
         for given in orders:
-            debriefing.take_total_as_report(play, player, given)
-        debriefing.echo_casualties(play, player)
+            battle_report.take_total_as_report(play, player, given)
+        battle_report.echo_casualties(play, player)
         return
     totals, battle = read_totals(band, orders), state.round.sequence_ahead(player)
     if not band.first_round and band.gold + totals.changes.get("gold", 0) > max(band.gold, FIGURES.starting_gold):
         raise Refusal(note("over_starting_gold", amount=FIGURES.starting_gold), orders[0].line)
     band.supplied(*totals.changes)
     if battle and not battle.result:
-        debriefing.queue_totals(play, player, totals)
+        battle_report.queue_totals(play, player, totals)
         return
     _enter(play, player, totals)
     play.answer.extend(answer_applied(band, totals))
@@ -83,7 +84,7 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
 
 def _enter(play: Play, player: PlayerId, totals: Totals) -> None:
     now = play.state.round
-    debriefing.enter_totals(play, player, totals)
+    battle_report.enter_totals(play, player, totals)
     if now.sequence_ahead(player):
         now.sequenced.append(player)
         now.totals_due = [name for name in now.totals_due if name != player]
@@ -94,7 +95,7 @@ def run_what_is_due(play: Play) -> None:
     state = play.state
     for player, battle in _after_settled_battles(state).items():
         if state.round.has_filed(player):
-            outcome = debriefing.open_sequence(play, player, battle)
-            aftermath.run(desk_for(play, player), state.round.casualties[player], outcome)
+            outcome = battle_report.open_sequence(play, player, battle)
+            sequence.run(desk_for(play, player), state.round.casualties[player], outcome)
             state.bands[player].recount(state.book)
             play.debriefed.append(player)

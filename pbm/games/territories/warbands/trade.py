@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Option, PlayerId, Refusal
-from pbm.games.mordheim import choices, counter, market, recruiting, shopping, suggestions
+from pbm.games.mordheim.campaign import legal_orders, shopping_queue
+from pbm.games.mordheim.market import recruiting, trading
+from pbm.games.mordheim.orders import choices, shopping
 from pbm.games.territories.state import Band, Play, State
-from pbm.games.territories.warbands.keeping import desk_for, trial_desk
+from pbm.games.territories.warbands.context import desk_for, trial_desk
 
 
 def can_shop(band: Band) -> bool:
@@ -15,7 +17,7 @@ def can_shop(band: Band) -> bool:
 
 
 def take_choices(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    counter.take_choices(desk_for(play, player, answering=True), orders)
+    shopping_queue.take_choices(desk_for(play, player, answering=True), orders)
 
 
 def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
@@ -23,13 +25,13 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
     if not band.roster:
         raise Refusal(note("roster_is_on_paper"), orders[0].line)
     lines, desk = [one for one in orders if one.word != "DONE"], desk_for(play, player, answering=True)
-    counter.check_length(band.basket, lines)
+    shopping_queue.check_length(band.basket, lines)
     ordered = state.round.purchases.setdefault(f"{state.phase}/{player}", [])
-    band.basket = counter.note_down(lines, band.basket, ordered, confirmed)
+    band.basket = shopping_queue.note_down(lines, band.basket, ordered, confirmed)
     needs_no_market = all(one.word in ("GIVE", "DISMISS") for one in lines) and not state.round.battle_of(player)
     if lines and (can_shop(band) or needs_no_market):
         shopping.rehearse(desk, lines)
-        counter.shop(play, desk, lines)
+        shopping_queue.shop(play, desk, lines)
         play.answer.append(note("purse_holds", gold=band.gold))
     elif lines:
         band.basket += lines
@@ -44,14 +46,14 @@ def serve_baskets(play: Play, aloud: bool = True) -> None:
     for player, band in play.state.playing.items():
         if band.basket and can_shop(band):
             lines, band.basket = band.basket, []
-            counter.shop(play, desk_for(play, player, as_news=aloud and player not in play.debriefed), lines)
+            shopping_queue.shop(play, desk_for(play, player, as_news=aloud and player not in play.debriefed), lines)
 
 
 def open_markets(play: Play) -> None:
     """For those who did not fight: the others got theirs with the post-battle sequence."""
     for player, band in play.state.playing.items():
         if band.roster and not band.market:
-            market.open_market(desk_for(play, player), [hero for hero in band.roster.heroes if hero.is_fit])
+            trading.open_market(desk_for(play, player), [hero for hero in band.roster.heroes if hero.is_fit])
         if band.roster:
             band.roster.pass_a_turn()
     serve_baskets(play, aloud=False)
@@ -80,4 +82,4 @@ def _take_every_default(play: Play) -> None:
 def options(state: State, player: PlayerId) -> list[Option]:
     band = state.bands[player]
     owes_report = bool(band.roster and state.round.sequence_ahead(player))
-    return suggestions.options(trial_desk(state, player), owes_report, can_shop(band))
+    return legal_orders.options(trial_desk(state, player), owes_report, can_shop(band))

@@ -1,0 +1,177 @@
+"""`pbm init` at a terminal: asks for the club's mailbox, and tries it until it works."""
+
+import os
+import re
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pbm.cli.output import Terminal
+from pbm.cli.prompts import KEEP, TRY, Question, ask, review
+from pbm.club.fields import is_address
+from pbm.club.settings import PROVIDERS
+from pbm.club.text_files import expanded
+from pbm.club.zones import likely_zone, zone_meant
+from pbm.engine.notes import Note, Refused, note
+from pbm.worker.commands.scaffold import SAMPLE_CLUB, keep_password, kept_password, write_club
+from pbm.worker.commands.test_mail import try_mail
+
+OTHER, NO_SERVERS = "other", "none"
+_LANGUAGES = {"en": "English", "it": "Italiano", "pl": "Polski"}
+_USUAL_PORTS = {"imap": "993", "smtp": "465"}
+_SECURITY_OF_PORT = {"993": "tls", "465": "tls", "143": "starttls", "587": "starttls", "25": "starttls"}
+
+Answers = dict[str, str]
+
+
+def set_up_club(terminal: Terminal, given: Answers) -> None:
+    """Writes pbm.toml. `given` holds the answers from the command line. No server is contacted until the GM says so."""
+    # A folder that cannot be written should not be found out after the last question.
+    terminal.home.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=terminal.home).close()
+    answers: Answers = {}
+    certificate_refused = False
+    while True:
+        questions = _questions(terminal.home, answers, certificate_refused)
+        if missing := next((key for key in questions if key not in answers), None):
+            answers[missing] = ask(terminal, questions[missing], given.pop(missing, ""))
+            terminal.language = answers["language"]
+            continue
+        step = KEEP if answers["provider"] == NO_SERVERS else review(terminal, questions, answers)
+        if step not in (TRY, KEEP):
+            _change(terminal, step, questions[step], answers)
+            terminal.language = answers["language"]
+            continue
+        _write(terminal.home, {key: answers[key] for key in questions})
+        if step == KEEP:
+            return
+        terminal.say(note("trying_mail"))
+        faults = terminal.report(try_mail(terminal.home, answers["test_to"]))
+        if not faults:
+            return
+        certificate_refused |= any(isinstance(fault, Note) and fault.kind == "server_certificate" for fault in faults)
+
+
+def address(typed: str) -> str:
+    if not is_address(typed.lower()):
+        raise Refused(note("cell_address", typed=typed))
+    return typed.lower()
+
+
+def _change(terminal: Terminal, key: str, question: Question, answers: Answers) -> None:
+    """Enter keeps an answer, but it empties one that may be left out."""
+    earlier = answers[key]
+    answers[key] = ask(terminal, replace(question, default="" if question.optional else earlier))
+    if key == "address" and answers.get("user") == earlier:
+        answers["user"] = answers[key]
+
+
+def _questions(home: Path, answers: Answers, certificate_refused: bool) -> dict[str, Question]:
+    """Those that the answers so far call for, in order."""
+    language, club = answers.get("language", "en"), answers.get("address", "")
+    providers = {name: _as_written(preset["title"]) for name, preset in PROVIDERS.items()}
+    by_domain = (name for name, preset in PROVIDERS.items() if club.partition("@")[2] in preset["domains"])
+    questions = {
+        "language": Question(
+            _as_written("Language / lingua / język (en, it, pl)"), _language, default=_machine_language()
+        ),
+        "address": Question(note("ask_address"), address, default=SAMPLE_CLUB),
+        "timezone": Question(note("ask_timezone"), partial(_zone, language=language), default=likely_zone(language)),
+        "provider": Question(
+            note("ask_provider"),
+            default=next(by_domain, NO_SERVERS),
+            choices={**providers, OTHER: note("provider_other"), NO_SERVERS: note("provider_none")},
+        ),
+    }
+    provider = answers.get("provider", NO_SERVERS)
+    if provider == NO_SERVERS:
+        return questions
+    if provider == OTHER:
+        questions |= _server_questions("imap", answers) | _server_questions("smtp", answers)
+        questions["user"] = Question(note("ask_user"), default=club)
+    login = PROVIDERS.get(provider, {}).get("login", "password")
+    if login == "token":
+        questions["token_command"] = Question(note("ask_token_command"), hint=note("hint_token"))
+    else:
+        hint = note(f"hint_{login}")
+        questions["password"] = Question(note("ask_password"), default=kept_password(home), secret=True, hint=hint)
+    questions["test_to"] = Question(note("ask_test_address"), address, optional=True)
+    if certificate_refused:
+        questions["ca_file"] = Question(note("ask_ca_file"), _file, optional=True, hint=note("hint_ca_file"))
+    return questions
+
+
+def _server_questions(kind: str, answers: Answers) -> dict[str, Question]:
+    protocol = kind.upper()
+    questions = {
+        f"{kind}_host": Question(
+            note(f"ask_{kind}_host"), _host, hint=note("hint_servers") if kind == "imap" else None
+        ),
+        f"{kind}_port": Question(note("ask_port", protocol=protocol), _port, default=_USUAL_PORTS[kind]),
+    }
+    if answers.get(f"{kind}_port", _USUAL_PORTS[kind]) not in _SECURITY_OF_PORT:
+        choices = {"tls": _as_written("SSL/TLS"), "starttls": _as_written("STARTTLS")}
+        questions[f"{kind}_security"] = Question(
+            note("ask_security", protocol=protocol), default="tls", choices=choices
+        )
+    return questions
+
+
+def _write(home: Path, answers: Answers) -> None:
+    extras = {key: answers[key] for key in ("user", "token_command", "ca_file") if answers.get(key)}
+    servers = {
+        kind: {
+            "host": answers[f"{kind}_host"],
+            "port": int(answers[f"{kind}_port"]),
+            "security": answers.get(f"{kind}_security") or _SECURITY_OF_PORT[answers[f"{kind}_port"]],
+        }
+        for kind in _USUAL_PORTS
+        if answers["provider"] == OTHER
+    }
+    provider = answers["provider"] if answers["provider"] in PROVIDERS else ""
+    write_club(home, answers["address"], answers["language"], answers["timezone"], provider, servers, extras)
+    if "password" in answers:
+        keep_password(home, answers["password"])
+
+
+def _as_written(text: str) -> Note:
+    return note("as_written", text=text)
+
+
+def _machine_language() -> str:
+    code = (os.environ.get("LC_ALL") or os.environ.get("LANG", ""))[:2]
+    return code if code in _LANGUAGES else "en"
+
+
+def _language(typed: str) -> str:
+    for code, name in _LANGUAGES.items():
+        if typed.lower() in (code, name.lower()):
+            return code
+    raise Refused(_as_written(" / ".join(f"{code} = {name}" for code, name in _LANGUAGES.items())))
+
+
+def _zone(typed: str, language: str) -> str:
+    if not (zone := zone_meant(typed, language)):
+        raise Refused(note("answer_not_a_zone", typed=typed))
+    return zone
+
+
+def _host(typed: str) -> str:
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*|[0-9a-f]*(:[0-9a-f]*){2,}", typed.lower()):
+        raise Refused(note("answer_not_a_host", typed=typed))
+    return typed.lower()
+
+
+def _port(typed: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,5}", typed) or not 0 < int(typed) < 2**16:
+        raise Refused(note("answer_not_a_port", typed=typed))
+    return str(int(typed))
+
+
+def _file(typed: str) -> str:
+    # A file dragged into a terminal comes in quotes.
+    path = expanded(typed.strip("'\""))
+    if not path.is_file():
+        raise Refused(note("answer_not_a_file", typed=typed))
+    return path.absolute().as_posix()

@@ -1,0 +1,1 @@
+"""Cards, their effects, and the sheet that lists them."""

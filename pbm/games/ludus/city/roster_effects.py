@@ -1,0 +1,179 @@
+"""What bases and camp places do to a roster that is kept here. Each outcome's `say` names its effect."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import Order
+from pbm.engine.protocol import PlayerId, Refusal
+from pbm.engine.text import phrase
+from pbm.games.ludus.city.modifiers import reading_desk
+from pbm.games.ludus.figures import PLACES, CampPlace, Outcome
+from pbm.games.ludus.state import Move, State
+from pbm.games.mordheim.market import free_recruits, prices
+from pbm.games.mordheim.post_battle import injuries
+from pbm.games.mordheim.post_battle.locations import stow
+from pbm.games.mordheim.tables.names import Index, Named
+from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.members import member_and_rest
+from pbm.games.mordheim.warband.roster import Member, gear_labels
+
+# The rest of this turn, and all of the next.
+NEXT_TURN = 2
+
+
+@dataclass(frozen=True)
+class Patient:
+    hero: Member
+    ailment: str = ""
+
+
+@dataclass(frozen=True)
+class Occasion:
+    desk: Desk
+    outcome: Outcome
+    why: Note
+    patient: Patient | None = None
+
+    @property
+    def hero(self) -> Member:
+        assert self.patient, "a place that acts on a hero is skipped if none can go"
+        return self.patient.hero
+
+    @property
+    def ailment(self) -> str:
+        return self.patient.ailment if self.patient else ""
+
+
+def patients(desk: Desk, place: CampPlace) -> list[Patient]:
+    """Who could go there. With nobody named, the first goes: the least experienced, for a gamble."""
+    heroes = [hero for hero in desk.roster.heroes if not hero.captor]
+    if not place.heals:
+        return [Patient(hero) for hero in sorted(heroes, key=lambda hero: (hero.leader, hero.xp)) if hero.is_fit]
+    return [
+        Patient(hero, ailment)
+        for hero in heroes
+        for ailment in injuries.ailments(desk, hero)
+        if not place.treats or ailment in place.treats
+    ]
+
+
+def patient_for(desk: Desk, place: CampPlace, move: Move) -> Patient | None:
+    """Never another hero than the one named, as he might die of it."""
+    able = patients(desk, place)
+    return next((one for one in able if move.patient in (0, one.hero.key) and move.ailment in ("", one.ailment)), None)
+
+
+def name_patient(state: State, player: PlayerId, move: Move, given: Order) -> None:
+    desk = reading_desk(state, player)
+    place = next((PLACES[visit] for visit in move.visits if PLACES[visit].takes_hero), None)
+    if not desk.band.roster or not place:
+        raise Refusal(note("no_visit_for_patient" if desk.band.roster else "roster_is_on_paper"), given.line)
+    hero, typed = member_and_rest(desk.book, desk.roster, given.values[0])
+    known = desk.book.tables.conditions
+    found = Index(known.get(key) or Named(id=key, name=key) for key in hero.injuries).find(typed, partly=True)
+    move.patient, move.ailment = hero.key, found[0].id if len(found) == 1 else typed if phrase(typed) else ""
+    if not patient_for(desk, place, move):
+        able = [_described(desk, one) for one in patients(desk, place)]
+        raise Refusal(note("not_a_patient" if able else "nobody_to_send", able=able), given.line)
+
+
+def _described(desk: Desk, patient: Patient) -> Note:
+    kind = "patient_with" if patient.ailment else "as_written"
+    return note(kind, text=patient.hero.name, ailment=desk.book.label(patient.ailment))
+
+
+def describe_patients(state: State, player: PlayerId, move: Move) -> list[Note]:
+    said = []
+    for visit in move.visits if state.bands[player].roster else ():
+        if PLACES[visit].takes_hero:
+            desk = reading_desk(state, player)
+            if patient := patient_for(desk, PLACES[visit], move):
+                said.append(note("move_patient", visit=visit, patient=_described(desk, patient)))
+            else:
+                said.append(note("warn_no_patient", visit=visit))
+    return said
+
+
+def _dies(at: Occasion) -> None:
+    desk, hero = at.desk, at.hero
+    price = sum(prices.resale(desk.book.item(piece.item), piece, desk.terms) for piece in hero.gear)
+    desk.say(note("member_lost", name=hero.name))
+    if hero.gear:
+        desk.say(note("sold", item=gear_labels(desk.book, hero.gear), amount=price))
+    desk.band.receive(price, note("ledger_sold", item=gear_labels(desk.book, hero.gear)))
+    remove(desk, hero)
+
+
+def _rises(at: Occasion) -> None:
+    _dies(at)
+    free_recruits.raise_zombies(at.desk, 1)
+
+
+def _cured(at: Occasion) -> None:
+    injuries.cure(at.desk, at.hero, at.ailment)
+
+
+def _other_cured(at: Occasion) -> None:
+    others = injuries.ailments(at.desk, at.hero)
+    others.remove(at.ailment)
+    if others:
+        injuries.cure(at.desk, at.hero, at.desk.pick(others))
+    else:
+        _not_cured(at)
+
+
+def _not_cured(at: Occasion) -> None:
+    at.desk.say(note("still_ailing", name=at.hero.name, condition=at.desk.book.label(at.ailment)))
+
+
+def _incurable(at: Occasion) -> None:
+    at.hero.incurable.append(at.ailment)
+    at.desk.say(note("never_cured", name=at.hero.name, condition=at.desk.book.label(at.ailment)))
+
+
+def rest(desk: Desk, member: Member) -> None:
+    member.resting = NEXT_TURN
+    desk.say(note("misses_turn", name=member.name))
+
+
+def _then_rests(first: Callable[[Occasion], None]) -> Callable[[Occasion], None]:
+    def both(at: Occasion) -> None:
+        first(at)
+        rest(at.desk, at.hero)
+
+    return both
+
+
+def _reinforce_lone_model(at: Occasion) -> None:
+    lone = [group for group in at.desk.roster.of_role("group") if group.count == 1]
+    free_recruits.offer_reinforcement(at.desk, lone, at.why, free=False)
+
+
+def _cheap_hireling(at: Occasion) -> None:
+    free_recruits.offer_hireling(at.desk, at.why, percent=50, serving=at.outcome.serving)
+
+
+EFFECTS: dict[str, Callable[[Occasion], None]] = {
+    "hero_joins": lambda at: free_recruits.offer_unit(at.desk, "hero", at.why),
+    "henchman_joins": lambda at: free_recruits.offer_unit(at.desk, "henchman", at.why),
+    "hireling_joins": lambda at: free_recruits.offer_hireling(at.desk, at.why),
+    "barrel_hireling": _cheap_hireling,
+    "goat_hireling": _cheap_hireling,
+    "undead_rises": lambda at: free_recruits.offer_risen(at.desk, at.why),
+    "may_recruit": _reinforce_lone_model,
+    "holy_water": lambda at: stow(at.desk, "blessed-water"),
+    "model_injured": lambda at: injuries.injure_at_random(at.desk),
+    "hero_injured": lambda at: injuries.injure(at.desk, at.hero),
+    "pit_fight": lambda at: injuries.offer_bout(at.desk, at.hero, at.outcome.xp),
+    "patient_dies": _dies,
+    "patient_rises": _rises,
+    "patient_stupid": lambda at: injuries.afflict(at.desk, at.hero, "stupidity"),
+    "not_cured": _not_cured,
+    "other_cured": _other_cured,
+    "cured": _cured,
+    "incurable": _incurable,
+    "not_cured_rests": _then_rests(_not_cured),
+    "cured_rests": _then_rests(_cured),
+}

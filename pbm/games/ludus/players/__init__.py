@@ -1,0 +1,1 @@
+"""How warbands enter the campaign, and what the GM approves or corrects."""

@@ -1,0 +1,187 @@
+"""Takes warbands with rosters through the Resolution: their report, the post-battle sequence, choices and market."""
+
+from collections.abc import Iterator, Sequence
+
+from pbm.engine.copy_on_write import glance
+from pbm.engine.notes import note
+from pbm.engine.orders import Order
+from pbm.engine.protocol import PlayerId, Refusal, Wait
+from pbm.games.ludus.city import camps, executions
+from pbm.games.ludus.city.modifiers import desk_for
+from pbm.games.ludus.city.roster_effects import rest
+from pbm.games.ludus.figures import EVENTS
+from pbm.games.ludus.state import Clash, Dealing, Play, State
+from pbm.games.mordheim.campaign import battle_report, shopping_queue
+from pbm.games.mordheim.market import recruiting
+from pbm.games.mordheim.orders import choices
+from pbm.games.mordheim.post_battle import injuries, sequence
+from pbm.games.mordheim.post_battle.sequence import Casualties
+from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.roster import Member
+
+_PLAGUE_KILLS_ON, _PLAGUE_SPARES_ON = 1, 6
+
+
+def battle_ahead(state: State, player: PlayerId) -> Clash | None:
+    """The battle whose post-battle sequence this warband has still to go through here."""
+    return state.turn.sequence_ahead(player) if state.bands[player].roster else None
+
+
+def _awaiting_sequence(state: State) -> list[PlayerId]:
+    """The warbands with a roster that have fought a settled battle, and not yet gone through its sequence."""
+    turn, bands = state.turn, glance(state.bands)
+    settled = (battle for battle in turn.battles if battle.result and battle.result.was_fought)
+    due = {player for battle in settled for player in battle.present}.difference(turn.sequenced)
+    return [player for player in bands if player in due and bands[player].roster] if due else []
+
+
+def _owing_reports(state: State) -> list[PlayerId]:
+    return [player for player in _awaiting_sequence(state) if not state.turn.has_filed(player)]
+
+
+def waits(state: State) -> Iterator[Wait]:
+    """The market's wait is among the dealings."""
+    number = state.turn.number
+    for player in _owing_reports(state):
+        yield Wait(f"report/{number}/{player}", note("owes_casualties"), (player,), "totals")
+    for player, band in glance(state.bands).items():
+        if band.choices and band.first_turn:
+            what = note("owes_choices", numbers=[choice.number for choice in band.choices])
+            deadline = "battle" if any(choice.kind == "bout" for choice in band.choices) else "totals"
+            yield Wait(f"choices/{number}/{player}/{band.last_choice}", what, (player,), deadline)
+
+
+def take_casualties(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    battle = battle_ahead(play.state, player)
+    touched = next((one for one in orders if one.word == "TOUCHED"), None)
+    if battle and touched and not (battle.has_event and EVENTS[play.state.turn.event].plague):
+        raise Refusal(note("no_plague_here"), touched.line)
+    battle_report.take_casualties(play, player, orders)
+
+
+def close_wait(play: Play, wait: Wait) -> None:
+    (player,) = wait.owed_by
+    if wait.id.startswith("report/"):
+        battle_report.file_unreported(play, player)
+    else:
+        choices.take_defaults(desk_for(play, player))
+
+
+def advance(play: Play) -> None:
+    """Does all that no longer waits for anybody."""
+    state, turn = play.state, play.state.turn
+    for player in _awaiting_sequence(state):
+        if turn.has_filed(player) and (battle := battle_ahead(state, player)):
+            _after_battle(play, player, battle)
+    executions.carry_out(play)
+    ready = {*turn.shopping, *(player for player, dealing in glance(turn.dealings).items() if dealing.done)}
+    for player in filter(ready.__contains__, state.bands):
+        band = state.bands[player]
+        if not band.market or band.is_exploring:
+            continue
+        if queued := turn.shopping.pop(player, None):
+            stood = shopping_queue.shop(play, desk_for(play, player), queued)
+            if player in turn.dealings:
+                # The list was written before the dice: shards that it could not know of may yet pay a hireling.
+                insists = any(one.word == "DONE" for one in queued)
+                can_pay = band.market and recruiting.can_pay_upkeep(desk_for(play, player), band.market)
+                turn.dealings[player].done = stood and bool(insists or can_pay or not band.shards)
+        if player in turn.dealings and turn.dealings[player].done:
+            _leave_market(play, player)
+    state.recount()
+
+
+def lapse(play: Play, player: PlayerId) -> None:
+    """The market's deadline has passed."""
+    if play.state.bands[player].is_exploring:
+        choices.take_defaults(desk_for(play, player))
+        advance(play)
+    if player in play.state.turn.dealings:
+        _leave_market(play, player)
+
+
+def _leave_market(play: Play, player: PlayerId) -> None:
+    """The turn no longer waits for it. Until the turn closes it may still come back for more."""
+    del play.state.turn.dealings[player]
+    if market := play.state.bands[player].market:
+        recruiting.pay_upkeep(desk_for(play, player), market)
+    camps.continue_visits(play, player)
+
+
+def take_all_defaults(play: Play) -> None:
+    while undecided := [player for player, band in glance(play.state.bands).items() if band.choices]:
+        choices.take_defaults(desk_for(play, undecided[0]))
+    play.state.recount()
+
+
+def finish(play: Play) -> None:
+    """Defaults for all that is still open."""
+    state, turn = play.state, play.state.turn
+    for player in _owing_reports(state):
+        battle_report.file_unreported(play, player)
+    while True:
+        advance(play)
+        take_all_defaults(play)
+        advance(play)
+        if not (trading := [player for player in turn.dealings if state.bands[player].roster]):
+            break
+        _leave_market(play, trading[0])
+    take_all_defaults(play)
+    for player, band in state.playing.items():
+        if band.market:
+            recruiting.pay_upkeep(desk_for(play, player), band.market)
+        band.market = None
+        if unused := [one for one in turn.shopping.pop(player, []) if one.word != "DONE"]:
+            play.log(player, note("log_shopping_lapsed", orders=unused))
+
+
+def _after_battle(play: Play, player: PlayerId, battle: Clash) -> None:
+    state, turn = play.state, play.state.turn
+    band, report = state.bands[player], turn.casualties[player]
+    event = EVENTS[turn.event] if battle.has_event else None
+    outcome = battle_report.open_sequence(play, player, battle)
+    desk = desk_for(play, player, "battle", *([event.winner_terms] if event and outcome.won else []))
+    if event and event.lucky_find:
+        _lucky_find(play, desk, report, outcome.foe)
+    sequence.run(desk, report, outcome, after_injuries=lambda: _plague(desk, report))
+    band.tokens = []
+    turn.dealings[player] = Dealing(why=note("after_battle"))
+
+
+def _lucky_find(play: Play, desk: Desk, report: Casualties, foe: PlayerId) -> None:
+    models = [(m, n < report.fallen(m)) for m in desk.roster.members if m.is_fit for n in range(m.count)]
+    if not models:
+        return
+    member, fell = desk.pick(models)
+    desk.say(note("lucky_find_lost" if fell else "lucky_find_kept", name=member.name))
+    if not fell:
+        desk.band.shards += 1
+    elif foe and desk.bands[foe].roster:
+        desk.bands[foe].shards += 1
+        play.log(foe, note("lucky_find_taken", player=desk.player))
+    elif foe:
+        play.log(foe, note("lucky_find_on_paper", player=desk.player))
+
+
+def _plague(desk: Desk, report: Casualties) -> None:
+    for member in list(desk.roster.members):
+        for _ in range(min(report.touched.get(member.key, 0), member.count)):
+            die = desk.roll("follow-up", member=member)
+            desk.say(note("plague_rolled", name=member.name, roll=die))
+            if die <= _PLAGUE_KILLS_ON:
+                _plague_strikes(desk, member)
+            elif die < _PLAGUE_SPARES_ON and member.count > 1:
+                member.sick_next += 1
+                desk.say(note("one_misses_turn", name=member.name))
+            elif die < _PLAGUE_SPARES_ON:
+                rest(desk, member)
+
+
+def _plague_strikes(desk: Desk, member: Member) -> None:
+    if injuries.rolls_as_hero(desk, member):
+        for _ in range(desk.amount("D3", "follow-up", member)[0]):
+            injuries.injure(desk, member)
+    else:
+        desk.say(note("member_lost", name=member.name))
+        remove(desk, member)

@@ -1,0 +1,1 @@
+"""What each reader sees: mails, documents and the map."""

@@ -1,0 +1,115 @@
+"""The mails that each moment of a turn calls for."""
+
+from collections.abc import Mapping
+
+from pbm.engine.copy_on_write import glance
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import GM, PlayerId, Report
+from pbm.games.ludus.state import Play, State
+from pbm.games.ludus.views import state_views
+from pbm.games.ludus.views.documents import Papers
+from pbm.games.mordheim.campaign.chronicle import keepsakes
+from pbm.games.mordheim.orders.choices import describe
+
+_WORTH_A_MAIL = ("log_reported", "log_opens_market")
+
+
+def invitation(state: State) -> list[Report]:
+    to_gm = Report(GM, note("subject_setup"), "mail/gm_opening.txt", {})
+    return [*(welcome(state, player) for player in state.bands), to_gm]
+
+
+def welcome(state: State, player: PlayerId) -> Report:
+    subject = note("subject_setup" if state.phase == "setup" else "subject_welcome")
+    blank = [Papers(state).spreadsheet(player)] if "rating" in state.bands[player].missing else []
+    return Report(player, subject, "mail/setup.txt", state_views.position(state, player), blank)
+
+
+def has_unseen_choices(state: State) -> bool:
+    return any(not choice.shown for band in state.bands.values() for choice in band.choices)
+
+
+def follow_up(play: Play, logged: Mapping[PlayerId, list[Note]]) -> None:
+    """Tells each player what is new since the step found his log, and his new choices, unless a report does."""
+    state = play.state
+    logs = glance(state.turn.log)
+    for player, band in glance(state.bands).items():
+        log, before = logs.get(player, ()), logged.get(player, ())
+        if log is before and not band.choices:
+            continue
+        fresh, unseen = log[len(before) :], [choice for choice in band.choices if not choice.shown]
+        if not (band.first_turn and (fresh or unseen)):
+            continue
+        told = [heard.what for heard in play.happenings if player in heard.audience]
+        fresh = [what for what in fresh if what not in told]
+        for choice in state.bands[player].choices:
+            choice.shown = True
+        if any(report.to == player for report in play.reports):
+            continue
+        if band.roster and any(what.kind in _WORTH_A_MAIL for what in fresh):
+            view = {**state_views.position(state, player), "events": fresh}
+            subject = note("subject_aftermath", turn=state.turn.number)
+            play.reports.append(Report(player, subject, "mail/aftermath.txt", view))
+            continue
+        # The other side's report can wait for the turn's results.
+        for what in [*(what for what in fresh if what.kind != "foe_reported"), *map(describe, unseen)]:
+            play.tell(what, player)
+
+
+def first_notice(state: State) -> list[Report]:
+    papers = Papers(state)
+    return [
+        *(_notice(papers, player) for player in state.playing),
+        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [papers.common_map]),
+    ]
+
+
+def _notice(papers: Papers, player: PlayerId) -> Report:
+    subject = note("subject_move", turn=papers.state.turn.number)
+    documents = [papers.map_for(player), papers.roster(player)]
+    return Report(player, subject, "mail/notice.txt", state_views.position(papers.state, player), documents)
+
+
+def moves_revealed(state: State) -> list[Report]:
+    turn, papers = state.turn, Papers(state)
+    chart, sheets = papers.common_map, {clash.place: papers.battle_sheet(clash) for clash in turn.battles}
+    reports = []
+    for player in state.playing:
+        clash = turn.battle_of(player)
+        subject = note("subject_battle" if clash else "subject_revealed", turn=turn.number, place=clash and clash.place)
+        view = {**papers.summary, "band": papers.accounts[player], "own_battle": clash and clash.place}
+        view["business"] = state_views.business(state, player)
+        reports.append(
+            Report(player, subject, "mail/revealed.txt", view, [sheets[clash.place], chart] if clash else [chart])
+        )
+    documents = [papers.gm_report(closed=False), chart, *sheets.values()]
+    view = {**papers.summary, "closed": False, "concerns": state_views.concerns(state)}
+    return [*reports, Report(GM, note("subject_revealed", turn=turn.number), "mail/gm_turn.txt", view, documents)]
+
+
+def results(closed: State, following: State) -> list[Report]:
+    """One mail tells a turn's results and opens the next, so that any reply to it is a reply to the open turn."""
+    number, finished, played = closed.turn.number, closed.phase == "finished", closed.playing
+    papers, next_papers = Papers(closed), Papers(following)
+    summary = {**papers.summary, "standings": papers.standings}
+    subject = note("subject_final") if finished else note("subject_results", turn=number, following=number + 1)
+    reports = [
+        Report(
+            player,
+            subject,
+            "mail/results.txt",
+            {
+                **summary,
+                "band": papers.accounts[player],
+                "missed_totals": player in closed.turn.missed_totals and not finished,
+                "next": None if finished else state_views.position(following, player),
+            },
+            [papers.common_map if finished else next_papers.map_for(player), papers.roster(player)],
+        )
+        for player in played
+    ]
+    reports += [_notice(next_papers, player) for player in following.playing if player not in played]
+    view = {**summary, "closed": True, "concerns": state_views.concerns(closed)}
+    subject = note("subject_final") if finished else note("subject_report", turn=number)
+    reports.append(Report(GM, subject, "mail/gm_turn.txt", view, [papers.gm_report(closed=True), papers.common_map]))
+    return reports + (keepsakes(papers.chronicle(), played) if finished else [])

@@ -1,0 +1,102 @@
+"""How a battle gets its result: from those who played it, from the clock, or from the GM."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pbm.engine.notes import note
+from pbm.engine.orders import Order
+from pbm.engine.protocol import GM, PlayerId, Refusal
+from pbm.games.mordheim.campaign.battle import AGREEING, Battle, Result
+from pbm.games.mordheim.campaign.state import CampaignPlay
+
+Play = TypeVar("Play", bound=CampaignPlay[Any])
+RESULT_KINDS = {"WINNER": "won", "TIE": "tie", "ANNUL": "annulled"}
+
+
+def claim_among(battle: Battle, side: str, orders: Sequence[Order]) -> Order:
+    """The one line that says how the battle ended, or that answers the other side's report."""
+    results = [one for one in orders if one.word in RESULT_KINDS]
+    if len(results) > 1 or (not results and len({one.word in AGREEING for one in orders}) > 1):
+        raise Refusal(note("two_results"), orders[0].line, battle.options(side), "ambiguous")
+    return (results or orders)[0]
+
+
+@dataclass(frozen=True)
+class Umpire(Generic[Play]):
+    """A game says what follows for each player: `after_fight`, told whether the GM ruled, or `after_no_fight`."""
+
+    after_fight: Callable[[Play, PlayerId, bool], None]
+    after_no_fight: Callable[[Play, PlayerId], None]
+
+    def take_claim(self, play: Play, battle: Battle, side: str, orders: Sequence[Order], confirmed: bool) -> bool:
+        """On a battle with no result yet. Returns whether it is a new report, which the others have to answer."""
+        claims_opened = battle.claims_opened
+        claim = battle.claim(side, claim_among(battle, side, orders), confirmed)
+        others = list(filter(None, play.state.voices([other for other in battle.present if other != side])))
+        if not (standing := battle.standing_claim):
+            said = [
+                note("claim_made", player=name, result=result.as_note())
+                if result
+                else note("claim_denied", player=name)
+                for name, result in battle.claims.items()
+            ]
+            play.tell(note("battle_disputed", place=battle.place, claims=said), *play.state.voices(battle.present), GM)
+            remark = " ".join(value for one in orders if one.word == "DISPUTE" for value in one.values)
+            if remark and not claim:
+                play.tell(note("dispute_remark", player=side, remark=remark), *others, GM)
+            return False
+        if not battle.silent:
+            self.settle(play, battle, standing)
+            return False
+        play.answer.append(note("report_noted", result=standing.as_note(), others=battle.silent))
+        if is_new := battle.claims_opened != claims_opened:
+            play.tell(battle.report_of(side), *others)
+        return is_new
+
+    def take_ruling(self, play: Play, battle: Battle, given: Order) -> None:
+        """The GM may change a result until the turn closes."""
+        state, side = play.state, given.values[0]
+        if rolled := [name for name in battle.players if name in state.record.sequenced and state.players[name].roster]:
+            play.answer.append(note("sequence_stands", players=rolled))
+        if len(battle.present) == 1:
+            battle.absent = []
+        if given.word != "FORFEIT":
+            battle.absent = [name for name in battle.absent if name != side]
+            ruling = {"kind": RESULT_KINDS[given.word], "winner": side if given.word == "WINNER" else None}
+            self.settle(play, battle, Result.model_validate(ruling), ruled=True)
+            return
+        battle.absent = list(dict.fromkeys([*battle.absent, side]))
+        battle.claims, battle.result = {}, None
+        self.after_no_fight(play, side)
+        play.tell(note("battle_forfeited", player=side, place=battle.place), *state.voices(battle.players), GM)
+        self.settle_if_unopposed(play, battle)
+
+    def settle_if_unopposed(self, play: Play, battle: Battle, ruled: bool = True) -> None:
+        if len(battle.present) == 1:
+            self.settle(play, battle, Result(kind="walkover", winner=battle.present[0]), ruled)
+
+    def time_out(self, play: Play, battle: Battle) -> None:
+        """An undisputed report stands; a battle that nobody reported goes to the GM."""
+        if claim := battle.standing_claim:
+            self.settle(play, battle, claim)
+            return
+        battle.overdue = True
+        what = note("battle_overdue", place=battle.place, players=battle.present)
+        play.tell(what, *play.state.voices(battle.present), GM)
+
+    def settle_all(self, play: Play) -> None:
+        """For a phase that the GM closes: an undisputed report stands, and any other battle is annulled."""
+        for battle in play.state.record.battles:
+            if not battle.result:
+                self.settle(play, battle, battle.standing_claim or Result(kind="annulled"), ruled=True)
+
+    def settle(self, play: Play, battle: Battle, result: Result, ruled: bool = False) -> None:
+        battle.result = result
+        what = note("battle_ruled" if ruled else "battle_settled", place=battle.place, result=result.as_note())
+        play.tell(what, *play.state.voices(battle.players), *[GM] * ruled)
+        for player in (side for side in battle.present if side in play.state.players):
+            if result.was_fought:
+                self.after_fight(play, player, ruled)
+            else:
+                self.after_no_fight(play, player)

@@ -1,0 +1,156 @@
+"""How a warband comes into a campaign: its row of players.csv, its details, and a roster for the GM to approve."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import Order, OrderSpec, order
+from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
+from pbm.engine.setup import Column, Row
+from pbm.games.mordheim.campaign.state import Campaign, CampaignPlay
+from pbm.games.mordheim.roster_io import proposal
+from pbm.games.mordheim.roster_io.proposal import Draft
+from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.warband.roster import Roster
+from pbm.games.mordheim.warband.totals import COUNTS
+from pbm.games.mordheim.warband.warband import Warband
+
+WARBAND_COLUMNS = (Column("warband"), Column("type", "type"), *(Column(count, "number") for count in COUNTS))
+DETAIL_SPECS = (OrderSpec("WARBAND", ["text"], "details"), OrderSpec("TYPE", ["type"], "details"))
+FROM_A_ROSTER = ("type", "gold", "rating")
+_LONGEST_NAME = 60
+_NEED_EVERY_LINE = ("no_leader", "too_few_models", "too_many_shooters", "unit_needs_escort", "unit_is_needed")
+
+
+class Submission(BaseModel):
+    """A roster that waits for the GM. Where `gold` or `shards` is None, the warband keeps what it has."""
+
+    roster: Roster
+    faults: list[Note] = []
+    gold: int | None = None
+    shards: int | None = None
+
+
+class Appraisal(Submission):
+    """An `adopted` warband has a past, and is taken as it is. A new one is priced against the starting gold."""
+
+    adopted: bool = False
+
+
+def warband_in(row: Row, needed: Sequence[str] = FROM_A_ROSTER) -> dict[str, Any]:
+    """The fields of a Warband that a row of players.csv gives. Its player is asked for the `needed` that it lacks."""
+    return {
+        "name": row["warband"],
+        "type": row["type"],
+        "opening_gold": row.whole("gold") or 0,
+        "shards": row.whole("shards") or 0,
+        "rating": row.whole("rating") or 0,
+        "heroes": row.whole("heroes"),
+        "missing": [column for column in needed if not row[column]],
+    }
+
+
+def name_warband(band: Warband, given: Order) -> Note:
+    band.name = given.values[0][:_LONGEST_NAME]
+    return note("warband_named", name=band.name)
+
+
+def set_type(band: Warband, given: Order, in_play: bool) -> None:
+    if band.type not in ("", given.values[0]) and (in_play or band.roster):
+        raise Refusal(note("type_is_fixed"), given.line)
+    band.type = given.values[0]
+    band.supplied("type")
+
+
+def draft_from(book: Book, warband_type: str, lines: Sequence[Order]) -> Draft:
+    """With no type given, the units must tell it."""
+    if all(one.word == "STASH" for one in lines):
+        raise Refusal(note("roster_has_nobody"))
+    types = [warband_type] if warband_type else proposal.types_that_fit(book, lines)
+    if len(types) != 1:
+        raise Refusal(note("roster_needs_type"))
+    return proposal.read_draft(book, types[0], lines)
+
+
+def appraise_new(state: Campaign, player: PlayerId, roster: Roster, terms: Terms, budget: int) -> Appraisal:
+    faults = proposal.faults_of(state.book, roster, terms, budget) + personae_taken(state, player, roster)
+    return Appraisal(
+        roster=roster, faults=faults, gold=max(0, budget - proposal.total_cost(state.book, roster)), shards=0
+    )
+
+
+def appraise(
+    state: Campaign, player: PlayerId, draft: Draft, terms: Terms, budget: int, *, on_file: bool, in_play: bool
+) -> Appraisal:
+    """A warband has a past if its gold was `on_file` or on record in play, or if it has both veterans and a purse."""
+    book, roster = state.book, draft.roster
+    has_purse = "gold" not in state.players[player].missing
+    under_way = in_play and has_purse
+    veterans = any(proposal.is_veteran(book, roster, member) for member in roster.members)
+    if not (on_file or under_way or (veterans and (has_purse or draft.gold is not None))):
+        return appraise_new(state, player, roster, terms, budget)
+    faults = proposal.faults_of(book, roster, terms, None) + personae_taken(state, player, roster)
+    purse = {} if under_way else {"gold": draft.gold, "shards": draft.shards}
+    return Appraisal(roster=roster, faults=faults, adopted=True, **purse)
+
+
+def personae_taken(state: Campaign, player: PlayerId, roster: Roster) -> list[Note]:
+    hired = [state.book.hirelings[member.unit] for member in roster.members if member.hired]
+    return [
+        note("persona_taken", hireling=hireling.label, player=other)
+        for hireling in hired
+        for other, band in state.players.items()
+        if hireling.kind == "persona" and other != player and hireling.id in band.hirelings
+    ]
+
+
+def submit(
+    play: CampaignPlay[Any], player: PlayerId, draft: Draft, found: Appraisal, remarks: Sequence[Note] = ()
+) -> None:
+    """Tells the player and the GM what the roster comes to. Refuses one with lines that made no sense."""
+    book, band, roster = play.state.book, play.state.players[player], draft.roster
+    bill = proposal.priced_lines(book, roster)
+    if draft.unread:
+        unread = [note("line_problem", line=given.line, why=why) for given, why in draft.unread]
+        # With lines missing, faults of number would mislead.
+        sure = [fault for fault in found.faults if fault.kind not in _NEED_EVERY_LINE]
+        raise Refusal(note("roster_unread", faults=[*unread, *sure], bill=bill), kind="unreadable")
+    summary = note(
+        "roster_adopted" if found.adopted else "roster_priced",
+        type=roster.type,
+        models=roster.models,
+        rating=roster.rating(book),
+        cost=proposal.total_cost(book, roster),
+        gold=band.gold if found.gold is None else found.gold,
+        shards=band.shards if found.shards is None else found.shards,
+    )
+    faults = [note("bullet", what=fault) for fault in found.faults]
+    said = [note("roster_faults", n=len(faults)), *faults] if faults else []
+    said += [summary, *bill, *proposal.remarks(book, roster), *remarks]
+    play.answer += [*said, note("roster_goes_with_faults" if faults else "roster_goes_to_gm")]
+    for what in (note("roster_sent", player=player), *said):
+        play.tell(what, GM)
+
+
+def approval_wait(player: PlayerId, sent: Submission, question: str = "") -> Wait:
+    kind = question or ("decide_exception" if sent.faults else "decide_roster")
+    answers = [(order("APPROVE", player),), (order("REFUSE", player),)]
+    # A roster that takes the place of another is a new question.
+    version = zlib.crc32(sent.model_dump_json().encode())
+    return Wait(f"roster/{player}/{version}", note(kind, player=player, answers=answers), concerns=(player,))
+
+
+def enrol(book: Book, band: Warband, approved: Submission) -> None:
+    band.roster, band.type = approved.roster, approved.roster.type
+    if approved.gold is not None:
+        band.enter(approved.gold - band.gold, note("ledger_roster"))
+    if approved.shards is not None:
+        band.shards = approved.shards
+    band.supplied(*FROM_A_ROSTER)
+    band.choices, band.requests = [], []
+    band.roster.open_turn()
+    band.recount(book)

@@ -1,0 +1,103 @@
+"""The rosters in a campaign's folder. The GM put them there, so they need no approval."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from pathlib import PurePosixPath
+
+from pbm import shipped
+from pbm.engine.notes import Fault, Note, note
+from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.parsing.line_parser import Grammar
+from pbm.engine.parsing.order_text import read_line
+from pbm.engine.parsing.problems import Problem
+from pbm.engine.parsing.vocabulary import Vocabulary, WordFile
+from pbm.engine.protocol import PlayerId, Refusal
+from pbm.engine.setup import Upload
+from pbm.engine.text import phrase
+from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS, Appraisal, draft_from
+from pbm.games.mordheim.campaign.state import Campaign
+from pbm.games.mordheim.roster_io import roster_files
+from pbm.games.mordheim.roster_io.proposal import Draft
+from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
+from pbm.games.mordheim.tables.figures import read_toml
+
+ROSTERS = "rosters"
+WORDS = shipped.MAILBOX_RULES / "mordheim"
+_HEADINGS = (*DETAIL_SPECS, OrderSpec("GOLD", ["number"]), OrderSpec("SHARDS", ["number"]))
+Enrol = Callable[[PlayerId, Draft], Appraisal]
+
+
+def enrol_all(state: Campaign, files: Mapping[str, Upload], enrol: Enrol) -> list[Fault]:
+    """`enrol` gives a player a roster by the game's own rules. A new warband must be legal; an old one is as it is."""
+    players = {phrase(player): player for player in state.players}
+    faults: list[Fault] = []
+    for name, upload in files.items():
+        path = PurePosixPath(name)
+        if path.parent.name != ROSTERS or ".example" in path.suffixes:
+            continue
+        player = players.get(phrase(path.stem)) or players.get(phrase(path.name.partition(".")[0]))
+        if not player or state.players[player].roster:
+            faults.append(Fault(file=name, what=note("roster_file_twice" if player else "roster_file_unclaimed")))
+            continue
+        try:
+            faults += [Fault(file=name, row=row, what=what) for row, what in _read(state, player, upload, enrol)]
+        except Refusal as refusal:
+            faults.append(Fault(file=name, what=refusal.why))
+    return faults
+
+
+def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> list[tuple[int, Note]]:
+    band = state.players[player]
+    converted = roster_files.lines_from(state.book, upload)
+    if not converted and not upload.text:
+        raise Refusal(note("sheet_has_no_header"))
+    numbered = [(0, line) for line in converted] or list(_unwrapped(upload.text))
+    rows: dict[str, int] = {}
+    orders: list[Order] = []
+    faults = []
+    for row, line in numbered:
+        found = read_line(line, _grammar())
+        if isinstance(found, Problem) or not found:
+            why = found.why if isinstance(found, Problem) and found.words else note("not_a_roster_line")
+            faults.append((row, note("line_problem", line=line, why=why)))
+        else:
+            orders += found
+            rows[line] = row
+    headings = {one.word: one.values[0] for one in orders if one.word in {spec.word for spec in _HEADINGS}}
+    lines = [one for one in orders if one.word not in headings]
+    if faults and not lines:
+        return faults[:1]
+    draft = draft_from(state.book, band.type or headings.get("TYPE", ""), lines)
+    draft.gold = int(headings["GOLD"]) if "GOLD" in headings else draft.gold
+    draft.shards = band.shards or (int(headings["SHARDS"]) if "SHARDS" in headings else draft.shards)
+    faults += [(rows[one.line], note("line_problem", line=one.line, why=why)) for one, why in draft.unread]
+    band.name = band.name or headings.get("WARBAND", "")
+    sent = enrol(player, draft)
+    return faults or [(0, fault) for fault in sent.faults if not sent.adopted or fault.kind == "persona_taken"]
+
+
+def _unwrapped(text: str) -> Iterator[tuple[int, str]]:
+    """A line that is no order goes on from the one before, if it is indented or that one ends in a comma."""
+    row, whole = 0, ""
+    for number, line in enumerate(text.splitlines(), 1):
+        if not phrase(line) or line.lstrip().startswith("#"):
+            continue
+        found = read_line(line.strip(), _grammar())
+        if whole and (line[0].isspace() or whole.endswith((",", ";", ":"))) and not (isinstance(found, list) and found):
+            whole += f" {line.strip()}"
+            continue
+        if whole:
+            yield row, whole
+        row, whole = number, line.strip()
+    if whole:
+        yield row, whole
+
+
+@cache
+def _grammar() -> Grammar:
+    """A file is read with the same words as a mail, but holds no chat."""
+    files: dict[str, list[WordFile]] = {}
+    for folder in (WORDS, shipped.MAILBOX_RULES):
+        for path in sorted(folder.glob("words.*.toml")):
+            files.setdefault(path.suffixes[0][1:], []).append(WordFile.model_validate(read_toml(path)))
+    return Grammar.of([*ROSTER_SPECS, *_HEADINGS], Vocabulary(files), speaker="", refine=lambda given: given)

@@ -1,0 +1,114 @@
+"""What every Mordheim campaign stores, and all that the shared rules need to know of one."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pbm.engine.copy_on_write import Drafted, taken_out
+from pbm.engine.dice import Dice
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import PlayerId, Refusal, Step, Viewer
+from pbm.games.mordheim.campaign.battle import Battle
+from pbm.games.mordheim.post_battle.sequence import Casualties
+from pbm.games.mordheim.tables.rulebook import Book, book_for
+from pbm.games.mordheim.warband.roster import Roster
+from pbm.games.mordheim.warband.totals import Totals
+from pbm.games.mordheim.warband.warband import Warband
+
+Fought = TypeVar("Fought", bound=Battle)
+
+
+class TurnRecord(Drafted, Generic[Fought]):
+    """The battles of one turn. The `sequenced` have had their post-battle sequence; the `unreported` were silent."""
+
+    number: int = 0
+    battles: list[Fought] = []
+    casualties: dict[PlayerId, Casualties] = {}
+    queued_totals: dict[PlayerId, Totals] = {}
+    sequenced: list[PlayerId] = []
+    unreported: list[PlayerId] = []
+    log: dict[PlayerId, list[Note]] = {}
+
+    def battle_of(self, side: str) -> Fought | None:
+        return next((battle for battle in self.battles if side in battle.players), None)
+
+    def sequence_ahead(self, player: PlayerId) -> Fought | None:
+        """The battle after which this warband has yet to go through the post-battle sequence."""
+        battle = self.battle_of(player)
+        if not battle or player in battle.absent or player in self.sequenced:
+            return None
+        return None if battle.result and not battle.result.was_fought else battle
+
+    def has_filed(self, player: PlayerId) -> bool:
+        return player in self.casualties and self.casualties[player].filed
+
+
+class Campaign(Drafted):
+    """`amendments` are the club's changes to the Mordheim tables, and `unique_found` the things found only once."""
+
+    amendments: dict[str, str] = {}
+    unique_found: list[str] = []
+    ends_early: bool = False
+    setup_closed: bool = False
+
+    @property
+    @abstractmethod
+    def players(self) -> Mapping[PlayerId, Warband]:
+        """The players' warbands, without any neutral ones."""
+
+    @property
+    @abstractmethod
+    def record(self) -> TurnRecord[Any]:
+        """Of the turn under way."""
+
+    @property
+    def book(self) -> Book:
+        return book_for(self.amendments)
+
+    def voices(self, sides: Sequence[str]) -> list[Viewer]:
+        """Who speaks for each of these sides of a battle."""
+        return list(sides)
+
+    def recount(self) -> None:
+        book = self.book
+        for band in taken_out(self.players):
+            band.recount(book)
+
+    def release_captives_of(self, gone: PlayerId) -> None:
+        """The heroes whom it held go free, and nobody is asked any more about them or about its own."""
+        for band in self.players.values():
+            held = [member for member in band.roster.members if member.captor == gone] if band.roster else []
+            for member in held:
+                member.captor = ""
+            band.choices = [
+                choice
+                for choice in band.choices
+                if choice.details.get("owner") != gone
+                and not (choice.kind == "ransom" and any(member.key == choice.member for member in held))
+            ]
+
+    def check_units_survive(self, book: Book, unapproved: Iterable[Roster]) -> None:
+        """Refuses new tables that leave out a unit which is on a roster."""
+        rosters = (*unapproved, *(band.roster for band in self.players.values() if band.roster))
+        lost = [
+            member.unit
+            for roster in rosters
+            for member in roster.members
+            if member.unit not in (book.hirelings if member.hired else book.units[roster.type])
+        ]
+        if lost:
+            raise Refusal(note("tables_lack_units", units=lost))
+
+
+CampaignState = TypeVar("CampaignState", bound=Campaign)
+
+
+@dataclass(kw_only=True)
+class CampaignPlay(Step[CampaignState]):
+    """A step being made, on its own copy of the state."""
+
+    dice: Dice
+
+    def log(self, player: PlayerId, what: Note) -> None:
+        self.state.record.log.setdefault(player, []).append(what)

@@ -1,0 +1,1 @@
+"""Prices, buying, selling and recruiting."""

@@ -1,0 +1,177 @@
+"""Paying for new models, for hirelings, and for their upkeep."""
+
+from pbm.engine.copy_on_write import glance
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import Refusal
+from pbm.games.mordheim.market import prices
+from pbm.games.mordheim.tables.amounts import least_of
+from pbm.games.mordheim.tables.figures import tags_of
+from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.names import times
+from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Unit
+from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.limits import within_limits
+from pbm.games.mordheim.warband.losses import find_leader, remove
+from pbm.games.mordheim.warband.pending import Market
+from pbm.games.mordheim.warband.roster import DAGGER, Gear, Member, new_member, role_of
+
+
+def check_purse(desk: Desk, amount: int) -> None:
+    if desk.band.debt:
+        raise Refusal(note("debt_blocks_buying", amount=desk.band.debt))
+    if amount > desk.purse:
+        reserved = desk.band.gold - desk.purse
+        kind = "cannot_afford_reserved" if reserved else "cannot_afford"
+        raise Refusal(note(kind, amount=amount, gold=desk.purse, reserved=reserved))
+
+
+def pay(desk: Desk, amount: int, why: Note) -> None:
+    if amount:
+        check_purse(desk, amount)
+        desk.band.enter(-amount, why)
+
+
+def joining(member: Member, fighter: Fighter) -> str:
+    """The phrase for a paid recruit. One who goes by his unit's name is not announced by it twice."""
+    is_unnamed = member.count == 1 and member.name.casefold() in map(str.casefold, fighter.label.values())
+    return "recruited_unnamed" if is_unnamed else "recruited"
+
+
+def recruit(desk: Desk, market: Market, unit: Unit, name: str, models: int) -> Member:
+    roster = desk.roster
+    if "unhired" in unit.traits or (unit.role == "leader" and ("replaceable" not in unit.traits or roster.mourning)):
+        raise Refusal(note("cannot_be_recruited", unit=unit.label))
+    with within_limits(desk):
+        member = roster.add(new_member(unit, name, role_of(unit), models))
+    price = models * prices.recruit_price(unit, market.terms)
+    pay(desk, price, note("ledger_recruit", what=times(models, unit.label)))
+    desk.say(note(joining(member, unit), name=member.name, unit=times(models, unit.label), amount=price))
+    if unit.role == "leader":
+        for hero in roster.heroes:
+            hero.leader = hero is member
+    find_leader(desk)
+    return member
+
+
+def _kit(desk: Desk, group: Member) -> tuple[list[Gear], list[str]]:
+    """What a recruit for this group takes from the stash, and the items left to buy."""
+    needed = [piece.item for piece in group.gear]
+    if DAGGER in needed:
+        needed.remove(DAGGER)
+    taken = []
+    for piece in desk.roster.stash:
+        if piece.item in needed:
+            needed.remove(piece.item)
+            taken.append(piece)
+    return taken, needed
+
+
+def reinforcement_cost(desk: Desk, group: Member, terms: Terms, free: bool = False) -> int:
+    book = desk.book
+    wage = prices.recruit_price(book.units[desk.roster.type][group.unit], terms)
+    gear = sum(prices.item_price(book.item(key), terms) for key in _kit(desk, group)[1])
+    return gear + (0 if free else wage + group.xp * book.tables.gold_per_veteran_xp)
+
+
+def reinforce(desk: Desk, group: Member, models: int, terms: Terms, free: bool = False) -> None:
+    """Recruits are equipped like the rest: from the stash, or else with common items bought now."""
+    unit = desk.book.units[desk.roster.type][group.unit]
+    if "unhired" in unit.traits:
+        raise Refusal(note("cannot_be_recruited", unit=unit.label))
+    with within_limits(desk, group):
+        group.count += models
+    price = 0
+    for _ in range(models):
+        taken, to_buy = _kit(desk, group)
+        for key in to_buy:
+            if key not in desk.book.items or prices.rarity(desk.book.items[key], terms, desk.roster.type):
+                raise Refusal(note("recruit_needs_rare", name=group.name, item=desk.book.item(key).label))
+        price += reinforcement_cost(desk, group, terms, free)
+        for piece in taken:
+            desk.roster.stash.remove(piece)
+    pay(desk, price, note("ledger_recruit", what=times(models, unit.label)))
+    desk.say(note("reinforced", name=group.name, n=models, amount=price, now=group.count))
+
+
+def add_veterans(desk: Desk, market: Market, group: Member, models: int) -> None:
+    if group.xp * models > market.veterans:
+        raise Refusal(note("veterans_too_few", name=group.name, needed=group.xp * models, left=market.veterans))
+    market.veterans -= group.xp * models
+    reinforce(desk, group, models, market.terms)
+
+
+def employer_of(desk: Desk, persona: Hireling) -> str:
+    for player, band in glance(desk.bands).items():
+        hired = [member.unit for member in band.roster.members if member.hired] if band.roster else band.hirelings
+        if persona.id in hired:
+            return player
+    return ""
+
+
+def hire(desk: Desk, market: Market, hireling: Hireling, name: str) -> None:
+    band = desk.band
+    if hireling.kind == "persona" and (employer := employer_of(desk, hireling)):
+        raise Refusal(note("persona_taken", hireling=hireling.label, player=employer))
+    check_purse(desk, prices.hiring_fee(hireling, market.terms, least_of(hireling.dice)))
+    if band.shards < hireling.shards:
+        raise Refusal(note("too_few_shards", n=band.shards))
+    with within_limits(desk):
+        member = desk.roster.add(new_member(hireling, name, role_of(hireling)))
+    if hireling.kind == "persona" and not _seek(desk, market, hireling):
+        desk.roster.members.pop()
+        return
+    rolled = least_of(hireling.dice) if desk.rehearsing else desk.amount(hireling.dice, "price")[0]
+    fee = prices.hiring_fee(hireling, market.terms, rolled)
+    pay(desk, fee, note("ledger_recruit", what=hireling.label))
+    band.shards -= hireling.shards
+    kind = "hired_for_shards" if hireling.shards else joining(member, hireling)
+    desk.say(note(kind, name=member.name, unit=hireling.label, amount=fee, shards=hireling.shards))
+
+
+def searchers(desk: Desk, market: Market) -> list[Member]:
+    heroes = [hero for hero in desk.roster.heroes if hero.key in market.searchers]
+    if not heroes:
+        raise Refusal(note("no_searchers"))
+    return heroes
+
+
+def _seek(desk: Desk, market: Market, persona: Hireling) -> bool:
+    """Heroes give up their rare search, the quickest first, until one rolls under his Initiative."""
+    for hero in sorted(searchers(desk, market), key=lambda hero: -hero.stat("I")):
+        market.searchers.remove(hero.key)
+        die = 0 if desk.rehearsing else desk.roll("initiative")
+        found = die < hero.stat("I")
+        desk.say(note("persona_found" if found else "persona_missed", name=hero.name, hireling=persona.label, roll=die))
+        if found:
+            return True
+    return False
+
+
+def upkeep_of(desk: Desk, member: Member) -> tuple[int, int]:
+    """In gold and in shards."""
+    roster = desk.roster
+    fighter = roster.fighter(desk.book, member)
+    if not isinstance(fighter, Hireling):
+        return fighter.upkeep * member.count, 0
+    company = {*tags_of(roster.type), *(t for m in roster.members for t in roster.fighter(desk.book, m).traits)}
+    return fighter.dear_upkeep if fighter.dear_with in company else fighter.upkeep, fighter.upkeep_shards
+
+
+def can_pay_upkeep(desk: Desk, market: Market) -> bool:
+    owed = [upkeep_of(desk, member) for member in desk.roster.members if member.key in market.to_pay]
+    return sum(gold for gold, _ in owed) <= desk.purse and sum(shards for _, shards in owed) <= desk.band.shards
+
+
+def pay_upkeep(desk: Desk, market: Market) -> None:
+    for member in [member for member in desk.roster.members if member.key in market.to_pay]:
+        gold, shards = upkeep_of(desk, member)
+        if gold > desk.purse or shards > desk.band.shards:
+            desk.say(note("upkeep_unpaid", name=member.name))
+            remove(desk, member, member.count)
+        else:
+            desk.band.enter(-gold, note("ledger_upkeep", name=member.name))
+            desk.band.shards -= shards
+            desk.say(
+                note("upkeep_paid_in_shards" if shards else "upkeep_paid", name=member.name, amount=gold, n=shards)
+            )
+    market.to_pay = []

@@ -1,0 +1,83 @@
+"""Gear that changes hands within a warband: between its members, and in and out of the stash."""
+
+from collections.abc import Sequence
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import Refusal
+from pbm.games.mordheim.tables.names import Index, times, word_in
+from pbm.games.mordheim.tables.schemas import Item
+from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.goods import Lot
+from pbm.games.mordheim.warband.limits import within_limits
+from pbm.games.mordheim.warband.roster import Gear, Member
+
+
+def holder(desk: Desk, name: str) -> Member | None:
+    """The member that an order names; None for the stash."""
+    if not name or word_in(name, ["stash"]):
+        return None
+    member = desk.roster.named(desk.book, name)
+    if member.role == "hireling" or member.captor:
+        raise Refusal(note("gear_is_fixed", name=member.name))
+    return member
+
+
+def pieces_for(member: Member | None, count: int | None) -> int:
+    """A group is equipped alike: with no number, each model gets one."""
+    models = member.count if member else 1
+    if count and count % models and member:
+        raise Refusal(note("group_equipped_alike", name=member.name, n=models))
+    return count or models
+
+
+def hand_over(desk: Desk, pieces: Sequence[Gear], member: Member | None) -> None:
+    """What does not go round a whole group stays in the stash."""
+    each = len(pieces) // member.count if member else 0
+    cheapest = sorted(pieces, key=lambda piece: -1 if piece.paid is None else piece.paid)
+    if member:
+        with within_limits(desk, member):
+            member.gear += cheapest[: each * member.count : member.count]
+    desk.roster.stash += cheapest[each * member.count if member else 0 :]
+
+
+def take_away(desk: Desk, lot: Lot, source: str, wanted: int | None) -> tuple[Item, list[Gear]]:
+    """Takes pieces from the named member; else from the stash; else from the only member who has any."""
+    roster = desk.roster
+    owned = [desk.book.item(piece.item) for piece in roster.all_gear]
+    found = [desk.book.item(lot.item)] if lot.known else Index(owned).find(lot.item, partly=True)
+    if len(found) != 1:
+        raise Refusal(note("not_owned", item=lot.item), kind="unreadable")
+    item, member = found[0], holder(desk, source)
+    if not source and all(piece.item != item.id for piece in roster.stash):
+        carriers = [m for m in roster.members if any(piece.item == item.id for piece in m.gear)]
+        carriers = [m for m in carriers if not lot.target or m not in roster.matches(desk.book, lot.target)]
+        if len(carriers) > 1:
+            raise Refusal(note("whose_item", item=item.label, names=[carrier.name for carrier in carriers]))
+        member = holder(desk, carriers[0].name) if carriers else None
+    gear, models = (member.gear, member.count) if member else (roster.stash, 1)
+    each = -(-(wanted or models) // models)
+    pieces = sorted((piece for piece in gear if piece.item == item.id), key=lambda piece: piece.paid == 0)[:each]
+    if len(pieces) < each:
+        raise Refusal(note("not_owned", item=times(wanted or 1, item.label)))
+    for piece in pieces:
+        gear.remove(piece)
+    return item, pieces * models
+
+
+def give(desk: Desk, lot: Lot) -> None:
+    if not (lot.source or lot.target):
+        raise Refusal(note("usage_give"), kind="unreadable")
+    member = holder(desk, lot.target)
+    wanted = pieces_for(member, lot.count) if member else lot.count
+    with within_limits(desk, member):
+        item, pieces = take_away(desk, lot, lot.source, wanted)
+        given = pieces[:wanted] if member else pieces
+        desk.roster.stash += pieces[len(given) :]
+        if member:
+            member.gear += given[:: member.count]
+        else:
+            desk.roster.stash += given
+    label = times(len(given), item.label)
+    desk.say(note("given", item=label, name=member.name) if member else note("rest_to_stash", item=label))
+    if len(pieces) > len(given):
+        desk.say(note("rest_to_stash", item=times(len(pieces) - len(given), item.label)))

@@ -1,0 +1,141 @@
+"""A warband's open choices, and the orders that answer them."""
+
+import re
+from collections.abc import Callable
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.protocol import Refusal
+from pbm.engine.text import phrase
+from pbm.games.mordheim.market import free_recruits
+from pbm.games.mordheim.post_battle import captives, experience, exploration, injuries, locations
+from pbm.games.mordheim.tables.names import Index, Named, joined, word_in, worded_order
+from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.members import clean_name, learn, member_and_rest, rename
+from pbm.games.mordheim.warband.pending import Choice
+from pbm.games.mordheim.warband.warband import Warband
+
+CHOICE_SPECS = tuple(
+    OrderSpec(word, ["text"], "choices", repeatable=True, any_turn=True)
+    for word in ("CHOOSE", "SKILL", "SPELL", "RENAME")
+)
+_SETTLERS: dict[str, Callable[[Desk, Choice, str], None]] = {
+    "stat": experience.settle_stat,
+    "advance": experience.settle_reroll,
+    "dice": exploration.settle_dice,
+    "location": locations.settle_location,
+    "bout": injuries.settle_bout,
+    "captive": captives.settle_fate,
+    "ransom": captives.settle_ransom,
+    "gift": free_recruits.settle_gift,
+    "reinforcement": free_recruits.settle_reinforcement,
+}
+_EXAMPLE_RANSOM = "20"
+_MOST_OFFERED = 6
+
+
+def as_order(choice: Choice, answer: Named) -> Order:
+    amount = _EXAMPLE_RANSOM if answer.id == "ransom" else ""
+    return worded_order("CHOOSE", joined([str(choice.number), answer.label, amount]))
+
+
+def describe(choice: Choice) -> Note:
+    default = next(answer for answer in choice.answers if answer.id == choice.default)
+    return note(
+        "choice",
+        number=choice.number,
+        question=choice.question,
+        answers=[answer.label for answer in choice.answers],
+        example=as_order(choice, min(choice.answers, key=lambda answer: (answer.id != "ransom", answer is default))),
+        default=default.label,
+    )
+
+
+def open_questions(band: Warband) -> list[Note]:
+    owed = [member for member in band.roster.members if member.owed_skills] if band.roster else []
+    skills = [note("skill_owed", name=member.name, n=member.owed_skills) for member in owed]
+    return [*map(describe, band.choices), *skills]
+
+
+def legal_answers(desk: Desk, only: Choice | None = None) -> list[Order]:
+    """A few answers to each open choice. Those that cost gold or need room are tried first."""
+    found = []
+    for choice in [only] if only else desk.band.choices:
+        for answer in choice.answers[: _MOST_OFFERED - 1] + choice.answers[_MOST_OFFERED - 1 :][-1:]:
+            try:
+                if choice.kind in ("gift", "reinforcement"):
+                    _SETTLERS[choice.kind](desk.stand_in(), choice, answer.id)
+            except Refusal:
+                continue
+            if (choice.kind, answer.id) != ("ransom", "yes") or desk.purse >= choice.details["amount"]:
+                found.append(as_order(choice, answer))
+    return found
+
+
+def take_defaults(desk: Desk, only_shown: bool = False) -> None:
+    """A default may raise another question, which has a default too."""
+    while choice := next((one for one in desk.band.choices if one.shown or not only_shown), None):
+        desk.band.choices.remove(choice)
+        default = next(answer for answer in choice.answers if answer.id == choice.default)
+        desk.say(note("choice_defaulted", number=choice.number, answer=default.label))
+        try:
+            _SETTLERS[choice.kind](desk, choice, choice.default)
+        except Refusal as refusal:
+            desk.say(refusal.why)
+
+
+def carry_out(desk: Desk, given: Order) -> None:
+    if given.word == "CHOOSE":
+        _choose(desk, given.values[0])
+        return
+    if not desk.band.roster:
+        raise Refusal(note("roster_is_on_paper"))
+    member, text = member_and_rest(desk.book, desk.roster, given.values[0])
+    if not phrase(text):
+        raise Refusal(note(f"usage_{given.word.lower()}"), kind="unreadable")
+    if given.word == "RENAME":
+        rename(desk, member, text)
+    else:
+        learn(desk, member, text, given.word == "SPELL")
+
+
+def find_choice(desk: Desk, text: str) -> tuple[Choice, str]:
+    """By its number, by the member that it is about, or because no other is open."""
+    choices = desk.band.choices
+    if not choices:
+        raise Refusal(note("no_choice_open"))
+    numbered = re.fullmatch(r"\W*([0-9]{1,4})\b[\s.:,)=-]*(.*)", text)
+    if numbered and (found := [choice for choice in choices if choice.number == int(numbered[1])]):
+        return found[0], numbered[2]
+    if not numbered and len(choices) == 1 and _answers(choices[0], text):
+        return choices[0], text
+    if not numbered and desk.band.roster:
+        member, rest = member_and_rest(desk.book, desk.roster, text)
+        if found := [choice for choice in choices if choice.member == member.key]:
+            return found[0], rest
+    raise Refusal(note("which_choice", numbers=[choice.number for choice in choices]), kind="ambiguous")
+
+
+def _answers(choice: Choice, text: str) -> list[Named]:
+    return Index(choice.answers).find(text.partition(":")[0], partly=choice.kind not in ("dice", "advance", "stat"))
+
+
+def _choose(desk: Desk, text: str) -> None:
+    choice, text = find_choice(desk, text)
+    demand = re.fullmatch(r"(\D+?)\W*([0-9]{1,4})\b\D*", text)
+    if demand and word_in(demand[1], ["ransom"]) and any(answer.id == "ransom" for answer in choice.answers):
+        desk.band.choices.remove(choice)
+        captives.demand_ransom(desk, choice, int(demand[2]))
+        return
+    found = _answers(choice, text)
+    if len(found) != 1 or found[0].id == "ransom":
+        raise Refusal(note("not_an_answer", typed=text, choice=describe(choice)), kind="unreadable")
+    desk.band.choices.remove(choice)
+    desk.say(note("choice_made", number=choice.number, answer=found[0].label))
+    if choice.kind == "gift":
+        typed, _, name = text.strip().partition(":")
+        free_recruits.settle_gift(
+            desk, choice, found[0].id, clean_name(name if phrase(name) else typed[:1].upper() + typed[1:])
+        )
+    else:
+        _SETTLERS[choice.kind](desk, choice, found[0].id)

@@ -1,0 +1,185 @@
+"""Shopping orders: read, tried out, and carried out line by line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbm.engine.copying import copied
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.protocol import Refusal
+from pbm.engine.text import phrase
+from pbm.games.mordheim.market import recruiting, trading, transfers
+from pbm.games.mordheim.post_battle.sequence import read_tally
+from pbm.games.mordheim.roster_io.roster_lines import read_heading
+from pbm.games.mordheim.tables.names import Index, counted, joined, pattern, plain, times, word_in, worded_order
+from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.schemas import Hireling, Unit
+from pbm.games.mordheim.warband.context import Desk, member_answer
+from pbm.games.mordheim.warband.goods import read_goods, read_lots
+from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.pending import Market
+from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, role_of
+
+PAYING = ("BUY", "HIRE", "RECRUIT")
+SHOPPING_SPECS = (
+    *(OrderSpec(word, ["text"], "shopping", repeatable=True, sampled=True) for word in PAYING),
+    *(OrderSpec(word, ["text"], "shopping", repeatable=True) for word in ("SELL", "GIVE", "DISMISS")),
+    OrderSpec("DONE", group="shopping"),
+)
+
+
+def refined(book: Book, roster: Roster, given: Order) -> Order | None:
+    """The line in canonical form, if it names things that exist. Raises a Refusal where it is nearly an order."""
+    text = given.values[0]
+    if given.word == "DISMISS":
+        return given if read_tally(book, roster, text) else None
+    if given.word in ("HIRE", "RECRUIT"):
+        if not _group_named(book, roster, text):
+            read_heading(book, roster.type, text.partition(":")[0], given.word == "HIRE")
+        return given
+    lots = read_lots(book, text)
+    owned = Index(book.item(piece.item) for piece in roster.all_gear)
+    for lot in (lot for lot in lots if not lot.known):
+        vouched = lot.price is not None or (lot.target and roster.matches(book, lot.target))
+        if not (vouched if given.word == "BUY" else owned.find(lot.item)):
+            return None
+    canonical = worded_order(given.word, joined([lot.worded(book) for lot in lots], ", "))
+    return given.model_copy(update={"values": canonical.values, "worded": canonical.worded}) if lots else None
+
+
+def carry_out(desk: Desk, given: Order) -> None:
+    """Raises a Refusal, and may leave the warband half changed."""
+    stall, text = desk.band.market, " ".join(given.values)
+    if given.word == "DISMISS":
+        _dismiss(desk, text)
+    elif given.word in ("HIRE", "RECRUIT"):
+        _take_on(desk, _needed(stall), text, given.word == "HIRE")
+    elif given.word != "DONE":
+        for lot in read_lots(desk.book, text):
+            if given.word == "GIVE":
+                transfers.give(desk, lot)
+            elif given.word == "SELL":
+                trading.sell(desk, stall if desk.band.debt else _needed(stall), lot)
+            else:
+                trading.buy(desk, _needed(stall), lot)
+
+
+def _needed(stall: Market | None) -> Market:
+    if not stall:
+        raise Refusal(note("no_market"))
+    return stall
+
+
+def gist(line: str) -> tuple[str, ...]:
+    """A canonical line without what retyping changes, to tell a purchase that was made before."""
+    return tuple(word for word in phrase(line) if word != "1" and not word_in(word, ["for"]))
+
+
+def rehearse(desk: Desk, orders: Sequence[Order]) -> Desk:
+    """Raises the Refusal that these lines would meet whatever the dice, so that a refusal never shows a roll.
+
+    Returns the stand-in as they leave it.
+    """
+    trial = desk.stand_in()
+    for given in orders:
+        try:
+            carry_out(trial, given)
+        except Refusal as refusal:
+            # Sales for a debt stop when it is paid, and those that paid it stand.
+            if not (desk.band.debt and given.word == "SELL" and refusal.why.kind == "no_market"):
+                refusal.line = given.line
+                raise
+    return trial
+
+
+def proofread(desk: Desk, orders: Sequence[Order]) -> None:
+    """For a market that has yet to open: only the names can be judged, as the purse and the roster will change."""
+    trial = desk.stand_in()
+    trial.band.debt, trial.band.shards = 0, trial.band.shards + 100
+    trial.band.opening_gold += 100_000
+    unborn = False
+    for given in orders:
+        trial.band.market = Market(terms=desk.terms, veterans=100, searchers=[h.key for h in trial.roster.heroes])
+        try:
+            carry_out(trial, given)
+        except Refusal as refusal:
+            # A recruit who has no room now may have it then, and later lines may name him.
+            unborn |= refusal.kind == "illegal" and given.word in ("HIRE", "RECRUIT")
+            if refusal.kind != "illegal" and not (unborn and refusal.why.kind == "no_such_member"):
+                refusal.line = given.line
+                raise
+
+
+def shop(desk: Desk, orders: Sequence[Order]) -> bool:
+    """Skips a line that cannot be carried out, and says why. Returns whether every line stood."""
+    stood = True
+    said: list[tuple[str, Note]] = []
+    for given in orders:
+        before = copied(desk.band)
+        said.clear()
+        try:
+            carry_out(replace(desk, log=lambda player, what: said.append((player, what))), given)
+        except Refusal as refusal:
+            vars(desk.band).update(vars(before))
+            said[:], stood = [(desk.player, note("line_skipped", order=given, why=refusal.why))], False
+        for player, what in said:
+            desk.log(player, what)
+    return stood
+
+
+def _group_named(book: Book, roster: Roster, text: str) -> tuple[Member, int] | None:
+    """Reads "2 The Lads", "2 for The Lads" or "2 warriors for The Lads". A unit's name alone makes a new group."""
+    number, name = counted(text)
+    to_whom = re.split(rf"(?:^|\s){pattern('for')}\s", name, maxsplit=1)
+    names = Index(member_answer(member) for member in roster.of_role("group"))
+    is_unit = book.unit_index(roster.type).find(name, partly=True) or book.hireling_index.find(name)
+    found = names.exactly(name) or (names.find(to_whom[-1], partly=True) if len(to_whom) > 1 or not is_unit else [])
+    group = roster.member(int(found[0].id)) if len(found) == 1 else None
+    if group and number == 0:
+        raise Refusal(note("count_out_of_range", most=book.tables.largest_group), kind="unreadable")
+    return (group, number or 1) if group else None
+
+
+def _take_on(desk: Desk, stall: Market, text: str, hiring: bool) -> None:
+    book, roster = desk.book, desk.roster
+    if named := _group_named(book, roster, text):
+        recruiting.add_veterans(desk, stall, *named)
+        return
+    heading, _, gear = text.partition(":")
+    name, fighter, models = read_heading(book, roster.type, heading, hiring)
+    is_group, lots = role_of(fighter) == "group", read_goods(book, gear)
+    free = next((lot for lot in lots if lot.item == DAGGER), None)
+    to_buy = [(lot, each) for lot in lots if (each := (lot.count or 1) - (lot is free))]
+    if to_buy and role_of(fighter) == "hireling":
+        raise Refusal(note("gear_is_fixed", name=name))
+    for _ in range(1 if is_group else models):
+        if isinstance(fighter, Hireling):
+            recruiting.hire(desk, stall, fighter, name)
+            member = roster.members[-1]
+        else:
+            assert isinstance(fighter, Unit)
+            member = recruiting.recruit(desk, stall, fighter, name, models if is_group else 1)
+        for lot, each in to_buy:
+            trading.buy(desk, stall, replace(lot, count=each * member.count, target=member.name))
+
+
+def _dismiss(desk: Desk, text: str) -> None:
+    """Their gear goes to the stash."""
+    roster = desk.roster
+    for key, models in read_tally(desk.book, roster, text).items():
+        member = roster.member(key)
+        assert member
+        if member.leader or member.captor:
+            raise Refusal(note("cannot_dismiss", name=member.name))
+        if models > member.count:
+            raise Refusal(note("tally_too_high", name=member.name, most=member.count))
+        if (stall := desk.band.market) and key in stall.to_pay and models == member.count:
+            # He has fought, so he is paid before he goes.
+            stall.to_pay.remove(key)
+            recruiting.pay_upkeep(desk, stall.model_copy(update={"to_pay": [key]}))
+            if not roster.member(key):
+                continue
+        roster.stash += [piece for piece in member.gear if piece.paid != 0] * models
+        desk.say(note("dismissed", name=times(models, plain(member.name))))
+        remove(desk, member, models)

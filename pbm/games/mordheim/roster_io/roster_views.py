@@ -1,0 +1,119 @@
+"""A roster for its readers: as a view for a PDF, and as the rows of a spreadsheet that can be sent back."""
+
+from functools import lru_cache
+from typing import Any
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import View
+from pbm.games.mordheim.post_battle.experience import track
+from pbm.games.mordheim.roster_io.roster_files import COLUMNS
+from pbm.games.mordheim.tables.names import STATS, WORDS, Label, joined, plain, skill_label
+from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
+from pbm.games.mordheim.warband.warband import Warband
+
+_ROLES = ("hero", "group", "hireling")
+_BLANK_ROWS = ("warband", *["hero"] * 6, *["group"] * 5, "stash")
+
+
+def absence(member: Member) -> Note | None:
+    if member.captor:
+        return note("absent_captive", captor=member.captor)
+    if member.misses:
+        return note("absent_games", n=member.misses)
+    if member.resting:
+        return note("absent_resting")
+    if member.sick or member.sick_next:
+        return note("absent_sick" if member.sick else "absent_sick_next", n=member.sick or member.sick_next)
+    return note("absent_old_wound") if member.benched else None
+
+
+def _in_order(roster: Roster) -> list[Member]:
+    return sorted(roster.members, key=lambda member: (_ROLES.index(member.role), not member.leader))
+
+
+def _lists(book: Book, member: Member) -> dict[str, list[Label]]:
+    return {
+        "gear": gear_labels(book, member.gear),
+        "skills": [skill_label(skill) for skill in member.skills],
+        "spells": [plain(spell) for spell in member.spells],
+        "injuries": [book.label(key) for key in member.injuries],
+        "notes": [book.label(key) for key in member.notes],
+    }
+
+
+@lru_cache(maxsize=2048)
+def _as_stored(book: Book, stored: str) -> tuple[Member, dict[str, list[Label]]]:
+    member = Member.model_validate_json(stored)
+    return member, _lists(book, member)
+
+
+def _member(book: Book, roster: Roster, member: Member) -> View:
+    """Each figure and list entry says whether this turn changed it. On a newcomer only the name is marked."""
+    fighter = roster.fighter(book, member)
+    stored = roster.opening.get(member.key)
+    lists = _lists(book, member)
+    before, earlier = _as_stored(book, stored) if stored else (member, lists)
+    return {
+        **{key: getattr(member, key) for key in ("key", "name", "role", "leader", "count", "xp", "owed_skills")},
+        "unit": fighter.label,
+        "is_new": not stored or before.role != member.role,
+        "count_change": member.count - before.count,
+        "xp_change": member.xp - before.xp,
+        "next_advance": next((step for step in track(book.tables, fighter, member) if step > member.xp), None),
+        "gains_xp": bool(fighter.race),
+        "rating": roster.worth(book, member),
+        "absence": absence(member),
+        "fights": max(0, member.count - member.sick) if member.is_fit else 0,
+        "profile": [{"value": member.profile[s], "changed": member.profile[s] != before.profile[s]} for s in STATS],
+        "advances": [WORDS[stat].label for stat in member.advances],
+        "lists": [
+            {
+                "title": WORDS[key].label,
+                "entries": [{"label": label, "changed": label not in earlier[key]} for label in labels],
+                "gone": [label for label in earlier[key] if label not in labels],
+            }
+            for key, labels in lists.items()
+            if labels or earlier[key]
+        ],
+    }
+
+
+def roster_view(book: Book, roster: Roster) -> View:
+    items = {piece.item: book.item(piece.item) for piece in roster.all_gear}
+    return {
+        "stats": [WORDS[stat].label for stat in STATS],
+        "members": [_member(book, roster, member) for member in _in_order(roster)],
+        "gone": [_as_stored(book, was)[0].name for key, was in roster.opening.items() if not roster.member(key)],
+        "models": roster.models,
+        "stash": gear_labels(book, roster.stash),
+        "boons": [book.label(key) for key in roster.boons],
+        "item_rules": [{"item": item.label, "text": item.rule} for item in items.values() if item.rule],
+    }
+
+
+def sheet_rows(book: Book, band: Warband) -> list[list[Any]]:
+    """A warband with no roster gets empty rows to fill in."""
+    rows: list[dict[str, Any]] = [{"role": role} for role in _BLANK_ROWS]
+    if roster := band.roster:
+        treasure = [joined([str(band.gold), WORDS["gold"].label]), joined([str(band.shards), WORDS["shards"].label])]
+        rows[1:] = [_row(book, roster, member) for member in _in_order(roster)]
+        rows.append({"role": "stash", "gear": joined([*treasure, *gear_labels(book, roster.stash)], ", ")})
+    rows[0] |= {"name": band.name, "unit": note("type_name", type=band.type) if band.type else None}
+    cells = [[WORDS[row["role"]].label, *(row.get(column) for column in COLUMNS[1:])] for row in rows]
+    return [[WORDS[column].label for column in COLUMNS], *cells]
+
+
+def _row(book: Book, roster: Roster, member: Member) -> dict[str, Any]:
+    lists = _lists(book, member)
+    fighter = roster.fighter(book, member)
+    if member.leader and getattr(fighter, "role", "") != "leader":
+        lists["gear"].append(WORDS["leader"].label)
+    return {
+        **member.model_dump(include={"role", "name", "count", "xp"}),
+        **member.profile,
+        **{key: joined(labels, ", ") for key, labels in lists.items() if labels},
+        "unit": fighter.label,
+        "misses": member.misses or None,
+        "owed_skills": member.owed_skills or None,
+    }

@@ -1,0 +1,1 @@
+"""The rulebook's figures, read from the data files."""

@@ -1,0 +1,130 @@
+"""Every figure that a campaign plays by: the shipped data files, with the campaign's own amendments over them."""
+
+import csv
+import json
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+from pbm.engine.dice import label_part
+from pbm.games.mordheim.tables.figures import DATA, WARBAND_TYPES, read_toml
+from pbm.games.mordheim.tables.names import Index, Label, Named, plain
+from pbm.games.mordheim.tables.schemas import Condition, Hireling, Item, Tables, Unit
+
+UNITS, ITEMS, HIRELINGS, SPECIAL_ITEMS = "units.csv", "items.csv", "hirelings.csv", "special-items.csv"
+TABLES_FILE = "tables.toml"
+Cells = dict[str, str]
+Amendments = Mapping[str, str]
+"""By file name: the text of tables.toml, or a table's rows as JSON."""
+
+
+class Book:
+    def __init__(self, amendments: Amendments) -> None:
+        def rows(table: str) -> list[Cells]:
+            return amended_rows(table, json.loads(amendments.get(table, "[]")))
+
+        self.tables = Tables.model_validate(_merged(_shipped_tables(), tomllib.loads(amendments.get(TABLES_FILE, ""))))
+        self.units: dict[str, dict[str, Unit]] = {key: {} for key in WARBAND_TYPES}
+        for unit in map(Unit.model_validate, rows(UNITS)):
+            self.units[unit.type][unit.id] = unit
+        self._unit_indexes: dict[str, Index[Unit]] = {}
+        self.hirelings = {row["id"]: Hireling.model_validate(row) for row in rows(HIRELINGS)}
+        special = [{"tags": "", **row} for row in rows(SPECIAL_ITEMS)]
+        items = [*rows(ITEMS), *({**row, "tags": f"{row['tags']} unsold"} for row in special)]
+        self.items = {item.id: item for item in _with_materials([Item.model_validate(row) for row in items])}
+
+    @cached_property
+    def item_index(self) -> Index[Item]:
+        return Index(self.items.values())
+
+    @cached_property
+    def hireling_index(self) -> Index[Hireling]:
+        return Index(self.hirelings.values())
+
+    @cached_property
+    def condition_index(self) -> Index[Condition]:
+        return Index(self.tables.conditions.values())
+
+    def unit_index(self, warband_type: str) -> Index[Unit]:
+        if warband_type not in self._unit_indexes:
+            self._unit_indexes[warband_type] = Index(self.units[warband_type].values())
+        return self._unit_indexes[warband_type]
+
+    def item(self, key: str) -> Item:
+        """Gear that is in no table is its own name, with no price and no tags."""
+        return self.items.get(key) or Item(id=key, name=key)
+
+    def label(self, key: str) -> Label:
+        """The name of a condition or a boon, or else the free text itself."""
+        known: Named | None = self.tables.conditions.get(key) or self.tables.boons.get(key)
+        return known.label if known else plain(key)
+
+
+def book_for(amendments: Amendments) -> Book:
+    return _book(tuple(sorted(amendments.items())))
+
+
+@lru_cache(maxsize=8)
+def _book(amendments: tuple[tuple[str, str], ...]) -> Book:
+    return Book(dict(amendments))
+
+
+def amended_rows(table: str, amendments: list[Cells]) -> list[Cells]:
+    """A row that has a shipped row's name, in any language, changes the cells that it fills. Any other is new."""
+    rows = {(row.get("type"), row["id"]): row for row in shipped_rows(table)}
+    for given in amendments:
+        cells = {column: cell for column, cell in given.items() if cell}
+        key = label_part(cells["name"].partition("|")[0])
+        known = (at for at, row in rows.items() if at[0] == cells.get("type") and key in _keys_of(row))
+        if at := (cells.get("type"), key) if (cells.get("type"), key) in rows else next(known, None):
+            rows[at] = {**rows[at], **cells, "name": rows[at]["name"]}
+        else:
+            rows[cells.get("type"), key] = {**cells, "id": key}
+    return list(rows.values())
+
+
+def _keys_of(row: Cells) -> list[str]:
+    return [label_part(name) for column in ("name", "italian", "polish") for name in row.get(column, "").split("|")]
+
+
+@cache
+def shipped_rows(table: str) -> tuple[Cells, ...]:
+    if table == SPECIAL_ITEMS:
+        return ()
+    with (DATA / table).open(encoding="utf-8", newline="") as file:
+        rows = [{column: cell for column, cell in row.items() if cell} for row in csv.DictReader(file)]
+    return tuple({**row, "id": label_part(row["name"].partition("|")[0])} for row in rows)
+
+
+@cache
+def _shipped_tables() -> dict[str, Any]:
+    files = (read_toml(DATA / f"{name}.toml") for name in ("campaign", "injuries", "exploration"))
+    return {key: value for file in files for key, value in file.items()}
+
+
+def _merged(shipped: Any, given: Any) -> Any:
+    if not (isinstance(shipped, dict) and isinstance(given, dict)):
+        return given
+    return shipped | {key: _merged(shipped.get(key), value) for key, value in given.items()}
+
+
+def _with_materials(items: list[Item]) -> Iterator[Item]:
+    for material in (item for item in items if item.times):
+        english = material.label["en"].split()[0]
+        italian, polish = (material.label[language].partition(" ")[2] for language in ("it", "pl"))
+        for weapon in (item for item in items if "forgeable" in item.tags):
+            yield material.model_copy(
+                update={
+                    "id": f"{label_part(english)}-{weapon.id}",
+                    "name": "|".join(f"{english} {name.lower()}" for name in weapon.name.split("|")),
+                    "italian": "|".join(f"{name} {italian}" for name in weapon.italian.split("|") if name),
+                    "polish": "|".join(
+                        f"{name} {polish}" for name in weapon.polish.split("|") if name and material.polish
+                    ),
+                    "cost": weapon.cost * material.times,
+                    "tags": (*weapon.tags, *material.tags),
+                    "only": weapon.only or material.only,
+                }
+            )
+    yield from (item for item in items if not item.times)

@@ -1,0 +1,219 @@
+"""The shapes of the tables in the data files, which describe each field."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+
+from pbm.games.mordheim.tables.figures import Figures, tags_of
+from pbm.games.mordheim.tables.names import STATS, Named
+
+DICE = re.compile(r"(?:([1-9][0-9]?)?D([36]))?(?:X([0-9]{1,3}))?\+?([0-9]{1,4})?")
+
+
+def _dice(text: str) -> str:
+    if not DICE.fullmatch(text := text.upper().replace(" ", "").replace("×", "X")):
+        raise ValueError("not dice")
+    return text
+
+
+def _stat(text: str) -> str:
+    if text not in ("", *STATS):
+        raise ValueError("not a characteristic")
+    return text
+
+
+Amount = Annotated[str, BeforeValidator(str), AfterValidator(_dice)]
+Stat = Annotated[str, AfterValidator(_stat)]
+Tags = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda cell: re.findall(r"[\w-]+", cell.lower()) if isinstance(cell, str) else cell),
+]
+
+
+class Restricted(Figures):
+    only: Tags = ()
+    never: Tags = ()
+
+    def suits(self, warband_type: str) -> bool:
+        tags = tags_of(warband_type)
+        return tags.isdisjoint(self.never) and not (self.only and tags.isdisjoint(self.only))
+
+
+class Item(Named, Restricted):
+    """A row with `times` is a material, and stands for every forgeable weapon made of it."""
+
+    cost: int = 0
+    dice: Amount = ""
+    times: int = 0
+    rarity: int = 0
+    tags: Tags = ()
+    easier_for: Tags = ()
+    easier_rarity: int = 0
+    found_at: str = ""
+    text: str = ""
+    italian_text: str = ""
+    polish_text: str = ""
+
+    @property
+    def rule(self) -> dict[str, str]:
+        """By language. One that is left out gets whichever is given."""
+        given = self.text or self.italian_text or self.polish_text
+        return {"en": given, "it": self.italian_text or given, "pl": self.polish_text or given} if given else {}
+
+    def is_any(self, tags: tuple[str, ...]) -> bool:
+        return self.id in tags or any(tag in tags for tag in self.tags)
+
+
+class Fighter(Named):
+    """One with no `race` gains no experience."""
+
+    cost: int
+    upkeep: int = 0
+    xp: int = 0
+    race: str = ""
+    profile: tuple[int | str, ...] = Field(min_length=len(STATS), max_length=len(STATS))
+    traits: Tags = ()
+
+    @field_validator("profile", mode="before")
+    @classmethod
+    def _split(cls, cell: Any) -> Any:
+        return [int(value) if value.isdecimal() else value for value in cell.split()]
+
+
+class Unit(Fighter):
+    type: str
+    role: Literal["leader", "hero", "henchman"]
+    least: int = 0
+    most: int | None = None
+    escorts: Tags = ()
+    per_escort: int = 1
+
+
+class Hireling(Fighter, Restricted):
+    kind: Literal["sword", "priest", "persona"] = "sword"
+    dice: Amount = ""
+    shards: int = 0
+    upkeep_shards: int = 0
+    rating: int = 0
+    dear_with: str = ""
+    dear_upkeep: int = 0
+    rival: str = ""
+    replaces: str = ""
+
+
+class Advance(Figures):
+    on: tuple[int, ...]
+    stats: tuple[Stat, ...] = ()
+    by_die: bool = False
+
+
+class Whim(Figures):
+    up_to: int = 6
+    leaves: bool = False
+    takes_shards: int = 0
+    serves_free: bool = False
+
+
+class Harm(Figures):
+    on: tuple[int, ...] = ()
+    lasting: str = ""
+    misses: Amount = ""
+
+
+class Injury(Named, Harm):
+    dies: bool = False
+    more: Amount = ""
+    robbed: bool = False
+    captured: bool = False
+    pits: bool = False
+    xp: int = 0
+    then: tuple[Harm, ...] = ()
+
+
+class Condition(Named):
+    stat: Stat = ""
+    harmful: bool = True
+    second_retires: bool = False
+    sits_out_on: int = 0
+    names_foe: bool = False
+
+
+class Boon(Named):
+    lasts: Literal["always", "battle", "exploration"] = "always"
+    against: str = ""
+    spare_dice: int = 0
+    rerolls: int = 0
+
+
+class Find(Restricted):
+    on: tuple[int, ...] = ()
+    needs: int = 0
+    test: Literal["", "passed", "failed"] = ""
+    gold: Amount = ""
+    on_one: str = ""
+    on_double: str = ""
+    shards: Amount = ""
+    item: str = ""
+    count: Amount = "1"
+    artefact: bool = False
+    leader_xp: int = 0
+    shared_xp: Amount = ""
+    zombies: Amount = ""
+    recruit: bool = False
+    hireling: bool = False
+    boon: str = ""
+    learns: str = ""
+    raises_limit: Stat = ""
+    misses: int = 0
+    dies: bool = False
+
+
+class Location(Named):
+    finds: tuple[Find, ...] = ()
+    test: Literal["", "leadership", "toughness"] = ""
+    always_pass: Tags = ()
+    ask: Literal["", "hero", "yes"] = ""
+    never_asked: Tags = ()
+    accepts: bool = False
+    accepted: tuple[Find, ...] = ()
+    declined: tuple[Find, ...] = ()
+
+
+class Tables(Figures):
+    least_models: int
+    most_heroes: int
+    largest_group: int
+    carries: dict[str, int]
+    rating: int
+    large_rating: int
+    hero_advances_at: tuple[int, ...] = Field(min_length=1)
+    henchman_advances_at: tuple[int, ...] = Field(min_length=1)
+    underdog_from: tuple[int, ...]
+    hero_advances: tuple[Advance, ...]
+    henchman_advances: tuple[Advance, ...]
+    gold_per_veteran_xp: int
+    streetwise_bonus: int
+    shard_sizes: tuple[int, ...] = Field(min_length=1)
+    shard_prices: tuple[tuple[int, ...], ...] = Field(min_length=1)
+    maxima: dict[str, Annotated[tuple[int, ...], Field(min_length=len(STATS), max_length=len(STATS))]]
+    whims: dict[str, tuple[Whim, ...]]
+    henchman_dies_on: int
+    captive_price: Amount
+    pit_purse: int
+    pit_xp: int
+    pit_worst: int = Field(ge=22)
+    injuries: dict[str, Injury]
+    conditions: dict[str, Condition]
+    shards_from: tuple[int, ...]
+    most_dice: int = Field(ge=1, le=6)
+    artefacts: tuple[str, ...]
+    boons: dict[str, Boon]
+    locations: dict[str, Location]
+
+    @field_validator("injuries", "conditions", "boons", "locations", mode="before")
+    @classmethod
+    def _with_ids(cls, rows: Any) -> Any:
+        if not isinstance(rows, dict):
+            return rows
+        return {key: {**row, "id": key} if isinstance(row, dict) else row for key, row in rows.items()}

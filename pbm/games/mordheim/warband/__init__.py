@@ -1,0 +1,1 @@
+"""One warband: its roster, its totals and its limits."""

@@ -1,0 +1,37 @@
+"""Members who leave a roster, and who leads it then."""
+
+from pbm.engine.notes import note
+from pbm.games.mordheim.tables.figures import WARBAND_TYPES
+from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.roster import Member
+
+
+def remove(desk: Desk, member: Member, models: int = 1) -> None:
+    """Their gear goes with them."""
+    roster = desk.roster
+    member.count -= models
+    if member.count > 0:
+        return
+    roster.members = [other for other in roster.members if other is not member]
+    desk.band.choices = [choice for choice in desk.band.choices if choice.member != member.key]
+    if member.leader:
+        roster.mourning = True
+        find_leader(desk)
+
+
+def find_leader(desk: Desk) -> None:
+    """The highest Leadership, then the most experience, then a die."""
+    roster = desk.roster
+    if roster.leader or not roster.heroes:
+        return
+    heir = WARBAND_TYPES[roster.type].heir
+
+    def claim(hero: Member) -> tuple[bool, int, int]:
+        return hero.unit == heir, hero.stat("Ld"), hero.xp
+
+    best = max(map(claim, roster.heroes))
+    successor = desk.pick([hero for hero in roster.heroes if claim(hero) == best])
+    successor.leader = True
+    desk.say(note("new_leader", name=successor.name))
+    if heir and successor.unit != heir:
+        desk.say(note("no_heir", unit=desk.book.units[roster.type][heir].label))

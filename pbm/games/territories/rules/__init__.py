@@ -1,0 +1,1 @@
+"""The rules of the map: moves, battles, retreats and scores."""

@@ -1,0 +1,111 @@
+"""Which parts of a message are its text."""
+
+import re
+from dataclasses import dataclass, field
+
+from pbm.mail.limits import MAX_HTML_TAGS, MAX_TEXT_CHARACTERS, OverLimit
+from pbm.mail.parsing.charsets import clean, decode
+from pbm.mail.parsing.flowed import unwrap
+from pbm.mail.parsing.html_text import html_to_text
+from pbm.mail.parsing.mime import ENCLOSED_MESSAGES, Part
+
+_META_CHARSET = re.compile(rb"charset\s*+=\s*+[\"']?([\w-]{1,40})", re.IGNORECASE)
+# Exchange turns whatever follows an inline image into an attachment with such a name.
+_DETACHED_TEXT = re.compile(r"ATT\d+\.htm", re.IGNORECASE)
+_LONGEST_PLACEHOLDER = 200
+_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".yml", ".yaml")
+
+
+@dataclass
+class Body:
+    inline: list[str] = field(default_factory=list)
+    attached: list[str] = field(default_factory=list)
+    enclosed: list[str] = field(default_factory=list)
+    """The text of attached messages."""
+    files: list[tuple[str, bytes]] = field(default_factory=list)
+    """Attached sheets and data files, with their names."""
+
+
+def read_body(message: Part, language: str) -> Body:
+    """Raises OverLimit."""
+    body = _Reader(language).read(message)
+    body.files = _data_files(message)
+    return body
+
+
+class _Reader:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._characters_left = MAX_TEXT_CHARACTERS
+        self._tags_left = MAX_HTML_TAGS
+
+    def read(self, part: Part) -> Body:
+        body = Body()
+        if part.content_type == "multipart/alternative" and part.children:
+            return self._best_alternative(part.children)
+        for child in part.children:
+            inner = self.read(child)
+            if part.content_type in ENCLOSED_MESSAGES:
+                body.enclosed += inner.inline + inner.attached
+            else:
+                body.inline += inner.inline
+                body.attached += inner.attached
+            body.enclosed += inner.enclosed
+        if part.children:
+            return body
+        # A multipart in which no part was found is read as it stands.
+        is_plain = part.content_type == "text/plain" or part.content_type.startswith("multipart/")
+        if part.file_name.lower().endswith(_DATA_SUFFIXES):
+            return body
+        if part.is_attachment and (is_plain or part.file_name.lower().endswith(".txt")):
+            body.attached.append(self._plain(part))
+        elif is_plain:
+            body.inline.append(self._plain(part))
+        elif part.content_type == "text/html" and (not part.is_attachment or _DETACHED_TEXT.match(part.file_name)):
+            body.inline.append(self._html(part))
+        return body
+
+    def _best_alternative(self, alternatives: list[Part]) -> Body:
+        """Plain text, unless it is empty or only says that the message is in HTML."""
+        best = Body()
+        for part in sorted(alternatives, key=lambda part: part.content_type != "text/plain"):
+            body = self.read(part)
+            text = "".join(body.inline + body.attached).strip()
+            if text:
+                best = body
+                if len(text) > _LONGEST_PLACEHOLDER or "html" not in text.lower():
+                    break
+        return best
+
+    def _plain(self, part: Part) -> str:
+        content = part.content
+        if len(content) > 4 * self._characters_left:
+            raise OverLimit("too-much-text")
+        text = self._counted(decode(content, part.parameters.get("charset", ""), self._language))
+        if part.parameters.get("format", "").lower() == "flowed":
+            delete_space = part.parameters.get("delsp", "").lower() == "yes"
+            text = unwrap(text.replace("\r\n", "\n"), delete_space=delete_space)
+        return clean(text)
+
+    def _html(self, part: Part) -> str:
+        content = part.content
+        self._tags_left -= content.count(b"<")
+        if self._tags_left < 0:
+            raise OverLimit("too-much-text")
+        in_page = _META_CHARSET.search(content, 0, 2048)
+        charset = part.parameters.get("charset") or (in_page[1].decode() if in_page else "")
+        return clean(self._counted(html_to_text(decode(content, charset, self._language))))
+
+    def _counted(self, text: str) -> str:
+        self._characters_left -= len(text)
+        if self._characters_left < 0:
+            raise OverLimit("too-much-text")
+        return text
+
+
+def _data_files(part: Part) -> list[tuple[str, bytes]]:
+    """Those of this message, and not of one that it encloses."""
+    if part.file_name.lower().endswith(_DATA_SUFFIXES):
+        return [(part.file_name, part.content)]
+    children = () if part.content_type in ENCLOSED_MESSAGES else part.children
+    return [file for child in children for file in _data_files(child)]

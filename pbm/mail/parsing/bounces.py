@@ -1,0 +1,65 @@
+"""What a bounce says about the mail that caused it."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+from pbm.mail.limits import MAX_TEXT_CHARACTERS, OverLimit
+from pbm.mail.parsing.encodings import from_quoted_printable
+from pbm.mail.parsing.headers import MESSAGE_ID, decoded_words
+from pbm.mail.parsing.mime import Part, divide, read_head
+
+MOST_IDS = 200
+
+_BRACKETS_IN_HTML = {"&lt;": "<", "&gt;": ">"}
+_LABELLED_ID = re.compile(r"Message-ID:\s*+<?([!-;=?A-~]{1,250}+@[!-;=?-~]{1,250}+)", re.IGNORECASE)
+_ACTION = re.compile(rb"^Action[ \t]*+:[ \t]*+(\w+)", re.IGNORECASE | re.MULTILINE)
+_HARMLESS_ACTIONS = {b"delayed", b"delivered", b"deliverable", b"relayed", b"expanded"}
+# Anchored, since the rest of the subject is often our own.
+_HARMLESS_SUBJECT = re.compile(
+    r"warning: (?:could not send|message )|(?:mail |message )?(?:delivery )?delay"
+    r"|delivery status notification \((?:delay|success|relay)|successful mail delivery|return receipt"
+    r"|(?:delivered|relayed|read|not read|recapitato|letto|dostarczono|przeczytano):"
+    r"|recapito ritardato|opóźnion|dostarczenie opóźnione",
+    re.IGNORECASE,
+)
+
+
+def mentioned_ids(raw: bytes) -> list[str]:
+    """Whatever is shaped like a Message-ID, with its angle brackets; those labelled as one come first."""
+    message = _as_far_as_readable(raw)
+    texts = [value for name in ("in-reply-to", "references") for value in message.headers.get(name, ())]
+    room = 4 * MAX_TEXT_CHARACTERS
+    for part in message.walk():
+        texts += [f"{name}: {value}" for name, values in part.headers.items() for value in values]
+        if room > 0 and not part.children and part.content_type.startswith(("text/", "message/", "multipart/")):
+            content = part.content[: min(room, MAX_TEXT_CHARACTERS)]
+            room -= len(content)
+            # A returned mail may be pasted into the text with its own encoding still on.
+            texts += [content.decode("latin-1"), from_quoted_printable(content).decode("latin-1")]
+    text = "\n".join(texts)
+    for entity, bracket in _BRACKETS_IN_HTML.items():
+        text = text.replace(entity, bracket)
+    labelled = [f"<{found[1]}>" for found in islice(_LABELLED_ID.finditer(text), MOST_IDS // 2)]
+    return list(dict.fromkeys(labelled + MESSAGE_ID.findall(text)))[:MOST_IDS]
+
+
+def is_delay(raw: bytes) -> bool:
+    """Whether this is only a warning of delay, or a receipt: no failure."""
+    message = _as_far_as_readable(raw)
+    actions: set[bytes] = set()
+    for part in message.walk(into_messages=False):
+        if part.content_type.endswith("disposition-notification"):
+            return True
+        if part.content_type.endswith("delivery-status"):
+            actions.update(action.lower() for action in _ACTION.findall(part.content))
+    if actions:
+        return actions <= _HARMLESS_ACTIONS
+    return _HARMLESS_SUBJECT.match(decoded_words(message.header("subject"))) is not None
+
+
+def _as_far_as_readable(raw: bytes) -> Part:
+    message = read_head(raw)
+    with suppress(OverLimit):
+        divide(message)
+    return message

@@ -1,0 +1,94 @@
+"""A received mail, read: who sent it, and what they newly wrote."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pbm.mail.limits import MAX_MESSAGE_BYTES, OverLimit
+from pbm.mail.links import without_links
+from pbm.mail.parsing.body import Body, read_body
+from pbm.mail.parsing.headers import addresses, decoded_words, message_ids
+from pbm.mail.parsing.mime import Part, divide, read_head
+from pbm.mail.quoting.markers import QuoteMarkers
+from pbm.mail.quoting.new_text import Sorter
+
+_MOST_REFERENCES = 200
+
+
+@dataclass(frozen=True)
+class Letter:
+    sender: str
+    """The From address in lower case, or empty."""
+    subject: str
+    message_id: str
+    """With its angle brackets, like the references; empty if missing or malformed."""
+    references: tuple[str, ...]
+    """The mail that this one answers, then its ancestors, newest first."""
+    headers: Mapping[str, tuple[str, ...]]
+    """By lower-case name, topmost first; unfolded but not decoded."""
+    text: str
+    """Only what the sender newly wrote."""
+    quoted: str
+    """What was cut as a quote, a forward or a signature under `-- `, without quote marks."""
+    fingerprint: str
+    """The same for every copy of one mail."""
+    refused: str = ""
+    """The id of a limit that the mail is over; it then has headers but no text."""
+    unmarked: str = ""
+    """The part of `quoted` that a reply quotes without `>` marks: the sender may have typed in or below it."""
+    signature: str = ""
+    """The part of `quoted` that stood under `-- `: the sender may have typed there too."""
+    whole: str = ""
+    """All of the text in its own order, fresh and quoted, without quote marks."""
+    files: tuple[tuple[str, bytes], ...] = ()
+    """Attached sheets and data files, with their names."""
+
+
+def read_letter(raw: bytes, markers: QuoteMarkers, *, language: str = "en", truncated: bool = False) -> Letter:
+    """Read any bytes, without raising. `truncated` says that they are only the headers of an oversize mail."""
+    message = read_head(raw, language)
+    sender = next(iter(addresses(message.header("from"))), "")
+    subject = decoded_words(message.header("subject"), language)
+    message_id = next(iter(message_ids(message.header("message-id"))), "")
+    body, refused = Body(), ""
+    if truncated or len(raw) > MAX_MESSAGE_BYTES:
+        refused = "too-large"
+    else:
+        try:
+            divide(message, language)
+            body = read_body(message, language)
+        except OverLimit as limit:
+            refused = limit.reason
+    sorter = Sorter(markers, is_forward=markers.forward_subject.match(subject) is not None)
+    sorter.sort(without_links("\n".join(body.inline)))
+    for text in body.attached:
+        sorter.sort(without_links(text))
+    for text in body.enclosed:
+        sorter.sort(without_links(text), forwarded=True)
+    identity = [sender, message_id] if message_id else [sender, message.header("date"), subject]
+    return Letter(
+        sender=sender,
+        subject=subject,
+        message_id=message_id,
+        references=_references(message),
+        headers=message.headers,
+        text=str(sorter.fresh),
+        quoted=str(sorter.quoted),
+        fingerprint=_fingerprint(identity, b"" if refused == "too-large" else message.body),
+        refused=refused,
+        unmarked=str(sorter.unmarked),
+        signature=str(sorter.signature),
+        whole="\n".join(sorter.whole),
+        files=tuple(body.files),
+    )
+
+
+def _references(message: Part) -> tuple[str, ...]:
+    ids = [*message_ids(message.header("in-reply-to")), *reversed(message_ids(message.header("references")))]
+    return tuple(dict.fromkeys(ids))[:_MOST_REFERENCES]
+
+
+def _fingerprint(identity: list[str], body: bytes) -> str:
+    digest = hashlib.sha256(ascii(identity).encode())
+    digest.update(body.rstrip())
+    return digest.hexdigest()

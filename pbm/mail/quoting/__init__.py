@@ -1,0 +1,1 @@
+"""Tells what a sender newly wrote from quotes, forwards and signatures."""

@@ -1,0 +1,141 @@
+"""Sort the lines of a mail into what the sender newly wrote and what was only carried along."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from pbm.mail.quoting.attribution import (
+    QUOTE_MARKS,
+    Introduction,
+    introduction_at,
+    marked_quote_follows,
+    marked_quote_follows_reply,
+    unglued,
+)
+from pbm.mail.quoting.markers import QuoteMarkers
+from pbm.mail.quoting.signatures import without_phone_signature
+
+_RULE = re.compile(r"\s*+[-_=]{2,}+\s*+")
+_WRAPPED_WIDTH = 60
+
+
+class Lines:
+    """Text gathered line by line, with one blank line wherever something was cut out."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._after_cut = False
+
+    def add(self, line: str) -> None:
+        line = line.rstrip()
+        if not self._after_cut:
+            self._lines.append(line)
+        elif line:
+            self._lines += ["", line]
+            self._after_cut = False
+
+    def cut(self, *, with_rule: bool = False) -> None:
+        if self._after_cut and not with_rule:
+            return
+        while self._lines and (not self._lines[-1] or (with_rule and _RULE.fullmatch(self._lines[-1]))):
+            self._lines.pop()
+        self._after_cut = True
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines).strip()
+
+
+class _Region(Enum):
+    FRESH = auto()
+    SIGNATURE = auto()
+    UNMARKED_QUOTE = auto()
+    FORWARD = auto()
+
+
+@dataclass
+class Sorter:
+    markers: QuoteMarkers
+    is_forward: bool = False
+    """The subject says so; Outlook introduces a forward exactly as it does a reply."""
+    fresh: Lines = field(default_factory=Lines)
+    quoted: Lines = field(default_factory=Lines)
+    unmarked: Lines = field(default_factory=Lines)
+    signature: Lines = field(default_factory=Lines)
+    whole: list[str] = field(default_factory=list)
+    _region: _Region = _Region.FRESH
+    _under_header_block: bool = False
+
+    def sort(self, text: str, *, forwarded: bool = False) -> None:
+        """Add one text: a message's body, or an attachment."""
+        self._region = _Region.FORWARD if forwarded else _Region.FRESH
+        self._under_header_block = False
+        for gathered in (self.fresh, self.quoted, self.unmarked, self.signature):
+            gathered.cut()
+        lines = [piece for line in text.split("\n") for piece in unglued(line, self.markers)]
+        self.whole += [line[marks.end() :] if (marks := QUOTE_MARKS.match(line)) else line for line in lines]
+        index = 0
+        while index < len(lines):
+            line = lines[index]
+            if marks := QUOTE_MARKS.match(line):
+                self._take_marked(line[marks.end() :])
+            elif line.strip() and (introduction := introduction_at(lines, index, self.markers)):
+                self._take_introduction(introduction, lines, index)
+                index = introduction.end - 1
+            elif self._under_header_block and self._region is _Region.FRESH and _may_have_lost_mark(lines, index):
+                self.quoted.add(line)
+                self.unmarked.add(line)
+            else:
+                self._take_plain(line)
+            index += 1
+
+    def _take_marked(self, content: str) -> None:
+        if self._region is _Region.SIGNATURE:
+            self._region = _Region.FRESH
+        self.fresh.cut()
+        self.unmarked.cut()
+        self.quoted.add(content)
+
+    def _take_introduction(self, introduction: Introduction, lines: list[str], index: int) -> None:
+        if introduction.fresh_start:
+            self._take_plain(introduction.fresh_start)
+        self.fresh.cut(with_rule=True)
+        self.unmarked.cut(with_rule=True)
+        for line in lines[index : introduction.end]:
+            self.quoted.add(line.strip().removeprefix(introduction.fresh_start))
+        self._under_header_block = introduction.header_block
+        if marked_quote_follows(lines, introduction.end) or self._region is _Region.FORWARD:
+            return
+        if introduction.forwarded or self.is_forward:
+            self._region = _Region.FORWARD
+        elif introduction.header_block or not marked_quote_follows_reply(lines, introduction.end, self.markers):
+            self._region = _Region.UNMARKED_QUOTE
+
+    def _take_plain(self, line: str) -> None:
+        if self._region is not _Region.FRESH:
+            self.quoted.add(line)
+            if self._region is not _Region.FORWARD:
+                self._add_unsigned(line, self.signature if self._region is _Region.SIGNATURE else self.unmarked)
+            return
+        if line.strip():
+            self.quoted.cut()
+        if line == "-- ":
+            self._region = _Region.SIGNATURE
+        self._add_unsigned(line, self.fresh)
+
+    def _add_unsigned(self, line: str, gathered: Lines) -> None:
+        # Two dashes without the space may be a rule that the player typed above the orders, so only they are cut.
+        if not line.strip():
+            gathered.add("")
+        elif line.strip() != "--" and (kept := without_phone_signature(line, self.markers)):
+            gathered.add(kept)
+        else:
+            gathered.cut()
+
+
+def _may_have_lost_mark(lines: list[str], index: int) -> bool:
+    """Some webmail wraps a long quoted line and leaves its tail without a `>`."""
+    if not 0 < index < len(lines) - 1 or not lines[index].strip():
+        return False
+    above, first_word = lines[index - 1].rstrip(), lines[index].split(maxsplit=1)[0]
+    was_full = len(above) + len(first_word) >= _WRAPPED_WIDTH and not above.endswith((".", "?", "!", ":"))
+    return bool(was_full and QUOTE_MARKS.match(above) and QUOTE_MARKS.match(lines[index + 1]))

@@ -1,0 +1,1 @@
+"""Fetching and sending: IMAP, SMTP and Maildir."""

@@ -1,0 +1,143 @@
+"""The clock on each of a game's waits."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from pbm.club.campaign_settings import CampaignSettings
+from pbm.club.timing import parse_duration
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import GM, Wait
+from pbm.store.models import Deadline, Held
+from pbm.store.sql import marks, run
+from pbm.worker.campaign.referee import Referee
+
+TIME_TO_ANSWER = timedelta(hours=12)
+
+
+def open_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
+    """Earliest first."""
+    waits = {wait.id: wait for wait in referee.waits}
+    rows = Deadline.where("campaign_id = ? ORDER BY id", referee.campaign.id)
+    return sorted(((row, waits[row.wait]) for row in rows if row.wait in waits), key=lambda pair: pair[0].due)
+
+
+def running_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
+    return [] if referee.campaign.paused_at else open_deadlines(referee)
+
+
+def anything_due(campaign_id: int, by: datetime) -> bool:
+    """Whether a deadline or the end date falls on or before a moment. It loads no state."""
+    due = """SELECT 1 FROM deadline WHERE campaign_id = ? AND coalesce(early_at, set_for) <= ?
+    UNION ALL SELECT 1 FROM campaign WHERE id = ? AND ends_at <= ?"""
+    return bool(run(due, campaign_id, by, campaign_id, by).fetchall())
+
+
+def is_away(referee: Referee, player: str) -> bool:
+    seat = referee.seat_of(player)
+    return bool(seat and seat.away_until and referee.club.now < seat.away_until)
+
+
+def follow_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
+    """Drops the deadlines of closed waits, sets those of new ones, and returns the new."""
+    club, campaign = referee.club, referee.campaign
+    timed = {wait.id: wait for wait in referee.waits if wait.deadline}
+    known = {wait for (wait,) in run("SELECT wait FROM deadline WHERE campaign_id = ?", campaign.id)}
+    for closed in known - timed.keys():
+        run("DELETE FROM deadline WHERE campaign_id = ? AND wait = ?", campaign.id, closed)
+    settings = {**referee.game.deadlines, **referee.settings.deadlines.named}
+    opened = []
+    for wait in timed.values():
+        if wait.deadline and wait.id not in known:
+            # From now, and not from the deadline before: after an outage nobody has been told anything yet.
+            due = referee.calendar.deadline(settings.get(wait.deadline, wait.deadline), club.now)
+            opened.append((Deadline.create(campaign=campaign, wait=wait.id, opened_at=club.now, set_for=due), wait))
+    for row, wait in running_deadlines(referee):
+        _close_early(referee, row, wait)
+    return opened
+
+
+def stop_early_close(referee: Referee, player: str) -> Note | None:
+    """WAIT. Returns what now stands, or None where nothing could close early."""
+    for row, wait in open_deadlines(referee):
+        if wait.sealed:
+            if row.early_at:
+                others = [seat.player for seat in referee.seats if seat.player != player]
+                referee.tell(note("early_close_stopped", player=player, due=row.set_for), *others)
+            row.early_at, row.wait_asked = None, True
+            row.save()
+            return note("wait_noted", due=row.set_for)
+    return None
+
+
+def postpone(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
+    """Gives everybody time to answer, from now."""
+    until = referee.calendar.next_open(referee.club.now + TIME_TO_ANSWER)
+    # Where the early close is what fell due, the full deadline may still lie beyond.
+    row.early_at = until if until < row.set_for else None
+    row.set_for = max(row.set_for, until)
+    announce_move(referee, row, wait, why)
+
+
+def announce_move(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
+    # This mail does the work of any reminder that is due.
+    row.reminded = list(ripe_reminders(referee, row))
+    row.save()
+    what = note("deadline_moved", why=note(why), what=wait.what, due=row.due)
+    if wait.sealed:
+        referee.tell_everyone(what)
+    else:
+        referee.tell(what, *wait.owed_by, GM)
+
+
+def ripe_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
+    """The reminders whose moment has come, by their setting."""
+    moments = reminder_moments(referee.settings, row, referee.club.zone)
+    return {text: moment for text, moment in moments.items() if moment <= referee.club.now}
+
+
+def reminder_moments(settings: CampaignSettings, row: Deadline, zone: ZoneInfo) -> dict[str, datetime]:
+    return {text: parse_duration(text).before(row.due, zone) for text in settings.deadlines.reminders}
+
+
+def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:
+    """When the last notice to somebody who still owes reached the mail server; None while one has not."""
+    ids = [row.notices[player] for player in wait.owed_by if player in row.notices]
+    times = [
+        at for (at,) in run(f"SELECT left_at FROM outgoing WHERE id IN {marks(ids)} AND status != 'dropped'", *ids)
+    ]
+    return None if None in times else max(map(datetime.fromisoformat, times), default=row.opened_at)
+
+
+def give_time_to_answer(referee: Referee) -> None:
+    """Moves each deadline whose notices left too late to be answered."""
+    for row, wait in running_deadlines(referee):
+        left_at = notices_left_at(row, wait)
+        # A deadline that is short by design needs only half of its span.
+        if left_at and left_at + min(TIME_TO_ANSWER, (row.due - row.opened_at) / 2) > row.due:
+            postpone(referee, row, wait, "because_notices_were_late")
+
+
+def closes_at(referee: Referee, row: Deadline, wait: Wait) -> datetime:
+    """The deadline, or a little later while an order that came in time awaits its owner's confirmation."""
+    return max([row.due, *(order.asked_at + TIME_TO_ANSWER for order in held_in_time(referee, row, wait))])
+
+
+def held_in_time(referee: Referee, row: Deadline, wait: Wait) -> list[Held]:
+    concerned = [seat.id for seat in referee.seats if seat.player and (wait.sealed or seat.player in wait.owed_by)]
+    in_time = "status = 'open' AND on_time AND arrived_at BETWEEN ? AND ?"
+    return Held.where(f"seat_id IN {marks(concerned)} AND {in_time}", *concerned, row.opened_at, row.due)
+
+
+def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:
+    """Nobody waits for those who are away; but with everybody away, turns must not race by."""
+    early = referee.settings.deadlines.early
+    present = [player for player in referee.players if not is_away(referee, player)]
+    all_in = bool(present) and not set(present) & set(wait.owed_by)
+    if not all_in and row.early_at:
+        row.early_at = None
+    elif early and wait.sealed and all_in and not (row.early_at or row.wait_asked):
+        moment = referee.calendar.deadline(early, referee.club.now)
+        if moment < row.set_for:
+            row.early_at = moment
+            referee.tell(note("early_close", due=moment, full=row.set_for), *referee.players)
+    row.save()

@@ -1,0 +1,65 @@
+"""What the sender of a mail is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import Order
+from pbm.engine.parsing.problems import Problem
+from pbm.engine.protocol import Document, Option, Refusal, View
+from pbm.store.models import Seat
+
+
+@dataclass
+class Failure:
+    line: str
+    why: Note
+    choices: Sequence[Option] = ()
+
+
+@dataclass
+class Question:
+    """Orders that are held until their owner confirms them."""
+
+    id: int
+    orders: list[Order]
+    reasons: list[Note]
+
+
+@dataclass
+class Answer:
+    failures: list[Failure] = field(default_factory=list)
+    not_applied: list[Order] = field(default_factory=list)
+    question: Question | None = None
+    said: list[Note] = field(default_factory=list)
+    slips: list[Order] = field(default_factory=list)
+    ignored: list[Problem] = field(default_factory=list)
+    wants_position: bool = False
+    wants_help: bool = False
+    previews: list[View] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    title: Note | None = None
+
+    def fail(self, refusal: Refusal, group: Sequence[Order] = ()) -> None:
+        """The rest of a refused group is named too, or only the bad line would be sent again."""
+        self.failures.append(Failure(refusal.line, refusal.why, refusal.choices))
+        # A game that refuses several lines together joins them with a slash.
+        self.not_applied += [one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "]
+
+    @property
+    def subject(self) -> Note:
+        if self.question:
+            return note("subject_question")
+        if self.failures:
+            return note("subject_refused")
+        return self.title or note("subject_accepted" if self.said else "subject_answer")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer and where it goes. One with no `recipient` is printed, and not mailed."""
+
+    seat: Seat
+    answer: Answer
+    recipient: str = ""
+    in_reply_to: str = ""

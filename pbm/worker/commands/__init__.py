@@ -1,0 +1,1 @@
+"""What each `pbm` command does, one file to a command."""

@@ -1,0 +1,157 @@
+"""`pbm demo`: bots write real mail to a real worker, on a clock that jumps ahead."""
+
+import shutil
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import format_datetime, make_msgid
+from pathlib import Path
+from random import Random
+
+from pbm.club.settings import SETTINGS_FILE
+from pbm.engine.notes import Note, Refused, note
+from pbm.engine.orders import Order
+from pbm.mail.transport.maildir import MaildirSender
+from pbm.store.database import DATABASE_FILE
+from pbm.store.models import Document, Outgoing, Seat
+from pbm.worker.campaign import deadlines
+from pbm.worker.campaign.referee import Referee, campaign_named
+from pbm.worker.commands.check import check_pdf_libraries
+from pbm.worker.commands.scaffold import game_named, write_campaign, write_club
+from pbm.worker.commands.start import start
+from pbm.worker.runtime.open_club import LOCK_FILE, OUTPUTS, clock, working_on
+from pbm.worker.runtime.renderer import Voice
+from pbm.worker.tick.run import tick
+
+NAME = "demo"
+TURNS = 4
+_ADDRESS = "info@club.example"
+_MARK = ".pbm-demo"
+_MADE_BY_DEMO = ("campaigns", "mail", OUTPUTS, SETTINGS_FILE, LOCK_FILE, f"{DATABASE_FILE}*")
+# The campaign is played in the past, so that the real clock can carry on with it.
+_HEAD_START = timedelta(days=180)
+_HOUR = timedelta(hours=1)
+
+
+def play_demo(home: Path, game: str, language: str) -> Iterator[Note]:
+    """Yields its progress."""
+    rules = game_named(game)
+    check_pdf_libraries()
+    _clear(home)
+    write_club(home, _ADDRESS, language, "Europe/Rome")
+    (home / _MARK).touch()
+    write_campaign(home, NAME, game, rules.demo_players, TURNS, for_bots=True)
+    demo = _Demo(home, Voice(None, rules, language), clock().replace(minute=0, second=0) - _HEAD_START)
+    start(home, NAME, demo.now)
+    while not demo.finished:
+        if faults := tick(home, demo.now):
+            raise Refused(*faults)
+        with working_on(home, demo.now) as club:
+            progress = list(demo.play(Referee(club, campaign_named(NAME))))
+        yield from progress
+    yield note(
+        "demo_done",
+        sent=len(list(home.glob("mail/sent/new/*"))),
+        received=len(list(home.glob("mail/inbox/new/*"))),
+        pdfs=len(list(home.glob("outputs/**/*.pdf"))),
+        folder=str(home),
+        report=demo.last_report,
+    )
+
+
+def _clear(home: Path) -> None:
+    """Makes way for a new demo, but never in a folder that holds a real club."""
+    found = [path for pattern in _MADE_BY_DEMO for path in home.glob(pattern)]
+    if found and not (home / _MARK).exists():
+        raise Refused(note("demo_folder_in_use", folder=str(home)))
+    for path in found:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _last_report(referee: Referee) -> str:
+    """The GM's last report, or else last PDF, as a path in the campaign's outputs."""
+    gm = next(seat for seat in referee.seats if seat.player is None)
+    mails = Outgoing.select().where(Outgoing.seat == gm).order_by(Outgoing.id.desc())
+    files = (Document.get_by_id(key) for mail in mails for key in mail.documents)
+    pdfs = [file for file in files if file.file_name.endswith(".pdf")]
+    last = min(pdfs, key=lambda file: file.file_name != "report.pdf", default=None)
+    return f"turn-{last.turn:02}/{last.file_name}" if last else ""
+
+
+class _Demo:
+    def __init__(self, home: Path, voice: Voice, now: datetime) -> None:
+        self.now = now
+        self.finished = False
+        self.last_report = ""
+        self._home = home
+        self._voice = voice
+        self._chance = Random(1)
+        self._shown: tuple[int, str] | None = None
+        self._erred = False
+        self._reminded = False
+
+    def play(self, referee: Referee) -> Iterator[Note]:
+        """Lets those who owe something write, and moves the clock to the next tick."""
+        campaign = referee.campaign
+        if self._shown != (campaign.turn, campaign.phase):
+            self._shown = (campaign.turn, campaign.phase)
+            yield note("demo_phase", turn=campaign.turn, phase=campaign.phase)
+        self.finished = referee.finished
+        if self.finished:
+            self.last_report = _last_report(referee)
+            if winners := referee.game.status(referee.state).get("winners"):
+                yield note("demo_winners", players=winners)
+            return
+        timed = deadlines.open_deadlines(referee)
+        # One at a time where each must hear the other first, as in a battle report.
+        writers = {player for _, wait in timed for player in (wait.owed_by if wait.sealed else wait.owed_by[:1])}
+        sluggard = referee.seats[referee.game.demo_players - 1]
+        stride = 24 * _HOUR
+        if not self._reminded and campaign.turn > 1 and sluggard.player in writers:
+            self._reminded = (
+                Outgoing.select().where(Outgoing.seat == sluggard, Outgoing.expires_at.is_null(False)).exists()
+            )
+            if self._reminded:
+                yield note("demo_reminded", player=sluggard.player)
+            else:
+                writers.discard(sluggard.player or "")
+                # A longer one could pass the last reminder and the deadline together.
+                stride = 10 * _HOUR
+        self.now += _HOUR
+        for seat in referee.seats:
+            if seat.player in writers:
+                yield self._write(referee, seat)
+        if not writers:
+            self.now = max(self.now, min(timed[0][0].due, self.now + stride))
+
+    def _write(self, referee: Referee, seat: Seat) -> Note:
+        groups = referee.game.bot(referee.state, seat.player or "", self._chance)
+        orders = [one for group in groups for one in group]
+        errs = not self._erred and bool(orders[0].values)
+        if errs:
+            self._erred = True
+            orders[0] = Order(word=orders[0].word, values=("99",))
+        wording = self._voice.wording()
+        lines = "\n".join(wording.spell(one) for one in orders)
+        reply = self._reply_to_latest(seat, wording.say(note("demo_mail", orders=lines, player=seat.player)))
+        with MaildirSender(self._home / "mail" / "inbox", lambda: self.now) as inbox:
+            inbox.send(reply, seat.addresses[0], _ADDRESS)
+        return note("demo_mistake" if errs else "demo_writes", player=seat.player, orders=orders)
+
+    def _reply_to_latest(self, seat: Seat, text: str) -> bytes:
+        """As a mail client would: the code comes from the subject of the mail that the player received."""
+        sent = sorted(self._home.glob("mail/sent/new/*"), reverse=True)
+        mails = (message_from_bytes(path.read_bytes(), policy=policy.default) for path in sent)
+        latest = next(mail for mail in mails if mail["To"] == seat.addresses[0])
+        body = latest.get_body(("plain",))
+        quote = "\n".join(f"> {line}" for line in (body.get_content() if body else "").splitlines())
+        reply = EmailMessage()
+        reply["From"] = f"{seat.player} <{seat.addresses[0]}>"
+        reply["To"] = _ADDRESS
+        reply["Subject"] = f"Re: {latest['Subject']}"
+        reply["Date"] = format_datetime(self.now)
+        reply["Message-ID"] = make_msgid(domain="players.example")
+        reply["In-Reply-To"] = latest["Message-ID"]
+        reply.set_content(f"{text}\n\n{quote}\n")
+        return reply.as_bytes()

@@ -1,0 +1,78 @@
+"""`pbm export`: a campaign's history as JSON and as a workbook. What is still secret stays out."""
+
+import json
+from pathlib import Path
+
+from pbm.engine.notes import note
+from pbm.engine.orders import Order
+from pbm.engine.protocol import View
+from pbm.render.sheets import make_workbook
+from pbm.render.wording import Wording
+from pbm.store import journal
+from pbm.store.models import Journal, Snapshot
+from pbm.worker.campaign.referee import Referee, campaign_named
+from pbm.worker.runtime.open_club import OUTPUTS, looking_at
+from pbm.worker.runtime.renderer import Voice
+
+EXPORT_FORMAT = 1
+_TABLES = ("standings", "orders", "rolls", "interventions")
+
+
+def export(home: Path, name: str) -> list[Path]:
+    with looking_at(home) as club:
+        referee = Referee(club, campaign_named(name))
+        voice = Voice(None, referee.game, referee.campaign.language, club.settings.timezone)
+        wording = voice.wording(referee.game.names(referee.state))
+        tables = _tables(referee, wording)
+    history = {"format": EXPORT_FORMAT, "campaign": name, "game": referee.game.name, **tables}
+    folder = home / OUTPUTS / name
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "history.json").write_text(json.dumps(history, indent=1, ensure_ascii=False), encoding="utf-8")
+    sheets = {wording.say(note(f"sheet_{table}")): _sheet(rows) for table, rows in tables.items()}
+    (folder / "history.xlsx").write_bytes(make_workbook(sheets))
+    return [folder / "history.json", folder / "history.xlsx"]
+
+
+def _tables(referee: Referee, wording: Wording) -> dict[str, list[View]]:
+    campaign, game = referee.campaign, referee.game
+    hides_all = game.hides_dice and not referee.finished
+    sealed_turn = campaign.turn if any(wait.sealed for wait in referee.waits) else None
+    tables: dict[str, list[View]] = {table: [] for table in _TABLES}
+    for entry, undone in journal.history(campaign):
+        content, common = entry.content, _common(entry, undone)
+        is_secret = hides_all or (entry.turn == sealed_turn and not undone) or (undone and not _was_closed(entry))
+        if entry.kind == journal.ORDERS and content["speaker"] and not is_secret:
+            orders = [str(Order.model_validate(one)) for one in content["orders"]]
+            tables["orders"].append({**common, "player": content["speaker"], "orders": orders})
+        elif entry.kind == journal.ROLL and not hides_all:
+            tables["rolls"].append({**common, **{key: content[key] for key in ("label", "sides", "faces", "physical")}})
+        elif entry.kind == journal.INTERVENTION:
+            tables["interventions"].append({**common, "what": wording.say(content)})
+
+    snapshots = Snapshot.select().where(Snapshot.campaign == campaign, ~Snapshot.undone).order_by(Snapshot.id)
+    for state in [*(game.load(one.state, one.state_format) for one in snapshots.iterator()), referee.state]:
+        turn, phase = game.progress(state)
+        for player, fields in game.status(state)["players"].items():
+            tables["standings"].append({"turn": turn, "phase": phase, "player": player, **fields})
+    return tables
+
+
+def _was_closed(entry: Journal) -> bool:
+    """Whether the phase of an order that a rewind undid had closed, and so revealed it."""
+    later = Snapshot.campaign == entry.campaign_id, Snapshot.turn == entry.turn, Snapshot.journal_end >= entry.id
+    return Snapshot.select().where(*later).exists()
+
+
+def _common(entry: Journal, undone: bool) -> View:
+    return {"turn": entry.turn, "at": entry.at.strftime("%Y-%m-%dT%H:%M:%SZ"), "undone": undone}
+
+
+def _sheet(rows: list[View]) -> list[list[object]]:
+    columns = list(dict.fromkeys(key for row in rows for key in row))
+
+    def cell(value: object) -> object:
+        if isinstance(value, dict):
+            value = [f"{key}: {count}" for key, count in value.items()]
+        return "; ".join(map(str, value)) if isinstance(value, list) else value
+
+    return [list(columns), *([cell(row.get(column)) for column in columns] for row in rows)]

@@ -1,0 +1,1 @@
+"""From a queued mail to its message: text, HTML, PDFs and calendar entry."""

@@ -1,0 +1,55 @@
+"""The HTML twin of a worded mail, in which the orders that it offers are links."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pydantic_core import to_jsonable_python
+
+from pbm.engine.orders import order
+from pbm.engine.protocol import Option, View
+from pbm.mail.links import mailto
+from pbm.render.buttons import button_rows
+from pbm.render.html_layout import lay_out
+from pbm.worker.outbound.offers import options_in
+from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.subjects import of_link
+
+TWIN = "mail/twin.html"
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """What a link's mail needs in order to count as a reply."""
+
+    club_address: str
+    subject: str
+    message_id: str
+    mail_id: int
+
+
+def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, picture: str) -> str:
+    """`picture` is the Content-ID of the map, if the mail has one."""
+    wording = voice.wording(context.get("names"))
+
+    def link(option: Option) -> str:
+        lines = [wording.spell(one) for one in option]
+        return mailto(envelope.club_address, of_link(envelope.subject, envelope.mail_id), lines, envelope.message_id)
+
+    options = list(options_in(context.get("options", [])))
+    offered = [*options, *_asked_for(context)]
+    quotations = {wording.show(to_jsonable_python(option)): option for option in offered}
+    links = {quotation: link(option) for quotation, option in quotations.items() if quotation in text}
+    duties = voice.page("mail/duties.txt", context).splitlines()
+    layout = lay_out(text, duties, links)
+    # A question about held orders has one answer, which other buttons would bury.
+    rows = [] if context.get("answer", {}).get("question") else button_rows(options, wording, link)
+    return voice.page(TWIN, {"subject": envelope.subject, "layout": layout, "rows": rows, "picture": picture})
+
+
+def _asked_for(context: View) -> Iterator[Option]:
+    """The answers to the mail's own questions. Any other order in its text may be a mere example."""
+    answer = context.get("answer", {})
+    yield from options_in([failure["choices"] for failure in answer.get("failures", [])])
+    if question := answer.get("question"):
+        yield (order("CONFIRM", question["id"]),)
+    yield from options_in(context.get("decisions", []))

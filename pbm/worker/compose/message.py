@@ -1,0 +1,180 @@
+"""Words the outbox's frozen views, and makes their PDFs."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import SPREADSHEET, View
+from pbm.engine.registry import load_game
+from pbm.engine.text import phrase
+from pbm.mail.compose import Attachment, Twin, compose
+from pbm.mail.parsing.html_text import html_to_text
+from pbm.store.models import Campaign, Document, Outgoing
+from pbm.worker.compose.calendar_entry import calendar_for
+from pbm.worker.compose.html_part import TWIN, Envelope, make_twin
+from pbm.worker.compose.past_turns import with_past
+from pbm.worker.outbound.map_setting import map_setting
+from pbm.worker.runtime import incidents
+from pbm.worker.runtime.open_club import OUTPUTS, Club
+from pbm.worker.runtime.outbox import SUBJECT_NEWS, SUBJECT_OWED, thread_of
+from pbm.worker.runtime.renderer import Voice
+
+Made = TypeVar("Made")
+
+# Encoded, and with the text, that makes a mail of 1 MB.
+_MOST_BYTES_WITH_PICTURE = 680_000
+_CALENDAR = ".ics"
+_XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class Press:
+    """Makes mails and their files. A document is made once in a tick, however many mails carry it."""
+
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._voices: dict[tuple[Path | None, str, str], Voice] = {}
+        self._files: dict[int, Attachment | None] = {}
+        self._pictures: dict[int, Attachment] = {}
+
+    def message(self, mail: Outgoing) -> bytes:
+        club, seat = self._club, mail.seat
+        files = {document: self._file(document) for document in mail.documents}
+        context = {**mail.context, "files_missing": None in files.values()}
+        pictures = [self._pictures[document] for document in files if document in self._pictures][-1:]
+        if sum(len(part.content) for part in (*files.values(), *pictures) if part) > _MOST_BYTES_WITH_PICTURE:
+            pictures = []
+
+        def word(voice: Voice) -> tuple[str, str]:
+            subject = voice.wording(context.get("names")).say(_subject_of(mail, voice))
+            return f"{subject} {mail.tag}", voice.page(mail.template, context)
+
+        subject, text = self._made(word, seat.campaign, seat.language, mail.template)
+        envelope = Envelope(club.settings.address, subject, mail.message_id, mail.id)
+
+        def lay_out(voice: Voice) -> str:
+            return make_twin(voice, context, text, envelope, pictures[0].name if pictures else "")
+
+        def enter(voice: Voice) -> list[Attachment]:
+            return calendar_for(mail, voice.wording(context.get("names")), club.settings.address, club.now)
+
+        html = self._spared(lay_out, mail, TWIN)
+        calendar = self._spared(enter, mail, _CALENDAR) or []
+        mail.text = text + _only_in(html or "", text)
+        return compose(
+            sender=club.settings.address,
+            sender_name=seat.campaign.name,
+            recipient=mail.recipient,
+            subject=subject,
+            text=text,
+            message_id=mail.message_id,
+            date=club.now,
+            in_reply_to=mail.in_reply_to,
+            thread=thread_of(mail),
+            twin=Twin(html, pictures) if html else None,
+            attachments=[*filter(None, files.values()), *calendar],
+        )
+
+    def _spared(self, make: Callable[[Voice], Made], mail: Outgoing, part: str) -> Made | None:
+        """A part that the mail can do without."""
+        campaign = mail.seat.campaign
+        # By template: a mail that has the part, such as the one that tells the GM, says nothing of the others.
+        key = f"part/{campaign.name}/{mail.template}/{part}"
+        try:
+            made = self._made(make, campaign, mail.seat.language, part)
+        except Exception as error:
+            what = note("trouble_mail_part", part=part, why=incidents.described(error))
+            incidents.report_on_mail(self._club, key, what, mail)
+            return None
+        if made:
+            incidents.clear(key)
+        return made
+
+    def _file(self, document_id: int) -> Attachment | None:
+        if document_id not in self._files:
+            document = Document.get_by_id(document_id)
+            key = f"document/{document.campaign.name}/{document.template}"
+            self._files[document_id] = None
+            try:
+                self._files[document_id] = file = self._make_file(document)
+                self._keep_copy(document, file.content)
+                if document.context.get("inline"):
+                    self._pictures[document_id] = self._picture(document, file)
+                incidents.clear(key)
+            except Exception as error:
+                what = note("trouble_document", file=document.file_name, why=incidents.described(error))
+                incidents.report(self._club, key, what, document.campaign)
+        return self._files[document_id]
+
+    def _make_file(self, document: Document) -> Attachment:
+        if not document.template:
+            content = json.dumps(document.context, indent=1, ensure_ascii=False).encode()
+            return Attachment(document.file_name, content, "application/json")
+        if document.template == SPREADSHEET:
+            return Attachment(document.file_name, self._workbook(document), _XLSX_TYPE)
+        from pbm.render.pdf import make_pdf
+
+        def draw(voice: Voice) -> bytes:
+            context = with_past(document) | map_setting(document.campaign)
+            return make_pdf(voice.page(document.template, context), voice.folders)
+
+        pdf = self._made(draw, document.campaign, document.language, document.template)
+        return Attachment(document.file_name, pdf, "application/pdf")
+
+    def _picture(self, document: Document, file: Attachment) -> Attachment:
+        from pbm.render.pictures import PICTURE_TYPE, first_page
+
+        return Attachment(f"map-{document.id}@pbm", first_page(file.content), PICTURE_TYPE)
+
+    def _workbook(self, document: Document) -> bytes:
+        from pbm.render.sheets import make_workbook
+
+        def fill(voice: Voice) -> bytes:
+            show = voice.wording(document.context["names"]).show
+            rows = document.context["view"]["rows"]
+            return make_workbook({"pbm": [[show(c) if isinstance(c, dict | list) else c for c in row] for row in rows]})
+
+        return self._made(fill, document.campaign, document.language, document.template)
+
+    def _keep_copy(self, document: Document, content: bytes) -> None:
+        folder = self._club.home / OUTPUTS / document.campaign.name / f"turn-{document.turn:02}"
+        folder.mkdir(parents=True, exist_ok=True)
+        partial = folder / f".{document.file_name}"
+        partial.write_bytes(content)
+        partial.replace(folder / document.file_name)
+
+    def _made(self, make: Callable[[Voice], Made], campaign: Campaign, language: str, template: str) -> Made:
+        """A club's own template that fails gives way to the shipped one."""
+        key = f"template/{campaign.name}/{template}"
+        try:
+            made = make(self._voice(self._club.home, campaign, language))
+        except Exception as error:
+            made = make(self._voice(None, campaign, language))
+            what = note("trouble_template", template=template, why=incidents.described(error))
+            incidents.report(self._club, key, what, campaign)
+        else:
+            incidents.clear(key)
+        return made
+
+    def _voice(self, home: Path | None, campaign: Campaign, language: str) -> Voice:
+        key = (home, campaign.game, language)
+        if key not in self._voices:
+            self._voices[key] = Voice(home, load_game(campaign.game), language, self._club.settings.timezone)
+        return self._voices[key]
+
+
+def _subject_of(mail: Outgoing, voice: Voice) -> View:
+    """For plain news, the latest piece that has a phrase for a subject line."""
+    subject: View = mail.subject
+    news = mail.context["news"] if subject["kind"] in (SUBJECT_NEWS, SUBJECT_OWED) else []
+    headlines = ({**what, "kind": f"headline_{what['kind']}"} for what in reversed(news))
+    return next((headline for headline in headlines if voice.has_phrase(headline["kind"])), subject)
+
+
+def _only_in(html: str, text: str) -> str:
+    """The twin's own lines, such as its buttons. A reply may quote them, so they must be known for ours."""
+    said = {phrase(line) for line in text.splitlines()}
+    lines = html_to_text(html).splitlines()
+    own = [at for at, line in enumerate(lines) if phrase(line) not in said]
+    return "\n".join(lines[own[0] : own[-1] + 1]) if own else ""

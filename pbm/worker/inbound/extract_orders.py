@@ -1,0 +1,143 @@
+"""What one person newly ordered in a letter: its fresh text, less pbm's echoes, plus what they typed in its quote."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+
+from pbm.club.sheets import read_upload
+from pbm.engine.notes import Refused, note
+from pbm.engine.orders import NUMERIC, Order
+from pbm.engine.parsing.echo import Echoes, Texts
+from pbm.engine.parsing.line_parser import Grammar
+from pbm.engine.parsing.order_text import Reading, is_order_line, read_orders
+from pbm.engine.parsing.problems import Problem
+from pbm.engine.protocol import Refusal
+from pbm.engine.text import phrase
+from pbm.mail.parsing.parsed_mail import Letter
+from pbm.store.models import Outgoing, Seat
+from pbm.store.sql import run
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.runtime import incidents
+from pbm.worker.runtime.shared_words import is_shared
+
+_REMEMBERED_MAILS = 40
+_MOST_FILES = 5
+_SHORT_LINE = 4
+
+
+@dataclass(frozen=True)
+class Writing:
+    """A letter as one seat's mail.
+
+    With `in_quote`, the orders were found only in what it quotes or forwards. `speaks_of_the_game` is for a letter
+    that has no code and answers nothing of ours, and may as well be the club's other business.
+    """
+
+    seat: Seat
+    text: str
+    reading: Reading
+    only_thanks: bool = False
+    in_quote: bool = False
+    speaks_of_the_game: bool = False
+
+
+def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoing | None) -> Writing:
+    if seat.status == "applicant" and referee.imagine(seat.player or ""):
+        return Writing(seat, letter.text, Reading())
+    grammar = referee.grammar(seat.player)
+    ours = Texts(chain([answered.text] if answered else [], _latest_texts("outgoing", seat)))
+    said_before = Texts(chain([seat.player or ""], _latest_texts("incoming", seat)))
+
+    @cache
+    def is_order(line: str) -> bool:
+        return is_order_line(line.strip(), grammar)
+
+    # Our receipts quote the writer's own words and name, so those are no sign of a quotation.
+    echoes = Echoes(letter.whole, ours, lambda line: is_order(line) or said_before.hold(phrase(line)))
+    text = echoes.removed_from(letter.text).strip()
+    only_thanks = _is_thanks(text, grammar)
+
+    # Whatever is not ours, from our first words on in a quote without marks, was typed inside or below it.
+    typed = [line for line in echoes.removed_from(echoes.from_the_first(letter.unmarked)).splitlines() if line]
+    if letter.references and not answered:
+        typed = [line for line in typed if not said_before.hold(phrase(line))]
+    if read_orders("\n".join(typed), grammar).has_orders:
+        text = "\n\n".join([text, "\n".join(typed)]).strip()
+    # Some type their orders last of all, below the signature that their client put in.
+    signed = read_orders("\n".join(filter(is_order, echoes.removed_from(letter.signature).splitlines())), grammar)
+    if any(_is_unmistakable(one, grammar) for one in signed.orders) and not read_orders(text, grammar).orders:
+        text = "\n".join([text, *dict.fromkeys(one.line for one in signed.orders)]).strip()
+
+    attached, unreadable = _lines_of_files(referee, seat, letter)
+    reading = read_orders("\n\n".join([text, *attached]), grammar)
+    reading.problems += unreadable
+    taken = {one.line for one in reading.orders}
+
+    def orders_in(quote: str) -> tuple[Reading, list[str]]:
+        """With the lines that are neither taken already nor from an earlier mail."""
+        found = read_orders(echoes.removed_from(quote), grammar)
+        lines = dict.fromkeys(one.line for one in found.orders)
+        return found, [line for line in lines if line not in taken and not said_before.hold(phrase(line))]
+
+    if reading.has_orders:
+        _, unheard = orders_in(echoes.from_the_first(letter.quoted))
+        reading.problems += [Problem(line=line, why=note("order_in_quote"), kind="doubtful") for line in unheard]
+        return Writing(
+            seat, text, reading, speaks_of_the_game=_speaks_of_the_game(letter, seat, text, reading, grammar)
+        )
+    quoted, unheard = orders_in(letter.quoted)
+    if quoted.orders and (unheard or not only_thanks):
+        return Writing(seat, text, quoted, in_quote=True)
+    return Writing(seat, text, reading, only_thanks)
+
+
+def _latest_texts(table: str, seat: Seat) -> Iterator[str]:
+    latest = run(f"SELECT text FROM {table} WHERE seat_id = ? ORDER BY id DESC LIMIT ?", seat.id, _REMEMBERED_MAILS)
+    yield from (text for (text,) in latest.fetchall())
+
+
+def _lines_of_files(referee: Referee, seat: Seat, letter: Letter) -> tuple[list[str], list[Problem]]:
+    lines: list[str] = []
+    problems = []
+    for name, content in letter.files[:_MOST_FILES] if seat.player else ():
+        try:
+            found = referee.game.lines_from(referee.state, read_upload(content, name, seat.language))
+        except Refused as refused:
+            found = Refusal(incidents.described(refused))
+        if isinstance(found, Refusal):
+            problems.append(Problem(line=name, why=found.why))
+        else:
+            lines += found
+    return lines, problems
+
+
+def _speaks_of_the_game(letter: Letter, seat: Seat, text: str, reading: Reading, grammar: Grammar) -> bool:
+    """A line such as "Valore: 350" or "ASSENTE: Cat" among others is the treasurer's or the secretary's."""
+    subject = set(phrase(letter.subject))
+    if subject & grammar.vocabulary.subjects or set(phrase(seat.campaign.name)) <= subject:
+        return True
+    if any(_is_unmistakable(one, grammar) for one in reading.orders):
+        return True
+    failed = [one.line for one in reading.problems if one.kind != "doubtful" and len(phrase(one.line)) <= _SHORT_LINE]
+    meant = {part.strip() for line in (*(one.line for one in reading.orders), *failed) for part in line.splitlines()}
+    rest = "\n".join(line for line in text.splitlines() if line.strip() not in meant)
+    return bool(meant) and (not rest.strip() or _is_thanks(rest, grammar))
+
+
+def _is_unmistakable(given: Order, grammar: Grammar) -> bool:
+    """Whether an order is more than a common word with a number or some text after it."""
+    slots = grammar.specs[given.word].slots_of(given.values) or []
+    if is_shared(given.word, gm=grammar.speaker is None):
+        return given.line.isupper() and not given.values
+    is_understood = any(slot.domain == "text" for slot in slots) and grammar.refine(given) is not None
+    return is_understood or not slots or any(slot.domain not in (*NUMERIC, "text") for slot in slots)
+
+
+def _is_thanks(text: str, grammar: Grammar) -> bool:
+    vocabulary, name = grammar.vocabulary, set(phrase(grammar.speaker or ""))
+    lines = [words for line in text.splitlines() if (words := phrase(line))]
+    if len(lines) > 1 and len(lines[-1]) < _SHORT_LINE and set(lines[-1]) & name:
+        lines.pop()
+    said = {word for line in lines for word in line} - name
+    return bool(text.strip()) and said <= vocabulary.courtesies | vocabulary.fillers

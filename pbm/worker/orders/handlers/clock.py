@@ -1,0 +1,105 @@
+"""The GM's words that move or stop the clock."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, time
+
+from pbm.club.dates import parse_day
+from pbm.club.timing import parse_duration
+from pbm.engine.notes import note
+from pbm.engine.protocol import Refusal
+from pbm.store.models import Deadline
+from pbm.worker.campaign import deadlines
+from pbm.worker.campaign.decisions import mail_to_review
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.orders.request import Act
+from pbm.worker.outbound.contexts import commitments
+
+_EVENING = time(21)
+
+
+def extend(act: Act) -> None:
+    try:
+        length = parse_duration(act.values[-1])
+    except ValueError:
+        raise Refusal(note("usage_extend")) from None
+    club, calendar = act.referee.club, act.referee.calendar
+    _move(act, lambda row: calendar.next_open(length.after(max(row.set_for, club.now), club.zone)))
+
+
+def set_deadline(act: Act) -> None:
+    club = act.referee.club
+    try:
+        day, at = parse_day(act.values[-1], club.now.astimezone(club.zone).date())
+    except ValueError:
+        raise Refusal(note("usage_deadline")) from None
+    due = datetime.combine(day, at or _EVENING, club.zone).astimezone(UTC)
+    if due <= club.now:
+        raise Refusal(note("date_is_past", day=day))
+    _move(act, lambda _: act.referee.calendar.next_open(due))
+    # With its year: a day that has just passed is taken for next year's.
+    act.say(note("date_read_as", day=day))
+
+
+def pause(act: Act) -> None:
+    act.needs_running_campaign()
+    campaign = act.referee.campaign
+    if campaign.paused_at:
+        raise Refusal(note("already_paused"))
+    campaign.paused_at = act.referee.club.now
+    campaign.save()
+    act.referee.tell_everyone(note("campaign_paused"))
+
+
+def resume(act: Act) -> None:
+    referee = act.referee
+    campaign, now = referee.campaign, referee.club.now
+    if not campaign.paused_at:
+        raise Refusal(note("not_paused"))
+    if campaign.locked:
+        raise Refusal(note("resume_while_locked"))
+    if mail_to_review(referee):
+        raise Refusal(note("review_first"))
+    if campaign.restored_at:
+        start_afresh(referee)
+        referee.tell_everyone(note("campaign_restored", turn=campaign.turn))
+        tell_new_hashes(referee)
+        return
+    for row, _ in deadlines.open_deadlines(referee):
+        # Each keeps the time that it had left.
+        row.set_for = referee.calendar.next_open(row.set_for + (now - max(campaign.paused_at, row.opened_at)))
+        row.early_at = None
+        row.save()
+    campaign.paused_at = None
+    campaign.save()
+    referee.tell_everyone(note("campaign_resumed"))
+
+
+def start_afresh(referee: Referee) -> None:
+    """Runs the clock again with new deadlines, and shows each player where they stand."""
+    campaign = referee.campaign
+    Deadline.delete().where(Deadline.campaign == campaign).execute()
+    campaign.paused_at, campaign.restored_at, campaign.locked = None, None, False
+    campaign.save()
+    for seat in referee.seats:
+        if seat.player:
+            referee.write_to(seat).wants_position = True
+
+
+def tell_new_hashes(referee: Referee) -> None:
+    for seed in commitments(referee):
+        referee.tell_everyone(note("new_hash", **seed))
+
+
+def _move(act: Act, to: Callable[[Deadline], datetime]) -> None:
+    """Moves every open deadline, or those that the player named owes."""
+    referee = act.referee
+    if referee.campaign.paused_at:
+        raise Refusal(note("resume_first"))
+    chosen = [
+        pair for pair in deadlines.open_deadlines(referee) if not act.values[1:] or act.values[0] in pair[1].owed_by
+    ]
+    if not chosen:
+        raise Refusal(note("no_deadline_open"))
+    for row, wait in chosen:
+        row.set_for, row.early_at, row.notices, row.wait_asked = to(row), None, {}, True
+        deadlines.announce_move(referee, row, wait, "because_gm_moved_it")

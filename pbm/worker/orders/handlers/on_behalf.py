@@ -1,0 +1,57 @@
+"""Orders that the GM enters for a player, such as phoned-in ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbm.engine.notes import note
+from pbm.engine.parsing.order_text import Group
+from pbm.engine.protocol import Refusal
+from pbm.store.models import Seat
+from pbm.worker.campaign.receipt import Answer, Failure
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.orders import held_orders
+from pbm.worker.orders.grouping import keep_last_version, read_strictly, sound_groups
+from pbm.worker.orders.request import Act
+
+
+def enter_for(act: Act) -> None:
+    """The GM is shown what was read, and not the receipt: that could tell of the player's other sealed orders."""
+    referee, seat = act.referee, act.named_seat()
+    reading = read_strictly(referee, seat.player, act.values[1])
+    if not reading.has_orders:
+        raise Refusal(note("usage_for"))
+    receipt = referee.write_to(seat)
+    known = len(receipt.failures)
+    groups = sound_groups(referee, seat.player, reading, receipt)
+    act.answer.failures += [replace(failure, choices=()) for failure in receipt.failures[known:]]
+    known = len(receipt.failures)
+    has_secrets = referee.game.hides_dice or has_sealed_orders(referee, seat)
+    stood = enter_groups(act, seat, groups, receipt)
+    for failure in receipt.failures[known:]:
+        why = note("refused_in_secret", player=seat.player) if has_secrets else failure.why
+        act.answer.failures.append(Failure(failure.line, why))
+    if stood:
+        act.say(note("entered_for", player=seat.player, orders=[one for group in stood for one in group.orders]))
+
+
+def has_sealed_orders(referee: Referee, seat: Seat) -> bool:
+    return any(wait.sealed and seat.player not in wait.owed_by for wait in referee.waits)
+
+
+def enter_groups(act: Act, seat: Seat, groups: Sequence[Group], receipt: Answer) -> list[Group]:
+    """Carries out a player's orders on the GM's word, and returns those that stood."""
+    referee, stood = act.referee, []
+    for group in groups:
+        if repeated := keep_last_version(referee.game, group):
+            receipt.fail(Refusal(note("held_twice", word=repeated), group.orders[0].line))
+        elif refusal := act.obey(as_player(act, seat, receipt, group)):
+            receipt.fail(refusal, group.orders)
+        else:
+            held_orders.cancel_older(referee, seat, group, referee.club.now)
+            stood.append(group)
+    referee.tell(note("entered_by_gm"), seat.player)
+    return stood
+
+
+def as_player(act: Act, seat: Seat, receipt: Answer, group: Group | None = None) -> Act:
+    return replace(act, seat=seat, answer=receipt, orders=group.orders if group else (), confirmed=True, by_gm=True)

@@ -1,0 +1,19 @@
+"""What becomes of mail that is newer than a restored backup."""
+
+from pbm.engine.notes import note
+from pbm.engine.protocol import Refusal
+from pbm.store.models import Incoming
+from pbm.worker.campaign.decisions import mail_to_review
+from pbm.worker.orders.request import Act
+from pbm.worker.runtime.shared_words import ALL
+
+
+def review(act: Act) -> None:
+    """REPLAY and SKIP. The worker reads the replayed mail once this one is done."""
+    waiting = mail_to_review(act.referee)
+    chosen = [mail for mail in waiting if ALL in act.values or str(mail.id) in act.values]
+    if not chosen or (ALL not in act.values and len(chosen) < len(set(act.values))):
+        raise Refusal(note("no_such_mail_to_review"))
+    replays = act.order.word == "REPLAY"
+    Incoming.update(status="replay" if replays else "skipped").where(Incoming.id.in_([m.id for m in chosen])).execute()
+    act.say(note("mail_replayed" if replays else "mail_skipped", n=len(chosen)))

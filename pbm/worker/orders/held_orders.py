@@ -1,0 +1,107 @@
+"""Orders that wait for their owner's confirmation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from pbm.engine.notes import Note, note
+from pbm.engine.orders import order
+from pbm.engine.parsing.order_text import Group
+from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
+from pbm.store.models import Held, Seat
+from pbm.worker.campaign.receipt import Answer, Question
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.orders.grouping import frozen, thawed
+from pbm.worker.orders.request import Act
+from pbm.worker.runtime.shared_words import is_shared
+
+
+def rehearse(
+    referee: Referee, seat: Seat, groups: Sequence[Group], answer: Answer
+) -> tuple[list[Group], list[Step[Any]]]:
+    """The groups that would stand, and the game's steps for them. Those that would not go into the answer."""
+    state, kept, steps = referee.state, [], []
+    for group in groups:
+        if not is_shared(group.orders[0].word, gm=seat.player is GM):
+            step = referee.rehearse(state, Orders(seat.player, group.orders, confirmed=True))
+            if isinstance(step, Refusal):
+                answer.fail(step, group.orders)
+                continue
+            state = step.state
+            steps.append(step)
+        kept.append(group)
+    return kept, steps
+
+
+def hold(
+    referee: Referee,
+    seat: Seat,
+    groups: Sequence[Group],
+    reasons: list[Note],
+    arrived: datetime,
+    answer: Answer,
+    on_time: bool,
+) -> bool:
+    """Returns whether any would stand. Only those are held: nobody confirms an order just to see it refused."""
+    kept, _ = rehearse(referee, seat, groups, answer)
+    if not kept:
+        return False
+    held = Held.create(
+        seat=seat,
+        turn=referee.campaign.turn,
+        step=referee.campaign.step,
+        arrived_at=arrived,
+        asked_at=referee.club.now,
+        on_time=on_time,
+        orders=frozen(kept),
+    )
+    answer.question = Question(held.id, [one for group in kept for one in group.orders], reasons)
+    return True
+
+
+def release(act: Act, held: Held) -> None:
+    """Carries out a held order, as `act`'s seat and into its answer."""
+    campaign = act.referee.campaign
+    if held.status != "open":
+        raise Refusal(note(f"held_already_{held.status}"))
+    if held.turn != campaign.turn or (act.seat.player is GM and held.step != campaign.step):
+        raise Refusal(note("held_expired", turn=held.turn))
+    held.status = "confirmed"
+    held.save()
+    for group in thawed(held.orders):
+        if refusal := act.obey(replace(act, orders=group.orders, confirmed=True)):
+            act.answer.fail(refusal, group.orders)
+        else:
+            cancel_older(act.referee, act.seat, group, held.arrived_at)
+    act.seat.ordered_at = max(held.arrived_at, act.seat.ordered_at or held.arrived_at)
+    act.seat.save()
+
+
+def cancel_older(referee: Referee, seat: Seat, newer: Group, than: datetime) -> None:
+    """A newer order of the same group takes the place of a held one; for a GM, only if it is about the same player."""
+
+    def matter(group: Group) -> tuple[str, set[str]]:
+        names = {other.player for other in referee.every_seat} if seat.player is GM else ()
+        return group.name, {value for value in group.orders[0].values[:1] if value in names}
+
+    for held in open_for(seat):
+        remaining = frozen([kept for kept in thawed(held.orders) if matter(kept) != matter(newer)])
+        if held.arrived_at <= than and len(remaining) < len(held.orders):
+            held.orders = remaining
+            held.status = "open" if remaining else "cancelled"
+            held.save()
+
+
+def cancel_all(seat: Seat) -> bool:
+    """Returns whether there was any."""
+    return bool(Held.update(status="cancelled").where(Held.seat == seat, Held.status == "open").execute())
+
+
+def confirmations(referee: Referee, seat: Seat) -> list[Option]:
+    """The lines that would confirm each of this turn's held orders."""
+    return [(order("CONFIRM", held.id),) for held in open_for(seat) if held.turn == referee.campaign.turn]
+
+
+def open_for(seat: Seat) -> list[Held]:
+    return Held.where("seat_id = ? AND status = 'open' ORDER BY id", seat.id)

@@ -1,0 +1,1 @@
+"""What mail is queued, and for whom."""

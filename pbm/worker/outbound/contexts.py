@@ -1,0 +1,80 @@
+"""What the worker adds to a game's views: deadlines, decisions and the dice's hashes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from pbm.engine.dice import commitment
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import GM, View
+from pbm.store import journal
+from pbm.store.models import Seat
+from pbm.worker.campaign import deadlines
+from pbm.worker.campaign.decisions import decisions
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.runtime import incidents
+
+MOST_NEWS = 50
+_MOST_NEWS_FOR_DECISIONS = 2000
+
+
+def common_context(referee: Referee, seat: Seat, with_options: bool = False) -> View:
+    """What is owed by when: by this player, or for a GM by everybody. A player who owes is offered their options."""
+    timed = deadlines.open_deadlines(referee)
+    is_gm = seat.player is GM
+    owed = [{"what": wait.what, "due": row.due, "wait": wait.id} for row, wait in timed if seat.player in wait.owed_by]
+    to_decide = decisions(referee) if is_gm else {}
+    return {
+        "campaign": referee.campaign.name,
+        "reader": seat.player,
+        "names": referee.game.names(referee.state),
+        "owed": owed,
+        "options": _options(referee, seat) if owed or with_options else [],
+        "awaited": [{"what": w.what, "due": row.due, "players": w.owed_by} for row, w in timed if is_gm and w.owed_by],
+        "decisions": list(to_decide.values()),
+        "decision_keys": list(to_decide),
+        "closes": next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None),
+        "paused": bool(referee.campaign.paused_at),
+    }
+
+
+def _options(referee: Referee, seat: Seat) -> list[list[View]]:
+    if not seat.player or seat.status != "active" or referee.campaign.locked:
+        return []
+    sampled = {spec.word for spec in referee.game.orders if spec.sampled}
+    key = f"options/{referee.campaign.name}/{seat.id}"
+    try:
+        options = referee.game.options(referee.state, seat.player)
+    except Exception as error:
+        what = note("trouble_mail_part", part=note("the_buttons"), why=incidents.described(error))
+        incidents.report(referee.club, key, what, referee.campaign)
+        return []
+    incidents.clear(key)
+    listed = (option for option in options if option[0].word not in sampled)
+    return [[one.model_dump(mode="json", exclude_defaults=True) for one in option] for option in listed]
+
+
+def brief(referee: Referee, seat: Seat, fresh: Sequence[Note]) -> list[Any]:
+    """The news for a mail that is about to be queued. A GM gets what has piled up, and is shown every decision."""
+    if seat.player is not GM:
+        return list(fresh)
+    news = [*seat.news, *fresh]
+    seat.news, seat.told = [], list(decisions(referee))
+    seat.save()
+    return news
+
+
+def keep_for_next_mail(referee: Referee, gm: Seat, news: Sequence[Note]) -> None:
+    """The oldest gives way. More is kept before a new decision, since it may tell what that is about."""
+    pile = [*gm.news, *news]
+    is_needed = len(pile) > MOST_NEWS and decisions(referee).keys() - set(gm.told)
+    gm.news = to_jsonable_python(pile[-(_MOST_NEWS_FOR_DECISIONS if is_needed else MOST_NEWS) :])
+    gm.save()
+
+
+def commitments(referee: Referee) -> list[View]:
+    """The next turn's hash goes out too, since its first roll is made as it opens."""
+    campaign = referee.campaign
+    turns = [] if referee.finished else [campaign.turn, campaign.turn + 1]
+    return [{"turn": turn, "hash": commitment(journal.seed(campaign, turn))} for turn in turns]

@@ -1,0 +1,1 @@
+"""One opened club: its settings, clock, outbox, incidents and backups."""

@@ -1,0 +1,111 @@
+"""Faults that outlast a tick. `status` lists them, and the GM is told of each once."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from peewee import OperationalError
+
+from pbm.engine.notes import Note, Refused, note
+from pbm.mail.transport.base import ServerDown
+from pbm.store.database import transaction
+from pbm.store.models import Campaign, Outgoing, Seat, Trouble
+from pbm.store.sql import run
+from pbm.worker.runtime.open_club import Club
+from pbm.worker.runtime.outbox import NOTE, queue
+
+INBOX = "inbox"
+FOLDERS = "folders"
+OUTBOX = "outbox"
+CLOCK = "clock"
+
+
+def report(
+    club: Club, key: str, what: Note, campaign: Campaign | None = None, quiet_for: timedelta | None = timedelta()
+) -> None:
+    """Tells the GM once the trouble has lasted `quiet_for`; never, if that is None."""
+    club.faults.append(what)
+    with transaction():
+        trouble, _ = Trouble.get_or_create(key=key, defaults={"campaign": campaign, "what": what, "since": club.now})
+        trouble.what = what
+        if not trouble.told and quiet_for is not None and club.now - trouble.since >= quiet_for:
+            trouble.told = True
+            tell_gms(club, campaign, note("subject_trouble"), what)
+        trouble.save()
+
+
+def report_on_mail(club: Club, key: str, what: Note, mail: Outgoing) -> None:
+    """A mail about trouble that cannot be made must not beget another."""
+    report(club, key, what, mail.seat.campaign, None if mail.template == NOTE else timedelta())
+
+
+def clear(key: str) -> None:
+    if exists(key):
+        Trouble.delete_by_id(key)
+
+
+def exists(key: str) -> bool:
+    return bool(run("SELECT 1 FROM trouble WHERE key = ?", key).fetchall())
+
+
+def unreachable_key(address: str) -> str:
+    return f"unreachable/{address}"
+
+
+def report_unreachable(club: Club, seat: Seat, address: str, detail: str) -> None:
+    what = note("trouble_unreachable", name=seat.player or address, address=address, detail=detail)
+    report(club, unreachable_key(address), what, seat.campaign)
+
+
+def campaign_key(campaign: Campaign) -> str:
+    return f"campaign/{campaign.name}"
+
+
+def campaign_failed(club: Club, campaign: Campaign, why: Note) -> None:
+    what = note("trouble_campaign", name=campaign.name, why=why)
+    # Read again: the failed transaction may have changed this object.
+    report(club, campaign_key(campaign), what, Campaign.get_by_id(campaign.id))
+
+
+def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -> None:
+    """With no campaign named, tells those of every running one, once to an address."""
+    from pbm.engine.protocol import FINISHED
+
+    concerned = Campaign.id == campaign.id if campaign else Campaign.phase != FINISHED
+    seats = Seat.select(Seat, Campaign).join(Campaign).where(Seat.player.is_null(), Seat.status == "active", concerned)
+    for seat in {seat.addresses[0]: seat for seat in seats}.values():
+        queue(club, seat.campaign, seat, subject, NOTE, {"what": what})
+
+
+@contextmanager
+def contained(on_failure: Callable[[Note], None]) -> Iterator[None]:
+    """A failure inside it is rolled back alone, and stops nothing else. A failing database stops everything."""
+    try:
+        with transaction():
+            yield
+    except (OperationalError, sqlite3.OperationalError):
+        raise
+    except Exception as error:
+        on_failure(described(error))
+
+
+def why_down(error: ServerDown | Refused) -> Note:
+    if isinstance(error, Refused):
+        return described(error)
+    if isinstance(error.__cause__, Refused):
+        # There was no password to try.
+        return described(error.__cause__)
+    return note(f"server_{error.reason}", detail=error.detail)
+
+
+def described(error: Exception) -> Note:
+    """Only the kind of error and where it arose: its message could quote a sealed order."""
+    if isinstance(error, Refused):
+        said = [r if isinstance(r, Note) else r.as_note() for r in error.reasons]
+        return note("sentences", sentences=said)
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    place = f"{trace.tb_frame.f_code.co_filename}:{trace.tb_lineno}" if trace else ""
+    return note("as_written", text=f"{type(error).__name__}, {place}")

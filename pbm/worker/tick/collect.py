@@ -1,0 +1,113 @@
+"""The first step of a tick: new mail is sorted in memory, and only the game's is stored."""
+
+import logging
+from collections.abc import Iterator
+from datetime import timedelta
+
+from pbm.engine.notes import Refused, note
+from pbm.mail.transport.base import Arrival, FoldersMissing, ServerDown
+from pbm.store.database import transaction
+from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing
+from pbm.store.sql import run
+from pbm.worker.runtime import incidents
+from pbm.worker.runtime.open_club import Club
+
+log = logging.getLogger(__name__)
+
+BOUNCE = "bounce"
+# A server that is away for a few minutes is not worth a mail.
+_QUIET_FOR = timedelta(hours=1)
+_BATCH_MAILS = 200
+_BATCH_BYTES = 4 * 1024 * 1024
+
+
+def collect(club: Club) -> bool:
+    """Returns whether the inbox was read to its end."""
+    first = Campaign.select().order_by(Campaign.started_at).first()
+    if first is None:
+        log.info("no campaign has been started, so no mail is read")
+        return True
+    bookmarks = {row.key: row.value for row in Bookmark.select()}
+    log.info("reading the inbox at %s", club.settings.imap.host if club.settings.imap else "mail/inbox")
+    try:
+        for batch in _in_batches(club.inbox().fetch(bookmarks, first.started_at)):
+            if (club.home / "mailbox_rules").exists() and any(arrival.raw for arrival in batch):
+                _check_word_files(club)
+            with transaction():
+                for arrival in batch:
+                    if arrival.raw and arrival.arrived >= first.started_at:
+                        _sort(club, arrival)
+                    run("REPLACE INTO bookmark (key, value) VALUES (?, ?)", *arrival.bookmark)
+    except (ServerDown, Refused) as error:
+        incidents.report(
+            club, incidents.INBOX, note("trouble_inbox", why=incidents.why_down(error)), quiet_for=_QUIET_FOR
+        )
+        return False
+    except FoldersMissing as error:
+        incidents.report(club, incidents.FOLDERS, note("trouble_folders", missing=error.missing))
+    else:
+        incidents.clear(incidents.FOLDERS)
+    return True
+
+
+def bounced_mail(raw: bytes) -> list[Outgoing]:
+    """A returned mail also names the first of its thread, which did arrive: so only a reader's newest counts."""
+    from pbm.mail.parsing.bounces import is_delay, mentioned_ids
+
+    if is_delay(raw):
+        return []
+    named = Outgoing.select().where(Outgoing.message_id.in_(mentioned_ids(raw))).order_by(Outgoing.id)
+    return list({mail.seat_id: mail for mail in named}.values())
+
+
+def _in_batches(arrivals: Iterator[Arrival]) -> Iterator[list[Arrival]]:
+    """A batch commits with its bookmarks, so one that is lost is fetched again. What came before a fault is kept."""
+    batch: list[Arrival] = []
+    size = 0
+    try:
+        for arrival in arrivals:
+            batch.append(arrival)
+            size += len(arrival.raw)
+            if len(batch) == _BATCH_MAILS or size > _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+    except Exception:
+        yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def _check_word_files(club: Club) -> None:
+    """With a fault in one of the club's, every order would be set aside. So mail waits, as if the server were down."""
+    from pbm.engine.registry import game_names, load_game
+
+    for (game,) in run("SELECT DISTINCT game FROM campaign").fetchall():
+        if game in game_names():
+            club.vocabulary(load_game(game))
+
+
+def _sort(club: Club, arrival: Arrival) -> None:
+    # An idle tick has no use for all that this imports.
+    from pbm.worker.inbound.inbound_mail import Correspondence
+
+    mail = Correspondence(club, arrival.raw, arrival.truncated)
+    try:
+        kind, rule = mail.verdict.kind, mail.verdict.rule
+    except Exception:
+        # A player's mail is kept, and set aside when its turn comes. Anybody else's is not ours to keep.
+        kind, rule = "game" if mail.possible_seats else "other", "unsorted"
+    # Other people's mail is not even named in the log.
+    log.info("read a mail: %s, by the rule %s%s", kind, rule, f", from {mail.letter.sender}" if kind == "game" else "")
+    if rule.startswith(BOUNCE) and bounced_mail(arrival.raw):
+        rule = BOUNCE
+    elif kind != "game":
+        return
+    if not Incoming.where("fingerprint = ?", mail.letter.fingerprint):
+        Incoming.create(
+            fingerprint=mail.letter.fingerprint,
+            arrived_at=arrival.arrived,
+            content=arrival.raw,
+            truncated=arrival.truncated,
+            rule=rule,
+        )

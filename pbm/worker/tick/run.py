@@ -1,0 +1,75 @@
+"""One pass of the worker."""
+
+import logging
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from pbm.engine.notes import Note, Refused, note
+from pbm.store.database import rows_written
+from pbm.store.models import Marker, Outgoing
+from pbm.worker.runtime import incidents
+from pbm.worker.runtime.idle import begin_rest, end_rest, is_resting
+from pbm.worker.runtime.open_club import Club, working_on
+from pbm.worker.tick.collect import collect
+
+log = logging.getLogger(__name__)
+
+_LATEST_TIME = "latest-time"
+# A time server may step a healthy clock back by this much.
+_CLOCK_TOLERANCE = timedelta(minutes=1)
+
+
+def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) -> list[Note]:
+    """Returns what went wrong, if anything did."""
+    with working_on(home, now, patience=0, may_rest=not accept_clock) as club:
+        check_clock(club, accept_clock)
+        was_read = collect(club)
+        if was_read and not incidents.exists(incidents.INBOX) and is_resting(club.settings, club.now):
+            log.info("nothing is due")
+        else:
+            end_rest()
+            _work(club, was_read)
+        log.info("tick done; faults: %d", len(club.faults))
+        return club.faults
+
+
+def _work(club: Club, was_read: bool) -> None:
+    # An idle tick would spend most of its time importing these.
+    from pbm.worker.tick.advance import advance
+    from pbm.worker.tick.next_wake import next_moment
+    from pbm.worker.tick.remind import remind
+
+    written = rows_written()
+    if was_read:
+        advance(club)
+        remind(club)
+    if Outgoing.where("status = 'queued' LIMIT 1"):
+        from pbm.worker.tick.deliver import deliver
+
+        deliver(club)
+    if was_read and not club.faults and rows_written() == written:
+        begin_rest(club.settings, until=next_moment(club))
+
+
+def catch_up(club: Club) -> bool:
+    """Reads the inbox and acts on it. Part of an inbox could put mails out of order, so it is all or none."""
+    from pbm.worker.tick.advance import advance
+
+    if was_read := collect(club):
+        advance(club)
+    return was_read
+
+
+def latest_pass() -> datetime | None:
+    marker = Marker.get_or_none(Marker.key == _LATEST_TIME)
+    return marker.value if marker else None
+
+
+def check_clock(club: Club, accept: bool = False) -> None:
+    latest = latest_pass()
+    if latest and club.now < latest - _CLOCK_TOLERANCE and not accept:
+        what = note("trouble_clock", now=club.now.isoformat(), latest=latest.isoformat())
+        incidents.report(club, incidents.CLOCK, what, quiet_for=None)
+        raise Refused(what)
+    incidents.clear(incidents.CLOCK)
+    Marker.replace(key=_LATEST_TIME, value=club.now).execute()

@@ -1,0 +1,94 @@
+"""The campaign as its players meet it: by mail, from a phone."""
+
+import pytest
+
+from tests.support.harness import GM, NAME
+
+PLAYERS = [
+    {"name": "Ada", "type": "skaven", "gold": 0, "rating": 90, "start": "B5", "language": "pl"},
+    {"name": "Ben", "type": "undead", "gold": 0, "rating": 90, "start": "C5"},
+]
+
+
+@pytest.fixture
+def campaign(club):
+    return club.start(PLAYERS, game="territories")
+
+
+def test_polish_orders_are_read_with_or_without_diacritics_and_among_chat(campaign):
+    lines = ["Idę na Rynek", "ide na nabrzeze\nAtakuję was wszystkich!", "POSTOJ", "Cześć!\nruch: b6\nobrona B5"]
+    meant = ["na pole Rynek (C6)", "na pole Nabrzeże (C5)", "postój na polu", "na pole Droga Pątników (B6)"]
+    for text, echo in zip(lines, meant, strict=True):
+        assert echo in campaign.ask("Ada", text).text
+    assert "mogła bronić: Brama Północna (B5)" in campaign.latest("Ada").text
+
+
+def test_a_slip_in_the_defence_does_not_lose_the_move(campaign):
+    receipt = campaign.ask("Ada", "RUCH B6\nOBRONA Z99").text
+    assert "Nie przyjęto" in receipt
+    assert receipt.count("Twój ruch w rundzie 1") == receipt.count("zapytam, czy chcesz go bronić") == 1
+    campaign.do("RESOLVE")
+    assert campaign.player("Ada")["field"] == "B6"
+
+
+def test_standing_orders_move_and_defend_for_a_silent_player(campaign):
+    campaign.do("SET C6 owner Ada")
+    campaign.ask("Ada", "STAŁE ROZKAZY\nPOSTÓJ\nOBRONA wszystko")
+    campaign.ask("Ben", "STAY")
+    campaign.do("RESOLVE")
+    campaign.ask("Ben", "MOVE Market Square")
+    campaign.do("RESOLVE")
+    campaign.do("RESOLVE")
+    assert [battle["players"] for battle in campaign.status()["battles"]] == [["Ada", "Ben"]]
+
+
+def test_a_newcomer_joins_by_mail_and_plays_from_the_next_round(campaign):
+    campaign.post("Cat", "JOIN Cat\nTYPE kislevites\nGOLD 15\nRATING 88", subject="JOIN autumn")
+    campaign.tick()
+    campaign.ask(GM, "APPROVE Cat")
+    assert campaign.player("Cat")["field"] is None
+    campaign.do("RESOLVE")
+    assert campaign.tick() == []
+    assert "your warband enters the campaign" in campaign.latest("Cat").text
+    assert campaign.status()["waiting_for"] == ["Ada", "Ben", "Cat"]
+
+
+def test_agreeing_to_a_report_that_has_changed_needs_a_confirmation(campaign):
+    campaign.do("MOVE C6", "Ada")
+    campaign.do("MOVE C6", "Ben")
+    campaign.do("RESOLVE")
+    campaign.do("TIE", "Ada")
+    campaign.do("WINNER Ada", "Ada")
+    campaign.ask("Ben", "AGREE")
+    assert campaign.status()["battles"]
+    assert "won by Ada" in campaign.ask("Ben", "CONFIRM").text
+    assert campaign.status()["battles"] == []
+
+
+def test_a_defence_inside_a_sentence_is_queried_and_not_passed_over(campaign):
+    answer = campaign.ask("Ada", "POSTÓJ\nJeśli Ben zaatakuje to obrona B5").text
+    assert "postój na polu" in answer
+    assert "Jeśli Ben zaatakuje to obrona B5" in answer
+
+
+def test_a_polish_roster_shops_in_polish_and_hears_of_its_purse_last(club):
+    roster = "BOHATER Olaf, Wampir: miecz\nGRUPA Zgraja, 3 Upiornych Wilków"
+    club.write(f"campaigns/{NAME}/rosters/Ada.txt", roster)
+    club.start([{"name": "Ada", "type": "undead", "gold": 50, "language": "pl"}], game="territories")
+    club.do("RESOLVE")
+    club.do("SET Ada gold 50")
+    receipt = club.ask("Ada", "kup line z hakiem dla Olafa\nWYNAJMIJ czarnoksieznik").text
+    said = ["Kupiono za 5 zk: Lina z hakiem", "Dostaje to Olaf", "Dołącza za 30 zk", "W sakiewce masz 15 zk"]
+    assert sorted(said, key=receipt.index) == said
+
+
+@pytest.mark.parametrize("typed", ["TYP krasnoludy", "TYPE dwarfs"])
+def test_plain_dwarfs_are_not_taken_for_chaos_dwarfs(club, typed):
+    club.start([{"name": "Ada"}], game="territories")
+    assert "Dwarf Treasure Hunters" in club.do(typed, "Ada")
+
+
+def test_the_call_for_a_roster_asks_for_all_that_a_roster_needs(club):
+    club.start([{"name": "Ada"}, {"name": "Ben"}], game="territories")
+    about_rosters = club.latest("Ada").text.partition("If you keep it on paper")[0]
+    assert "“TYPE Reikland" in about_rosters

@@ -1,0 +1,18 @@
+"""Sends pbm's own mails back to it, rewrapped and with no quote marks."""
+
+import textwrap
+
+from pbm.worker.inbound.inbound_mail import Correspondence
+from pbm.worker.runtime.open_club import looking_at
+
+
+def orders_in_echoes(club, mails, widths):
+    found = []
+    with looking_at(club.home) as worker:
+        for mail in mails:
+            by_line = ["\n".join(textwrap.fill(line, width) for line in mail.text.splitlines()) for width in widths]
+            for text in [mail.text, textwrap.fill(mail.text, widths[0]), *by_line]:
+                (writing,) = Correspondence(worker, club.letter(mail.to, text, to=mail, sender=mail.to)).writings
+                if writing.reading.has_orders:
+                    found.append((mail.subject, writing.reading))
+    return found
