@@ -25,8 +25,8 @@ from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.commands.scaffold import write_campaign
 from pbm.worker.commands.start import start
-from pbm.worker.runtime.open_club import looking_at
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.open_club import open_readonly
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.tick.run import tick
 from tests.support.servers import ImapServer
 
@@ -63,7 +63,7 @@ class BotClub:
         self.chance = Random(1)
         self.ticking = Took()
         self._client = self.server.client()
-        self._wording = Voice(None, load_game(GAME), "it").wording()
+        self._wording = Renderer(None, load_game(GAME), "it").wording()
         home.mkdir()
         (home / "pbm.toml").write_text(_SETTINGS.format(address=ADDRESS, server=self.server))
         (home / "password").write_text(self.server.password)
@@ -108,7 +108,7 @@ class BotClub:
 
     @contextmanager
     def referees(self) -> Iterator[list[Referee]]:
-        with looking_at(self.home) as club:
+        with open_readonly(self.home) as club:
             yield [Referee(club, campaign) for campaign in Campaign.select()]
 
     def play_until(self, turn: int) -> None:

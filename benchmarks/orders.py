@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.clubs import GAME, BotClub, legal_moves
 from benchmarks.measuring import Bench, Row, Took, afresh, expect, in_turns, stopwatch
 from pbm.engine.registry import load_game
-from pbm.worker.runtime.open_club import working_on
+from pbm.worker.runtime.open_club import open_locked
 from pbm.worker.runtime.outbox import RECEIPT
 from pbm.worker.tick.run import catch_up
 from tests.support.servers import ImapServer
@@ -67,7 +67,7 @@ def read_mail(home: Path, now: datetime) -> Took:
     import pbm.cli
     import pbm.worker.tick.advance  # noqa: F401
 
-    with stopwatch() as took, working_on(home, now) as club:
+    with stopwatch() as took, open_locked(home, now) as club:
         expect(catch_up(club) and not club.faults, str(club.faults))
     return took
 

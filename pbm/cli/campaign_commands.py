@@ -8,7 +8,7 @@ import typer
 
 from pbm.cli.output import Terminal, print_fitted, print_json
 from pbm.cli.parameters import AsJson, CampaignName, campaign_argument
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 
 log = logging.getLogger(__name__)
 
@@ -101,4 +101,4 @@ def _tick(terminal: Terminal, accept_clock: bool = False) -> None:
             log.info("another tick is at work")
             return
         if faults:
-            raise Refused(*{fault.model_dump_json(): fault for fault in faults}.values())
+            raise CommandError(*{fault.model_dump_json(): fault for fault in faults}.values())

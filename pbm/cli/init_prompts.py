@@ -13,7 +13,7 @@ from pbm.club.fields import is_address
 from pbm.club.settings import PROVIDERS
 from pbm.club.text_files import expanded
 from pbm.club.zones import likely_zone, zone_meant
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import CommandError, Note, note
 from pbm.worker.commands.scaffold import SAMPLE_CLUB, keep_password, kept_password, write_club
 from pbm.worker.commands.test_mail import try_mail
 
@@ -55,7 +55,7 @@ def set_up_club(terminal: Terminal, given: Answers) -> None:
 
 def address(typed: str) -> str:
     if not is_address(typed.lower()):
-        raise Refused(note("cell_address", typed=typed))
+        raise CommandError(note("cell_address", typed=typed))
     return typed.lower()
 
 
@@ -148,24 +148,24 @@ def _language(typed: str) -> str:
     for code, name in _LANGUAGES.items():
         if typed.lower() in (code, name.lower()):
             return code
-    raise Refused(_as_written(" / ".join(f"{code} = {name}" for code, name in _LANGUAGES.items())))
+    raise CommandError(_as_written(" / ".join(f"{code} = {name}" for code, name in _LANGUAGES.items())))
 
 
 def _zone(typed: str, language: str) -> str:
     if not (zone := zone_meant(typed, language)):
-        raise Refused(note("answer_not_a_zone", typed=typed))
+        raise CommandError(note("answer_not_a_zone", typed=typed))
     return zone
 
 
 def _host(typed: str) -> str:
     if not re.fullmatch(r"[\w-]+(\.[\w-]+)*|[0-9a-f]*(:[0-9a-f]*){2,}", typed.lower()):
-        raise Refused(note("answer_not_a_host", typed=typed))
+        raise CommandError(note("answer_not_a_host", typed=typed))
     return typed.lower()
 
 
 def _port(typed: str) -> str:
     if not re.fullmatch(r"[0-9]{1,5}", typed) or not 0 < int(typed) < 2**16:
-        raise Refused(note("answer_not_a_port", typed=typed))
+        raise CommandError(note("answer_not_a_port", typed=typed))
     return str(int(typed))
 
 
@@ -173,5 +173,5 @@ def _file(typed: str) -> str:
     # A file dragged into a terminal comes in quotes.
     path = expanded(typed.strip("'\""))
     if not path.is_file():
-        raise Refused(note("answer_not_a_file", typed=typed))
+        raise CommandError(note("answer_not_a_file", typed=typed))
     return path.absolute().as_posix()

@@ -8,9 +8,9 @@ from pbm.cli.output import Terminal
 from pbm.cli.prompts import Question, ask
 from pbm.club.campaign import is_player_name
 from pbm.club.settings import read_settings
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.engine.registry import default_game, game_names
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.mailboxes import mailbox_of
 from pbm.worker.commands.scaffold import People, new_campaign_folder, write_campaign
 
@@ -35,7 +35,7 @@ def set_up_campaign(terminal: Terminal, name: str) -> None:
 
 def _personal(typed: str, club: str) -> str:
     if mailbox_of(address(typed)) == mailbox_of(club):
-        raise Refused(note("address_is_the_clubs", address=club))
+        raise CommandError(note("address_is_the_clubs", address=club))
     return typed.lower()
 
 
@@ -49,9 +49,9 @@ def _checked_player(line: str, club: str, earlier: dict[str, str]) -> str:
     name, addresses = _player(line)
     # Text after an address is most likely the next player, whose mail would then go to this one.
     if not addresses or not is_player_name(name) or _player(line[line.index("@") :])[0]:
-        raise Refused(note("answer_not_a_player"))
-    if phrase(name) in map(phrase, earlier):
-        raise Refused(note("answer_name_taken", name=name))
+        raise CommandError(note("answer_not_a_player"))
+    if folded_words(name) in map(folded_words, earlier):
+        raise CommandError(note("answer_name_taken", name=name))
     for one in addresses:
         _personal(one, club)
     return line

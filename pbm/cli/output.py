@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.notes import CommandError, Fault, Note, note
 
 if TYPE_CHECKING:
     from pbm.render.wording import Wording
-    from pbm.worker.commands.check import Finding
+    from pbm.worker.commands.check import CheckResult
 
 LOG_TIME = "%Y-%m-%d %H:%M:%S"
 
@@ -50,7 +50,7 @@ class Terminal:
         stamp = f"{time.strftime(LOG_TIME)} " if self.is_log else ""
         typer.echo(stamp + self.words(what), err=error)
 
-    def report(self, findings: Iterable["Finding"]) -> list[Note | Fault]:
+    def report(self, findings: Iterable["CheckResult"]) -> list[Note | Fault]:
         """Prints each finding as it comes, and returns their faults."""
         faults: list[Note | Fault] = []
         for finding in findings:
@@ -69,8 +69,8 @@ class Terminal:
             except BrokenPipeError:
                 raise
             except OSError as error:
-                raise Refused(note("system_failed", detail=str(error))) from error
-        except Refused as refused:
+                raise CommandError(note("system_failed", detail=str(error))) from error
+        except CommandError as refused:
             for reason in refused.reasons:
                 self.say(reason, error=True)
             raise typer.Exit(1) from None
@@ -78,16 +78,16 @@ class Terminal:
     def _load_wordings(self) -> list["Wording"]:
         from pbm.club.settings import locale_of
         from pbm.engine.registry import default_game, game_names, load_game
-        from pbm.worker.runtime.renderer import Voice
+        from pbm.worker.runtime.renderer import Renderer
 
         language, zone = locale_of(self.home)
         first = self.game or default_game()
         games = [load_game(name) for name in sorted(game_names(), key=lambda name: name != first)]
-        voices = [Voice(None, game, self.language or language, zone) for game in games]
+        voices = [Renderer(None, game, self.language or language, zone) for game in games]
         # A phrase that all games share may name the phases, places and orders of any of them.
-        for voice, game in product(voices, games):
-            voice.borrow_words(game)
-        return [voice.wording() for voice in voices]
+        for renderer, game in product(voices, games):
+            renderer.borrow_words(game)
+        return [renderer.wording() for renderer in voices]
 
 
 def print_fitted(text: str) -> None:

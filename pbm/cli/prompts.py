@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import typer
 
 from pbm.cli.output import Terminal
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import CommandError, Note, note
 
 TRY, KEEP = "", "0"
 
@@ -35,7 +35,7 @@ def ask(terminal: Terminal, question: Question, given: str = "") -> str:
     while True:
         try:
             return _cleaned(question, typed)
-        except Refused as refused:
+        except CommandError as refused:
             for reason in refused.reasons:
                 terminal.say(reason)
         typed = _prompt(terminal, question, with_help=bool(given))
@@ -75,14 +75,14 @@ def _cleaned(question: Question, typed: str) -> str:
     # Spaces may be part of a password.
     typed = typed if question.secret else typed.strip()
     if not typed.isprintable():
-        raise Refused(note("answer_garbled"))
+        raise CommandError(note("answer_garbled"))
     if not typed:
         if question.optional:
             return ""
-        raise Refused(note("answer_needed"))
+        raise CommandError(note("answer_needed"))
     if question.choices:
         known = {name: key for number, key in enumerate(question.choices, 1) for name in (key, str(number))}
         if (choice := known.get(typed.lower().rstrip("."))) is None:
-            raise Refused(note("answer_not_listed", most=len(question.choices)))
+            raise CommandError(note("answer_not_listed", most=len(question.choices)))
         return choice
     return question.clean(typed)

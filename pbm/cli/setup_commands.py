@@ -6,7 +6,7 @@ import typer
 
 from pbm.cli.output import Terminal
 from pbm.cli.parameters import CampaignName, Language, Provider, campaign_argument, game_option
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 
 
 def init(
@@ -33,7 +33,7 @@ def init(
     terminal.language = language.lower() if language.lower() in ("it", "pl") else ""
     with terminal.refusals():
         if file.exists():
-            raise Refused(note("club_exists", file=str(file)))
+            raise CommandError(note("club_exists", file=str(file)))
         if can_ask() and not all(given.values()):
             set_up_club(terminal, given)
         else:

@@ -8,7 +8,7 @@ import typer
 
 from pbm.cli.output import Terminal, print_fitted, print_json
 from pbm.cli.parameters import AsJson, Language, game_option
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import CommandError, Fault, note
 
 _DEMO_HOME = Path("outputs/demo")
 
@@ -67,7 +67,7 @@ def simulate(
     """Let bots play on the rules alone. Prints the final status."""
     from pbm.engine.simulation import public_status, simulate
     from pbm.worker.commands.scaffold import game_named
-    from pbm.worker.runtime.renderer import Voice
+    from pbm.worker.runtime.renderer import Renderer
 
     terminal: Terminal = context.obj
     with terminal.refusals():
@@ -79,7 +79,7 @@ def simulate(
         print_json(status)
     else:
         shown = {"status": status, "position": rules.view(state, None)}
-        print_fitted(Voice(None, rules, "en").page("mail/status.txt", shown))
+        print_fitted(Renderer(None, rules, "en").page("mail/status.txt", shown))
 
 
 def verify(
@@ -96,9 +96,9 @@ def verify(
         try:
             dice = DiceFile.model_validate_json(read_text(file, str(file)))
         except ValidationError:
-            raise Refused(Fault(file=str(file), what=note("not_a_dice_file"))) from None
+            raise CommandError(Fault(file=str(file), what=note("not_a_dice_file"))) from None
         if mismatches := dice.mismatches():
-            raise Refused(*mismatches)
+            raise CommandError(*mismatches)
     physical = sum(roll.physical for roll in dice.rolls)
     hashes = [seed.commitment for seed in dice.seeds]
     terminal.say(note("dice_verified", rolled=len(dice.rolls) - physical, physical=physical, hashes=hashes))

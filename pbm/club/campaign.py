@@ -16,11 +16,11 @@ from pbm.club.text_files import read_bytes
 from pbm.club.toml_files import TomlFile, unknown_setting
 from pbm.club.words import load_vocabulary
 from pbm.engine.board import MAP_FILE
-from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.engine.protocol import Game
 from pbm.engine.registry import game_names, load_game
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup, Upload
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.mailboxes import mailbox_of
 
 CAMPAIGNS = "campaigns"
@@ -57,12 +57,12 @@ class CampaignFiles:
 def campaign_folder(home: Path, name: str) -> Path:
     """The name goes into subjects and paths, so it is kept plain."""
     if not re.fullmatch(r"\w[\w-]{0,39}", name):
-        raise Refused(note("campaign_name_wrong", name=name))
+        raise CommandError(note("campaign_name_wrong", name=name))
     return home / CAMPAIGNS / name
 
 
 def is_player_name(name: str) -> bool:
-    return len(name) <= _LONGEST_NAME and 0 < len(phrase(name)) <= _MOST_WORDS
+    return len(name) <= _LONGEST_NAME and 0 < len(folded_words(name)) <= _MOST_WORDS
 
 
 def campaign_names(home: Path) -> list[str]:
@@ -74,12 +74,12 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
     folder, label = campaign_folder(home, name), f"{CAMPAIGNS}/{name}"
     if not folder.is_dir():
         if near := get_close_matches(name, campaign_names(home), n=1, cutoff=0.8):
-            raise Refused(note("campaign_misspelt", name=name, near=near[0]))
-        raise Refused(note("no_campaign_folder", name=name))
+            raise CommandError(note("campaign_misspelt", name=name, near=near[0]))
+        raise CommandError(note("no_campaign_folder", name=name))
     file = TomlFile(folder / CAMPAIGN_FILE, f"{label}/{CAMPAIGN_FILE}")
     settings = file.validated(CampaignSettings)
     if settings.game not in game_names():
-        raise Refused(file.fault("game", note("setting_choice", key="game", choices=game_names())))
+        raise CommandError(file.fault("game", note("setting_choice", key="game", choices=game_names())))
     game = load_game(settings.game)
     faults = _settings_faults(file, settings, game, club)
 
@@ -93,7 +93,7 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
                 tables[table] = read_table(path, labels[table], wanted, vocabulary, language)
             elif table == PLAYERS_FILE:
                 faults.append(Fault(file=f"{label}/{table}", what=note("file_missing")))
-        except Refused as refused:
+        except CommandError as refused:
             faults += refused.reasons
     setup = Setup(tables, settings.rules, settings.turns, _uploads(folder, label, game, language))
     if PLAYERS_FILE in tables and tables.keys() == labels.keys():
@@ -102,7 +102,7 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
             fault.model_copy(update={"file": labels.get(fault.file, f"{label}/{fault.file}")}) for fault in found
         ]
     if faults:
-        raise Refused(*faults)
+        raise CommandError(*faults)
     if not (file_name := settings.map.picture):
         return CampaignFiles(settings, setup)
     rows, table_label = tables.get(MAP_FILE, []), labels.get(MAP_FILE, "")
@@ -133,7 +133,7 @@ def _settings_faults(
         faults.append(file.fault("gm", note("address_is_the_clubs", address=club.address)))
     try:
         file.validated(game.rules, settings.rules, section=("rules",))
-    except Refused as refused:
+    except CommandError as refused:
         faults += refused.reasons
     return faults
 
@@ -143,7 +143,7 @@ def _people_faults(players: Sequence[Row], club: ClubSettings) -> list[Fault]:
     first_row: dict[tuple[str, ...], int] = {}
     for row in players:
         found = []
-        name = phrase(row["name"])
+        name = folded_words(row["name"])
         if not is_player_name(row["name"]):
             found.append(note("player_name_wrong", most=_LONGEST_NAME))
         elif first_row.setdefault(name, row.number) != row.number:

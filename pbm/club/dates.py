@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from pbm.club.timing import WEEKDAYS, parse_duration
-from pbm.engine.text import fold, phrase
+from pbm.engine.text import fold, folded_words
 
 _MONTHS = (
     "january gennaio styczen stycznia",
@@ -34,7 +34,9 @@ def parse_day(text: str, today: date) -> tuple[date, time | None]:
     at = None
     if (clock := re.search(r"[ t,](\d\d?)[:.](\d\d)$", rest)) and re.search(r"\d", rest[: clock.start()]):
         at, rest = time(int(clock[1]), int(clock[2])), rest[: clock.start()]
-    parts = [part for part in phrase(rest) if part not in ("st", "nd", "rd", "th") and not _is_weekday(part, rest)]
+    parts = [
+        part for part in folded_words(rest) if part not in ("st", "nd", "rd", "th") and not _is_weekday(part, rest)
+    ]
     if len(parts) not in (2, 3) or any(part.isdigit() and len(part) > 4 for part in parts):
         raise ValueError(text)
     if len(parts[0]) == 4 and parts[0].isdigit():

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from pbm.club.text_files import read_bytes
 from pbm.engine.board import MAP_FILE
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import CommandError, Fault, note
 from pbm.engine.setup import Row
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _CORNER = 1 / 3
 def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: str) -> dict[str, Any]:
     """The fields of the renderer's `Picture`. The `rows` of the map's table give places in its pixels."""
     if not rows:
-        raise Refused(Fault(file=label, what=note("picture_needs_table", table=MAP_FILE)))
+        raise CommandError(Fault(file=label, what=note("picture_needs_table", table=MAP_FILE)))
     picture = _opened(read_bytes(_as_saved(path), label), label)
     width, height = picture.size
     places = [(row["id"], float(row["x"]), float(row["y"])) for row in rows]
@@ -36,13 +36,13 @@ def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: s
     off = [row for row, (_, x, y) in zip(rows, places, strict=True) if not (0 <= x <= width and 0 <= y <= height)]
     if off:
         what = note("picture_place_outside", places=[row["id"] for row in off], **size)
-        raise Refused(Fault(file=table_label, row=off[0].number, what=what))
+        raise CommandError(Fault(file=table_label, row=off[0].number, what=what))
     for row, (_, x, y) in zip(rows, places, strict=True):
         # A spreadsheet that groups thousands saves 1250 as 1.250 or 1,250.
         if any(value < 10 and not value.is_integer() for value in (x, y)):
-            raise Refused(Fault(file=table_label, row=row.number, what=note("picture_place_fraction")))
+            raise CommandError(Fault(file=table_label, row=row.number, what=note("picture_place_fraction")))
     if all(x < width * _CORNER and y < height * _CORNER for _, x, y in places):
-        raise Refused(Fault(file=table_label, what=note("picture_places_in_corner", **size)))
+        raise CommandError(Fault(file=table_label, what=note("picture_places_in_corner", **size)))
     return {"jpeg": base64.b64encode(_small_jpeg(picture)).decode(), "size": (width, height), "places": places}
 
 
@@ -65,9 +65,9 @@ def _opened(raw: bytes, label: str) -> "Image":
                 raise Image.DecompressionBombError
             upright = ImageOps.exif_transpose(picture)
     except Image.DecompressionBombError:
-        raise Refused(Fault(file=label, what=note("picture_too_large", most=_MOST_MEGAPIXELS))) from None
+        raise CommandError(Fault(file=label, what=note("picture_too_large", most=_MOST_MEGAPIXELS))) from None
     except (OSError, SyntaxError, ValueError):
-        raise Refused(Fault(file=label, what=note("picture_unreadable"))) from None
+        raise CommandError(Fault(file=label, what=note("picture_unreadable"))) from None
     finally:
         ImageFile.LOAD_TRUNCATED_IMAGES = lenient
     if upright.mode.startswith("I"):

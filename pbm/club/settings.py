@@ -14,7 +14,7 @@ from pydantic import Field, model_validator
 from pbm.club.fields import Address, Language, Settings, ZoneName, lower_case, one_or_more, wrong
 from pbm.club.text_files import expanded, read_text
 from pbm.club.toml_files import TomlFile
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import CommandError, Fault, note
 
 SETTINGS_FILE = "pbm.toml"
 PROVIDERS: dict[str, Any] = tomllib.loads((Path(__file__).parent / "providers.toml").read_text(encoding="utf-8"))
@@ -47,12 +47,12 @@ class ServerSettings(Settings):
     def secret(self, home: Path) -> str:
         if self.password_file:
             if not (kept := password_in(home / expanded(self.password_file), self.password_file)):
-                raise Refused(Fault(file=self.password_file, what=note("password_file_empty")))
+                raise CommandError(Fault(file=self.password_file, what=note("password_file_empty")))
             return kept
         if self.token_command:
             return _token(self.token_command, home)
         if not (password := os.environ.get(self.password_env)):
-            raise Refused(note("password_not_set", variable=self.password_env))
+            raise CommandError(note("password_not_set", variable=self.password_env))
         return password
 
 
@@ -84,13 +84,13 @@ class ClubSettings(Settings):
 def read_settings(home: Path) -> ClubSettings:
     if not (home / SETTINGS_FILE).exists():
         if above := _club_above(home):
-            raise Refused(note("club_is_above", folder=str(home), club=str(above)))
-        raise Refused(note("no_club_here", folder=str(home)))
+            raise CommandError(note("club_is_above", folder=str(home), club=str(above)))
+        raise CommandError(note("no_club_here", folder=str(home)))
     file = TomlFile(home / SETTINGS_FILE, SETTINGS_FILE)
     content = dict(file.content)
     if provider := str(content.get("provider", "")).lower():
         if provider not in PROVIDERS:
-            raise Refused(file.fault("provider", note("setting_choice", key="provider", choices=list(PROVIDERS))))
+            raise CommandError(file.fault("provider", note("setting_choice", key="provider", choices=list(PROVIDERS))))
         imap, smtp = (table if isinstance(table := content.get(key), dict) else {} for key in ("imap", "smtp"))
         # A provider has one login for both servers.
         login = {} if smtp.keys() & set(_SECRETS) else {key: imap[key] for key in ("user", *_SECRETS) if key in imap}
@@ -104,10 +104,10 @@ def locale_of(home: Path) -> tuple[str, str]:
     home = home if (home / SETTINGS_FILE).exists() else _club_above(home) or home
     try:
         settings = read_settings(home)
-    except Refused:
+    except CommandError:
         try:
             text = read_text(home / SETTINGS_FILE, SETTINGS_FILE)
-        except Refused:
+        except CommandError:
             text = ""
         found = re.search(r"^\s*language\W+(it|pl)\b", text.lower(), re.MULTILINE)
         return found[1] if found else "en", "UTC"
@@ -136,7 +136,7 @@ def _token(command: str, home: Path) -> str:
         words = command if os.name == "nt" else shlex.split(command)
         done = subprocess.run(words, cwd=home, capture_output=True, text=True, timeout=_TOKEN_TIMEOUT)
     except (OSError, ValueError, subprocess.TimeoutExpired):
-        raise Refused(note("token_command_failed")) from None
+        raise CommandError(note("token_command_failed")) from None
     if done.returncode or not done.stdout.strip():
-        raise Refused(note("token_command_failed"))
+        raise CommandError(note("token_command_failed"))
     return done.stdout.strip()

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from pbm.club.text_files import decoded
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import CommandError, Fault, note
 from pbm.engine.setup import Grid, Upload
 
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f]")
@@ -27,7 +27,7 @@ def find_sheet(folder: Path, name: str, label: str) -> Path | None:
         (path for path in folder.iterdir() if path.name.lower() in names), key=lambda path: path.name.lower()
     )
     if len(found) > 1:
-        raise Refused(Fault(file=f"{label}/{name}", what=note("sheet_twice", other=found[1].name)))
+        raise CommandError(Fault(file=f"{label}/{name}", what=note("sheet_twice", other=found[1].name)))
     return found[0] if found else None
 
 
@@ -35,7 +35,7 @@ def read_upload(raw: bytes, name: str, language: str) -> Upload:
     if raw.startswith(b"PK\x03\x04"):
         return Upload(name, grids=_worksheets(raw, name))
     if len(raw) > _MOST_TEXT_MB * 1_000_000:
-        raise Refused(Fault(file=name, what=note("sheet_too_large", most=_MOST_TEXT_MB)))
+        raise CommandError(Fault(file=name, what=note("sheet_too_large", most=_MOST_TEXT_MB)))
     text = decoded(raw, language)
     return Upload(name, text, list(_delimited(text)))
 
@@ -55,7 +55,7 @@ def _worksheets(raw: bytes, label: str) -> list[Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_MB * 1_000_000:
-                raise Refused(Fault(file=label, what=note("sheet_too_large", most=_MOST_UNPACKED_MB)))
+                raise CommandError(Fault(file=label, what=note("sheet_too_large", most=_MOST_UNPACKED_MB)))
         book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
         return [
             [
@@ -66,10 +66,10 @@ def _worksheets(raw: bytes, label: str) -> list[Grid]:
             ]
             for sheet in book.worksheets
         ]
-    except Refused:
+    except CommandError:
         raise
     except Exception:  # openpyxl lets the errors of its zip and XML readers through as they are.
-        raise Refused(Fault(file=label, what=note("sheet_damaged"))) from None
+        raise CommandError(Fault(file=label, what=note("sheet_damaged"))) from None
 
 
 def _tidy(cell: object) -> str:

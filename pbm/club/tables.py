@@ -9,10 +9,10 @@ from pathlib import Path
 from pbm.club.fields import is_address
 from pbm.club.sheets import read_upload
 from pbm.club.text_files import read_bytes
-from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.engine.parsing.vocabulary import Vocabulary
 from pbm.engine.setup import Column, Grid, Row
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 
 _TITLE_ROWS = 30
 _EMPTY = ("", "-", "–", "—", "n/a", "na", "null")
@@ -27,12 +27,12 @@ def read_table(path: Path, label: str, columns: Sequence[Column], vocabulary: Vo
     """Raises Refused with every fault at once."""
     known = {column.name: column for column in columns}
     headers = {typed: key for typed, key in vocabulary.index("column").items() if key in known}
-    headers |= {phrase(name): name for name in known}
+    headers |= {folded_words(name): name for name in known}
     grid, at = _header_row(read_upload(read_bytes(path, label), label, language).grids, headers)
     number, titles = grid[at] if grid else (0, [])
-    names = [headers.get(phrase(title), "") for title in titles]
+    names = [headers.get(folded_words(title), "") for title in titles]
     if wrong := _header_faults(titles, names, columns):
-        raise Refused(*(Fault(file=label, row=number, what=what) for what in wrong))
+        raise CommandError(*(Fault(file=label, row=number, what=what) for what in wrong))
 
     rows, faults = [], []
     for number, cells in grid[at + 1 :]:
@@ -49,7 +49,7 @@ def read_table(path: Path, label: str, columns: Sequence[Column], vocabulary: Vo
                 faults.append(Fault(file=label, row=number, what=bad.what))
         rows.append(Row(number, row))
     if faults or not rows:
-        raise Refused(*(faults or [Fault(file=label, what=note("table_empty"))]))
+        raise CommandError(*(faults or [Fault(file=label, what=note("table_empty"))]))
     return rows
 
 
@@ -58,7 +58,7 @@ def _header_row(grids: Sequence[Grid], headers: dict[tuple[str, ...], str]) -> t
     candidates = [(grid, at) for grid in grids for at in range(min(len(grid), _TITLE_ROWS))]
     return max(
         candidates,
-        key=lambda found: len({headers.get(phrase(cell)) for cell in found[0][found[1]][1]} - {None}),
+        key=lambda found: len({headers.get(folded_words(cell)) for cell in found[0][found[1]][1]} - {None}),
         default=([], 0),
     )
 
@@ -108,7 +108,7 @@ def _value(text: str, column: Column, vocabulary: Vocabulary) -> str:
         if not math.isfinite(number):
             raise _BadCell(note("cell_coordinate", column=column.name, typed=text))
         return str(number)
-    typed = phrase(re.sub(r"^0+(?=\d)|(?<=\d)[.,]0+$", "", text))
+    typed = folded_words(re.sub(r"^0+(?=\d)|(?<=\d)[.,]0+$", "", text))
     meant = [key] if (key := vocabulary.index(column.kind).get(typed)) else vocabulary.guesses(column.kind, typed)
     if len(meant) == 1:
         return meant[0]

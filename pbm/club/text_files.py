@@ -6,7 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import CommandError, Fault, note
 
 
 def expanded(typed: str) -> Path:
@@ -22,11 +22,11 @@ def read_bytes(path: Path, label: str) -> bytes:
     try:
         return path.read_bytes()
     except FileNotFoundError:
-        raise Refused(Fault(file=label, what=note("file_missing"))) from None
+        raise CommandError(Fault(file=label, what=note("file_missing"))) from None
     except UnicodeEncodeError:
-        raise Refused(Fault(file=label, what=note("file_name_beyond_locale"))) from None
+        raise CommandError(Fault(file=label, what=note("file_name_beyond_locale"))) from None
     except OSError as error:
-        raise Refused(Fault(file=label, what=note("file_unreadable", detail=error.strerror))) from None
+        raise CommandError(Fault(file=label, what=note("file_unreadable", detail=error.strerror))) from None
 
 
 def decoded(raw: bytes, language: str) -> str:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from pbm.club.text_files import read_text
-from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.notes import CommandError, Fault, Note, note
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -30,7 +30,7 @@ class TomlFile:
             what = note("toml_repeated" if re.search("overwrite|twice", str(error)) else "toml_syntax")
             if re.search("Unescaped|hex value", str(error)):
                 what = note("toml_backslash")
-            raise Refused(Fault(file=label, row=int(row[1]) if row else last, what=what)) from None
+            raise CommandError(Fault(file=label, row=int(row[1]) if row else last, what=what)) from None
 
     def validated(self, model: type[Model], content: Any = None, section: tuple[str, ...] = ()) -> Model:
         try:
@@ -38,7 +38,7 @@ class TomlFile:
         except ValidationError as error:
             by_setting = {tuple(_path(found)): found for found in error.errors()}
             faults = (self.fault(_key(found), _explain(model, found, section)) for found in by_setting.values())
-            raise Refused(*faults) from None
+            raise CommandError(*faults) from None
 
     def fault(self, key: str, what: Note) -> Fault:
         pattern = re.compile(rf"\s*(\[{re.escape(key)}\]|{re.escape(key)}\s*=)")

@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo, available_timezones
 
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 
 _ZONE_OF_LANGUAGE = {"it": "Europe/Rome", "pl": "Europe/Warsaw"}
 
@@ -26,12 +26,12 @@ def zone_meant(typed: str, language: str) -> str | None:
     """From a zone's name in any case, or from its city, in English or in this language."""
     from babel.dates import get_timezone_location
 
-    zones, wanted = sorted(available_timezones(), key=lambda zone: ("/" not in zone, zone)), phrase(typed)
+    zones, wanted = sorted(available_timezones(), key=lambda zone: ("/" not in zone, zone)), folded_words(typed)
     if exact := next((zone for zone in zones if zone.lower() == typed.lower()), None):
         return exact
     # Not Etc/GMT+1 and its like, whose sign is the opposite of what people mean.
     for zone in (zone for zone in zones if "/" in zone and not zone.startswith("Etc/")):
         city = get_timezone_location(ZoneInfo(zone), locale=language, return_city=True)
-        if wanted in (phrase(city), phrase(zone.rpartition("/")[2].replace("_", " "))):
+        if wanted in (folded_words(city), folded_words(zone.rpartition("/")[2].replace("_", " "))):
             return zone
     return None

@@ -11,7 +11,7 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-class Drafted(BaseModel):
+class CopyOnWrite(BaseModel):
     """A state that is changed only in a `draft`. So any part that two of them share is the same in both."""
 
     def draft(self) -> Self:
@@ -115,4 +115,4 @@ def _drafted(value: Any) -> Any:
 
 def _is_drafted(value: object) -> bool:
     # isinstance would go through pydantic's metaclass, which is slow.
-    return Drafted in type(value).__mro__
+    return CopyOnWrite in type(value).__mro__

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self, TypeVar
 
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 
 Item = TypeVar("Item")
 
@@ -56,7 +56,7 @@ class RollSpec:
 
 
 def label_part(name: str) -> str:
-    return "-".join(phrase(name))
+    return "-".join(folded_words(name))
 
 
 def commitment(seed: str) -> str:

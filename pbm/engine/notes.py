@@ -31,7 +31,7 @@ class Fault(BaseModel):
         return note("fault_at_row" if self.row else "fault_in_file", file=self.file, row=self.row, what=self.what)
 
 
-class Refused(Exception):
+class CommandError(Exception):
     """A command cannot be carried out, for reasons that its user can read and mend."""
 
     def __init__(self, *reasons: Note | Fault) -> None:

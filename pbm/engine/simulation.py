@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from pbm.engine.dice import Dice
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.engine.protocol import FINISHED, Close, Game, Input, Orders, Proceed, Refusal, Resolve, State, Step, View
 from pbm.engine.setup import Row, Setup, Upload
 
@@ -30,7 +30,7 @@ def simulate(game: Game[State], players: int, turns: int | None, seed: int) -> I
     dice = Dice(lambda turn: f"simulation {seed} turn {turn}")
     setup = Setup(tables, turns=turns, files=files)
     if faults := game.check(setup):
-        raise Refused(*(fault.what for fault in faults))
+        raise CommandError(*(fault.what for fault in faults))
     step = game.start(setup, dice)
     yield step
     while game.progress(step.state)[1] != FINISHED:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-Phrase = tuple[str, ...]
+FoldedWords = tuple[str, ...]
 
 _WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f])+")
 _ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")
@@ -30,18 +30,18 @@ def tokens(text: str) -> list[Token]:
     return [Token(fold(found.group()), found.start(), found.end()) for found in _WORD.finditer(text)]
 
 
-def phrase(text: str) -> Phrase:
-    return _remembered_phrase(text) if len(text) <= _LONGEST_REMEMBERED else _phrase(text)
+def folded_words(text: str) -> FoldedWords:
+    return _cached_folded_words(text) if len(text) <= _LONGEST_REMEMBERED else _folded_words(text)
 
 
-def _phrase(text: str) -> Phrase:
+def _folded_words(text: str) -> FoldedWords:
     return tuple(_ASCII_WORD.findall(text.lower()) if text.isascii() else map(fold, _WORD.findall(text)))
 
 
-_remembered_phrase = lru_cache(maxsize=8192)(_phrase)
+_cached_folded_words = lru_cache(maxsize=8192)(_folded_words)
 
 
-def is_slip_for(typed: str, meant: str) -> bool:
+def is_typo_of(typed: str, meant: str) -> bool:
     """Whether one letter added, dropped, changed or swapped explains `typed`. Short words are too easily confused."""
     if min(len(typed), len(meant)) < _SHORTEST_MENDABLE or abs(len(typed) - len(meant)) > 1:
         return False

@@ -3,7 +3,7 @@
 import re
 
 from pbm.mail.parsing.headers import LONGEST_VALUE, addresses, without_comments
-from pbm.mail.parsing.parsed_mail import Letter
+from pbm.mail.parsing.parsed_mail import ParsedMail
 
 UNNAMED_SERVER = "unnamed"
 """The id to configure for Microsoft's servers, which leave theirs out."""
@@ -11,7 +11,7 @@ UNNAMED_SERVER = "unnamed"
 _PAIR = re.compile(r"(?<!\S)([\w.-]++)(?:/\d++)?\s*+=\s*+(\S*)")
 
 
-def vouched_for(letter: Letter, authserv_id: str) -> bool:
+def vouched_for(letter: ParsedMail, authserv_id: str) -> bool:
     """True on a DMARC pass, or a DKIM pass aligned with the From domain.
 
     Only the topmost header is believed: the sender can write any of those below it, under any name.

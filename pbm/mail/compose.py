@@ -41,7 +41,7 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Twin:
+class HtmlPart:
     """The text again as HTML. It refers to each of its pictures as `cid:` and that picture's name."""
 
     html: str
@@ -59,7 +59,7 @@ def compose(
     date: datetime,
     in_reply_to: str = "",
     thread: str = "",
-    twin: Twin | None = None,
+    html_part: HtmlPart | None = None,
     attachments: Sequence[Attachment] = (),
 ) -> bytes:
     """The same arguments give the same bytes. Ids may come with or without their angle brackets.
@@ -84,16 +84,16 @@ def compose(
     if ancestors := list(filter(None, map(_bracketed, (thread, in_reply_to)))):
         headers |= {"In-Reply-To": ancestors[-1], "References": "\n ".join(ancestors)}
     head = "".join(f"{name}: {value}\n" for name, value in headers.items())
-    return head.encode("ascii") + _body(text, twin, attachments, own_id)
+    return head.encode("ascii") + _body(text, html_part, attachments, own_id)
 
 
-def _body(text: str, twin: Twin | None, attachments: Sequence[Attachment], message_id: str) -> bytes:
+def _body(text: str, html_part: HtmlPart | None, attachments: Sequence[Attachment], message_id: str) -> bytes:
     message = EmailMessage(MIME_POLICY)
     message.set_content(_encodable(text), cte="quoted-printable")
-    if twin:
-        message.add_alternative(_encodable(twin.html), subtype="html", cte="quoted-printable")
+    if html_part:
+        message.add_alternative(_encodable(html_part.html), subtype="html", cte="quoted-printable")
         *_, html = message.iter_parts()
-        for picture in twin.pictures:
+        for picture in html_part.pictures:
             html.add_related(picture.content, cid=f"<{picture.name}>", disposition="inline", **_type_of(picture))
     for attachment in attachments:
         name = _UNSAFE_IN_FILE_NAME.sub("_", one_line(attachment.name)) or "attachment"

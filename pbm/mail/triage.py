@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pbm.mail.rule_files import Table, load_rules
 
 if TYPE_CHECKING:
-    from pbm.mail.parsing.parsed_mail import Letter
+    from pbm.mail.parsing.parsed_mail import ParsedMail
 
 KINDS = ("game", "machine", "other")
 FACTS = ("own", "code", "known-sender", "orders", "join", "answers-us")
@@ -37,7 +37,7 @@ class Rule:
     facts: tuple[str, ...]
     except_facts: tuple[str, ...]
 
-    def matches(self, letter: "Letter", facts: Callable[[str], bool]) -> bool:
+    def matches(self, letter: "ParsedMail", facts: Callable[[str], bool]) -> bool:
         # Facts come last: they may cost the caller a query or a parse.
         return (
             (self.sender is None or self.sender.match(letter.sender) is not None)
@@ -65,18 +65,18 @@ class Triage:
             raise file.fault("there must be at least one [[rule]]")
         return cls(tuple(_read_rule(file.inner(f"rule {number}", entry)) for number, entry in enumerate(entries, 1)))
 
-    def decide(self, letter: "Letter", facts: Callable[[str], bool]) -> Verdict:
+    def decide(self, letter: "ParsedMail", facts: Callable[[str], bool]) -> Verdict:
         """The first rule that matches. Each fact is asked for only if needed, and at most once."""
         remembered = cache(facts)
         verdicts = (rule.verdict for rule in self.rules if rule.matches(letter, remembered))
         return next(verdicts, Verdict("other", "not-for-the-game"))
 
 
-def _has_subject(letter: "Letter", pattern: re.Pattern[str]) -> bool:
+def _has_subject(letter: "ParsedMail", pattern: re.Pattern[str]) -> bool:
     return bool(pattern.match(letter.subject) or pattern.match(_SUBJECT_TAGS.sub("", letter.subject)))
 
 
-def _has_any_header(letter: "Letter", patterns: Mapping[str, re.Pattern[str]]) -> bool:
+def _has_any_header(letter: "ParsedMail", patterns: Mapping[str, re.Pattern[str]]) -> bool:
     return any(pattern.match(value) for name, pattern in patterns.items() for value in letter.headers.get(name, ()))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from peewee import DatabaseError, SqliteDatabase
 
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.store.migrations import MIGRATIONS, Migration
 from pbm.store.sql import database, run
 
@@ -32,7 +32,7 @@ def opened(path: Path, create: bool = True, migrations: Sequence[Migration] = MI
             sqlite.execute_sql(f"PRAGMA {pragma}")
         yield
     except (DatabaseError, sqlite3.DatabaseError) as error:
-        raise Refused(note("database_failed", detail=str(error))) from error
+        raise CommandError(note("database_failed", detail=str(error))) from error
     finally:
         sqlite.close()
         database.initialize(outer)
@@ -60,7 +60,7 @@ def _migrate(sqlite: SqliteDatabase, path: Path, migrations: Sequence[Migration]
     """Runs with foreign keys off: SQLite rebuilds a table to alter it, and would take its children along."""
     version = _version(sqlite)
     if version > len(migrations):
-        raise Refused(note("database_is_newer"))
+        raise CommandError(note("database_is_newer"))
     if 0 < version < len(migrations):
         (path.parent / BACKUPS).mkdir(exist_ok=True)
         copy_database(path, path.parent / BACKUPS / f"before-upgrade-v{version}.sqlite")

@@ -188,7 +188,7 @@ class Outgoing(Table):
     text = TextField(default="")
 
 
-class Trouble(Table):
+class Incident(Table):
     """Something wrong, kept until it is over so that the GM is told once."""
 
     key = TextField(primary_key=True)
@@ -197,3 +197,6 @@ class Trouble(Table):
     what = json_field()
     since = time_field()
     told = BooleanField(default=False)
+
+    class Meta:
+        table_name = "trouble"

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
-from pbm.engine.copy_on_write import Drafted
+from pbm.engine.copy_on_write import CopyOnWrite
 from pbm.store.models import Campaign
 from pbm.store.sql import run
 
@@ -19,7 +19,7 @@ class Remembered:
     """A state, and the parts that stood for it. One that was only read may have been upgraded, and so differ."""
 
     parts: dict[str, str]
-    state: Drafted
+    state: CopyOnWrite
     was_written: bool
 
 
@@ -97,7 +97,7 @@ class StoredState:
 
     def _remember(self, state: object, was_written: bool) -> None:
         # Any other game's state might be changed in place.
-        if isinstance(state, Drafted):
+        if isinstance(state, CopyOnWrite):
             self._memory[self._id] = Remembered(self._parts, state, was_written)
 
 

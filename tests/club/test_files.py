@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from pbm.club.settings import read_settings
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.engine.registry import load_game
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 
 PLAYERS = "campaigns/autumn/players.csv"
 ROWS = [["name", "email", "type", "gold", "rating", "camp"], ["Niccolò", "n@players.example", "pirates", 20, 95, 30]]
@@ -18,9 +18,9 @@ MAP = "id,x,y,neighbours\n30,0,0,N\nN,1,0,30 4\n4,2,0,N\n"
 
 
 def faults(club, language="en"):
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(CommandError) as refused:
         club.files()
-    wording = Voice(None, load_game("ludus"), language).wording()
+    wording = Renderer(None, load_game("ludus"), language).wording()
     return [wording.say(reason).removeprefix("campaigns/autumn/") for reason in refused.value.reasons]
 
 
@@ -148,6 +148,6 @@ def test_the_same_slip_under_two_headings_is_told_twice(club):
 
 def test_a_password_file_under_nobodys_home_is_missing(club):
     club.configure('[imap]\nhost = "mail.club.example"\npassword_file = "~password.txt"')
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(CommandError) as refused:
         read_settings(club.home).imap.secret(club.home)
     assert [(one.file, one.what.kind) for one in refused.value.reasons] == [("~password.txt", "file_missing")]

@@ -12,7 +12,7 @@ from pbm.club.campaign_settings import CampaignSettings, Deadlines
 from pbm.club.settings import ClubSettings
 from pbm.club.words import load_vocabulary
 from pbm.engine.registry import game_names, load_game
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.worker.runtime.shared_words import specs_of
 from tests.support.paths import CHECKOUT
 
@@ -28,13 +28,13 @@ def spellings(language):
     for path in shipped.MAILBOX_RULES.rglob(f"words.{language}.toml"):
         for word, texts in tomllib.loads(path.read_text(encoding="utf-8"))["words"].items():
             for text in texts:
-                found.setdefault(phrase(text), set()).add(word)
+                found.setdefault(folded_words(text), set()).add(word)
     return found
 
 
 def words_in(text, known):
     """The order words that each run of capitals may begin with."""
-    runs = map(phrase, CAPITALS.findall(text))
+    runs = map(folded_words, CAPITALS.findall(text))
     return [next((known[run[:n]] for n in range(len(run), 0, -1) if run[:n] in known), {run}) for run in runs]
 
 

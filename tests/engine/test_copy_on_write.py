@@ -1,7 +1,7 @@
 import pytest
 from pydantic import BaseModel
 
-from pbm.engine.copy_on_write import Drafted, those
+from pbm.engine.copy_on_write import CopyOnWrite, those
 from pbm.engine.copying import copied
 from pbm.engine.registry import game_names, load_game
 from pbm.engine.simulation import simulate
@@ -11,7 +11,7 @@ class Purse(BaseModel):
     coins: list[int] = []
 
 
-class Town(Drafted):
+class Town(CopyOnWrite):
     purses: dict[str, Purse]
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from pbm.mail.parsing.parsed_mail import read_letter
+from pbm.mail.parsing.parsed_mail import parse_mail
 from pbm.mail.quoting.markers import QuoteMarkers
 from pbm.mail.rule_files import RulesError
 from pbm.mail.triage import Triage, Verdict
@@ -91,7 +91,7 @@ def test_a_clubs_rules_replace_the_shipped_ones(tmp_path: Path) -> None:
 def test_a_club_can_add_quote_words(tmp_path: Path) -> None:
     (tmp_path / "quotes.toml").write_text('[de]\nwrote = ["schrieb"]')
     markers = QuoteMarkers.load([tmp_path, MAILBOX_RULES])
-    assert read_letter(mail("STAY\nVerein <info@club.example> schrieb:\nZug 2"), markers).text == "STAY"
+    assert parse_mail(mail("STAY\nVerein <info@club.example> schrieb:\nZug 2"), markers).text == "STAY"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from pbm.engine.registry import game_names
 from pbm.worker.campaign.referee import Referee, campaign_named
 from pbm.worker.commands.scaffold import write_campaign
 from pbm.worker.runtime.backups import back_up
-from pbm.worker.runtime.open_club import looking_at
+from pbm.worker.runtime.open_club import open_readonly
 from tests.support.harness import Club
 
 
@@ -21,7 +21,7 @@ def let_bots_play(club, name, rounds):
     chance = Random(1)
     for _ in range(rounds):
         for player in club.status(name)["waiting_for"]:
-            with looking_at(club.home) as worker:
+            with open_readonly(club.home) as worker:
                 referee = Referee(worker, campaign_named(name))
                 groups = referee.game.bot(referee.state, player, chance)
             club.attempt("\n".join(str(one) for group in groups for one in group), player, name)

@@ -11,8 +11,8 @@ import pytest
 from pbm.engine.registry import load_game
 from pbm.store.models import Document
 from pbm.worker.compose.past_turns import with_past
-from pbm.worker.runtime.open_club import looking_at
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.open_club import open_readonly
+from pbm.worker.runtime.renderer import Renderer
 from tests.support.harness import GM, THREE_PLAYERS
 
 
@@ -105,9 +105,9 @@ def test_the_gm_of_the_card_game_has_a_report_with_the_fragments_of_each_round(c
 def test_a_long_campaign_has_every_turn_but_not_every_map(club):
     club.start(THREE_PLAYERS, "turns = 1")
     take(club, "N")
-    with looking_at(club.home):
+    with open_readonly(club.home):
         context = with_past(Document.get(Document.file_name == "chronicle.pdf"))
-    voice = Voice(None, load_game("ludus"), "en")
+    voice = Renderer(None, load_game("ludus"), "en")
     for turns, drawn in ((24, range(1, 25)), (25, range(1, 26, 2)), (100, range(5, 101, 5))):
         past = [context["past"][0] | {"turn": turn} for turn in range(1, turns + 1)]
         pages = voice.page("pdf/chronicle.html", context | {"past": past}).split('<section class="annal')[1:]

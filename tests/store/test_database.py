@@ -5,14 +5,14 @@ import stat
 
 import pytest
 
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.engine.registry import load_game
 from pbm.store import models, sql
 from pbm.store.database import opened, transaction
 from pbm.store.migrations import MIGRATIONS
 from pbm.store.models import Campaign
 from pbm.store.states import StoredState
-from pbm.worker.runtime.open_club import working_on
+from pbm.worker.runtime.open_club import open_locked
 
 
 def test_the_database_is_its_owners_alone_and_the_journal_only_grows(club):
@@ -45,7 +45,7 @@ def test_a_migration_runs_once_after_a_copy_and_an_older_pbm_then_keeps_out(club
             assert models.Seat.select().count() == 4
     assert (club.home / f"backups/before-upgrade-v{len(MIGRATIONS)}.sqlite").stat().st_size > 0
     content = path.read_bytes()
-    with pytest.raises(Refused, match="database_is_newer"):
+    with pytest.raises(CommandError, match="database_is_newer"):
         club.tick()
     assert path.read_bytes() == content
 
@@ -53,7 +53,7 @@ def test_a_migration_runs_once_after_a_copy_and_an_older_pbm_then_keeps_out(club
 def test_a_state_that_was_rolled_back_is_not_remembered(club):
     club.start()
     game = load_game("ludus")
-    with working_on(club.home, club.now) as worker:
+    with open_locked(club.home, club.now) as worker:
 
         def stored():
             return StoredState(Campaign.get(), worker.states)

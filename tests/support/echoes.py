@@ -2,17 +2,17 @@
 
 import textwrap
 
-from pbm.worker.inbound.inbound_mail import Correspondence
-from pbm.worker.runtime.open_club import looking_at
+from pbm.worker.inbound.inbound_mail import InboundMail
+from pbm.worker.runtime.open_club import open_readonly
 
 
 def orders_in_echoes(club, mails, widths):
     found = []
-    with looking_at(club.home) as worker:
+    with open_readonly(club.home) as worker:
         for mail in mails:
             by_line = ["\n".join(textwrap.fill(line, width) for line in mail.text.splitlines()) for width in widths]
             for text in [mail.text, textwrap.fill(mail.text, widths[0]), *by_line]:
-                (writing,) = Correspondence(worker, club.letter(mail.to, text, to=mail, sender=mail.to)).writings
-                if writing.reading.has_orders:
-                    found.append((mail.subject, writing.reading))
+                (writing,) = InboundMail(worker, club.letter(mail.to, text, to=mail, sender=mail.to)).extractions
+                if writing.parsed_orders.has_orders:
+                    found.append((mail.subject, writing.parsed_orders))
     return found

@@ -9,7 +9,7 @@ from jinja2 import Environment, nodes
 
 from pbm import shipped
 from pbm.engine.registry import load_game
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 from tests.support.documents import visible
 from tests.support.harness import GM, THREE_PLAYERS
 from tests.support.leftover_english import DATA, english_in, messages, native_names, words
@@ -94,4 +94,4 @@ def test_english_that_reaches_an_italian_reader_is_found(club):
     ],
 )
 def test_a_rolls_label_is_shown_in_the_readers_words(game, label, shown):
-    assert Voice(None, load_game(game), "it").wording().show(label, "dice") == shown
+    assert Renderer(None, load_game(game), "it").wording().show(label, "dice") == shown

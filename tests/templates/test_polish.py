@@ -8,8 +8,8 @@ import pytest
 
 from pbm import shipped
 from pbm.engine.registry import load_game
-from pbm.engine.text import phrase
-from pbm.worker.runtime.renderer import Voice
+from pbm.engine.text import folded_words
+from pbm.worker.runtime.renderer import Renderer
 from tests.support.documents import lines_of
 from tests.support.harness import GM, NAME, THREE_PLAYERS, Club
 from tests.support.paths import CHECKOUT
@@ -21,7 +21,7 @@ ENGLISH = re.compile(r"\b(the|you|your|is|are|has|have|and|of|with|for|in|it|its
 
 
 def wording(game="ludus"):
-    return Voice(None, load_game(game), "pl", "Europe/Warsaw").wording()
+    return Renderer(None, load_game(game), "pl", "Europe/Warsaw").wording()
 
 
 def word_file(folder, language):
@@ -59,13 +59,13 @@ def test_no_polish_name_is_also_another_things_name(folder):
         for domain, names in word_file(folder, path.suffixes[0][1:]).get("names", {}).items():
             for key, spellings in names.items():
                 for text in spellings:
-                    owners[domain, phrase(text)].add(key)
+                    owners[domain, folded_words(text)].add(key)
     shared = [
         (domain, text)
         for domain, names in word_file(folder, "pl").get("names", {}).items()
         for spellings in names.values()
         for text in spellings
-        if len(owners[domain, phrase(text)]) > 1
+        if len(owners[domain, folded_words(text)]) > 1
     ]
     assert shared == []
 
@@ -120,8 +120,8 @@ def test_a_polish_players_mails_hold_no_english_and_no_line_begins_with_an_order
     files = [
         word_file(folder, "pl") for folder in WORD_FOLDERS if folder.name in ("mailbox_rules", "ludus", "mordheim")
     ]
-    words = {phrase(spelling) for file in files for spellings in file["words"].values() for spelling in spellings}
-    assert [line for line in text.splitlines() for word in words if phrase(line)[: len(word)] == word] == []
+    words = {folded_words(spelling) for file in files for spellings in file["words"].values() for spelling in spellings}
+    assert [line for line in text.splitlines() for word in words if folded_words(line)[: len(word)] == word] == []
 
 
 @pytest.mark.slow

@@ -10,12 +10,12 @@ from typer.testing import CliRunner
 from pbm.cli.app import app
 from pbm.club.fields import LANGUAGES
 from pbm.engine.parsing.line_parser import Grammar
-from pbm.engine.parsing.order_text import read_orders
+from pbm.engine.parsing.order_text import parse_orders
 from pbm.engine.registry import game_names, load_game
 from pbm.store.models import Document
 from pbm.worker.campaign.referee import Referee, campaign_named
 from pbm.worker.commands.guide import print_guide
-from pbm.worker.runtime.open_club import looking_at
+from pbm.worker.runtime.open_club import open_readonly
 from pbm.worker.runtime.shared_words import specs_of
 from tests.support.documents import page_text, text_of
 from tests.support.harness import GM, NAME, THREE_PLAYERS, Club
@@ -32,11 +32,11 @@ def printed(club, language=""):
 def examples_read(club, language):
     """Each example of the guide, with what the order reader makes of it."""
     page = print_guide(club.home, NAME, language).read_text(encoding="utf-8")
-    with looking_at(club.home) as opened:
+    with open_readonly(club.home) as opened:
         referee = Referee(opened, campaign_named(NAME))
         vocabulary = referee.grammar("Ben").vocabulary.with_names({"neutral": {"NPC B3": [], "Orki": []}})
     grammar = Grammar.of(specs_of(referee.game), vocabulary, "Ben")
-    return {line: read_orders(line, grammar) for line in map(html.unescape, re.findall("<code.*?>(.*?)</code>", page))}
+    return {line: parse_orders(line, grammar) for line in map(html.unescape, re.findall("<code.*?>(.*?)</code>", page))}
 
 
 @pytest.mark.parametrize("game", game_names())
@@ -59,7 +59,7 @@ def test_the_example_roster_is_taken_and_the_other_examples_fit_it(club, languag
     orders = {line: read.orders[0] for line, read in examples_read(club.start(PLAYERS), language).items()}
     club.do("\n".join(line for line, order in orders.items() if order.word in ROSTER_WORDS), "Ben")
     club.do("APPROVE Ben")
-    with looking_at(club.home) as opened:
+    with open_readonly(club.home) as opened:
         state = Referee(opened, campaign_named(NAME)).state
     tried = {line: order for line, order in orders.items() if order.word in ABOUT_MEMBERS}
     assert [line for line, order in tried.items() if not load_game("ludus").refine(state, "Ben", order)] == []
@@ -122,7 +122,7 @@ def test_it_comes_with_the_first_mail_and_is_made_once_for_each_language(club, g
     assert "The players' guide to this campaign is attached." in club.sent("Ada")[0].text
     assert {"guide.pdf" in club.sent(who)[0].files for who in ("Ada", "Ben", GM)} == {True}
     assert "Guida per i giocatori" in text_of(club.sent("Cat")[0].files["guide.it.pdf"])
-    with looking_at(club.home):
+    with open_readonly(club.home):
         assert Document.select().where(Document.template == "guide/players.html").count() == 2
 
 
@@ -138,7 +138,7 @@ def test_newcomers_and_replacements_get_it_and_so_does_whoever_changes_language(
         for who in ("Ada", "Dan", "Eva", "Fay", "Gus")
     }
     assert guides == {"Dan": ["guide.pl.pdf"], **{who: ["guide.pdf"] for who in ("Ada", "Eva", "Fay", "Gus")}}
-    with looking_at(club.home):
+    with open_readonly(club.home):
         # At the start, for Dan, for Eva, and one for Fay and Gus.
         assert Document.select().where(Document.template == "guide/players.html").count() == 4
     assert list(club.ask("Ada", "LANGUAGE italiano").files) == ["guide.it.pdf"]

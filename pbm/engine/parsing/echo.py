@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise
 
-from pbm.engine.text import Phrase, phrase
+from pbm.engine.text import FoldedWords, folded_words
 
 _CONTEXT = 3
 _FARTHEST = 12
@@ -28,7 +28,7 @@ class Texts:
             return False
         return f" {' '.join(words)} " in self._joined
 
-    def lines_held(self, lines: Sequence[Phrase]) -> int:
+    def lines_held(self, lines: Sequence[FoldedWords]) -> int:
         """How many of these lines, from the first on, they hold in one run."""
         run, end = " ", -1
         for count, words in enumerate(lines):
@@ -47,7 +47,7 @@ class Texts:
         return " | ".join(_remembered(text) if len(text) < _LONGEST_REMEMBERED else _bare(text) for text in self._texts)
 
     @cached_property
-    def _openings(self) -> set[Phrase]:
+    def _openings(self) -> set[FoldedWords]:
         every = self._joined.split()
         return {*pairwise(every), *((word,) for word in every)}
 
@@ -63,9 +63,9 @@ class Echoes:
     def __init__(self, whole: str, sent: Texts, proves_nothing: Callable[[str], bool]) -> None:
         self._sent = sent
         self._proves_nothing = proves_nothing
-        self._lines = [(line, words) for line in whole.splitlines() if (words := phrase(line))]
-        self._echoed: set[Phrase] = set()
-        self._typed: Counter[Phrase] = Counter()
+        self._lines = [(line, words) for line in whole.splitlines() if (words := folded_words(line))]
+        self._echoed: set[FoldedWords] = set()
+        self._typed: Counter[FoldedWords] = Counter()
         quoted = self._in_long_quotations()
         as_written = self._rejoin_cut_words(quoted)
         if any(pieces[1:] for pieces in as_written):
@@ -80,7 +80,7 @@ class Echoes:
         """A line that was both typed and echoed stays as often as it was typed."""
         left = dict(self._typed)
         lines = text.splitlines()
-        for at, words in enumerate(map(phrase, lines)):
+        for at, words in enumerate(map(folded_words, lines)):
             if left.get(words):
                 left[words] -= 1
             elif words in self._echoed:
@@ -90,13 +90,13 @@ class Echoes:
     def from_the_first(self, text: str) -> str:
         """The part of a text from its first echo on; nothing if it has none."""
         lines = text.splitlines()
-        first = next((at for at, line in enumerate(lines) if phrase(line) in self._echoed), len(lines))
+        first = next((at for at, line in enumerate(lines) if folded_words(line) in self._echoed), len(lines))
         return "\n".join(lines[first:])
 
-    def _rejoin_cut_words(self, quoted: set[int]) -> list[list[Phrase]]:
+    def _rejoin_cut_words(self, quoted: set[int]) -> list[list[FoldedWords]]:
         """Joins the lines that a client cut inside a word of ours, such as a hash. Returns each line's pieces."""
-        lines: list[tuple[str, Phrase]] = []
-        pieces: list[list[Phrase]] = []
+        lines: list[tuple[str, FoldedWords]] = []
+        pieces: list[list[FoldedWords]] = []
         for index, (line, words) in enumerate(self._lines):
             if lines and index - 1 not in quoted and (joined := self._joined_at_a_cut(lines[-1][1], words)):
                 lines[-1] = (lines[-1][0] + line, joined)
@@ -107,7 +107,7 @@ class Echoes:
         self._lines = lines
         return pieces
 
-    def _joined_at_a_cut(self, above: Phrase, below: Phrase) -> Phrase:
+    def _joined_at_a_cut(self, above: FoldedWords, below: FoldedWords) -> FoldedWords:
         start = (*above[:-1], above[-1] + below[0])
         # The last word may be cut in its turn, so it is not looked up.
         return start + below[1:] if self._sent.hold(start + below[1:-1]) else ()
@@ -158,7 +158,7 @@ class Echoes:
 
 
 def _bare(text: str) -> str:
-    return f" {' '.join(chain(*map(phrase, text.splitlines())))} "
+    return f" {' '.join(chain(*map(folded_words, text.splitlines())))} "
 
 
 _remembered = lru_cache(maxsize=2048)(_bare)

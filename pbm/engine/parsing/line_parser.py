@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from pbm.engine.orders import NUMERIC, Order, OrderSpec, Slot
 from pbm.engine.parsing.vocabulary import Vocabulary
-from pbm.engine.text import Phrase, Token, is_slip_for, tokens
+from pbm.engine.text import FoldedWords, Token, is_typo_of, tokens
 
 LONGEST_NAME = 7
 LONGEST_KEYWORD = 3
@@ -24,7 +24,7 @@ Refine = Callable[[Order], Order | None]
 class Grammar:
     """What one speaker may write. `speaker` is the player whom "me" stands for, or None for the GM."""
 
-    keywords: Mapping[Phrase, OrderSpec]
+    keywords: Mapping[FoldedWords, OrderSpec]
     vocabulary: Vocabulary
     speaker: str | None
     refine: Refine
@@ -81,7 +81,7 @@ class Stop:
 
 
 @lru_cache(maxsize=256)
-def _tokens_and_words(line: str) -> tuple[Sequence[Token], Phrase]:
+def _tokens_and_words(line: str) -> tuple[Sequence[Token], FoldedWords]:
     found = tokens(line)
     return found, tuple(token.text for token in found)
 
@@ -131,7 +131,7 @@ class LineParser:
         if self._lenient and start < len(self.words) and self.words[start : start + 1] not in keywords:
             typed = self.words[start]
             alike = [pair for end in (typed[:2], typed[-2:]) for pair in self.grammar.by_ends.get(end, ())]
-            meant = {spec.word: spec for text, spec in alike if is_slip_for(typed, text)}
+            meant = {spec.word: spec for text, spec in alike if is_typo_of(typed, text)}
             if len(meant) == 1:
                 yield meant.popitem()[1], start + 1
 

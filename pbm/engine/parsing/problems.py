@@ -14,7 +14,7 @@ _FEW_NAMES = 12
 _BREAK = re.compile(r"[,;:.!(«\"“„]|\s[-–—]\s")
 
 
-class Problem(BaseModel):
+class ParseProblem(BaseModel):
     """A line that failed. A `doubtful` one may well be chat."""
 
     line: str
@@ -24,13 +24,13 @@ class Problem(BaseModel):
     emphatic: bool = True
 
 
-def failed_order(parser: LineParser, stop: Stop | None, start: int, spec: OrderSpec, after: int) -> Problem:
+def failed_order(parser: LineParser, stop: Stop | None, start: int, spec: OrderSpec, after: int) -> ParseProblem:
     stop = stop or parser.stop or Stop(after, spec, None, ())
     short = len(parser.words) - start <= SHORT_LINE and any(slot.domain != "text" for f in spec.slots for slot in f)
     meant = parser.is_emphatic(start, after) or short or stop.spec is not spec
     words = tuple(dict.fromkeys(found.word for at in range(start, stop.at) for found, _ in parser.keywords_at(at)))
     why, ambiguous = _reason(parser, stop)
-    return Problem(
+    return ParseProblem(
         line=parser.line,
         why=why,
         words=words or (spec.word,),
@@ -63,7 +63,7 @@ def _reason(parser: LineParser, stop: Stop) -> tuple[Note, bool]:
     return note("unknown_name", typed=typed, usage=_usage(word)), False
 
 
-def order_inside(parser: LineParser, lenient: LineParser, start: int) -> Problem | None:
+def order_inside(parser: LineParser, lenient: LineParser, start: int) -> ParseProblem | None:
     """An order at the end of a sentence is never carried out, but leaving it out in silence could change a move."""
     for at in range(start + 1, min(len(parser.words), MOST_TOKENS)):
         orders = parser.orders(at) if _BREAK.search(parser.gap_before(at)) else None
@@ -71,20 +71,20 @@ def order_inside(parser: LineParser, lenient: LineParser, start: int) -> Problem
             orders = lenient.orders(at)
         if orders and orders[0].values:
             words = tuple(order.word for order in orders)
-            return Problem(line=parser.line, why=note("order_inside_sentence"), words=words, kind="doubtful")
+            return ParseProblem(line=parser.line, why=note("order_inside_sentence"), words=words, kind="doubtful")
     return None
 
 
-def order_without_keyword(parser: LineParser, start: int) -> Problem | None:
+def order_without_keyword(parser: LineParser, start: int) -> ParseProblem | None:
     """A number before its keyword, as in "2 shards", or nothing but the game's names, as in "North Gate, control"."""
     words, grammar = parser.words[start:], parser.grammar
     if len(words) <= SHORT_LINE and words[0].isdigit() and (keyword := next(parser.keywords_at(start + 1), None)):
         word = keyword[0].word
         why = note("keyword_first", usage=_usage(word))
-        return Problem(line=parser.line, why=why, words=(word,), kind="doubtful")
+        return ParseProblem(line=parser.line, why=why, words=(word,), kind="doubtful")
     telling = [word for word in words if word not in grammar.vocabulary.fillers]
     if len(telling) > 1 and set(telling) <= grammar.words_of_names:
-        return Problem(line=parser.line, why=note("keyword_missing"), kind="doubtful")
+        return ParseProblem(line=parser.line, why=note("keyword_missing"), kind="doubtful")
     return None
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from pbm.engine.orders import NUMERIC, Order, OrderSpec, slots_among
 from pbm.engine.protocol import Names
-from pbm.engine.text import Phrase, is_slip_for, phrase
+from pbm.engine.text import FoldedWords, folded_words, is_typo_of
 
 BASE_LANGUAGE = "en"
 _SAME_WITH_ANY_NAMES = ("fillers", "courtesies", "conjunctions", "assents", "subjects", "myself", "alone", "_spellings")
@@ -38,8 +38,8 @@ class Vocabulary:
         self._files = files
         self._own = own or {}
         self._all = [file for layers in files.values() for file in layers]
-        self._indexes: dict[str, dict[Phrase, str]] = {}
-        self._spellings: dict[str, frozenset[Phrase]] = {}
+        self._indexes: dict[str, dict[FoldedWords, str]] = {}
+        self._spellings: dict[str, frozenset[FoldedWords]] = {}
         self._named: dict[str, Vocabulary] = {}
 
     def with_names(self, own: Names) -> "Vocabulary":
@@ -79,45 +79,45 @@ class Vocabulary:
         return _words_of(file.subjects for file in self._all)
 
     @cached_property
-    def myself(self) -> frozenset[Phrase]:
-        return frozenset(phrase(text) for file in self._all for text in file.myself)
+    def myself(self) -> frozenset[FoldedWords]:
+        return frozenset(folded_words(text) for file in self._all for text in file.myself)
 
     @cached_property
-    def alone(self) -> dict[Phrase, str]:
-        return {phrase(text): meant for file in reversed(self._all) for text, meant in file.alone.items()}
+    def alone(self) -> dict[FoldedWords, str]:
+        return {folded_words(text): meant for file in reversed(self._all) for text, meant in file.alone.items()}
 
-    def spellings(self, word: str) -> frozenset[Phrase]:
+    def spellings(self, word: str) -> frozenset[FoldedWords]:
         if word not in self._spellings:
             texts = [word, *(text for file in self._all for text in file.words.get(word, ()))]
-            self._spellings[word] = frozenset(map(phrase, texts)) - {()}
+            self._spellings[word] = frozenset(map(folded_words, texts)) - {()}
         return self._spellings[word]
 
-    def index(self, domain: str) -> dict[Phrase, str]:
+    def index(self, domain: str) -> dict[FoldedWords, str]:
         """Every name in a domain, in any language, with its id. A campaign that lists a domain limits it."""
         if domain not in self._indexes:
             tables: list[Mapping[str, Sequence[str]]] = [file.names.get(domain, {}) for file in reversed(self._all)]
             known = self._own[domain] if domain in self._own else {key: () for table in tables for key in table}
             named = {
-                phrase(text): key
+                folded_words(text): key
                 for table in [*tables, self._own.get(domain, {})]
                 for key in known
                 for text in table.get(key, ())
             }
-            self._indexes[domain] = named | {phrase(key): key for key in known}
+            self._indexes[domain] = named | {folded_words(key): key for key in known}
         return self._indexes[domain]
 
-    def guesses(self, domain: str, typed: Phrase) -> list[str]:
+    def guesses(self, domain: str, typed: FoldedWords) -> list[str]:
         """The ids that a misspelt name, or else a part of a name, could mean."""
         index = self.index(domain)
         joined = " ".join(typed)
-        if slips := _unique(key for name, key in index.items() if is_slip_for(joined, " ".join(name))):
+        if slips := _unique(key for name, key in index.items() if is_typo_of(joined, " ".join(name))):
             return slips
         telling = {word for word in typed if word not in self.fillers}
         if not any(len(word) > 2 and not word.isdigit() for word in telling):
             return []
         return _unique(key for name, key in index.items() if telling <= set(name))
 
-    def nearest(self, domain: str, typed: Phrase) -> list[str]:
+    def nearest(self, domain: str, typed: FoldedWords) -> list[str]:
         by_text = {" ".join(name): key for name, key in self.index(domain).items()}
         return _unique(by_text[text] for text in get_close_matches(" ".join(typed), by_text, n=3, cutoff=0.7))
 
@@ -152,4 +152,4 @@ def _unique(keys: Iterable[str]) -> list[str]:
 
 
 def _words_of(lists: Iterable[Sequence[str]]) -> frozenset[str]:
-    return frozenset(word for texts in lists for text in texts for word in phrase(text))
+    return frozenset(word for texts in lists for text in texts for word in folded_words(text))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pbm.engine.setup import Row
 from pbm.games.mordheim.tables.figures import Alignment, Figures, read_table, read_toml
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 
 DATA = Path(__file__).parent / "data"
 _DISTRICTS = 40
@@ -19,10 +19,10 @@ class Section(Figures):
     toll: int = 0
     toll_dice: int = 0
     fee: dict[Alignment, int] = {}
-    terms: Terms = Terms()
-    terms_if: dict[str, Terms] = {}
-    market: Terms = Terms()
-    market_if: dict[str, Terms] = {}
+    terms: Modifiers = Modifiers()
+    terms_if: dict[str, Modifiers] = {}
+    market: Modifiers = Modifiers()
+    market_if: dict[str, Modifiers] = {}
     executions: bool = False
     scenario: int | None = None
 
@@ -86,8 +86,8 @@ class Tables(Figures):
     points_per_section: int
     weather: dict[str, tuple[int, ...]]
     scenarios: dict[str, tuple[int, ...]]
-    terms: dict[str, Terms]
-    terms_if: dict[str, Terms]
+    terms: dict[str, Modifiers]
+    terms_if: dict[str, Modifiers]
 
 
 SECTIONS = {str(n): Section() for n in range(1, _DISTRICTS + 1)} | read_table(DATA / "sections.toml", Section)

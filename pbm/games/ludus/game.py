@@ -52,7 +52,7 @@ from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.post_battle.sequence import CASUALTY_SPECS
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
-from pbm.games.mordheim.warband.context import ROSTER_ROLLS, Desk
+from pbm.games.mordheim.warband.context import ROSTER_ROLLS, WarbandContext
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS
 
 # Groups run in this order, so that one mail can name a type, a camp and then a roster, or a move and its shopping.
@@ -187,7 +187,7 @@ class Ludus(MordheimGame[State]):
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> SampleFiles:
         return bot.sample_files(players, chance, for_bots)
 
-    def reading_desk(self, state: State, player: PlayerId) -> Desk:
+    def reading_desk(self, state: State, player: PlayerId) -> WarbandContext:
         return reading_desk(state, player)
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:

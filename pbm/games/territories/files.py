@@ -8,7 +8,7 @@ from pbm.engine.board import MAP_FILE, Board, map_columns
 from pbm.engine.notes import Fault, note
 from pbm.engine.protocol import Refusal
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.campaign import roster_folder
 from pbm.games.mordheim.campaign.enrolment import WARBAND_COLUMNS, warband_in
 from pbm.games.mordheim.tables.amendments import TABLE_COLUMNS, amendments_in
@@ -54,14 +54,14 @@ class FieldFinder:
     """Finds a field however its id or name is cased or spaced. What it does not know comes back as it was."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self._ids = {phrase(row[column]): row["id"] for column in ("name", "id") for row in rows if row[column]}
+        self._ids = {folded_words(row[column]): row["id"] for column in ("name", "id") for row in rows if row[column]}
 
     def __call__(self, typed: str) -> str:
-        return self._ids.get(phrase(typed), typed)
+        return self._ids.get(folded_words(typed), typed)
 
     def listed_in(self, cell: str) -> list[str]:
         """Several ids, or one name that may have spaces in it."""
-        return [self(cell)] if phrase(cell) in self._ids else [self(typed) for typed in cell.split()]
+        return [self(cell)] if folded_words(cell) in self._ids else [self(typed) for typed in cell.split()]
 
 
 def map_rows(setup: Setup) -> list[Row]:

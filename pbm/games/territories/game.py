@@ -20,7 +20,7 @@ from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.tables.rulebook import TABLES_FILE
-from pbm.games.mordheim.warband.context import ROSTER_ROLLS, Desk
+from pbm.games.mordheim.warband.context import ROSTER_ROLLS, WarbandContext
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS
 from pbm.games.territories import bot, files
 from pbm.games.territories.file_faults import faults_in
@@ -171,7 +171,7 @@ class Territories(MordheimGame[State]):
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> protocol.SampleFiles:
         return bot.sample_files(players, chance, for_bots)
 
-    def reading_desk(self, state: State, player: PlayerId) -> Desk:
+    def reading_desk(self, state: State, player: PlayerId) -> WarbandContext:
         return context.trial_desk(state, player)
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:

@@ -16,7 +16,7 @@ _MOST_REFERENCES = 200
 
 
 @dataclass(frozen=True)
-class Letter:
+class ParsedMail:
     sender: str
     """The From address in lower case, or empty."""
     subject: str
@@ -44,7 +44,7 @@ class Letter:
     """Attached sheets and data files, with their names."""
 
 
-def read_letter(raw: bytes, markers: QuoteMarkers, *, language: str = "en", truncated: bool = False) -> Letter:
+def parse_mail(raw: bytes, markers: QuoteMarkers, *, language: str = "en", truncated: bool = False) -> ParsedMail:
     """Read any bytes, without raising. `truncated` says that they are only the headers of an oversize mail."""
     message = read_head(raw, language)
     sender = next(iter(addresses(message.header("from"))), "")
@@ -66,7 +66,7 @@ def read_letter(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trun
     for text in body.enclosed:
         sorter.sort(without_links(text), forwarded=True)
     identity = [sender, message_id] if message_id else [sender, message.header("date"), subject]
-    return Letter(
+    return ParsedMail(
         sender=sender,
         subject=subject,
         message_id=message_id,

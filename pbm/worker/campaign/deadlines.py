@@ -37,7 +37,7 @@ def is_away(referee: Referee, player: str) -> bool:
     return bool(seat and seat.away_until and referee.club.now < seat.away_until)
 
 
-def follow_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
+def sync_with_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
     """Drops the deadlines of closed waits, sets those of new ones, and returns the new."""
     club, campaign = referee.club, referee.campaign
     timed = {wait.id: wait for wait in referee.waits if wait.deadline}
@@ -80,7 +80,7 @@ def postpone(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
 
 def announce_move(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
     # This mail does the work of any reminder that is due.
-    row.reminded = list(ripe_reminders(referee, row))
+    row.reminded = list(due_reminders(referee, row))
     row.save()
     what = note("deadline_moved", why=note(why), what=wait.what, due=row.due)
     if wait.sealed:
@@ -89,7 +89,7 @@ def announce_move(referee: Referee, row: Deadline, wait: Wait, why: str) -> None
         referee.tell(what, *wait.owed_by, GM)
 
 
-def ripe_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
+def due_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
     """The reminders whose moment has come, by their setting."""
     moments = reminder_moments(referee.settings, row, referee.club.zone)
     return {text: moment for text, moment in moments.items() if moment <= referee.club.now}
@@ -99,7 +99,7 @@ def reminder_moments(settings: CampaignSettings, row: Deadline, zone: ZoneInfo) 
     return {text: parse_duration(text).before(row.due, zone) for text in settings.deadlines.reminders}
 
 
-def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:
+def notices_sent_at(row: Deadline, wait: Wait) -> datetime | None:
     """When the last notice to somebody who still owes reached the mail server; None while one has not."""
     ids = [row.notices[player] for player in wait.owed_by if player in row.notices]
     times = [
@@ -111,7 +111,7 @@ def notices_left_at(row: Deadline, wait: Wait) -> datetime | None:
 def give_time_to_answer(referee: Referee) -> None:
     """Moves each deadline whose notices left too late to be answered."""
     for row, wait in running_deadlines(referee):
-        left_at = notices_left_at(row, wait)
+        left_at = notices_sent_at(row, wait)
         # A deadline that is short by design needs only half of its span.
         if left_at and left_at + min(TIME_TO_ANSWER, (row.due - row.opened_at) / 2) > row.due:
             postpone(referee, row, wait, "because_notices_were_late")

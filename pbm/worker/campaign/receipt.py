@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
-from pbm.engine.parsing.problems import Problem
+from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.protocol import Document, Option, Refusal, View
 from pbm.store.models import Seat
 
 
 @dataclass
-class Failure:
+class RefusedLine:
     line: str
     why: Note
     choices: Sequence[Option] = ()
 
 
 @dataclass
-class Question:
+class ConfirmationRequest:
     """Orders that are held until their owner confirms them."""
 
     id: int
@@ -27,13 +27,13 @@ class Question:
 
 
 @dataclass
-class Answer:
-    failures: list[Failure] = field(default_factory=list)
+class Receipt:
+    failures: list[RefusedLine] = field(default_factory=list)
     not_applied: list[Order] = field(default_factory=list)
-    question: Question | None = None
+    question: ConfirmationRequest | None = None
     said: list[Note] = field(default_factory=list)
     slips: list[Order] = field(default_factory=list)
-    ignored: list[Problem] = field(default_factory=list)
+    ignored: list[ParseProblem] = field(default_factory=list)
     wants_position: bool = False
     wants_help: bool = False
     previews: list[View] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Answer:
 
     def fail(self, refusal: Refusal, group: Sequence[Order] = ()) -> None:
         """The rest of a refused group is named too, or only the bad line would be sent again."""
-        self.failures.append(Failure(refusal.line, refusal.why, refusal.choices))
+        self.failures.append(RefusedLine(refusal.line, refusal.why, refusal.choices))
         # A game that refuses several lines together joins them with a slash.
         self.not_applied += [one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "]
 
@@ -60,6 +60,6 @@ class Reply:
     """An answer and where it goes. One with no `recipient` is printed, and not mailed."""
 
     seat: Seat
-    answer: Answer
+    answer: Receipt
     recipient: str = ""
     in_reply_to: str = ""

@@ -8,9 +8,9 @@ from pydantic_core import from_json, to_json
 
 from pbm.club.calendar import Calendar
 from pbm.club.campaign_settings import CampaignSettings
-from pbm.engine.copy_on_write import Drafted
+from pbm.engine.copy_on_write import CopyOnWrite
 from pbm.engine.dice import Dice, PhysicalRoll
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import CommandError, Note, note
 from pbm.engine.orders import Order
 from pbm.engine.parsing.line_parser import Grammar
 from pbm.engine.protocol import (
@@ -34,7 +34,7 @@ from pbm.store import journal
 from pbm.store.models import Campaign, Seat, Snapshot
 from pbm.store.sql import run
 from pbm.store.states import StoredState
-from pbm.worker.campaign.receipt import Answer, Reply
+from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.shared_words import NONE, is_shared, makes_sense, specs_of
 from pbm.worker.runtime.subjects import new_code
@@ -44,7 +44,7 @@ def campaign_named(name: str) -> Campaign:
     started = list(Campaign.select().order_by(Campaign.id))
     if found := next((campaign for campaign in started if campaign.name == name), None):
         return found
-    raise Refused(note("campaign_not_started", name=name))
+    raise CommandError(note("campaign_not_started", name=name))
 
 
 @lru_cache(maxsize=256)
@@ -60,12 +60,12 @@ class Referee:
 
     def __init__(self, club: Club, campaign: Campaign) -> None:
         if campaign.game not in game_names():
-            raise Refused(note("game_not_installed", game=campaign.game, name=campaign.name))
+            raise CommandError(note("game_not_installed", game=campaign.game, name=campaign.name))
         self.club = club
         self.campaign = campaign
         self.game = load_game(campaign.game)
         if campaign.state_format > self.game.state_format:
-            raise Refused(note("database_is_newer"))
+            raise CommandError(note("database_is_newer"))
         self.happenings: list[Happening] = []
         self.reports: list[Report] = []
         self.replies: dict[int, Reply] = {}
@@ -149,9 +149,9 @@ class Referee:
             grammars[key] = Grammar.of(specs_of(self.game), vocabulary, speaker)
         return grammars[key].spoken_by(speaker, partial(self._refine, speaker))
 
-    def write_to(self, seat: Seat) -> Answer:
+    def write_to(self, seat: Seat) -> Receipt:
         """An answer for somebody who did not write, such as the player whose orders the GM entered."""
-        return self.replies.setdefault(seat.id, Reply(seat, Answer(), seat.addresses[0])).answer
+        return self.replies.setdefault(seat.id, Reply(seat, Receipt(), seat.addresses[0])).answer
 
     def tell(self, what: Note, *audience: Viewer) -> None:
         self.happenings.append(Happening(what, audience))
@@ -177,18 +177,18 @@ class Referee:
             self._snapshot()
         if moves_on or not isinstance(given, Proceed) or (step.state is not self.state and step.state != self.state):
             self._record(type(given).__name__.lower(), given)
-        elif isinstance(step.state, Drafted) and not (step.happenings or step.reports or dice.rolled):
+        elif isinstance(step.state, CopyOnWrite) and not (step.happenings or step.reports or dice.rolled):
             return step.answer
         self._keep(step, dice)
         return step.answer
 
-    def rehearse(self, state: Any, given: Input) -> Step[Any] | Refusal:
+    def dry_run(self, state: Any, given: Input) -> Step[Any] | Refusal:
         """Tries an input with stand-in dice, and keeps nothing."""
         return self.game.handle(state, given, Dice.stand_in())
 
-    def imagine(self, player: PlayerId) -> Refusal | None:
+    def pretend_joined(self, player: PlayerId) -> Refusal | None:
         """Makes the state as if this applicant had joined. After this, the referee must only rehearse."""
-        step = self.rehearse(self.state, Join(player))
+        step = self.dry_run(self.state, Join(player))
         if isinstance(step, Refusal):
             return step
         self.state = step.state

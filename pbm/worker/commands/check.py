@@ -8,52 +8,54 @@ from pathlib import Path
 
 from pbm.club.campaign import CampaignFiles, campaign_names, read_campaign
 from pbm.club.settings import SETTINGS_FILE
-from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.mail.transport.base import FoldersMissing, ServerDown
 from pbm.render.catalogue import Catalogue, read_translations
 from pbm.render.maps import load_artwork
 from pbm.render.pages import environment
 from pbm.worker.commands.map_preview import preview_path, write_preview
-from pbm.worker.runtime.incidents import described, why_down
-from pbm.worker.runtime.open_club import Club, looking_at, template_folders
+from pbm.worker.runtime.incidents import describe_error, why_down
+from pbm.worker.runtime.open_club import Club, open_readonly, template_folders
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     subject: Note
     faults: tuple[Note | Fault, ...] = ()
     warnings: tuple[Note, ...] = ()
 
 
-def check(home: Path) -> Iterator[Finding]:
-    with looking_at(home) as club:
+def check(home: Path) -> Iterator[CheckResult]:
+    with open_readonly(home) as club:
         settings = club.settings
-        yield Finding(note("as_written", text=SETTINGS_FILE))
+        yield CheckResult(note("as_written", text=SETTINGS_FILE))
         sound: dict[str, CampaignFiles] = {}
 
         def read(name: str) -> None:
             sound[name] = read_campaign(home, name, settings)
 
         for name in campaign_names(home):
-            found = finding(note("checked_campaign", name=name), partial(read, name))
+            found = run_check(note("checked_campaign", name=name), partial(read, name))
             if name in sound and (samples := sound[name].with_sample_addresses):
                 found = replace(found, warnings=(note("sample_addresses", people=samples), note("mend_samples")))
             yield found
         if (home / "templates").is_dir():
-            yield finding(note("as_written", text="templates/"), partial(_check_templates, club))
+            yield run_check(note("as_written", text="templates/"), partial(_check_templates, club))
         yield from check_servers(club)
-        yield (libraries := finding(note("checked_pdf"), check_pdf_libraries))
+        yield (libraries := run_check(note("checked_pdf"), check_pdf_libraries))
         for name, files in sound.items():
             if not libraries.faults and (path := preview_path(home, name, files)):
-                yield finding(note("checked_preview", file=str(path)), partial(write_preview, club, name, files, path))
+                yield run_check(
+                    note("checked_preview", file=str(path)), partial(write_preview, club, name, files, path)
+                )
 
 
-def check_servers(club: Club) -> Iterator[Finding]:
+def check_servers(club: Club) -> Iterator[CheckResult]:
     settings = club.settings
     inbox = note("checked_imap", host=settings.imap.host) if settings.imap else note("checked_maildir_inbox")
-    yield finding(inbox, lambda: club.inbox().check())
+    yield run_check(inbox, lambda: club.inbox().check())
     outbox = note("checked_smtp", host=settings.smtp.host) if settings.smtp else note("checked_maildir_sent")
-    yield finding(outbox, lambda: club.sender().check())
+    yield run_check(outbox, lambda: club.sender().check())
 
 
 def check_pdf_libraries() -> None:
@@ -61,20 +63,20 @@ def check_pdf_libraries() -> None:
         from pbm.render.pdf import make_pdf
     except OSError:
         platform = sys.platform if sys.platform in ("darwin", "win32") else "linux"
-        raise Refused(note(f"pango_missing_{platform}")) from None
+        raise CommandError(note(f"pango_missing_{platform}")) from None
     make_pdf("<p>pbm</p>", [])
 
 
-def finding(subject: Note, test: Callable[[], object]) -> Finding:
+def run_check(subject: Note, test: Callable[[], object]) -> CheckResult:
     try:
         test()
-    except Refused as refused:
-        return Finding(subject, refused.reasons)
+    except CommandError as refused:
+        return CheckResult(subject, refused.reasons)
     except ServerDown as down:
-        return Finding(subject, (why_down(down),))
+        return CheckResult(subject, (why_down(down),))
     except FoldersMissing as error:
-        return Finding(subject, (note("folders_missing", missing=error.missing, known=error.known),))
-    return Finding(subject)
+        return CheckResult(subject, (note("folders_missing", missing=error.missing, known=error.known),))
+    return CheckResult(subject)
 
 
 def _check_templates(club: Club) -> None:
@@ -92,7 +94,7 @@ def _check_templates(club: Club) -> None:
             elif path.suffix == ".po":
                 read_translations(path, path.stat().st_mtime_ns)
         except Exception as error:
-            what = note("file_unreadable", detail=str(error) or described(error))
+            what = note("file_unreadable", detail=str(error) or describe_error(error))
             faults.append(Fault(file=f"templates/{name}", row=getattr(error, "lineno", 0) or 0, what=what))
     if faults:
-        raise Refused(*faults)
+        raise CommandError(*faults)

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from pbm.club.settings import SETTINGS_FILE
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import CommandError, Note, note
 from pbm.engine.orders import Order
 from pbm.mail.transport.maildir import MaildirSender
 from pbm.store.database import DATABASE_FILE
@@ -20,8 +20,8 @@ from pbm.worker.campaign.referee import Referee, campaign_named
 from pbm.worker.commands.check import check_pdf_libraries
 from pbm.worker.commands.scaffold import game_named, write_campaign, write_club
 from pbm.worker.commands.start import start
-from pbm.worker.runtime.open_club import LOCK_FILE, OUTPUTS, clock, working_on
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.open_club import LOCK_FILE, OUTPUTS, clock, open_locked
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.tick.run import tick
 
 NAME = "demo"
@@ -42,12 +42,12 @@ def play_demo(home: Path, game: str, language: str) -> Iterator[Note]:
     write_club(home, _ADDRESS, language, "Europe/Rome")
     (home / _MARK).touch()
     write_campaign(home, NAME, game, rules.demo_players, TURNS, for_bots=True)
-    demo = _Demo(home, Voice(None, rules, language), clock().replace(minute=0, second=0) - _HEAD_START)
+    demo = _Demo(home, Renderer(None, rules, language), clock().replace(minute=0, second=0) - _HEAD_START)
     start(home, NAME, demo.now)
     while not demo.finished:
         if faults := tick(home, demo.now):
-            raise Refused(*faults)
-        with working_on(home, demo.now) as club:
+            raise CommandError(*faults)
+        with open_locked(home, demo.now) as club:
             progress = list(demo.play(Referee(club, campaign_named(NAME))))
         yield from progress
     yield note(
@@ -64,7 +64,7 @@ def _clear(home: Path) -> None:
     """Makes way for a new demo, but never in a folder that holds a real club."""
     found = [path for pattern in _MADE_BY_DEMO for path in home.glob(pattern)]
     if found and not (home / _MARK).exists():
-        raise Refused(note("demo_folder_in_use", folder=str(home)))
+        raise CommandError(note("demo_folder_in_use", folder=str(home)))
     for path in found:
         shutil.rmtree(path) if path.is_dir() else path.unlink()
 
@@ -80,12 +80,12 @@ def _last_report(referee: Referee) -> str:
 
 
 class _Demo:
-    def __init__(self, home: Path, voice: Voice, now: datetime) -> None:
+    def __init__(self, home: Path, renderer: Renderer, now: datetime) -> None:
         self.now = now
         self.finished = False
         self.last_report = ""
         self._home = home
-        self._voice = voice
+        self._renderer = renderer
         self._chance = Random(1)
         self._shown: tuple[int, str] | None = None
         self._erred = False
@@ -132,7 +132,7 @@ class _Demo:
         if errs:
             self._erred = True
             orders[0] = Order(word=orders[0].word, values=("99",))
-        wording = self._voice.wording()
+        wording = self._renderer.wording()
         lines = "\n".join(wording.spell(one) for one in orders)
         reply = self._reply_to_latest(seat, wording.say(note("demo_mail", orders=lines, player=seat.player)))
         with MaildirSender(self._home / "mail" / "inbox", lambda: self.now) as inbox:

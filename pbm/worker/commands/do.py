@@ -4,25 +4,25 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.engine.orders import order
-from pbm.engine.parsing.order_text import Group, Reading
+from pbm.engine.parsing.order_text import Group, ParsedOrders
 from pbm.engine.protocol import GM, Proceed, Refusal, View
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.store import journal
 from pbm.store.database import transaction
 from pbm.store.models import Seat
-from pbm.worker.campaign.receipt import Answer, Failure, Reply
+from pbm.worker.campaign.receipt import Receipt, RefusedLine, Reply
 from pbm.worker.campaign.referee import Referee, campaign_named
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.execute import carry_out, obey
-from pbm.worker.orders.grouping import read_strictly, sound_groups
+from pbm.worker.orders.execute import execute, execute_orders
+from pbm.worker.orders.grouping import read_strictly, readable_groups
 from pbm.worker.orders.handlers.on_behalf import enter_groups, has_sealed_orders
-from pbm.worker.orders.request import Act
-from pbm.worker.outbound.queue_mail import publish
-from pbm.worker.runtime.open_club import working_on
+from pbm.worker.orders.request import OrderRequest
+from pbm.worker.outbound.queue_mail import queue_pending_mail
+from pbm.worker.runtime.open_club import open_locked
 from pbm.worker.runtime.outbox import RECEIPT
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.shared_words import QUESTIONS
 from pbm.worker.tick.advance import advance
 from pbm.worker.tick.run import catch_up, check_clock
@@ -32,7 +32,7 @@ _CLOSING = ("RESOLVE", "END")
 
 def do(home: Path, name: str, text: str, player: str | None = None, now: datetime | None = None) -> tuple[str, bool]:
     """Returns the answer, and whether every line stood."""
-    with working_on(home, now) as club:
+    with open_locked(home, now) as club:
         seen = campaign_named(name)
         check_clock(club)
         # Mail that has arrived comes first, or RESOLVE would make it late.
@@ -40,15 +40,15 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
         with transaction():
             referee = Referee(club, campaign_named(name))
             moved_on = (seen.turn, seen.step) != (referee.campaign.turn, referee.campaign.step)
-            seat, answer = _seat(referee, player), Answer()
-            reading = read_strictly(referee, seat.player, text)
+            seat, answer = _seat(referee, player), Receipt()
+            parsed_orders = read_strictly(referee, seat.player, text)
             if _would_show_mailed_orders(referee, seat):
                 # FOR tells the GM only which lines stood.
-                entered = [order("FOR", seat.player, text)] if reading.has_orders else []
-                seat, reading = _seat(referee, None), Reading(orders=entered)
+                entered = [order("FOR", seat.player, text)] if parsed_orders.has_orders else []
+                seat, parsed_orders = _seat(referee, None), ParsedOrders(orders=entered)
             referee.replies[seat.id] = Reply(seat, answer, seat.addresses[0] if seat.player else "")
             groups = []
-            for group in _groups(referee, seat, reading, answer):
+            for group in _groups(referee, seat, parsed_orders, answer):
                 first = group.orders[0]
                 if moved_on and first.word not in QUESTIONS:
                     answer.fail(Refusal(note("moved_on_meanwhile"), first.line))
@@ -58,24 +58,26 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
                     groups.append(group)
             _carry_out(referee, seat, groups, answer)
             referee.play(Proceed())
-            context = publish(referee).get(seat.id)
+            context = queue_pending_mail(referee).get(seat.id)
         if inbox_read and any(group.name == "REPLAY" for group in groups):
             advance(club)
         if context and seat.player:
             context = _printable(referee, context)
-        voice = Voice(None, referee.game, referee.campaign.language, club.settings.timezone)
+        renderer = Renderer(None, referee.game, referee.campaign.language, club.settings.timezone)
         if context is None:
-            return voice.wording().say(note("player_left", player=seat.player or note("the_gm"))) + "\n", True
-        return voice.page(RECEIPT, {**context, "no_footer": True, "at_keyboard": True}), not answer.failures
+            return renderer.wording().say(note("player_left", player=seat.player or note("the_gm"))) + "\n", True
+        return renderer.page(RECEIPT, {**context, "no_footer": True, "at_keyboard": True}), not answer.failures
 
 
 def _seat(referee: Referee, player: str | None) -> Seat:
     if player is None:
         # The keyboard is a deputy's where there is one, since a GM who plays may not decide everything.
         return min((seat for seat in referee.seats if seat.player is GM), key=lambda gm: bool(referee.played_by(gm)))
-    if found := next((seat for seat in referee.seats if seat.player and phrase(seat.player) == phrase(player)), None):
+    if found := next(
+        (seat for seat in referee.seats if seat.player and folded_words(seat.player) == folded_words(player)), None
+    ):
         return found
-    raise Refused(note("no_such_player", name=player, players=referee.players))
+    raise CommandError(note("no_such_player", name=player, players=referee.players))
 
 
 def _would_show_mailed_orders(referee: Referee, seat: Seat) -> bool:
@@ -98,23 +100,23 @@ def _printable(referee: Referee, context: View) -> View:
     return {**context, "position": None, "answer": {**answer, "wants_position": False, "wants_help": False}}
 
 
-def _groups(referee: Referee, seat: Seat, reading: Reading, answer: Answer) -> list[Group]:
-    if not reading.has_orders:
-        answer.failures.append(Failure("", note("no_orders_found")))
+def _groups(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, answer: Receipt) -> list[Group]:
+    if not parsed_orders.has_orders:
+        answer.failures.append(RefusedLine("", note("no_orders_found")))
         answer.wants_help = True
-    return sound_groups(referee, seat.player, reading, answer)
+    return readable_groups(referee, seat.player, parsed_orders, answer)
 
 
-def _carry_out(referee: Referee, seat: Seat, groups: list[Group], answer: Answer) -> None:
+def _carry_out(referee: Referee, seat: Seat, groups: list[Group], answer: Receipt) -> None:
     campaign, now = referee.campaign, referee.club.now
     if seat.player:
         referee.tell(note("secret", what=note("gm_saw_answer")), seat.player)
-        if enter_groups(Act(referee, seat, (), answer, carry_out), seat, groups, answer):
+        if enter_groups(OrderRequest(referee, seat, (), answer, execute), seat, groups, answer):
             what = note("gm_ordered", order=order("FOR", seat.player))
             journal.record(campaign, campaign.turn, now, journal.INTERVENTION, what)
         return
     for group in groups:
-        if refusal := obey(referee, seat, group.orders, answer, confirmed=True):
+        if refusal := execute_orders(referee, seat, group.orders, answer, confirmed=True):
             answer.fail(refusal)
     # A file or a new code cannot be printed.
     if answer.documents or any(group.name == "REISSUE" and not group.orders[0].values for group in groups):

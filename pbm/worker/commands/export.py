@@ -11,18 +11,18 @@ from pbm.render.wording import Wording
 from pbm.store import journal
 from pbm.store.models import Journal, Snapshot
 from pbm.worker.campaign.referee import Referee, campaign_named
-from pbm.worker.runtime.open_club import OUTPUTS, looking_at
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.open_club import OUTPUTS, open_readonly
+from pbm.worker.runtime.renderer import Renderer
 
 EXPORT_FORMAT = 1
 _TABLES = ("standings", "orders", "rolls", "interventions")
 
 
 def export(home: Path, name: str) -> list[Path]:
-    with looking_at(home) as club:
+    with open_readonly(home) as club:
         referee = Referee(club, campaign_named(name))
-        voice = Voice(None, referee.game, referee.campaign.language, club.settings.timezone)
-        wording = voice.wording(referee.game.names(referee.state))
+        renderer = Renderer(None, referee.game, referee.campaign.language, club.settings.timezone)
+        wording = renderer.wording(referee.game.names(referee.state))
         tables = _tables(referee, wording)
     history = {"format": EXPORT_FORMAT, "campaign": name, "game": referee.game.name, **tables}
     folder = home / OUTPUTS / name

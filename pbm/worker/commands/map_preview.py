@@ -5,12 +5,12 @@ from pathlib import Path
 from pbm.club.campaign import CampaignFiles
 from pbm.engine.board import MAP_FILE
 from pbm.engine.dice import Dice
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import CommandError, Fault, note
 from pbm.engine.protocol import GM
 from pbm.engine.registry import load_game
-from pbm.worker.runtime.incidents import described
+from pbm.worker.runtime.incidents import describe_error
 from pbm.worker.runtime.open_club import OUTPUTS, Club
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 
 
 def preview_path(home: Path, name: str, files: CampaignFiles) -> Path | None:
@@ -23,14 +23,16 @@ def write_preview(club: Club, name: str, files: CampaignFiles, path: Path) -> No
 
     game = load_game(files.settings.game)
     state = game.start(files.for_the_game, Dice.stand_in()).state
-    voice = Voice(club.home, game, files.settings.language or club.settings.language, club.settings.timezone)
+    renderer = Renderer(club.home, game, files.settings.language or club.settings.language, club.settings.timezone)
     context = {"campaign": name, "names": game.names(state), "preview": True}
     context |= {"paper": files.settings.map.paper, "picture": files.picture}
     try:
         for document in game.documents(state, GM, "map")[:1]:
-            content = pdf.make_pdf(voice.page(document.template, {**context, "view": document.view}), voice.folders)
+            content = pdf.make_pdf(
+                renderer.page(document.template, {**context, "view": document.view}), renderer.folders
+            )
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
     except Exception as error:
         # A club's template may fail, and Windows will not replace a file that is open in a viewer.
-        raise Refused(Fault(file=path.name, what=note("preview_failed", why=described(error)))) from error
+        raise CommandError(Fault(file=path.name, what=note("preview_failed", why=describe_error(error)))) from error

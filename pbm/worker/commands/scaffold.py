@@ -13,13 +13,13 @@ from pydantic import ValidationError
 from pbm.club.campaign import CAMPAIGN_FILE, PERSON_COLUMNS, campaign_folder
 from pbm.club.settings import PROVIDERS, SETTINGS_FILE, ClubSettings, password_in, read_settings
 from pbm.engine.board import MAP_FILE
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.engine.protocol import Game
 from pbm.engine.registry import game_names, load_game
 from pbm.engine.setup import PLAYERS_FILE
 from pbm.engine.simulation import bot_names
 from pbm.store.database import OWNER_ONLY
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 
 SAMPLE_CLUB = "info@club.example"
 SAMPLE_GM = "gm@club.example"
@@ -36,7 +36,7 @@ class People:
 
 def game_named(name: str) -> Game[Any]:
     if name not in game_names():
-        raise Refused(note("setting_choice", key="--game", choices=game_names()))
+        raise CommandError(note("setting_choice", key="--game", choices=game_names()))
     return load_game(name)
 
 
@@ -51,15 +51,15 @@ def write_club(
 ) -> None:
     """`servers` are the [imap] and [smtp] tables of a club with no `provider`; `login` has the keys that they share."""
     if provider and provider not in PROVIDERS:
-        raise Refused(note("setting_choice", key="provider", choices=list(PROVIDERS)))
+        raise CommandError(note("setting_choice", key="provider", choices=list(PROVIDERS)))
     try:
         settings = ClubSettings.model_validate({"address": address, "language": language, "timezone": timezone})
     except ValidationError as error:
         wrong = [(str(found["loc"][0]), found["input"]) for found in error.errors()]
-        raise Refused(*(note(_WRONG[key], key=key, value=value) for key, value in wrong)) from None
+        raise CommandError(*(note(_WRONG[key], key=key, value=value) for key, value in wrong)) from None
     context = {"settings": settings, "provider": provider, "tables": _tables(provider, servers or {}, login or {})}
     home.mkdir(parents=True, exist_ok=True)
-    text = Voice(None, None, settings.language).page("files/pbm.toml.j2", context)
+    text = Renderer(None, None, settings.language).page("files/pbm.toml.j2", context)
     (home / SETTINGS_FILE).write_text(text, encoding="utf-8")
 
 
@@ -77,7 +77,7 @@ def keep_password(home: Path, password: str) -> None:
 
 def new_campaign_folder(home: Path, name: str) -> Path:
     if (folder := campaign_folder(home, name)).exists():
-        raise Refused(note("file_exists", file=str(folder)))
+        raise CommandError(note("file_exists", file=str(folder)))
     return folder
 
 
@@ -96,7 +96,7 @@ def write_campaign(
     gm = people.gm if people else SAMPLE_GM
     context = {"game": game.name, "gm": gm, "turns": turns, "ends_itself": game.ends_itself}
     context["has_map"] = MAP_FILE in game.tables
-    text = Voice(None, game, settings.language).page("files/campaign.toml.j2", context)
+    text = Renderer(None, game, settings.language).page("files/campaign.toml.j2", context)
     folder.mkdir(parents=True)
     (folder / CAMPAIGN_FILE).write_text(text, encoding="utf-8")
     for table, rows in game.sample_files(bot_names(players), Random(1), for_bots).items():

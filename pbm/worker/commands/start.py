@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pbm.club.campaign import read_campaign
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import CommandError, Note, note
 from pbm.engine.protocol import GM
 from pbm.engine.registry import load_game
 from pbm.store.database import transaction
@@ -12,20 +12,20 @@ from pbm.store.models import Campaign
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.map_setting import keep_picture
 from pbm.worker.outbound.players_guide import send_to_everybody
-from pbm.worker.outbound.queue_mail import publish
-from pbm.worker.runtime.open_club import working_on
+from pbm.worker.outbound.queue_mail import queue_pending_mail
+from pbm.worker.runtime.open_club import open_locked
 
 
 def start(home: Path, name: str, now: datetime | None = None) -> tuple[Note, list[Note]]:
     """Returns what to tell the GM, and any warnings."""
-    with working_on(home, now) as club, transaction():
+    with open_locked(home, now) as club, transaction():
         if Campaign.get_or_none(Campaign.name == name):
-            raise Refused(note("campaign_already_started", name=name))
+            raise CommandError(note("campaign_already_started", name=name))
         files = read_campaign(home, name, club.settings)
         settings = files.settings
         ends_at = settings.ends_at(club.zone)
         if ends_at and ends_at <= club.now:
-            raise Refused(note("end_date_passed", name=name))
+            raise CommandError(note("end_date_passed", name=name))
         campaign = Campaign.create(
             name=name,
             game=settings.game,
@@ -44,7 +44,7 @@ def start(home: Path, name: str, now: datetime | None = None) -> tuple[Note, lis
             referee.add_seat(GM, [gm])
         referee.start(files.for_the_game)
         send_to_everybody(referee)
-        publish(referee)
+        queue_pending_mail(referee)
         samples = files.with_sample_addresses
         warnings = [note("sample_addresses", people=samples), note("started_with_samples", name=name)]
         return note("campaign_started", name=name, n=len(referee.players)), warnings if samples else []

@@ -6,12 +6,12 @@ from pathlib import Path
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.engine.simulation import public_status
-from pbm.store.models import Campaign, Outgoing, Seat, Trouble
+from pbm.store.models import Campaign, Incident, Outgoing, Seat
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.decisions import decisions
 from pbm.worker.campaign.referee import Referee, campaign_named
-from pbm.worker.runtime.open_club import Club, looking_at
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.open_club import Club, open_readonly
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.tick.run import latest_pass
 
 _LONG_SILENCE = timedelta(hours=1)
@@ -19,24 +19,24 @@ _LONG_SILENCE = timedelta(hours=1)
 
 def statuses(home: Path, name: str | None) -> list[tuple[View, str]]:
     """Each campaign's status, as JSON and as text."""
-    with looking_at(home) as club:
+    with open_readonly(home) as club:
         campaigns = [campaign_named(name)] if name else list(Campaign.select().order_by(Campaign.name))
         return [_status(club, campaign) for campaign in campaigns]
 
 
 def _status(club: Club, campaign: Campaign) -> tuple[View, str]:
     referee = Referee(club, campaign)
-    voice = Voice(None, referee.game, club.settings.language, club.settings.timezone)
+    renderer = Renderer(None, referee.game, club.settings.language, club.settings.timezone)
     timed = deadlines.open_deadlines(referee)
     names = referee.game.names(referee.state)
-    troubles = Trouble.select().where(Trouble.campaign.is_null() | (Trouble.campaign == campaign))
+    troubles = Incident.select().where(Incident.campaign.is_null() | (Incident.campaign == campaign))
     status = {
         "campaign": campaign.name,
         **public_status(referee.game, referee.state),
         "deadline": timed[0][0].due.strftime("%Y-%m-%dT%H:%M:%SZ") if timed and not campaign.paused_at else None,
         "paused": bool(campaign.paused_at),
         "unsent": Outgoing.select().join(Seat).where(Seat.campaign == campaign, Outgoing.status == "queued").count(),
-        "troubles": [voice.wording(names).say(trouble.what) for trouble in troubles],
+        "troubles": [renderer.wording(names).say(incident.what) for incident in troubles],
     }
     context = {
         "status": status,
@@ -47,7 +47,7 @@ def _status(club: Club, campaign: Campaign) -> tuple[View, str]:
         "paused": status["paused"],
         "position": referee.game.view(referee.state, None),
     }
-    return status, voice.page("mail/status.txt", context)
+    return status, renderer.page("mail/status.txt", context)
 
 
 def _worker_missed(club: Club) -> Note | None:

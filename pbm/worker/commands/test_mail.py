@@ -5,16 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from pbm.club.settings import read_settings
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.mail.compose import compose
 from pbm.mail.transport.base import Rejected
-from pbm.worker.commands.check import Finding, check_servers, finding
+from pbm.worker.commands.check import CheckResult, check_servers, run_check
 from pbm.worker.runtime.open_club import Club, clock
 from pbm.worker.runtime.outbox import new_message_id
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 
 
-def try_mail(home: Path, recipient: str) -> Iterator[Finding]:
+def try_mail(home: Path, recipient: str) -> Iterator[CheckResult]:
     """The mail goes only once both logins work, and only if there is a `recipient`."""
     club = Club(home, read_settings(home), clock())
     sound = True
@@ -22,11 +22,11 @@ def try_mail(home: Path, recipient: str) -> Iterator[Finding]:
         sound = sound and not found.faults
         yield found
     if sound and recipient:
-        yield finding(note("checked_test_mail", address=recipient), partial(_send_test, club, recipient))
+        yield run_check(note("checked_test_mail", address=recipient), partial(_send_test, club, recipient))
 
 
 def _send_test(club: Club, recipient: str) -> None:
-    address, wording = club.settings.address, Voice(None, None, club.settings.language).wording()
+    address, wording = club.settings.address, Renderer(None, None, club.settings.language).wording()
     raw = compose(
         sender=address,
         sender_name="pbm",
@@ -40,4 +40,4 @@ def _send_test(club: Club, recipient: str) -> None:
         with club.sender() as sender:
             sender.send(raw, address, recipient)
     except Rejected as rejected:
-        raise Refused(note("test_mail_refused", detail=rejected.detail)) from None
+        raise CommandError(note("test_mail_refused", detail=rejected.detail)) from None

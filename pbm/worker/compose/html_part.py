@@ -11,10 +11,10 @@ from pbm.mail.links import mailto
 from pbm.render.buttons import button_rows
 from pbm.render.html_layout import lay_out
 from pbm.worker.outbound.offers import options_in
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.subjects import of_link
 
-TWIN = "mail/twin.html"
+HTML_TEMPLATE = "mail/twin.html"
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class Envelope:
     mail_id: int
 
 
-def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, picture: str) -> str:
+def make_html(renderer: Renderer, context: View, text: str, envelope: Envelope, picture: str) -> str:
     """`picture` is the Content-ID of the map, if the mail has one."""
-    wording = voice.wording(context.get("names"))
+    wording = renderer.wording(context.get("names"))
 
     def link(option: Option) -> str:
         lines = [wording.spell(one) for one in option]
@@ -39,11 +39,13 @@ def make_twin(voice: Voice, context: View, text: str, envelope: Envelope, pictur
     offered = [*options, *_asked_for(context)]
     quotations = {wording.show(to_jsonable_python(option)): option for option in offered}
     links = {quotation: link(option) for quotation, option in quotations.items() if quotation in text}
-    duties = voice.page("mail/duties.txt", context).splitlines()
+    duties = renderer.page("mail/duties.txt", context).splitlines()
     layout = lay_out(text, duties, links)
     # A question about held orders has one answer, which other buttons would bury.
     rows = [] if context.get("answer", {}).get("question") else button_rows(options, wording, link)
-    return voice.page(TWIN, {"subject": envelope.subject, "layout": layout, "rows": rows, "picture": picture})
+    return renderer.page(
+        HTML_TEMPLATE, {"subject": envelope.subject, "layout": layout, "rows": rows, "picture": picture}
+    )
 
 
 def _asked_for(context: View) -> Iterator[Option]:

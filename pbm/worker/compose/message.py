@@ -8,18 +8,18 @@ from typing import TypeVar
 from pbm.engine.notes import note
 from pbm.engine.protocol import SPREADSHEET, View
 from pbm.engine.registry import load_game
-from pbm.engine.text import phrase
-from pbm.mail.compose import Attachment, Twin, compose
+from pbm.engine.text import folded_words
+from pbm.mail.compose import Attachment, HtmlPart, compose
 from pbm.mail.parsing.html_text import html_to_text
 from pbm.store.models import Campaign, Document, Outgoing
 from pbm.worker.compose.calendar_entry import calendar_for
-from pbm.worker.compose.html_part import TWIN, Envelope, make_twin
+from pbm.worker.compose.html_part import HTML_TEMPLATE, Envelope, make_html
 from pbm.worker.compose.past_turns import with_past
 from pbm.worker.outbound.map_setting import map_setting
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
 from pbm.worker.runtime.outbox import SUBJECT_NEWS, SUBJECT_OWED, thread_of
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 
 Made = TypeVar("Made")
 
@@ -29,12 +29,12 @@ _CALENDAR = ".ics"
 _XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-class Press:
+class MessageBuilder:
     """Makes mails and their files. A document is made once in a tick, however many mails carry it."""
 
     def __init__(self, club: Club) -> None:
         self._club = club
-        self._voices: dict[tuple[Path | None, str, str], Voice] = {}
+        self._renderers: dict[tuple[Path | None, str, str], Renderer] = {}
         self._files: dict[int, Attachment | None] = {}
         self._pictures: dict[int, Attachment] = {}
 
@@ -46,20 +46,20 @@ class Press:
         if sum(len(part.content) for part in (*files.values(), *pictures) if part) > _MOST_BYTES_WITH_PICTURE:
             pictures = []
 
-        def word(voice: Voice) -> tuple[str, str]:
-            subject = voice.wording(context.get("names")).say(_subject_of(mail, voice))
-            return f"{subject} {mail.tag}", voice.page(mail.template, context)
+        def word(renderer: Renderer) -> tuple[str, str]:
+            subject = renderer.wording(context.get("names")).say(_subject_of(mail, renderer))
+            return f"{subject} {mail.tag}", renderer.page(mail.template, context)
 
         subject, text = self._made(word, seat.campaign, seat.language, mail.template)
         envelope = Envelope(club.settings.address, subject, mail.message_id, mail.id)
 
-        def lay_out(voice: Voice) -> str:
-            return make_twin(voice, context, text, envelope, pictures[0].name if pictures else "")
+        def lay_out(renderer: Renderer) -> str:
+            return make_html(renderer, context, text, envelope, pictures[0].name if pictures else "")
 
-        def enter(voice: Voice) -> list[Attachment]:
-            return calendar_for(mail, voice.wording(context.get("names")), club.settings.address, club.now)
+        def enter(renderer: Renderer) -> list[Attachment]:
+            return calendar_for(mail, renderer.wording(context.get("names")), club.settings.address, club.now)
 
-        html = self._spared(lay_out, mail, TWIN)
+        html = self._spared(lay_out, mail, HTML_TEMPLATE)
         calendar = self._spared(enter, mail, _CALENDAR) or []
         mail.text = text + _only_in(html or "", text)
         return compose(
@@ -72,11 +72,11 @@ class Press:
             date=club.now,
             in_reply_to=mail.in_reply_to,
             thread=thread_of(mail),
-            twin=Twin(html, pictures) if html else None,
+            html_part=HtmlPart(html, pictures) if html else None,
             attachments=[*filter(None, files.values()), *calendar],
         )
 
-    def _spared(self, make: Callable[[Voice], Made], mail: Outgoing, part: str) -> Made | None:
+    def _spared(self, make: Callable[[Renderer], Made], mail: Outgoing, part: str) -> Made | None:
         """A part that the mail can do without."""
         campaign = mail.seat.campaign
         # By template: a mail that has the part, such as the one that tells the GM, says nothing of the others.
@@ -84,7 +84,7 @@ class Press:
         try:
             made = self._made(make, campaign, mail.seat.language, part)
         except Exception as error:
-            what = note("trouble_mail_part", part=part, why=incidents.described(error))
+            what = note("trouble_mail_part", part=part, why=incidents.describe_error(error))
             incidents.report_on_mail(self._club, key, what, mail)
             return None
         if made:
@@ -103,7 +103,7 @@ class Press:
                     self._pictures[document_id] = self._picture(document, file)
                 incidents.clear(key)
             except Exception as error:
-                what = note("trouble_document", file=document.file_name, why=incidents.described(error))
+                what = note("trouble_document", file=document.file_name, why=incidents.describe_error(error))
                 incidents.report(self._club, key, what, document.campaign)
         return self._files[document_id]
 
@@ -115,9 +115,9 @@ class Press:
             return Attachment(document.file_name, self._workbook(document), _XLSX_TYPE)
         from pbm.render.pdf import make_pdf
 
-        def draw(voice: Voice) -> bytes:
+        def draw(renderer: Renderer) -> bytes:
             context = with_past(document) | map_setting(document.campaign)
-            return make_pdf(voice.page(document.template, context), voice.folders)
+            return make_pdf(renderer.page(document.template, context), renderer.folders)
 
         pdf = self._made(draw, document.campaign, document.language, document.template)
         return Attachment(document.file_name, pdf, "application/pdf")
@@ -130,8 +130,8 @@ class Press:
     def _workbook(self, document: Document) -> bytes:
         from pbm.render.sheets import make_workbook
 
-        def fill(voice: Voice) -> bytes:
-            show = voice.wording(document.context["names"]).show
+        def fill(renderer: Renderer) -> bytes:
+            show = renderer.wording(document.context["names"]).show
             rows = document.context["view"]["rows"]
             return make_workbook({"pbm": [[show(c) if isinstance(c, dict | list) else c for c in row] for row in rows]})
 
@@ -144,37 +144,37 @@ class Press:
         partial.write_bytes(content)
         partial.replace(folder / document.file_name)
 
-    def _made(self, make: Callable[[Voice], Made], campaign: Campaign, language: str, template: str) -> Made:
+    def _made(self, make: Callable[[Renderer], Made], campaign: Campaign, language: str, template: str) -> Made:
         """A club's own template that fails gives way to the shipped one."""
         key = f"template/{campaign.name}/{template}"
         try:
-            made = make(self._voice(self._club.home, campaign, language))
+            made = make(self._renderer(self._club.home, campaign, language))
         except Exception as error:
-            made = make(self._voice(None, campaign, language))
-            what = note("trouble_template", template=template, why=incidents.described(error))
+            made = make(self._renderer(None, campaign, language))
+            what = note("trouble_template", template=template, why=incidents.describe_error(error))
             incidents.report(self._club, key, what, campaign)
         else:
             incidents.clear(key)
         return made
 
-    def _voice(self, home: Path | None, campaign: Campaign, language: str) -> Voice:
+    def _renderer(self, home: Path | None, campaign: Campaign, language: str) -> Renderer:
         key = (home, campaign.game, language)
-        if key not in self._voices:
-            self._voices[key] = Voice(home, load_game(campaign.game), language, self._club.settings.timezone)
-        return self._voices[key]
+        if key not in self._renderers:
+            self._renderers[key] = Renderer(home, load_game(campaign.game), language, self._club.settings.timezone)
+        return self._renderers[key]
 
 
-def _subject_of(mail: Outgoing, voice: Voice) -> View:
+def _subject_of(mail: Outgoing, renderer: Renderer) -> View:
     """For plain news, the latest piece that has a phrase for a subject line."""
     subject: View = mail.subject
     news = mail.context["news"] if subject["kind"] in (SUBJECT_NEWS, SUBJECT_OWED) else []
     headlines = ({**what, "kind": f"headline_{what['kind']}"} for what in reversed(news))
-    return next((headline for headline in headlines if voice.has_phrase(headline["kind"])), subject)
+    return next((headline for headline in headlines if renderer.has_phrase(headline["kind"])), subject)
 
 
 def _only_in(html: str, text: str) -> str:
     """The twin's own lines, such as its buttons. A reply may quote them, so they must be known for ours."""
-    said = {phrase(line) for line in text.splitlines()}
+    said = {folded_words(line) for line in text.splitlines()}
     lines = html_to_text(html).splitlines()
-    own = [at for at, line in enumerate(lines) if phrase(line) not in said]
+    own = [at for at, line in enumerate(lines) if folded_words(line) not in said]
     return "\n".join(lines[own[0] : own[-1] + 1]) if own else ""

@@ -5,62 +5,62 @@ from itertools import count
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import note
-from pbm.engine.parsing.order_text import Reading
+from pbm.engine.parsing.order_text import ParsedOrders
 from pbm.engine.protocol import GM
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.store.models import Seat
 from pbm.worker.campaign.decisions import application_news
-from pbm.worker.campaign.receipt import Answer, Failure
+from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import Writing
-from pbm.worker.inbound.inbound_mail import Correspondence
+from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.grouping import frozen, sound_groups, thawed
+from pbm.worker.orders.grouping import groups_from_json, groups_to_json, readable_groups
 from pbm.worker.outbound.contexts import keep_for_next_mail
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import MOST_REPLIES, RECEIPT, queue, recent_replies
 from pbm.worker.runtime.shared_words import is_shared
 
 
-def seat_applicant(club: Club, mail: Correspondence) -> Seat:
+def seat_applicant(club: Club, mail: InboundMail) -> Seat:
     assert mail.application
     wanted = mail.application
     referee = Referee(club, wanted.campaign)
-    taken = {phrase(seat.player or "") for seat in referee.every_seat}
+    taken = {folded_words(seat.player or "") for seat in referee.every_seat}
     names = (f"{wanted.name} {number}" if number > 1 else wanted.name for number in count(1))
-    name = next(name for name in names if phrase(name) not in taken)
-    return referee.add_seat(name, [mail.letter.sender], wanted.language, status="applicant")
+    name = next(name for name in names if folded_words(name) not in taken)
+    return referee.add_seat(name, [mail.parsed.sender], wanted.language, status="applicant")
 
 
-def answer_applicant(referee: Referee, mail: Correspondence, writing: Writing) -> None:
+def answer_applicant(referee: Referee, mail: InboundMail, extracted: ExtractedOrders) -> None:
     """Their orders are rehearsed, so that they can mend them, and kept for the day that they are admitted."""
-    seat, club, answer = referee.seat(writing.seat.id), referee.club, Answer()
-    if writing.only_thanks or not mail.registered_address(seat):
+    seat, club, answer = referee.seat(extracted.seat.id), referee.club, Receipt()
+    if extracted.only_thanks or not mail.registered_address(seat):
         return
     names = referee.game.names(referee.state)
     if mail.refusal:
-        answer.failures.append(Failure("", mail.refusal))
-    elif refusal := referee.imagine(seat.player or ""):
+        answer.failures.append(RefusedLine("", mail.refusal))
+    elif refusal := referee.pretend_joined(seat.player or ""):
         answer.fail(refusal)
     else:
-        _amend_application(referee, seat, writing.reading, answer)
+        _amend_application(referee, seat, extracted.parsed_orders, answer)
     answer.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
     if len(recent_replies(club, seat.addresses[0])) < MOST_REPLIES:
         context = {"answer": answer, "names": names, "position": None, "summary_of": 0, "no_footer": True}
         subject = note("subject_application")
-        queue(club, referee.campaign, seat, subject, RECEIPT, context, in_reply_to=mail.letter.message_id)
+        queue(club, referee.campaign, seat, subject, RECEIPT, context, in_reply_to=mail.parsed.message_id)
 
 
-def _amend_application(referee: Referee, seat: Seat, reading: Reading, answer: Answer) -> None:
-    groups = sound_groups(referee, seat.player, reading, answer)
+def _amend_application(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, answer: Receipt) -> None:
+    groups = readable_groups(referee, seat.player, parsed_orders, answer)
     fresh = {group.name: group for group in groups if not is_shared(group.orders[0].word, gm=False)}
-    groups = list(({group.name: group for group in thawed(seat.application)} | fresh).values())
-    kept, steps = held_orders.rehearse(referee, seat, groups, answer)
+    groups = list(({group.name: group for group in groups_from_json(seat.application)} | fresh).values())
+    kept, steps = held_orders.dry_run(referee, seat, groups, answer)
     answer.said = [what for step in steps for what in step.answer]
     # To admit a newcomer is to approve their roster, so the GM must see it first.
     known = application_news(seat)
     told = [to_jsonable_python([heard.what for heard in step.happenings if GM in heard.audience]) for step in steps]
-    seat.application = [{**group, "gm_news": news} for group, news in zip(frozen(kept), told, strict=True)]
+    seat.application = [{**group, "gm_news": news} for group, news in zip(groups_to_json(kept), told, strict=True)]
     seat.save()
     if (news := application_news(seat)) != known:
         for gm in (other for other in referee.seats if other.player is GM):

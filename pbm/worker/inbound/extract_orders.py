@@ -6,15 +6,15 @@ from functools import cache
 from itertools import chain
 
 from pbm.club.sheets import read_upload
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.engine.orders import NUMERIC, Order
 from pbm.engine.parsing.echo import Echoes, Texts
 from pbm.engine.parsing.line_parser import Grammar
-from pbm.engine.parsing.order_text import Reading, is_order_line, read_orders
-from pbm.engine.parsing.problems import Problem
+from pbm.engine.parsing.order_text import ParsedOrders, is_order_line, parse_orders
+from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase
-from pbm.mail.parsing.parsed_mail import Letter
+from pbm.engine.text import folded_words
+from pbm.mail.parsing.parsed_mail import ParsedMail
 from pbm.store.models import Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.campaign.referee import Referee
@@ -27,7 +27,7 @@ _SHORT_LINE = 4
 
 
 @dataclass(frozen=True)
-class Writing:
+class ExtractedOrders:
     """A letter as one seat's mail.
 
     With `in_quote`, the orders were found only in what it quotes or forwards. `speaks_of_the_game` is for a letter
@@ -36,15 +36,15 @@ class Writing:
 
     seat: Seat
     text: str
-    reading: Reading
+    parsed_orders: ParsedOrders
     only_thanks: bool = False
     in_quote: bool = False
     speaks_of_the_game: bool = False
 
 
-def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoing | None) -> Writing:
-    if seat.status == "applicant" and referee.imagine(seat.player or ""):
-        return Writing(seat, letter.text, Reading())
+def extract_orders(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoing | None) -> ExtractedOrders:
+    if seat.status == "applicant" and referee.pretend_joined(seat.player or ""):
+        return ExtractedOrders(seat, parsed.text, ParsedOrders())
     grammar = referee.grammar(seat.player)
     ours = Texts(chain([answered.text] if answered else [], _latest_texts("outgoing", seat)))
     said_before = Texts(chain([seat.player or ""], _latest_texts("incoming", seat)))
@@ -54,42 +54,47 @@ def read_writing(referee: Referee, seat: Seat, letter: Letter, answered: Outgoin
         return is_order_line(line.strip(), grammar)
 
     # Our receipts quote the writer's own words and name, so those are no sign of a quotation.
-    echoes = Echoes(letter.whole, ours, lambda line: is_order(line) or said_before.hold(phrase(line)))
-    text = echoes.removed_from(letter.text).strip()
+    echoes = Echoes(parsed.whole, ours, lambda line: is_order(line) or said_before.hold(folded_words(line)))
+    text = echoes.removed_from(parsed.text).strip()
     only_thanks = _is_thanks(text, grammar)
 
     # Whatever is not ours, from our first words on in a quote without marks, was typed inside or below it.
-    typed = [line for line in echoes.removed_from(echoes.from_the_first(letter.unmarked)).splitlines() if line]
-    if letter.references and not answered:
-        typed = [line for line in typed if not said_before.hold(phrase(line))]
-    if read_orders("\n".join(typed), grammar).has_orders:
+    typed = [line for line in echoes.removed_from(echoes.from_the_first(parsed.unmarked)).splitlines() if line]
+    if parsed.references and not answered:
+        typed = [line for line in typed if not said_before.hold(folded_words(line))]
+    if parse_orders("\n".join(typed), grammar).has_orders:
         text = "\n\n".join([text, "\n".join(typed)]).strip()
     # Some type their orders last of all, below the signature that their client put in.
-    signed = read_orders("\n".join(filter(is_order, echoes.removed_from(letter.signature).splitlines())), grammar)
-    if any(_is_unmistakable(one, grammar) for one in signed.orders) and not read_orders(text, grammar).orders:
+    signed = parse_orders("\n".join(filter(is_order, echoes.removed_from(parsed.signature).splitlines())), grammar)
+    if any(_is_unmistakable(one, grammar) for one in signed.orders) and not parse_orders(text, grammar).orders:
         text = "\n".join([text, *dict.fromkeys(one.line for one in signed.orders)]).strip()
 
-    attached, unreadable = _lines_of_files(referee, seat, letter)
-    reading = read_orders("\n\n".join([text, *attached]), grammar)
-    reading.problems += unreadable
-    taken = {one.line for one in reading.orders}
+    attached, unreadable = _lines_of_files(referee, seat, parsed)
+    parsed_orders = parse_orders("\n\n".join([text, *attached]), grammar)
+    parsed_orders.problems += unreadable
+    taken = {one.line for one in parsed_orders.orders}
 
-    def orders_in(quote: str) -> tuple[Reading, list[str]]:
+    def orders_in(quote: str) -> tuple[ParsedOrders, list[str]]:
         """With the lines that are neither taken already nor from an earlier mail."""
-        found = read_orders(echoes.removed_from(quote), grammar)
+        found = parse_orders(echoes.removed_from(quote), grammar)
         lines = dict.fromkeys(one.line for one in found.orders)
-        return found, [line for line in lines if line not in taken and not said_before.hold(phrase(line))]
+        return found, [line for line in lines if line not in taken and not said_before.hold(folded_words(line))]
 
-    if reading.has_orders:
-        _, unheard = orders_in(echoes.from_the_first(letter.quoted))
-        reading.problems += [Problem(line=line, why=note("order_in_quote"), kind="doubtful") for line in unheard]
-        return Writing(
-            seat, text, reading, speaks_of_the_game=_speaks_of_the_game(letter, seat, text, reading, grammar)
+    if parsed_orders.has_orders:
+        _, unheard = orders_in(echoes.from_the_first(parsed.quoted))
+        parsed_orders.problems += [
+            ParseProblem(line=line, why=note("order_in_quote"), kind="doubtful") for line in unheard
+        ]
+        return ExtractedOrders(
+            seat,
+            text,
+            parsed_orders,
+            speaks_of_the_game=_speaks_of_the_game(parsed, seat, text, parsed_orders, grammar),
         )
-    quoted, unheard = orders_in(letter.quoted)
+    quoted, unheard = orders_in(parsed.quoted)
     if quoted.orders and (unheard or not only_thanks):
-        return Writing(seat, text, quoted, in_quote=True)
-    return Writing(seat, text, reading, only_thanks)
+        return ExtractedOrders(seat, text, quoted, in_quote=True)
+    return ExtractedOrders(seat, text, parsed_orders, only_thanks)
 
 
 def _latest_texts(table: str, seat: Seat) -> Iterator[str]:
@@ -97,30 +102,38 @@ def _latest_texts(table: str, seat: Seat) -> Iterator[str]:
     yield from (text for (text,) in latest.fetchall())
 
 
-def _lines_of_files(referee: Referee, seat: Seat, letter: Letter) -> tuple[list[str], list[Problem]]:
+def _lines_of_files(referee: Referee, seat: Seat, parsed: ParsedMail) -> tuple[list[str], list[ParseProblem]]:
     lines: list[str] = []
     problems = []
-    for name, content in letter.files[:_MOST_FILES] if seat.player else ():
+    for name, content in parsed.files[:_MOST_FILES] if seat.player else ():
         try:
             found = referee.game.lines_from(referee.state, read_upload(content, name, seat.language))
-        except Refused as refused:
-            found = Refusal(incidents.described(refused))
+        except CommandError as refused:
+            found = Refusal(incidents.describe_error(refused))
         if isinstance(found, Refusal):
-            problems.append(Problem(line=name, why=found.why))
+            problems.append(ParseProblem(line=name, why=found.why))
         else:
             lines += found
     return lines, problems
 
 
-def _speaks_of_the_game(letter: Letter, seat: Seat, text: str, reading: Reading, grammar: Grammar) -> bool:
+def _speaks_of_the_game(
+    parsed: ParsedMail, seat: Seat, text: str, parsed_orders: ParsedOrders, grammar: Grammar
+) -> bool:
     """A line such as "Valore: 350" or "ASSENTE: Cat" among others is the treasurer's or the secretary's."""
-    subject = set(phrase(letter.subject))
-    if subject & grammar.vocabulary.subjects or set(phrase(seat.campaign.name)) <= subject:
+    subject = set(folded_words(parsed.subject))
+    if subject & grammar.vocabulary.subjects or set(folded_words(seat.campaign.name)) <= subject:
         return True
-    if any(_is_unmistakable(one, grammar) for one in reading.orders):
+    if any(_is_unmistakable(one, grammar) for one in parsed_orders.orders):
         return True
-    failed = [one.line for one in reading.problems if one.kind != "doubtful" and len(phrase(one.line)) <= _SHORT_LINE]
-    meant = {part.strip() for line in (*(one.line for one in reading.orders), *failed) for part in line.splitlines()}
+    failed = [
+        one.line
+        for one in parsed_orders.problems
+        if one.kind != "doubtful" and len(folded_words(one.line)) <= _SHORT_LINE
+    ]
+    meant = {
+        part.strip() for line in (*(one.line for one in parsed_orders.orders), *failed) for part in line.splitlines()
+    }
     rest = "\n".join(line for line in text.splitlines() if line.strip() not in meant)
     return bool(meant) and (not rest.strip() or _is_thanks(rest, grammar))
 
@@ -135,8 +148,8 @@ def _is_unmistakable(given: Order, grammar: Grammar) -> bool:
 
 
 def _is_thanks(text: str, grammar: Grammar) -> bool:
-    vocabulary, name = grammar.vocabulary, set(phrase(grammar.speaker or ""))
-    lines = [words for line in text.splitlines() if (words := phrase(line))]
+    vocabulary, name = grammar.vocabulary, set(folded_words(grammar.speaker or ""))
+    lines = [words for line in text.splitlines() if (words := folded_words(line))]
     if len(lines) > 1 and len(lines[-1]) < _SHORT_LINE and set(lines[-1]) & name:
         lines.pop()
     said = {word for line in lines for word in line} - name

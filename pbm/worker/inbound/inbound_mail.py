@@ -5,17 +5,17 @@ from functools import cached_property
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import FINISHED
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.mail.authentication import vouched_for
 from pbm.mail.compose import OWN_HEADER
-from pbm.mail.parsing.parsed_mail import Letter, read_letter
+from pbm.mail.parsing.parsed_mail import ParsedMail, parse_mail
 from pbm.mail.triage import Verdict
 from pbm.mailboxes import mailbox_of
 from pbm.store.models import Campaign, Outgoing, Seat
 from pbm.store.sql import marks, run
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import Writing, read_writing
-from pbm.worker.inbound.join_request import Application, application_in
+from pbm.worker.inbound.extract_orders import ExtractedOrders, extract_orders
+from pbm.worker.inbound.join_request import JoinRequest, find_join_request
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.open_club import Club
 
@@ -24,15 +24,15 @@ _LARGEST_KEPT = 32 * 1024
 _MOST_KEPT = 1000
 
 
-class Correspondence:
+class InboundMail:
     def __init__(self, club: Club, raw: bytes, truncated: bool = False) -> None:
         self._club = club
         self._referees: dict[int, Referee] = {}
-        self.letter: Letter = self._read(raw, truncated, club.settings.language)
-        self.own_seats = _seats_at(self.letter.sender)
+        self.parsed: ParsedMail = self._read(raw, truncated, club.settings.language)
+        self.own_seats = _seats_at(self.parsed.sender)
         # The language decides how text of no stated charset is read.
         if self.own_seats and (language := self.own_seats[0].language) != club.settings.language:
-            self.letter = self._read(raw, truncated, language)
+            self.parsed = self._read(raw, truncated, language)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -40,28 +40,28 @@ class Correspondence:
             "own": self._is_own,
             "code": lambda: bool(self._coded_seats),
             "known-sender": lambda: bool(self.own_seats),
-            "orders": lambda: any(writing.speaks_of_the_game for writing in self.writings),
+            "orders": lambda: any(extracted.speaks_of_the_game for extracted in self.extractions),
             "join": lambda: bool(self.application),
             "answers-us": lambda: bool(self.answered_mail),
         }
-        return self._club.triage.decide(self.letter, lambda fact: facts[fact]())
+        return self._club.triage.decide(self.parsed, lambda fact: facts[fact]())
 
     @cached_property
-    def application(self) -> Application | None:
-        is_ours = mailbox_of(self.letter.sender) == mailbox_of(self._club.settings.address)
-        return None if is_ours else application_in(self._club, self.letter, self.own_seats)
+    def application(self) -> JoinRequest | None:
+        is_ours = mailbox_of(self.parsed.sender) == mailbox_of(self._club.settings.address)
+        return None if is_ours else find_join_request(self._club, self.parsed, self.own_seats)
 
     @cached_property
     def answered_mail(self) -> Outgoing | None:
-        named = self.letter.references[:50]
+        named = self.parsed.references[:50]
         found = Outgoing.where(f"message_id IN {marks(named)} ORDER BY id DESC LIMIT 1", *named) if named else []
-        if not found and (linked := subjects.linked_mail(self.letter.subject)):
+        if not found and (linked := subjects.linked_mail(self.parsed.subject)):
             coded = [seat.id for seat in self._coded_seats]
             found = Outgoing.where(f"id = ? AND seat_id IN {marks(coded)}", linked, *coded)
         return found[0] if found else None
 
     @cached_property
-    def writings(self) -> list[Writing]:
+    def extractions(self) -> list[ExtractedOrders]:
         """One for each seat that the letter could be from: more than one only where that cannot be told."""
         if coded := [seat for seat in self._coded_seats if self.registered_address(seat)]:
             return [self.read_as(coded[0])]
@@ -69,17 +69,17 @@ class Correspondence:
         if not self.own_seats:
             return [self.read_as(seat) for seat in self._coded_seats[:1]]
         answered = self.answered_mail.seat_id if self.answered_mail else None
-        writings = [self.read_as(seat) for seat in self.own_seats]
-        clues: list[Callable[[Writing], bool]] = [
-            lambda writing: writing.seat.id == answered,
-            lambda writing: writing.reading.has_orders,
-            lambda writing: writing.seat.campaign.phase != FINISHED,
-            lambda writing: writing.seat.player is not None,
-            lambda writing: set(phrase(writing.seat.campaign.name)) <= set(phrase(self.letter.subject)),
+        extractions = [self.read_as(seat) for seat in self.own_seats]
+        clues: list[Callable[[ExtractedOrders], bool]] = [
+            lambda extracted: extracted.seat.id == answered,
+            lambda extracted: extracted.parsed_orders.has_orders,
+            lambda extracted: extracted.seat.campaign.phase != FINISHED,
+            lambda extracted: extracted.seat.player is not None,
+            lambda extracted: set(folded_words(extracted.seat.campaign.name)) <= set(folded_words(self.parsed.subject)),
         ]
         for clue in clues:
-            writings = list(filter(clue, writings)) or writings
-        return writings
+            extractions = list(filter(clue, extractions)) or extractions
+        return extractions
 
     @property
     def possible_seats(self) -> list[Seat]:
@@ -91,30 +91,32 @@ class Correspondence:
     @property
     def refusal(self) -> Note | None:
         """Why the letter is beyond what pbm reads."""
-        return note(f"mail_{self.letter.refused.replace('-', '_')}") if self.letter.refused else None
+        return note(f"mail_{self.parsed.refused.replace('-', '_')}") if self.parsed.refused else None
 
-    def doubts(self, writing: Writing) -> list[Note]:
+    def doubts(self, extracted: ExtractedOrders) -> list[Note]:
         """The reasons, in the letter itself, to ask before acting on it."""
-        seat = writing.seat
-        found = [note("held_in_quote")] if writing.in_quote else []
+        seat = extracted.seat
+        found = [note("held_in_quote")] if extracted.in_quote else []
         if not self.registered_address(seat):
-            return [note("held_unknown_address", address=self.letter.sender), *found]
-        if len(self.writings) > 1:
+            return [note("held_unknown_address", address=self.parsed.sender), *found]
+        if len(self.extractions) > 1:
             return [note("held_shared_address", name=seat.campaign.name), *found]
         return found if self._is_proven(seat) else [note("held_without_code"), *found]
 
     def registered_address(self, seat: Seat) -> str:
         """The one of this seat's addresses that the letter came from, or ""."""
-        sender = self.letter.sender
+        sender = self.parsed.sender
         alike = (address for address in seat.addresses if mailbox_of(address) == mailbox_of(sender))
         return sender if sender in seat.addresses else next(alike, "")
 
-    def _read(self, raw: bytes, truncated: bool, language: str) -> Letter:
-        letters, key = self._club.letters, (raw, truncated, language)
-        letter = letters.get(key) or read_letter(raw, self._club.quote_markers, language=language, truncated=truncated)
-        if len(raw) <= _LARGEST_KEPT and len(letters) < _MOST_KEPT:
-            letters[key] = letter
-        return letter
+    def _read(self, raw: bytes, truncated: bool, language: str) -> ParsedMail:
+        parsed_mails, key = self._club.parsed_mails, (raw, truncated, language)
+        parsed = parsed_mails.get(key) or parse_mail(
+            raw, self._club.quote_markers, language=language, truncated=truncated
+        )
+        if len(raw) <= _LARGEST_KEPT and len(parsed_mails) < _MOST_KEPT:
+            parsed_mails[key] = parsed
+        return parsed
 
     def _is_proven(self, seat: Seat) -> bool:
         settings = self._club.settings
@@ -122,27 +124,27 @@ class Correspondence:
         if seat.player is None or self._coded_seats:
             return any(coded.id == seat.id for coded in self._coded_seats)
         trusted = settings.trusted_authserv
-        return settings.senders == "address" or bool(trusted and vouched_for(self.letter, trusted))
+        return settings.senders == "address" or bool(trusted and vouched_for(self.parsed, trusted))
 
     @cached_property
     def _coded_seats(self) -> list[Seat]:
-        if mailbox_of(self.letter.sender) == mailbox_of(self._club.settings.address):
+        if mailbox_of(self.parsed.sender) == mailbox_of(self._club.settings.address):
             return []
-        codes = subjects.codes_in(self.letter.subject)
+        codes = subjects.codes_in(self.parsed.subject)
         return [seat for code in codes for seat in Seat.where("code = ? AND status != 'left'", code)]
 
     def _is_own(self) -> bool:
         # A forward or a redirect can keep our header, so a known sender's mail is never ours by that alone.
-        marked = OWN_HEADER.lower() in self.letter.headers and not self.own_seats
-        return marked or bool(run("SELECT 1 FROM outgoing WHERE message_id = ?", self.letter.message_id).fetchall())
+        marked = OWN_HEADER.lower() in self.parsed.headers and not self.own_seats
+        return marked or bool(run("SELECT 1 FROM outgoing WHERE message_id = ?", self.parsed.message_id).fetchall())
 
-    def read_as(self, seat: Seat) -> Writing:
+    def read_as(self, seat: Seat) -> ExtractedOrders:
         referee = self.referee(seat.campaign_id)
         seat.campaign = referee.campaign
         if seat.status == "applicant":
             # It will imagine that the applicant had joined.
             referee = Referee(self._club, seat.campaign)
-        return read_writing(referee, seat, self.letter, self.answered_mail)
+        return extract_orders(referee, seat, self.parsed, self.answered_mail)
 
     def referee(self, campaign_id: int) -> Referee:
         """The one that reads this letter answers it too."""

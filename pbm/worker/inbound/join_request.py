@@ -11,8 +11,8 @@ from pbm.club.fields import LANGUAGES, is_address
 from pbm.engine.parsing.vocabulary import Vocabulary
 from pbm.engine.protocol import FINISHED
 from pbm.engine.registry import load_game
-from pbm.engine.text import phrase, tokens
-from pbm.mail.parsing.parsed_mail import Letter
+from pbm.engine.text import folded_words, tokens
+from pbm.mail.parsing.parsed_mail import ParsedMail
 from pbm.store.models import Campaign, Seat
 from pbm.store.sql import run
 from pbm.worker.runtime.open_club import Club
@@ -22,45 +22,45 @@ _MOST_NAME_WORDS = 3
 
 
 @dataclass(frozen=True)
-class Application:
+class JoinRequest:
     campaign: Campaign
     name: str
     language: str
 
 
-def application_in(club: Club, letter: Letter, own_seats: Sequence[Seat]) -> Application | None:
+def find_join_request(club: Club, parsed: ParsedMail, own_seats: Sequence[Seat]) -> JoinRequest | None:
     """It is for the campaign that it names, else one that its sender is in, else the latest."""
     latest = run("SELECT game FROM campaign WHERE phase != ? ORDER BY id DESC LIMIT 1", FINISHED).fetchall()
-    if not latest or not is_address(letter.sender):
+    if not latest or not is_address(parsed.sender):
         return None
     game = load_game(latest[0][0])
     vocabulary = club.vocabulary(game)
-    opening = [line for line in letter.text.splitlines() if line.strip()][:_OPENING_LINES]
-    if not any(phrase(line)[:1] in vocabulary.spellings("JOIN") for line in [*opening, letter.subject]):
+    opening = [line for line in parsed.text.splitlines() if line.strip()][:_OPENING_LINES]
+    if not any(folded_words(line)[:1] in vocabulary.spellings("JOIN") for line in [*opening, parsed.subject]):
         return None
     running = Campaign.where("phase != ? ORDER BY id DESC", FINISHED)
     # In a subject, the word is as likely to be about a course or a membership.
-    words = set(phrase(f"{letter.subject} {letter.text}"))
+    words = set(folded_words(f"{parsed.subject} {parsed.text}"))
     keywords = {text for spec in game.orders for text in vocabulary.spellings(spec.word)}
     about_the_game = (
         not opening
-        or any(set(phrase(campaign.name)) <= words for campaign in running)
-        or any(line.split()[0].isupper() and phrase(line)[:1] in keywords for line in opening)
+        or any(set(folded_words(campaign.name)) <= words for campaign in running)
+        or any(line.split()[0].isupper() and folded_words(line)[:1] in keywords for line in opening)
     )
-    for line in [*opening, *([letter.subject] if about_the_game else [])]:
+    for line in [*opening, *([parsed.subject] if about_the_game else [])]:
         if (name := _name_after_join(line, vocabulary)) is not None:
             break
     else:
         return None
-    mentioned = set(phrase(f"{letter.subject} {line}"))
+    mentioned = set(folded_words(f"{parsed.subject} {line}"))
     seated = {seat.campaign_id for seat in own_seats if seat.player}
-    campaign = min(running, key=lambda one: (not set(phrase(one.name)) <= mentioned, one.id not in seated))
+    campaign = min(running, key=lambda one: (not set(folded_words(one.name)) <= mentioned, one.id not in seated))
     if campaign.id in seated:
         return None
     name = re.sub(rf"\b{re.escape(campaign.name)}\b", "", name, flags=re.IGNORECASE).strip()
-    names = (name, _display_name(letter), letter.sender.partition("@")[0][:20].title(), "Player")
-    spoken = (code for code in LANGUAGES if phrase(vocabulary.keyword("JOIN", code)) == phrase(line)[:1])
-    return Application(campaign, next(filter(is_player_name, map(_plain, names))), next(spoken, campaign.language))
+    names = (name, _display_name(parsed), parsed.sender.partition("@")[0][:20].title(), "Player")
+    spoken = (code for code in LANGUAGES if folded_words(vocabulary.keyword("JOIN", code)) == folded_words(line)[:1])
+    return JoinRequest(campaign, next(filter(is_player_name, map(_plain, names))), next(spoken, campaign.language))
 
 
 def _name_after_join(line: str, vocabulary: Vocabulary) -> str | None:
@@ -76,9 +76,9 @@ def _name_after_join(line: str, vocabulary: Vocabulary) -> str | None:
     return None
 
 
-def _display_name(letter: Letter) -> str:
+def _display_name(parsed: ParsedMail) -> str:
     try:
-        return str(make_header(decode_header(parseaddr(letter.headers["from"][0])[0])))
+        return str(make_header(decode_header(parseaddr(parsed.headers["from"][0])[0])))
     except Exception:  # The standard library raises many kinds of error on a malformed header.
         return ""
 

@@ -10,8 +10,8 @@ from pbm.store import journal
 from pbm.store.models import Incoming, Journal, Outgoing, Seat
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import Writing
-from pbm.worker.inbound.inbound_mail import Correspondence
+from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.shared_words import is_shared, specs_of
 
@@ -28,26 +28,26 @@ class Circumstances:
 
     arrived: datetime
     text: str
-    answered: subjects.Answered
+    answered: subjects.SubjectTag
     answered_mail: Outgoing | None
     doubts: list[Note]
     late: Note | None
     missed: Note | None
 
 
-def turn_answered(mail: Correspondence, seat: Seat) -> subjects.Answered:
-    answered, previous = subjects.answered(mail.letter.subject, seat.code), mail.answered_mail
+def turn_answered(mail: InboundMail, seat: Seat) -> subjects.SubjectTag:
+    answered, previous = subjects.parse_tag(mail.parsed.subject, seat.code), mail.answered_mail
     if answered.turn is None and previous and previous.seat_id == seat.id:
-        return replace(subjects.answered(previous.tag), held=None)
+        return replace(subjects.parse_tag(previous.tag), held=None)
     return answered
 
 
 def circumstances_of(
-    referee: Referee, mail: Correspondence, writing: Writing, seat: Seat, arrived: datetime
+    referee: Referee, mail: InboundMail, extracted: ExtractedOrders, seat: Seat, arrived: datetime
 ) -> Circumstances:
     campaign, previous = referee.campaign, mail.answered_mail
     answered = turn_answered(mail, seat)
-    doubts = mail.doubts(writing)
+    doubts = mail.doubts(extracted)
     if seat.ordered_at and arrived < seat.ordered_at:
         doubts.append(note("held_overtaken", arrived=arrived))
 
@@ -62,7 +62,7 @@ def circumstances_of(
     missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
     too_late = note("late_for_deadline") if missed else None
     own_previous = previous if previous and previous.seat_id == seat.id else None
-    return Circumstances(arrived, writing.text, answered, own_previous, doubts, late, too_late)
+    return Circumstances(arrived, extracted.text, answered, own_previous, doubts, late, too_late)
 
 
 def answers_this_phase(referee: Referee, circumstances: Circumstances) -> bool:
@@ -80,7 +80,7 @@ def would_count_twice(referee: Referee, seat: Seat, group: Group, circumstances:
     if seat.player is GM or not previous or not any(one.word in piling for one in group.orders):
         return False
     for earlier in Incoming.where("seat_id = ? AND text = ? ORDER BY id", seat.id, circumstances.text):
-        if Correspondence(referee.club, bytes(earlier.content), earlier.truncated).answered_mail == previous:
+        if InboundMail(referee.club, bytes(earlier.content), earlier.truncated).answered_mail == previous:
             return _stood_since(referee, seat, group, earlier.arrived_at)
     return False
 

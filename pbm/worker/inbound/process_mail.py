@@ -4,56 +4,60 @@ from datetime import datetime
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, order
-from pbm.engine.parsing.order_text import Group, Reading
+from pbm.engine.parsing.order_text import Group, ParsedOrders
 from pbm.engine.protocol import Proceed, Refusal
 from pbm.store.models import Seat
 from pbm.worker.campaign import deadlines
-from pbm.worker.campaign.receipt import Answer, Failure, Reply
+from pbm.worker.campaign.receipt import Receipt, RefusedLine, Reply
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import Writing
-from pbm.worker.inbound.inbound_mail import Correspondence
+from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.inbound.lateness import Circumstances, answers_this_phase, circumstances_of, why_late, would_count_twice
 from pbm.worker.inbound.stale_answers import is_stale
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.execute import obey
-from pbm.worker.orders.grouping import keep_last_version, sound_groups, thawed
+from pbm.worker.orders.execute import execute_orders
+from pbm.worker.orders.grouping import groups_from_json, keep_last_version, readable_groups
 from pbm.worker.orders.handlers.messages import LONGEST_MESSAGE
-from pbm.worker.outbound.queue_mail import publish
+from pbm.worker.outbound.queue_mail import queue_pending_mail
 from pbm.worker.runtime import incidents, subjects
 from pbm.worker.runtime.shared_words import QUESTIONS
 
 
-def answer_mail(referee: Referee, mail: Correspondence, writing: Writing, arrived: datetime) -> None:
-    seat, letter = referee.seat(writing.seat.id), mail.letter
-    circumstances = circumstances_of(referee, mail, writing, seat, arrived)
-    answer = Answer()
+def process_mail(referee: Referee, mail: InboundMail, extracted: ExtractedOrders, arrived: datetime) -> None:
+    seat, parsed = referee.seat(extracted.seat.id), mail.parsed
+    circumstances = circumstances_of(referee, mail, extracted, seat, arrived)
+    answer = Receipt()
     # Never to an address that is not the seat's own: the answer holds the code.
     referee.replies[seat.id] = Reply(
-        seat, answer, mail.registered_address(seat) or seat.addresses[0], letter.message_id
+        seat, answer, mail.registered_address(seat) or seat.addresses[0], parsed.message_id
     )
     if not circumstances.doubts:
         incidents.clear(incidents.unreachable_key(mail.registered_address(seat)))
     if mail.refusal:
-        answer.failures.append(Failure("", mail.refusal))
-    elif writing.reading.has_orders:
-        _take_orders(referee, seat, writing.reading, circumstances, answer)
-    elif writing.only_thanks or not _take_message(referee, mail, writing, answer):
+        answer.failures.append(RefusedLine("", mail.refusal))
+    elif extracted.parsed_orders.has_orders:
+        _take_orders(referee, seat, extracted.parsed_orders, circumstances, answer)
+    elif extracted.only_thanks or not _take_message(referee, mail, extracted, answer):
         del referee.replies[seat.id]
-    publish(referee)
+    queue_pending_mail(referee)
 
 
-def confirms_held_order(mail: Correspondence, writing: Writing) -> bool:
+def confirms_held_order(mail: InboundMail, extracted: ExtractedOrders) -> bool:
     """Whether this mail confirms a held order, and so may be read while a deadline waits for that."""
-    answered = subjects.answered(mail.letter.subject, writing.seat.code)
-    return any(_confirms_held(one, answered) for one in writing.reading.orders)
+    answered = subjects.parse_tag(mail.parsed.subject, extracted.seat.code)
+    return any(_confirms_held(one, answered) for one in extracted.parsed_orders.orders)
 
 
-def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: Circumstances, answer: Answer) -> None:
-    confirmations = [one for one in reading.orders if _confirms_held(one, circumstances.answered)]
+def _take_orders(
+    referee: Referee, seat: Seat, parsed_orders: ParsedOrders, circumstances: Circumstances, answer: Receipt
+) -> None:
+    confirmations = [one for one in parsed_orders.orders if _confirms_held(one, circumstances.answered)]
     for one in confirmations:
         if refusal := _confirm(referee, seat, one, circumstances, answer):
             answer.fail(refusal)
-    rest = reading.model_copy(update={"orders": [one for one in reading.orders if one not in confirmations]})
+    rest = parsed_orders.model_copy(
+        update={"orders": [one for one in parsed_orders.orders if one not in confirmations]}
+    )
 
     held: list[Group] = []
     reasons: list[Note] = []
@@ -61,9 +65,9 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: 
     # Only a confirmation is read while a deadline that has passed waits for one.
     timed = deadlines.running_deadlines(referee) if confirmations else []
     after_deadline = any(
-        row.due < circumstances.arrived and deadlines.notices_left_at(row, wait) for row, wait in timed
+        row.due < circumstances.arrived and deadlines.notices_sent_at(row, wait) for row, wait in timed
     )
-    for group in sound_groups(referee, seat.player, rest, answer) if seat.status == "active" else ():
+    for group in readable_groups(referee, seat.player, rest, answer) if seat.status == "active" else ():
         first = group.orders[0]
         late = why_late(referee, seat, group, circumstances)
         doubts = [] if first.word in QUESTIONS else [*filter(None, [late]), *circumstances.doubts]
@@ -90,12 +94,12 @@ def _take_orders(referee: Referee, seat: Seat, reading: Reading, circumstances: 
             reasons.append(note("late_counts_from_now"))
         is_held = held_orders.hold(referee, seat, held, reasons, circumstances.arrived, answer, on_time=not lateness)
         if lateness and not is_held:
-            answer.failures.insert(0, Failure("", lateness))
+            answer.failures.insert(0, RefusedLine("", lateness))
     referee.play(Proceed())
 
 
 def _confirm(
-    referee: Referee, seat: Seat, given: Order, circumstances: Circumstances, answer: Answer
+    referee: Referee, seat: Seat, given: Order, circumstances: Circumstances, answer: Receipt
 ) -> Refusal | None:
     if circumstances.doubts:
         return Refusal(note("confirm_by_reply"), given.line)
@@ -105,16 +109,16 @@ def _confirm(
         group
         for held in held_orders.open_for(seat)
         if held.id == int(numbered.values[0])
-        for group in thawed(held.orders)
+        for group in groups_from_json(held.orders)
     )
     if any(is_stale(referee, seat, group, circumstances.answered_mail) for group in groups):
         return Refusal(note("held_new_question"), given.line, [(order("CONFIRM", *numbered.values),)])
-    return obey(referee, seat, [numbered], answer)
+    return execute_orders(referee, seat, [numbered], answer)
 
 
-def _try(referee: Referee, seat: Seat, group: Group, arrived: datetime, answer: Answer) -> list[Note]:
+def _try(referee: Referee, seat: Seat, group: Group, arrived: datetime, answer: Receipt) -> list[Note]:
     """Carries out a group. Returns the reason to ask first, if that turns out to be needed."""
-    refusal = obey(referee, seat, group.orders, answer)
+    refusal = execute_orders(referee, seat, group.orders, answer)
     if refusal and refusal.kind == "doubtful":
         return [refusal.why]
     if refusal:
@@ -126,32 +130,34 @@ def _try(referee: Referee, seat: Seat, group: Group, arrived: datetime, answer: 
     return []
 
 
-def _confirms_held(given: Order, answered: subjects.Answered) -> bool:
+def _confirms_held(given: Order, answered: subjects.SubjectTag) -> bool:
     return given.word == "CONFIRM" and bool(given.values or answered.held)
 
 
-def _take_message(referee: Referee, mail: Correspondence, writing: Writing, answer: Answer) -> bool:
+def _take_message(referee: Referee, mail: InboundMail, extracted: ExtractedOrders, answer: Receipt) -> bool:
     """A mail with no orders goes to the GM. Returns whether its sender needs an answer."""
-    seat = writing.seat
+    seat = extracted.seat
     # A line that is nearly an order may be a sealed move, which is not for the GM's eyes.
     nearly_orders = {
-        problem.line for problem in writing.reading.problems if problem.words or problem.why.kind == "keyword_missing"
+        problem.line
+        for problem in extracted.parsed_orders.problems
+        if problem.words or problem.why.kind == "keyword_missing"
     }
-    lines = [line.strip() for line in writing.text.splitlines()]
+    lines = [line.strip() for line in extracted.text.splitlines()]
     text = " ".join(line for line in lines if line and line not in nearly_orders)
-    is_first = mail.writings[0].seat.id == seat.id
+    is_first = mail.extractions[0].seat.id == seat.id
     if text and seat.player and is_first:
         said = subjects.without_codes(text)[:LONGEST_MESSAGE]
-        what = note("message_from_player", player=seat.player, address=mail.letter.sender, text=said)
+        what = note("message_from_player", player=seat.player, address=mail.parsed.sender, text=said)
         incidents.tell_gms(referee.club, referee.campaign, note("subject_message", player=seat.player), what)
         answer.said.append(note("message_passed_on"))
     owes = any(seat.player in wait.owed_by for wait in referee.waits)
     waiting = held_orders.confirmations(referee, seat)
     if waiting:
-        answer.failures.append(Failure("", note("still_held"), waiting))
+        answer.failures.append(RefusedLine("", note("still_held"), waiting))
     if not (owes or waiting or nearly_orders or seat.player is None) or not mail.registered_address(seat):
         return False
-    answer.failures.append(Failure("", note("no_orders_found")))
-    answer.ignored = writing.reading.problems
+    answer.failures.append(RefusedLine("", note("no_orders_found")))
+    answer.ignored = extracted.parsed_orders.problems
     answer.wants_help = True
     return True

@@ -5,54 +5,56 @@ from dataclasses import replace
 from typing import Any
 
 from pbm.engine.orders import Order
-from pbm.engine.parsing.order_text import Group, Reading, groups_of, read_orders
+from pbm.engine.parsing.order_text import Group, ParsedOrders, groups_of, parse_orders
 from pbm.engine.protocol import GM, Game, Option, Viewer
-from pbm.engine.text import fold, phrase
-from pbm.worker.campaign.receipt import Answer, Failure
+from pbm.engine.text import fold, folded_words
+from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime.shared_words import is_shared, specs_of
 
 _MOST_CHOICES = 4
 
 
-def read_strictly(referee: Referee, speaker: Viewer, text: str) -> Reading:
+def read_strictly(referee: Referee, speaker: Viewer, text: str) -> ParsedOrders:
     """For text that holds no chat, such as a terminal's: a doubtful line is a mistake."""
-    reading = read_orders(text, referee.grammar(speaker))
-    reading.problems = [problem.model_copy(update={"kind": "unreadable"}) for problem in reading.problems]
-    return reading
+    parsed_orders = parse_orders(text, referee.grammar(speaker))
+    parsed_orders.problems = [problem.model_copy(update={"kind": "unreadable"}) for problem in parsed_orders.problems]
+    return parsed_orders
 
 
-def sound_groups(referee: Referee, speaker: Viewer, reading: Reading, answer: Answer) -> list[Group]:
+def readable_groups(referee: Referee, speaker: Viewer, parsed_orders: ParsedOrders, answer: Receipt) -> list[Group]:
     """The groups in which every line could be read. The rest go into the answer."""
-    groups = list(groups_in(referee.game, speaker, reading))
+    groups = list(groups_in(referee.game, speaker, parsed_orders))
     fatal = {problem.line: group for group in groups for problem in group.problems}
-    for problem in reading.problems:
+    for problem in parsed_orders.problems:
         if group := fatal.get(problem.line):
             choices = _nearest_options(referee, speaker, group) if problem is group.problems[-1] else []
-            answer.failures.append(Failure(problem.line, problem.why, choices))
+            answer.failures.append(RefusedLine(problem.line, problem.why, choices))
         elif problem.kind != "doubtful":
-            answer.failures.append(Failure(problem.line, problem.why))
+            answer.failures.append(RefusedLine(problem.line, problem.why))
         else:
             answer.ignored.append(problem)
     answer.not_applied += [one for group in groups if group.problems for one in group.orders]
     return [group for group in groups if not group.problems]
 
 
-def groups_in(game: Game[Any], speaker: Viewer, reading: Reading) -> Iterator[Group]:
+def groups_in(game: Game[Any], speaker: Viewer, parsed_orders: ParsedOrders) -> Iterator[Group]:
     """Each of the GM's lines stands alone, in the order written."""
     if speaker is GM:
-        yield from (Group(one.word, [one]) for one in reading.orders)
+        yield from (Group(one.word, [one]) for one in parsed_orders.orders)
         return
-    at = next((n for n, one in enumerate(reading.orders) if one.word == "STANDING" and not one.values), None)
-    standing = [] if at is None else [one for one in reading.orders[at:] if not is_shared(one.word, gm=False)]
-    rest = reading.model_copy(update={"orders": [one for one in reading.orders if all(one is not s for s in standing)]})
+    at = next((n for n, one in enumerate(parsed_orders.orders) if one.word == "STANDING" and not one.values), None)
+    standing = [] if at is None else [one for one in parsed_orders.orders[at:] if not is_shared(one.word, gm=False)]
+    rest = parsed_orders.model_copy(
+        update={"orders": [one for one in parsed_orders.orders if all(one is not s for s in standing)]}
+    )
     own = {spec.word: spec for spec in game.orders if spec.open_to(gm=False)}
     specs = [own.get(spec.word, spec) for spec in specs_of(game) if spec.open_to(gm=False)]
     for group in groups_of(rest, specs):
         if group.name == "STANDING" and at is not None:
             # The game's orders after that word are for later. A line that failed may have been one of them.
-            failed = [problem for problem in reading.problems if problem.words]
-            yield replace(group, orders=[reading.orders[at], *standing], problems=failed)
+            failed = [problem for problem in parsed_orders.problems if problem.words]
+            yield replace(group, orders=[parsed_orders.orders[at], *standing], problems=failed)
         else:
             yield group
 
@@ -76,18 +78,18 @@ def keep_last_version(game: Game[Any], group: Group) -> str:
     return repeated
 
 
-def frozen(groups: Sequence[Group]) -> list[dict[str, Any]]:
+def groups_to_json(groups: Sequence[Group]) -> list[dict[str, Any]]:
     return [{"group": group.name, "orders": [one.model_dump() for one in group.orders]} for group in groups]
 
 
-def thawed(stored: Sequence[dict[str, Any]]) -> list[Group]:
+def groups_from_json(stored: Sequence[dict[str, Any]]) -> list[Group]:
     return [Group(group["group"], [Order.model_validate(one) for one in group["orders"]]) for group in stored]
 
 
 def _nearest_options(referee: Referee, speaker: Viewer, group: Group) -> list[Option]:
     """The legal orders of this group that share the most with what could be read of it."""
     words = {spec.word for spec in referee.game.orders if (spec.group or spec.word) == group.name}
-    typed = {word for problem in group.problems for word in phrase(problem.line)}
+    typed = {word for problem in group.problems for word in folded_words(problem.line)}
     typed |= {fold(value) for one in group.orders for value in one.values}
     options = [option for option in referee.game.options(referee.state, speaker or "") if option[0].word in words]
     options.sort(key=lambda option: -sum(fold(value) in typed for one in option for value in one.values))

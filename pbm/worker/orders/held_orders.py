@@ -10,21 +10,21 @@ from pbm.engine.orders import order
 from pbm.engine.parsing.order_text import Group
 from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
 from pbm.store.models import Held, Seat
-from pbm.worker.campaign.receipt import Answer, Question
+from pbm.worker.campaign.receipt import ConfirmationRequest, Receipt
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.grouping import frozen, thawed
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.grouping import groups_from_json, groups_to_json
+from pbm.worker.orders.request import OrderRequest
 from pbm.worker.runtime.shared_words import is_shared
 
 
-def rehearse(
-    referee: Referee, seat: Seat, groups: Sequence[Group], answer: Answer
+def dry_run(
+    referee: Referee, seat: Seat, groups: Sequence[Group], answer: Receipt
 ) -> tuple[list[Group], list[Step[Any]]]:
     """The groups that would stand, and the game's steps for them. Those that would not go into the answer."""
     state, kept, steps = referee.state, [], []
     for group in groups:
         if not is_shared(group.orders[0].word, gm=seat.player is GM):
-            step = referee.rehearse(state, Orders(seat.player, group.orders, confirmed=True))
+            step = referee.dry_run(state, Orders(seat.player, group.orders, confirmed=True))
             if isinstance(step, Refusal):
                 answer.fail(step, group.orders)
                 continue
@@ -40,11 +40,11 @@ def hold(
     groups: Sequence[Group],
     reasons: list[Note],
     arrived: datetime,
-    answer: Answer,
+    answer: Receipt,
     on_time: bool,
 ) -> bool:
     """Returns whether any would stand. Only those are held: nobody confirms an order just to see it refused."""
-    kept, _ = rehearse(referee, seat, groups, answer)
+    kept, _ = dry_run(referee, seat, groups, answer)
     if not kept:
         return False
     held = Held.create(
@@ -54,28 +54,28 @@ def hold(
         arrived_at=arrived,
         asked_at=referee.club.now,
         on_time=on_time,
-        orders=frozen(kept),
+        orders=groups_to_json(kept),
     )
-    answer.question = Question(held.id, [one for group in kept for one in group.orders], reasons)
+    answer.question = ConfirmationRequest(held.id, [one for group in kept for one in group.orders], reasons)
     return True
 
 
-def release(act: Act, held: Held) -> None:
+def release(request: OrderRequest, held: Held) -> None:
     """Carries out a held order, as `act`'s seat and into its answer."""
-    campaign = act.referee.campaign
+    campaign = request.referee.campaign
     if held.status != "open":
         raise Refusal(note(f"held_already_{held.status}"))
-    if held.turn != campaign.turn or (act.seat.player is GM and held.step != campaign.step):
+    if held.turn != campaign.turn or (request.seat.player is GM and held.step != campaign.step):
         raise Refusal(note("held_expired", turn=held.turn))
     held.status = "confirmed"
     held.save()
-    for group in thawed(held.orders):
-        if refusal := act.obey(replace(act, orders=group.orders, confirmed=True)):
-            act.answer.fail(refusal, group.orders)
+    for group in groups_from_json(held.orders):
+        if refusal := request.execute(replace(request, orders=group.orders, confirmed=True)):
+            request.answer.fail(refusal, group.orders)
         else:
-            cancel_older(act.referee, act.seat, group, held.arrived_at)
-    act.seat.ordered_at = max(held.arrived_at, act.seat.ordered_at or held.arrived_at)
-    act.seat.save()
+            cancel_older(request.referee, request.seat, group, held.arrived_at)
+    request.seat.ordered_at = max(held.arrived_at, request.seat.ordered_at or held.arrived_at)
+    request.seat.save()
 
 
 def cancel_older(referee: Referee, seat: Seat, newer: Group, than: datetime) -> None:
@@ -86,7 +86,7 @@ def cancel_older(referee: Referee, seat: Seat, newer: Group, than: datetime) -> 
         return group.name, {value for value in group.orders[0].values[:1] if value in names}
 
     for held in open_for(seat):
-        remaining = frozen([kept for kept in thawed(held.orders) if matter(kept) != matter(newer)])
+        remaining = groups_to_json([kept for kept in groups_from_json(held.orders) if matter(kept) != matter(newer)])
         if held.arrived_at <= than and len(remaining) < len(held.orders):
             held.orders = remaining
             held.status = "open" if remaining else "cancelled"

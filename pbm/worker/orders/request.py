@@ -7,19 +7,19 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Input, Refusal
 from pbm.store.models import Seat
-from pbm.worker.campaign.receipt import Answer
+from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 
 
 @dataclass(frozen=True)
-class Act:
+class OrderRequest:
     """`by_gm` marks a player's orders that the GM enters or approves. `obey` carries out a further act."""
 
     referee: Referee
     seat: Seat
     orders: Sequence[Order]
-    answer: Answer
-    obey: Callable[["Act"], Refusal | None]
+    answer: Receipt
+    execute: Callable[["OrderRequest"], Refusal | None]
     confirmed: bool = False
     by_gm: bool = False
 

@@ -7,10 +7,10 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import Orders, Refusal, Step, Wait
 from pbm.worker.campaign.deadlines import is_away
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.grouping import thawed
+from pbm.worker.orders.grouping import groups_from_json
 
 
-def stand_in_for_the_silent(referee: Referee, waits: Sequence[Wait]) -> None:
+def run_standing_orders(referee: Referee, waits: Sequence[Wait]) -> None:
     for given, outcome in standing_orders(referee, waits):
         if isinstance(outcome, Refusal):
             referee.tell(note("standing_failed", orders=given.orders, why=outcome.why), given.speaker)
@@ -31,9 +31,9 @@ def standing_orders(referee: Referee, waits: Sequence[Wait]) -> Iterator[tuple[O
         for seat in [seat for seat in referee.seats if seat.player in wait.owed_by and seat.standing]:
             offered = {one.word for option in referee.game.options(state, seat.player or "") for one in option}
             groups_offered = {spec.group or spec.word for spec in referee.game.orders if spec.word in offered}
-            for group in thawed(seat.standing):
+            for group in groups_from_json(seat.standing):
                 given = Orders(seat.player, group.orders, confirmed=True)
-                step = referee.rehearse(state, given)
+                step = referee.dry_run(state, given)
                 if isinstance(step, Refusal):
                     if group.name in groups_offered:
                         yield given, step

@@ -12,7 +12,7 @@ from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.contexts import common_context
 
 
-class Documents:
+class Attachments:
     """Stores each document once for each language, however many mails carry it."""
 
     def __init__(self, referee: Referee) -> None:

@@ -47,7 +47,7 @@ def _options(referee: Referee, seat: Seat) -> list[list[View]]:
     try:
         options = referee.game.options(referee.state, seat.player)
     except Exception as error:
-        what = note("trouble_mail_part", part=note("the_buttons"), why=incidents.described(error))
+        what = note("trouble_mail_part", part=note("the_buttons"), why=incidents.describe_error(error))
         incidents.report(referee.club, key, what, referee.campaign)
         return []
     incidents.clear(key)
@@ -55,7 +55,7 @@ def _options(referee: Referee, seat: Seat) -> list[list[View]]:
     return [[one.model_dump(mode="json", exclude_defaults=True) for one in option] for option in listed]
 
 
-def brief(referee: Referee, seat: Seat, fresh: Sequence[Note]) -> list[Any]:
+def take_news(referee: Referee, seat: Seat, fresh: Sequence[Note]) -> list[Any]:
     """The news for a mail that is about to be queued. A GM gets what has piled up, and is shown every decision."""
     if seat.player is not GM:
         return list(fresh)

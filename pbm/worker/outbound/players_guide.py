@@ -12,7 +12,7 @@ from pbm.club.settings import ClubSettings
 from pbm.club.timing import Weekly, parse_deadline, parse_night
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Document, Game
-from pbm.worker.campaign.receipt import Answer
+from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime.shared_words import is_shared
 
@@ -34,7 +34,7 @@ def send_to_everybody(referee: Referee) -> None:
             attach_guide(referee, answer)
 
 
-def attach_guide(referee: Referee, answer: Answer) -> None:
+def attach_guide(referee: Referee, answer: Receipt) -> None:
     guide = _guide_of(referee)
     # Newcomers who come together get the very same document, which is then made once.
     others = (document for reply in referee.replies.values() for document in reply.answer.documents)

@@ -5,10 +5,10 @@ from pbm.engine.protocol import GM, Report, View
 from pbm.store import journal
 from pbm.store.models import Outgoing, Seat
 from pbm.worker.campaign import deadlines
-from pbm.worker.campaign.receipt import Answer, Reply
+from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.outbound.attachments import Documents
-from pbm.worker.outbound.contexts import MOST_NEWS, brief, commitments, common_context, keep_for_next_mail
+from pbm.worker.outbound.attachments import Attachments
+from pbm.worker.outbound.contexts import MOST_NEWS, commitments, common_context, keep_for_next_mail, take_news
 from pbm.worker.runtime.outbox import (
     MOST_REPLIES,
     RECEIPT,
@@ -21,13 +21,13 @@ from pbm.worker.runtime.outbox import (
 from pbm.worker.runtime.subjects import tag
 
 
-def publish(referee: Referee) -> dict[int, View]:
+def queue_pending_mail(referee: Referee) -> dict[int, View]:
     """Each reader gets their answer and reports, or else one mail of news if there is any.
 
     A GM's routine news waits for their next mail. Returns each answer's context by seat, for the keyboard to print.
     """
-    opened = deadlines.follow_waits(referee)
-    documents = Documents(referee)
+    opened = deadlines.sync_with_waits(referee)
+    documents = Attachments(referee)
     answers = {}
     has_more_than_replies = bool(referee.happenings or referee.reports or opened)
     for seat in (seat for seat in referee.seats if has_more_than_replies or seat.id in referee.replies):
@@ -36,7 +36,7 @@ def publish(referee: Referee) -> dict[int, View]:
         newly_owed = [row for row, wait in opened if seat.player in wait.owed_by]
         mail = None
         if (reply := referee.replies.get(seat.id)) and reply.recipient:
-            answers[seat.id] = _receipt_context(referee, seat, reply.answer, brief(referee, seat, news))
+            answers[seat.id] = _receipt_context(referee, seat, reply.answer, take_news(referee, seat, news))
             answers[seat.id]["is_notice"] = bool(newly_owed and not reports)
             attached = [documents.stored(document, seat) for document in reply.answer.documents]
             mail, news = _queue_receipt(referee, reply, answers[seat.id], attached), []
@@ -45,11 +45,15 @@ def publish(referee: Referee) -> dict[int, View]:
         dice_files = documents.dice_files
         for report in reports:
             attached = [*(documents.stored(document, seat) for document in report.documents), *dice_files]
-            mail, news, dice_files = _queue_report(referee, seat, report, brief(referee, seat, news), attached), [], []
+            mail, news, dice_files = (
+                _queue_report(referee, seat, report, take_news(referee, seat, news), attached),
+                [],
+                [],
+            )
         if news and seat.player is GM and not referee.gm_must_hear:
             keep_for_next_mail(referee, seat, news)
         elif news or (newly_owed and not mail):
-            context = {**common_context(referee, seat), "news": brief(referee, seat, news)}
+            context = {**common_context(referee, seat), "news": take_news(referee, seat, news)}
             subject = note(SUBJECT_OWED if context["owed"] else SUBJECT_NEWS)
             mail = queue(referee.club, referee.campaign, seat, subject, "mail/news.txt", context)
         for row in newly_owed if mail else ():
@@ -60,7 +64,7 @@ def publish(referee: Referee) -> dict[int, View]:
     return answers
 
 
-def _receipt_context(referee: Referee, seat: Seat, answer: Answer, news: list[Note]) -> View:
+def _receipt_context(referee: Referee, seat: Seat, answer: Receipt, news: list[Note]) -> View:
     needs_view = answer.failures or answer.question or answer.wants_position or answer.wants_help
     return {
         **common_context(referee, seat, with_options=answer.wants_position),

@@ -9,12 +9,12 @@ from datetime import datetime
 from pathlib import Path
 
 from pbm.club.settings import SETTINGS_FILE, ClubSettings, read_settings
-from pbm.engine.notes import Fault, Refused, note
+from pbm.engine.notes import CommandError, Fault, note
 from pbm.engine.protocol import FINISHED
 from pbm.store import journal
 from pbm.store.database import BACKUPS, DATABASE_FILE, OWNER_ONLY, copy_database, opened, transaction
-from pbm.store.models import Campaign, Outgoing, Trouble
-from pbm.worker.runtime.idle import end_rest
+from pbm.store.models import Campaign, Incident, Outgoing
+from pbm.worker.runtime.idle import clear_idle
 from pbm.worker.runtime.open_club import OUTPUTS, Club, clock
 
 _EDITED_FOLDERS = ("campaigns", "templates", "mailbox_rules")
@@ -25,7 +25,7 @@ def back_up(home: Path, archive: Path, with_outputs: bool = True) -> None:
     settings = read_settings(home)
     folders = (*_EDITED_FOLDERS, OUTPUTS) if with_outputs else _EDITED_FOLDERS
     if archive.exists() and not zipfile.is_zipfile(archive):
-        raise Refused(note("file_exists", file=str(archive)))
+        raise CommandError(note("file_exists", file=str(archive)))
     with tempfile.TemporaryDirectory(dir=archive.parent, prefix=".pbm-") as scratch:
         whole, copy = Path(scratch, "archive"), Path(scratch, DATABASE_FILE)
         whole.touch(OWNER_ONLY)
@@ -50,14 +50,14 @@ def back_up_before_rewind(club: Club) -> str:
 def restore(home: Path, archive: Path, now: datetime | None = None) -> list[str]:
     """Returns the campaigns that now wait, paused, for their GM."""
     if home.exists() and any(path.resolve() != archive.resolve() for path in home.iterdir()):
-        raise Refused(note("restore_needs_empty_folder", folder=str(home)))
+        raise CommandError(note("restore_needs_empty_folder", folder=str(home)))
     with tempfile.TemporaryDirectory() as scratch:
         try:
             with zipfile.ZipFile(archive) as packed:
                 packed.getinfo(SETTINGS_FILE)
                 packed.extractall(scratch)
         except (zipfile.BadZipFile, zlib.error, KeyError, EOFError):
-            raise Refused(Fault(file=str(archive), what=note("not_a_backup"))) from None
+            raise CommandError(Fault(file=str(archive), what=note("not_a_backup"))) from None
         with opened(Path(scratch, DATABASE_FILE)), transaction():
             paused = _pause_everything(now or clock())
         Path(scratch, DATABASE_FILE).chmod(OWNER_ONLY)
@@ -81,8 +81,8 @@ def _files(home: Path, settings: ClubSettings, folders: tuple[str, ...]) -> Iter
 def _pause_everything(now: datetime) -> list[str]:
     # What was waiting then has left since, and any seed may have been published since.
     Outgoing.update(status="dropped").where(Outgoing.status == "queued").execute()
-    Trouble.delete().execute()
-    end_rest()
+    Incident.delete().execute()
+    clear_idle()
     running = list(Campaign.select().where(Campaign.phase != FINISHED))
     for campaign in running:
         campaign.paused_at = campaign.restored_at = now

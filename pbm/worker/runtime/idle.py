@@ -15,15 +15,15 @@ _WORK_WAITS = """SELECT 1 FROM incoming WHERE status IN ('new', 'replay')
 UNION ALL SELECT 1 FROM outgoing WHERE status = 'queued' AND next_try_at <= ? LIMIT 1"""
 
 
-def begin_rest(settings: ClubSettings, until: datetime) -> None:
+def mark_idle(settings: ClubSettings, until: datetime) -> None:
     Marker.create(key=_key(settings), value=until)
 
 
-def is_resting(settings: ClubSettings, now: datetime) -> bool:
+def is_idle(settings: ClubSettings, now: datetime) -> bool:
     return bool(Marker.where("key = ? AND value > ?", _key(settings), now)) and not run(_WORK_WAITS, now).fetchall()
 
 
-def end_rest() -> None:
+def clear_idle() -> None:
     run("DELETE FROM marker WHERE key LIKE ?", f"{_PREFIX}%")
 
 

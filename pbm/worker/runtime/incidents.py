@@ -7,10 +7,10 @@ from datetime import timedelta
 
 from peewee import OperationalError
 
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import CommandError, Note, note
 from pbm.mail.transport.base import ServerDown
 from pbm.store.database import transaction
-from pbm.store.models import Campaign, Outgoing, Seat, Trouble
+from pbm.store.models import Campaign, Incident, Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import NOTE, queue
@@ -27,12 +27,12 @@ def report(
     """Tells the GM once the trouble has lasted `quiet_for`; never, if that is None."""
     club.faults.append(what)
     with transaction():
-        trouble, _ = Trouble.get_or_create(key=key, defaults={"campaign": campaign, "what": what, "since": club.now})
-        trouble.what = what
-        if not trouble.told and quiet_for is not None and club.now - trouble.since >= quiet_for:
-            trouble.told = True
+        incident, _ = Incident.get_or_create(key=key, defaults={"campaign": campaign, "what": what, "since": club.now})
+        incident.what = what
+        if not incident.told and quiet_for is not None and club.now - incident.since >= quiet_for:
+            incident.told = True
             tell_gms(club, campaign, note("subject_trouble"), what)
-        trouble.save()
+        incident.save()
 
 
 def report_on_mail(club: Club, key: str, what: Note, mail: Outgoing) -> None:
@@ -42,7 +42,7 @@ def report_on_mail(club: Club, key: str, what: Note, mail: Outgoing) -> None:
 
 def clear(key: str) -> None:
     if exists(key):
-        Trouble.delete_by_id(key)
+        Incident.delete_by_id(key)
 
 
 def exists(key: str) -> bool:
@@ -79,7 +79,7 @@ def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -
 
 
 @contextmanager
-def contained(on_failure: Callable[[Note], None]) -> Iterator[None]:
+def isolated(on_failure: Callable[[Note], None]) -> Iterator[None]:
     """A failure inside it is rolled back alone, and stops nothing else. A failing database stops everything."""
     try:
         with transaction():
@@ -87,21 +87,21 @@ def contained(on_failure: Callable[[Note], None]) -> Iterator[None]:
     except (OperationalError, sqlite3.OperationalError):
         raise
     except Exception as error:
-        on_failure(described(error))
+        on_failure(describe_error(error))
 
 
-def why_down(error: ServerDown | Refused) -> Note:
-    if isinstance(error, Refused):
-        return described(error)
-    if isinstance(error.__cause__, Refused):
+def why_down(error: ServerDown | CommandError) -> Note:
+    if isinstance(error, CommandError):
+        return describe_error(error)
+    if isinstance(error.__cause__, CommandError):
         # There was no password to try.
-        return described(error.__cause__)
+        return describe_error(error.__cause__)
     return note(f"server_{error.reason}", detail=error.detail)
 
 
-def described(error: Exception) -> Note:
+def describe_error(error: Exception) -> Note:
     """Only the kind of error and where it arose: its message could quote a sealed order."""
-    if isinstance(error, Refused):
+    if isinstance(error, CommandError):
         said = [r if isinstance(r, Note) else r.as_note() for r in error.reasons]
         return note("sentences", sentences=said)
     trace = error.__traceback__

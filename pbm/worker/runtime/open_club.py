@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 
 from pbm import shipped
 from pbm.club.settings import ClubSettings, ServerSettings, read_settings
-from pbm.engine.notes import Fault, Note, Refused, note
+from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.mail.quoting.markers import QuoteMarkers
 from pbm.mail.rule_files import Built, RulesError
 from pbm.mail.transport.base import Inbox, Sender, Server
@@ -22,13 +22,13 @@ from pbm.mail.transport.imap import ImapInbox
 from pbm.mail.transport.maildir import MaildirInbox, MaildirSender
 from pbm.mail.triage import Triage
 from pbm.store.database import DATABASE_FILE, opened
-from pbm.worker.runtime.idle import end_rest
+from pbm.worker.runtime.idle import clear_idle
 
 if TYPE_CHECKING:
     from pbm.engine.parsing.line_parser import Grammar
     from pbm.engine.parsing.vocabulary import Vocabulary
     from pbm.engine.protocol import Game
-    from pbm.mail.parsing.parsed_mail import Letter
+    from pbm.mail.parsing.parsed_mail import ParsedMail
     from pbm.store.states import Remembered
 
 LOCK_FILE = "pbm.lock"
@@ -37,7 +37,7 @@ _IMAP_PORTS = {"tls": 993, "starttls": 143, "none": 143}
 _SMTP_PORTS = {"tls": 465, "starttls": 587, "none": 25}
 
 
-class Busy(Refused):
+class Busy(CommandError):
     """Another process holds the club's lock."""
 
 
@@ -50,7 +50,7 @@ def clock() -> datetime:
     except ValueError:
         moment = None
     if moment is None or moment.tzinfo is None:
-        raise Refused(note("pbm_now_wrong", value=text))
+        raise CommandError(note("pbm_now_wrong", value=text))
     return moment.astimezone(UTC)
 
 
@@ -80,7 +80,7 @@ class Club:
         self.faults: list[Note] = []
         self.states: dict[int, Remembered] = {}
         self.grammars: dict[tuple[int, bool], Grammar] = {}
-        self.letters: dict[tuple[bytes, bool, str], Letter] = {}
+        self.parsed_mails: dict[tuple[bytes, bool, str], ParsedMail] = {}
         self._vocabularies: dict[str, Vocabulary] = {}
         # A fault in the club's own rules stops every command. The shipped ones can wait until there is mail.
         if (home / "mailbox_rules").exists():
@@ -98,7 +98,7 @@ class Club:
         try:
             return load([self.home / "mailbox_rules", shipped.MAILBOX_RULES])
         except RulesError as error:
-            raise Refused(Fault(file=str(error.file), what=note("file_unreadable", detail=error.detail))) from None
+            raise CommandError(Fault(file=str(error.file), what=note("file_unreadable", detail=error.detail))) from None
 
     def vocabulary(self, game: "Game[Any]") -> "Vocabulary":
         if game.name not in self._vocabularies:
@@ -132,7 +132,7 @@ class Club:
 
 
 @contextmanager
-def looking_at(home: Path) -> Iterator[Club]:
+def open_readonly(home: Path) -> Iterator[Club]:
     """The club, for a command that changes nothing."""
     club = Club(home, read_settings(home), clock())
     with opened(home / DATABASE_FILE, create=False):
@@ -140,8 +140,8 @@ def looking_at(home: Path) -> Iterator[Club]:
 
 
 @contextmanager
-def working_on(
-    home: Path, now: datetime | None = None, patience: float = 300, may_rest: bool = False
+def open_locked(
+    home: Path, now: datetime | None = None, timeout: float = 300, may_idle: bool = False
 ) -> Iterator[Club]:
     """The club, under its lock. Any command but the tick may change what the next tick has to do."""
     from filelock import FileLock, Timeout
@@ -149,15 +149,15 @@ def working_on(
     settings = read_settings(home)
     lock = FileLock(home / LOCK_FILE)
     try:
-        lock.acquire(timeout=patience)
+        lock.acquire(timeout=timeout)
     except Timeout:
         raise Busy(note("club_busy")) from None
     try:
         # The clock is read under the lock, or it could be behind that of the command that held it.
         club = Club(home, settings, now or clock())
         with opened(home / DATABASE_FILE):
-            if not may_rest:
-                end_rest()
+            if not may_idle:
+                clear_idle()
             yield club
     finally:
         lock.release()

@@ -64,9 +64,9 @@ def queue(
 def thread_of(mail: Outgoing) -> str:
     """The id of the first mail that this reader got in the same turn, if there was one before."""
     earlier = "SELECT message_id, tag FROM outgoing WHERE seat_id = ? AND id < ? AND status = 'sent' ORDER BY id DESC"
-    turn, first = subjects.answered(mail.tag).turn, ""
+    turn, first = subjects.parse_tag(mail.tag).turn, ""
     for message_id, tag in run(f"{earlier} LIMIT ?", mail.seat_id, mail.id, _LONGEST_THREAD).fetchall():
-        if subjects.answered(tag).turn != turn:
+        if subjects.parse_tag(tag).turn != turn:
             break
         first = message_id
     return first

@@ -16,7 +16,7 @@ from pbm.worker.runtime.open_club import template_folders
 from pbm.worker.runtime.shared_words import specs_of
 
 
-class Voice:
+class Renderer:
     """With no `home`, only the shipped files are used."""
 
     def __init__(self, home: Path | None, game: Game[Any] | None, language: str, zone: str = "UTC") -> None:

@@ -14,7 +14,7 @@ _MOST_CODES = 20
 
 
 @dataclass(frozen=True)
-class Answered:
+class SubjectTag:
     """The mail that a reply answers, as far as its subject says."""
 
     turn: int | None = None
@@ -44,9 +44,9 @@ def codes_in(subject: str) -> list[str]:
     return [code.upper() for code in _WORD_OF_CODE_LENGTH.findall(subject)[:_MOST_CODES]]
 
 
-def answered(subject: str, code: str = r"\w+") -> Answered:
+def parse_tag(subject: str, code: str = r"\w+") -> SubjectTag:
     found = re.search(rf"(\d{{1,6}})\.(\d{{1,6}})\s*#\s*{code}(?:\s*/(\d{{1,9}}))?", subject, re.IGNORECASE)
-    return Answered(int(found[1]), int(found[2]), int(found[3]) if found[3] else None) if found else Answered()
+    return SubjectTag(int(found[1]), int(found[2]), int(found[3]) if found[3] else None) if found else SubjectTag()
 
 
 def without_codes(text: str) -> str:

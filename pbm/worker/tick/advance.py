@@ -11,10 +11,10 @@ from pbm.store.models import Campaign, Deadline, Incoming
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.applicant import answer_applicant, seat_applicant
-from pbm.worker.inbound.extract_orders import Writing
-from pbm.worker.inbound.inbound_mail import Correspondence
+from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.inbound.lateness import turn_answered
-from pbm.worker.inbound.process_mail import answer_mail, confirms_held_order
+from pbm.worker.inbound.process_mail import confirms_held_order, process_mail
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import NOTE, queue
@@ -32,7 +32,7 @@ def advance(club: Club) -> None:
     was_down = incidents.exists(incidents.INBOX)
     with transaction():
         for campaign in _with_deadlines():
-            with incidents.contained(partial(incidents.campaign_failed, club, campaign)):
+            with incidents.isolated(partial(incidents.campaign_failed, club, campaign)):
                 move_unfair_deadlines(Referee(club, campaign), was_down)
         incidents.clear(incidents.INBOX)
     waiting = _unread()
@@ -61,10 +61,10 @@ def _with_deadlines() -> list[Campaign]:
 
 def _take_mail(club: Club, incoming: Incoming) -> None:
     raw = bytes(incoming.content)
-    mail = Correspondence(club, raw, incoming.truncated)
+    mail = InboundMail(club, raw, incoming.truncated)
     for campaign_id in {seat.campaign_id for seat in mail.possible_seats}:
         close_due(club, campaign_id, before=incoming.arrived_at)
-    with incidents.contained(partial(_set_aside, club, incoming, mail)):
+    with incidents.isolated(partial(_set_aside, club, incoming, mail)):
         if incoming.rule == BOUNCE:
             for bounced in bounced_mail(raw):
                 incoming.seat = bounced.seat
@@ -76,51 +76,51 @@ def _take_mail(club: Club, incoming: Incoming) -> None:
         incoming.save()
 
 
-def _read(club: Club, incoming: Incoming, mail: Correspondence) -> str:
+def _read(club: Club, incoming: Incoming, mail: InboundMail) -> str:
     """Returns the mail's new status."""
-    writings = [mail.read_as(seat_applicant(club, mail))] if mail.application else mail.writings
-    referees = {one.seat.campaign_id: mail.referee(one.seat.campaign_id) for one in writings}
-    for writing in writings:
-        referee = referees[writing.seat.campaign_id]
-        incoming.seat = writing.seat
-        if _needs_review(referee.campaign, incoming, mail, writing):
+    extractions = [mail.read_as(seat_applicant(club, mail))] if mail.application else mail.extractions
+    referees = {one.seat.campaign_id: mail.referee(one.seat.campaign_id) for one in extractions}
+    for extracted in extractions:
+        referee = referees[extracted.seat.campaign_id]
+        incoming.seat = extracted.seat
+        if _needs_review(referee.campaign, incoming, mail, extracted):
             return "review"
-        if _must_wait(referee, incoming.arrived_at, confirms_held_order(mail, writing)):
+        if _must_wait(referee, incoming.arrived_at, confirms_held_order(mail, extracted)):
             return incoming.status
-    for writing in writings:
-        referee = referees[writing.seat.campaign_id]
-        if writing.seat.status == "applicant":
-            answer_applicant(referee, mail, writing)
+    for extracted in extractions:
+        referee = referees[extracted.seat.campaign_id]
+        if extracted.seat.status == "applicant":
+            answer_applicant(referee, mail, extracted)
         else:
-            answer_mail(referee, mail, writing, incoming.arrived_at)
-        incoming.text = writing.text
-        log.info("%s: took the mail of %s", referee.campaign.name, writing.seat.player or "the GM")
+            process_mail(referee, mail, extracted, incoming.arrived_at)
+        incoming.text = extracted.text
+        log.info("%s: took the mail of %s", referee.campaign.name, extracted.seat.player or "the GM")
     return "done"
 
 
-def _needs_review(campaign: Campaign, incoming: Incoming, mail: Correspondence, writing: Writing) -> bool:
+def _needs_review(campaign: Campaign, incoming: Incoming, mail: InboundMail, extracted: ExtractedOrders) -> bool:
     """After a restore, mail may have been acted on once already. A later phase's waits until play is back there."""
-    if not campaign.restored_at or writing.only_thanks:
+    if not campaign.restored_at or extracted.only_thanks:
         return False
     if incoming.status == "replay":
-        answered = turn_answered(mail, writing.seat)
+        answered = turn_answered(mail, extracted.seat)
         return (answered.turn or 0, answered.step or 0) > (campaign.turn, campaign.step)
-    return writing.seat.player is not GM or incoming.arrived_at <= campaign.restored_at
+    return extracted.seat.player is not GM or incoming.arrived_at <= campaign.restored_at
 
 
 def _must_wait(referee: Referee, arrived: datetime, confirms: bool) -> bool:
     """A mail that came after a deadline is read after that deadline has closed, unless the deadline waits for it."""
     return deadlines.anything_due(referee.campaign.id, arrived) and any(
         (deadlines.closes_at(referee, row, wait) if confirms else row.due) < arrived
-        and deadlines.notices_left_at(row, wait)
+        and deadlines.notices_sent_at(row, wait)
         for row, wait in deadlines.running_deadlines(referee)
     )
 
 
-def _set_aside(club: Club, incoming: Incoming, mail: Correspondence, why: Note) -> None:
+def _set_aside(club: Club, incoming: Incoming, mail: InboundMail, why: Note) -> None:
     with transaction():
         Incoming.update(status="set-aside").where(Incoming.id == incoming.id).execute()
-        what = note("trouble_mail", address=mail.letter.sender, arrived=incoming.arrived_at, why=why)
+        what = note("trouble_mail", address=mail.parsed.sender, arrived=incoming.arrived_at, why=why)
         club.faults.append(what)
         seat = next(iter(mail.possible_seats), None)
         campaign = Campaign.get_by_id(seat.campaign_id) if seat else None

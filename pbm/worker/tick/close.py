@@ -8,8 +8,8 @@ from pbm.engine.protocol import Close, LastTurn, Proceed, Refusal, Wait
 from pbm.store.models import Campaign, Deadline
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.standing_orders import stand_in_for_the_silent
-from pbm.worker.outbound.queue_mail import publish
+from pbm.worker.orders.standing_orders import run_standing_orders
+from pbm.worker.outbound.queue_mail import queue_pending_mail
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
 
@@ -23,7 +23,7 @@ def move_unfair_deadlines(referee: Referee, was_down: bool) -> None:
         if row.due <= now:
             deadlines.postpone(referee, row, wait, "because_server_was_down")
     if referee.happenings:
-        publish(referee)
+        queue_pending_mail(referee)
 
 
 def close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
@@ -37,12 +37,12 @@ def close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
         if campaign.paused_at:
             return
         closed = False
-        with incidents.contained(partial(incidents.campaign_failed, club, campaign)):
+        with incidents.isolated(partial(incidents.campaign_failed, club, campaign)):
             referee = Referee(club, campaign)
             ripe = [
                 (row, wait)
                 for row, wait in deadlines.running_deadlines(referee)
-                if deadlines.notices_left_at(row, wait) and has_come(deadlines.closes_at(referee, row, wait))
+                if deadlines.notices_sent_at(row, wait) and has_come(deadlines.closes_at(referee, row, wait))
             ]
             # What falls due after the end date still closes now, so the open turn must know first that it is the last.
             if campaign.ends_at and has_come(campaign.ends_at):
@@ -51,7 +51,7 @@ def close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
                 _close(referee, *ripe[0])
             else:
                 return
-            publish(referee)
+            queue_pending_mail(referee)
             incidents.clear(incidents.campaign_key(campaign))
             closed = True
         if not closed:
@@ -73,7 +73,7 @@ def _close(referee: Referee, row: Deadline, wait: Wait) -> None:
         if seat.player in wait.owed_by:
             seat.missed_at = row.due
             seat.save()
-    stand_in_for_the_silent(referee, [wait])
+    run_standing_orders(referee, [wait])
     still_open = any(other.id == wait.id for other in referee.waits)
     if isinstance(outcome := referee.play(Close(wait.id) if still_open else Proceed()), Refusal):
         raise outcome

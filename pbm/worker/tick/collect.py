@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from datetime import timedelta
 
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.mail.transport.base import Arrival, FoldersMissing, ServerDown
 from pbm.store.database import transaction
 from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing
@@ -38,7 +38,7 @@ def collect(club: Club) -> bool:
                     if arrival.raw and arrival.arrived >= first.started_at:
                         _sort(club, arrival)
                     run("REPLACE INTO bookmark (key, value) VALUES (?, ?)", *arrival.bookmark)
-    except (ServerDown, Refused) as error:
+    except (ServerDown, CommandError) as error:
         incidents.report(
             club, incidents.INBOX, note("trouble_inbox", why=incidents.why_down(error)), quiet_for=_QUIET_FOR
         )
@@ -89,23 +89,23 @@ def _check_word_files(club: Club) -> None:
 
 def _sort(club: Club, arrival: Arrival) -> None:
     # An idle tick has no use for all that this imports.
-    from pbm.worker.inbound.inbound_mail import Correspondence
+    from pbm.worker.inbound.inbound_mail import InboundMail
 
-    mail = Correspondence(club, arrival.raw, arrival.truncated)
+    mail = InboundMail(club, arrival.raw, arrival.truncated)
     try:
         kind, rule = mail.verdict.kind, mail.verdict.rule
     except Exception:
         # A player's mail is kept, and set aside when its turn comes. Anybody else's is not ours to keep.
         kind, rule = "game" if mail.possible_seats else "other", "unsorted"
     # Other people's mail is not even named in the log.
-    log.info("read a mail: %s, by the rule %s%s", kind, rule, f", from {mail.letter.sender}" if kind == "game" else "")
+    log.info("read a mail: %s, by the rule %s%s", kind, rule, f", from {mail.parsed.sender}" if kind == "game" else "")
     if rule.startswith(BOUNCE) and bounced_mail(arrival.raw):
         rule = BOUNCE
     elif kind != "game":
         return
-    if not Incoming.where("fingerprint = ?", mail.letter.fingerprint):
+    if not Incoming.where("fingerprint = ?", mail.parsed.fingerprint):
         Incoming.create(
-            fingerprint=mail.letter.fingerprint,
+            fingerprint=mail.parsed.fingerprint,
             arrived_at=arrival.arrived,
             content=arrival.raw,
             truncated=arrival.truncated,

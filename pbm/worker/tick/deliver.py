@@ -4,11 +4,11 @@ import logging
 from datetime import timedelta
 from pathlib import PurePath
 
-from pbm.engine.notes import Refused, note
+from pbm.engine.notes import CommandError, note
 from pbm.mail.transport.base import Rejected, Sender, ServerDown
 from pbm.store.database import transaction
 from pbm.store.models import Outgoing
-from pbm.worker.compose.message import Press
+from pbm.worker.compose.message import MessageBuilder
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
 
@@ -21,7 +21,7 @@ _GIVE_UP_AFTER = timedelta(days=3)
 
 def deliver(club: Club) -> None:
     """Sends what is due, and then whatever that gave the GM to hear of."""
-    press = Press(club)
+    builder = MessageBuilder(club)
     tried: set[int] = set()
     try:
         with club.sender() as sender:
@@ -34,8 +34,8 @@ def deliver(club: Club) -> None:
                         log.info("per_minute is reached, and the rest of the mail waits for the next tick")
                         return
                     tried.add(mail_id)
-                    _send(club, sender, press, Outgoing.get_by_id(mail_id))
-    except (ServerDown, Refused) as error:
+                    _send(club, sender, builder, Outgoing.get_by_id(mail_id))
+    except (ServerDown, CommandError) as error:
         incidents.report(club, incidents.OUTBOX, note("trouble_outbox", why=incidents.why_down(error)), quiet_for=None)
 
 
@@ -53,16 +53,16 @@ def _is_over_rate(club: Club) -> bool:
     return sum(club.now - mail.left_at < timedelta(minutes=1) for mail in latest.limit(limit)) >= limit
 
 
-def _send(club: Club, sender: Sender, press: Press, mail: Outgoing) -> None:
+def _send(club: Club, sender: Sender, builder: MessageBuilder, mail: Outgoing) -> None:
     if mail.expires_at and mail.expires_at <= club.now:
         mail.status = "dropped"
         mail.save()
         return
     key = f"mail/{mail.id}"
     try:
-        raw = press.message(mail)
+        raw = builder.message(mail)
     except Exception as error:
-        what = note("trouble_wording", address=mail.recipient, why=incidents.described(error))
+        what = note("trouble_wording", address=mail.recipient, why=incidents.describe_error(error))
         incidents.report_on_mail(club, key, what, mail)
         return
     # The text is kept before it leaves, so that a reply which quotes it is understood wherever the process dies.

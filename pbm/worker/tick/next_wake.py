@@ -11,11 +11,11 @@ from pbm.worker.runtime.open_club import Club
 from pbm.worker.tick.remind import BETWEEN_DIGESTS
 
 # What no moment foretells, such as an upgrade of pbm or of a game, is noticed within this time.
-_LONGEST_REST = timedelta(hours=1)
+_LONGEST_IDLE = timedelta(hours=1)
 
 
-def next_moment(club: Club) -> datetime:
-    return min([club.now + _LONGEST_REST, *(moment for moment in _moments(club) if moment > club.now)])
+def next_wake_time(club: Club) -> datetime:
+    return min([club.now + _LONGEST_IDLE, *(moment for moment in _moments(club) if moment > club.now)])
 
 
 def _moments(club: Club) -> Iterator[datetime]:

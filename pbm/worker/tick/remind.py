@@ -9,7 +9,7 @@ from pbm.store.models import Campaign
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.decisions import decisions
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.outbound.contexts import brief, common_context
+from pbm.worker.outbound.contexts import common_context, take_news
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import queue
@@ -19,7 +19,7 @@ BETWEEN_DIGESTS = timedelta(days=1)
 
 def remind(club: Club) -> None:
     for campaign in Campaign.select().where((Campaign.phase != FINISHED) | Campaign.restored_at.is_null(False)):
-        with incidents.contained(partial(incidents.campaign_failed, club, campaign)):
+        with incidents.isolated(partial(incidents.campaign_failed, club, campaign)):
             referee = Referee(club, campaign)
             _remind(referee)
             _send_digests(referee)
@@ -31,7 +31,7 @@ def _send_digests(referee: Referee) -> None:
     for seat in referee.seats:
         rested = not seat.digest_at or club.now - seat.digest_at >= BETWEEN_DIGESTS
         if seat.player is GM and rested and open_now.keys() - set(seat.told):
-            context = {**common_context(referee, seat), "news": brief(referee, seat, [])}
+            context = {**common_context(referee, seat), "news": take_news(referee, seat, [])}
             queue(club, referee.campaign, seat, note("subject_decision"), "mail/news.txt", context)
             seat.digest_at = club.now
             seat.save()
@@ -41,9 +41,9 @@ def _remind(referee: Referee) -> None:
     club = referee.club
     reminded: dict[str, datetime] = {}
     for row, wait in deadlines.running_deadlines(referee):
-        moments = deadlines.ripe_reminders(referee, row)
+        moments = deadlines.due_reminders(referee, row)
         ripe = [text for text in moments if text not in row.reminded]
-        left_at = deadlines.notices_left_at(row, wait)
+        left_at = deadlines.notices_sent_at(row, wait)
         if not ripe or not left_at:
             continue
         # Of several that an outage let pile up, one goes. None goes if the notice itself came later.

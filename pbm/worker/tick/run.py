@@ -4,12 +4,12 @@ import logging
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from pbm.engine.notes import Note, Refused, note
+from pbm.engine.notes import CommandError, Note, note
 from pbm.store.database import rows_written
 from pbm.store.models import Marker, Outgoing
 from pbm.worker.runtime import incidents
-from pbm.worker.runtime.idle import begin_rest, end_rest, is_resting
-from pbm.worker.runtime.open_club import Club, working_on
+from pbm.worker.runtime.idle import clear_idle, is_idle, mark_idle
+from pbm.worker.runtime.open_club import Club, open_locked
 from pbm.worker.tick.collect import collect
 
 log = logging.getLogger(__name__)
@@ -21,13 +21,13 @@ _CLOCK_TOLERANCE = timedelta(minutes=1)
 
 def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) -> list[Note]:
     """Returns what went wrong, if anything did."""
-    with working_on(home, now, patience=0, may_rest=not accept_clock) as club:
+    with open_locked(home, now, timeout=0, may_idle=not accept_clock) as club:
         check_clock(club, accept_clock)
         was_read = collect(club)
-        if was_read and not incidents.exists(incidents.INBOX) and is_resting(club.settings, club.now):
+        if was_read and not incidents.exists(incidents.INBOX) and is_idle(club.settings, club.now):
             log.info("nothing is due")
         else:
-            end_rest()
+            clear_idle()
             _work(club, was_read)
         log.info("tick done; faults: %d", len(club.faults))
         return club.faults
@@ -36,7 +36,7 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) ->
 def _work(club: Club, was_read: bool) -> None:
     # An idle tick would spend most of its time importing these.
     from pbm.worker.tick.advance import advance
-    from pbm.worker.tick.next_wake import next_moment
+    from pbm.worker.tick.next_wake import next_wake_time
     from pbm.worker.tick.remind import remind
 
     written = rows_written()
@@ -48,7 +48,7 @@ def _work(club: Club, was_read: bool) -> None:
 
         deliver(club)
     if was_read and not club.faults and rows_written() == written:
-        begin_rest(club.settings, until=next_moment(club))
+        mark_idle(club.settings, until=next_wake_time(club))
 
 
 def catch_up(club: Club) -> bool:
@@ -70,6 +70,6 @@ def check_clock(club: Club, accept: bool = False) -> None:
     if latest and club.now < latest - _CLOCK_TOLERANCE and not accept:
         what = note("trouble_clock", now=club.now.isoformat(), latest=latest.isoformat())
         incidents.report(club, incidents.CLOCK, what, quiet_for=None)
-        raise Refused(what)
+        raise CommandError(what)
     incidents.clear(incidents.CLOCK)
     Marker.replace(key=_LATEST_TIME, value=club.now).execute()

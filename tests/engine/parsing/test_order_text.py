@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pbm.club.words import load_vocabulary
 from pbm.engine.parsing.line_parser import Grammar
-from pbm.engine.parsing.order_text import groups_of, read_orders
+from pbm.engine.parsing.order_text import groups_of, parse_orders
 from pbm.games.ludus.game import Ludus
 from pbm.worker.runtime.shared_words import specs_of
 
@@ -19,7 +19,7 @@ MOVE = ["ENTRANCE N", "ROUTE 25 18", "ACTION control"]
 
 
 def orders(text, grammar=PLAYER):
-    return [str(order) for order in read_orders(text, grammar).orders]
+    return [str(order) for order in parse_orders(text, grammar).orders]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def orders(text, grammar=PLAYER):
     ],
 )
 def test_one_move_in_many_hands(text):
-    reading = read_orders(text, PLAYER)
+    reading = parse_orders(text, PLAYER)
     assert [str(order) for order in reading.orders] == MOVE
     assert reading.problems == []
 
@@ -112,14 +112,14 @@ def test_chat_is_never_carried_out(chat):
     ],
 )
 def test_a_failed_line_has_its_true_reason(text, kind):
-    reading = read_orders(text, PLAYER)
+    reading = parse_orders(text, PLAYER)
     assert reading.orders == []
     assert [(problem.why.kind, problem.kind == "doubtful") for problem in reading.problems] == [(kind, False)]
 
 
 def test_a_doubtful_line_brings_down_the_move_that_lacks_it():
     text = "entrata N\npercorso fino alla piazza che sta dopo il ponte\nazione controllo\noro 5"
-    groups = {group.name: group for group in groups_of(read_orders(text, PLAYER), GAME.orders)}
+    groups = {group.name: group for group in groups_of(parse_orders(text, PLAYER), GAME.orders)}
     assert len(groups["move"].problems) == 1
     assert groups["totals"].problems == []
 
@@ -135,7 +135,7 @@ def test_the_gm_gives_reasons_in_any_language():
 
 def test_over_500_order_lines_are_refused_whole():
     assert len(orders("GOLD 1\n" * 500)) == 500
-    reading = read_orders("GOLD 1\n" * 501, PLAYER)
+    reading = parse_orders("GOLD 1\n" * 501, PLAYER)
     assert (reading.orders, reading.problems[0].why.kind) == ([], "too_many_lines")
 
 
@@ -146,7 +146,7 @@ WORDS = f"{KEYWORDS} e E 25 18 , ; : Ada - + ? il piazza \n ² ٣ ǅ".split(" ")
 @given(st.one_of(st.text(), st.lists(st.sampled_from(WORDS), max_size=150).map(" ".join)))
 def test_any_text_yields_only_the_speakers_own_orders(text):
     for grammar in (PLAYER, GM):
-        for order in read_orders(text, grammar).orders:
+        for order in parse_orders(text, grammar).orders:
             assert order.word in {spec.word for spec in grammar.keywords.values()}
 
 

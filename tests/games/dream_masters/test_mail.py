@@ -9,7 +9,7 @@ from pbm.club.words import load_vocabulary
 from pbm.engine import dice
 from pbm.engine.dice_file import DiceFile
 from pbm.engine.parsing.line_parser import Grammar, LineParser
-from pbm.engine.parsing.order_text import read_orders
+from pbm.engine.parsing.order_text import parse_orders
 from pbm.engine.registry import load_game
 from pbm.engine.simulation import simulate
 from pbm.worker.commands.demo import play_demo
@@ -43,7 +43,7 @@ def grammar(speaker):
     ],
 )
 def test_orders_are_read_as_players_write_them(text, expected):
-    reading = read_orders(text, grammar("Ann"))
+    reading = parse_orders(text, grammar("Ann"))
     assert ("; ".join(map(str, reading.orders)), reading.problems) == (expected, [])
 
 

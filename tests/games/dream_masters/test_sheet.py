@@ -4,15 +4,15 @@ from collections import Counter
 
 import pytest
 
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.engine.registry import load_game
 from pbm.games.dream_masters.cards.effects import BadEffect, Effect, read_effects
 from pbm.games.dream_masters.cards.sheet import cards_of, read_cards, starter_cards, starter_rows
 from pbm.worker.commands.scaffold import write_campaign
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 from tests.support.harness import NAME
 
-VOICE = Voice(None, load_game("dream-masters"), "en")
+VOICE = Renderer(None, load_game("dream-masters"), "en")
 
 
 def test_the_starter_set_is_whole_and_in_three_languages():
@@ -68,7 +68,7 @@ def test_check_names_each_fault_with_its_row(club):
         "terra;Lesbo;Saffo;;;;;mana;;\n"
         "ricordo;Lira;;2;;;;;;annulla\n",
     )
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(CommandError) as refused:
         club.files()
     said = "\n".join(VOICE.wording().say(fault) for fault in refused.value.reasons)
     for expected in (

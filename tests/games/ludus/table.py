@@ -8,11 +8,11 @@ from functools import cache, partial
 from pbm.club.words import load_vocabulary
 from pbm.engine.dice import Dice, PhysicalRoll
 from pbm.engine.parsing.line_parser import Grammar
-from pbm.engine.parsing.order_text import groups_of, read_orders
+from pbm.engine.parsing.order_text import groups_of, parse_orders
 from pbm.engine.protocol import Orders, Proceed, Refusal, Resolve
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup, Upload
 from pbm.games.ludus.game import Ludus
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 
 GAME = Ludus()
 # 60 + 35 + 15 + 3 × 25 + 2 × 25 for eight models and 70 for their gear: 305 gc, rated 8 × 5 + 28 = 68.
@@ -30,7 +30,7 @@ ON_PAPER = {"roster": "", "rating": "100", "heroes": "5"}
 
 @cache
 def _wording(language):
-    return Voice(None, GAME, language).wording()
+    return Renderer(None, GAME, language).wording()
 
 
 @cache
@@ -93,7 +93,7 @@ class Table:
 
     def read(self, who, text):
         grammar = Grammar.of(GAME.orders, _vocabulary(*self.state.bands), who, partial(GAME.refine, self.state, who))
-        return read_orders(text.replace(" | ", "\n"), grammar)
+        return parse_orders(text.replace(" | ", "\n"), grammar)
 
     def play(self, given):
         before = self.state

@@ -3,7 +3,7 @@
 import pytest
 
 from pbm.engine.registry import load_game
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 
 pytestmark = pytest.mark.slow
 
@@ -156,6 +156,6 @@ def test_a_bad_injury_roll_is_explained_in_words(club):
 @pytest.mark.parametrize("language", ["en", "it", "pl"])
 def test_shards_are_read_as_pbm_prints_them(club, language):
     in_battle(club)
-    wording = Voice(None, load_game("ludus"), language).wording()
+    wording = Renderer(None, load_game("ludus"), language).wording()
     for count, read in ((1, "1 shard"), (2, "2 shards"), (5, "5 shards")):
         assert f": {read}." in club.do(f"LOOT {wording.show(count, 'shards')}", "Ada")

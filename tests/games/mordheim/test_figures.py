@@ -11,7 +11,7 @@ from pbm.games.mordheim.post_battle.exploration import location_found, shards_fo
 from pbm.games.mordheim.roster_io.proposal import faults_of, read_draft
 from pbm.games.mordheim.tables.amounts import amount_from, most_of
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.rulebook import book_for
 
 BOOK = book_for({})
@@ -32,8 +32,8 @@ def test_l6_there_are_41_hired_swords_15_personae_2_priests_and_30_locations():
 
 def test_l2_each_of_the_37_lists_makes_a_legal_warband():
     for key in WARBAND_TYPES:
-        roster = sample_roster(BOOK, key, Terms(), 500, Random(1), ["Wolves", "Crows", "Embers", "Strays", "Nails"])
-        assert faults_of(BOOK, roster_of(key, roster), Terms(), 500) == []
+        roster = sample_roster(BOOK, key, Modifiers(), 500, Random(1), ["Wolves", "Crows", "Embers", "Strays", "Nails"])
+        assert faults_of(BOOK, roster_of(key, roster), Modifiers(), 500) == []
 
 
 def test_every_name_finds_its_own_row_and_only_the_flagellant_starts_over_his_maxima():
@@ -57,12 +57,12 @@ def test_every_name_finds_its_own_row_and_only_the_flagellant_starts_over_his_ma
 )
 def test_wyrdstone_prices_go_by_size_without_hirelings(warriors, shards, price):
     roster = roster_of("reiklanders", f"HERO Captain\nGROUP {warriors} Warriors\nHIRELING Ogre")
-    assert prices.shard_price(BOOK, roster, shards, Terms()) == price
+    assert prices.shard_price(BOOK, roster, shards, Modifiers()) == price
 
 
 def test_ogres_are_rated_as_large_and_count_twice_for_wyrdstone():
     roster = roster_of("maneaters", "HERO Captain\nGROUP 2 Bulls: xp 3")
-    assert (roster.rating(BOOK), prices.shard_price(BOOK, roster, 1, Terms())) == (40 + 2 * 23, 40)
+    assert (roster.rating(BOOK), prices.shard_price(BOOK, roster, 1, Modifiers())) == (40 + 2 * 23, 40)
 
 
 def test_exploration_dice():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.roster_io.roster_lines import read_heading, read_member
 from pbm.games.mordheim.tables.names import SKILLS, skill_label
 from pbm.games.mordheim.tables.rulebook import book_for
@@ -15,7 +15,7 @@ UNITS = [unit for units in BOOK.units.values() for unit in units.values()]
 
 def typings(entry):
     """Each spelling as it is, and with no capitals or diacritics."""
-    return [text for spelling in entry.spellings for text in (spelling, " ".join(phrase(spelling)))]
+    return [text for spelling in entry.spellings for text in (spelling, " ".join(folded_words(spelling)))]
 
 
 def test_all_but_gear_and_proper_names_is_translated():
@@ -40,7 +40,7 @@ def test_every_fighter_injury_and_skill_is_found_by_each_of_its_names():
 @pytest.mark.parametrize(("language", "to"), [("it", "per"), ("pl", "dla")])
 def test_every_item_is_read_back_as_it_is_printed(language, to):
     for item in BOOK.items.values():
-        lots = read_lots(BOOK, f"2 {' '.join(phrase(item.label[language]))} {to} Hans")
+        lots = read_lots(BOOK, f"2 {' '.join(folded_words(item.label[language]))} {to} Hans")
         assert [(lot.item, lot.count, lot.target) for lot in lots] == [(item.id, 2, "Hans")], item.name
 
 

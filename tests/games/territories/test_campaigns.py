@@ -10,12 +10,12 @@ from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Close, Join, Leave, Orders, Proceed, Refusal, Resolve, Withdraw
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.engine.simulation import bot_names, simulate
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.territories.game import Territories
 from pbm.games.territories.turn.corrections import SET_SPEC
 from pbm.worker.commands.demo import play_demo
 from pbm.worker.commands.status import statuses
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.shared_words import specs_of
 from tests.support.harness import Club
 from tests.support.leftover_english import english_in
@@ -159,7 +159,7 @@ def test_the_demo_plays_through_and_no_line_of_its_mail_begins_with_an_order(tmp
     assert {"move", "battle", "finished"} <= phases
     assert statuses(tmp_path, "demo")[0][0]["troubles"] == []
     assert language == "en" or english_in(Club(tmp_path), language) == {}
-    vocabulary = Voice(None, GAME, language).wording().vocabulary
+    vocabulary = Renderer(None, GAME, language).wording().vocabulary
     keywords = {text for spec in specs_of(GAME) if spec.open_to(gm=False) for text in vocabulary.spellings(spec.word)}
     lines = {line for mail in Club(tmp_path).all_sent() for line in mail.text.splitlines()}
-    assert [line for line in lines if any(phrase(line)[: len(word)] == word for word in keywords)] == []
+    assert [line for line in lines if any(folded_words(line)[: len(word)] == word for word in keywords)] == []

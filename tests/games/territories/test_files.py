@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from tests.support.harness import NAME
 
 
@@ -22,7 +22,7 @@ from tests.support.harness import NAME
 def test_a_fault_in_the_files_is_named(grid_club, start, settings, files, kind):
     for name, text in files.items():
         grid_club.write(f"campaigns/{NAME}/{name}", text)
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(CommandError) as refused:
         grid_club.start([{"name": "Ada", "start": "a1"}, {"name": "Ben", "start": start}], settings, "territories")
     assert [fault.what.kind for fault in refused.value.reasons] == [kind]
 

@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from pbm.mail.parsing.parsed_mail import read_letter
+from pbm.mail.parsing.parsed_mail import parse_mail
 from pbm.mailboxes import mailbox_of
 from tests.mail.samples import MARKERS, mail, multipart, read, with_body
 
@@ -153,7 +153,7 @@ def test_a_mail_over_a_limit_keeps_its_headers_and_names_the_limit() -> None:
         read(mail("x" * (2**20 + 1))),
         read(mail(To="x" * 2**19)),
         read(mail("x" * 30 * 2**20)),
-        read_letter(mail(""), MARKERS, truncated=True),
+        parse_mail(mail(""), MARKERS, truncated=True),
     ]
     limits = ["too-deep", "too-many-parts", "too-much-text", "too-much-text", "too-large", "too-large"]
     assert [letter.refused for letter in letters] == limits

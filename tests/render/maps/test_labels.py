@@ -11,7 +11,7 @@ from pbm.render.maps.graphics.lettering import text_width, wrap_evenly
 from pbm.render.maps.graphics.svg import Words, extent
 from pbm.render.maps.illustrated import draw_illustrated
 from pbm.render.maps.view import MapView
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 from tests.render.maps.reading import letters, shapes
 
 PLAYERS = [f"Player {number}" for number in range(12)]
@@ -53,7 +53,7 @@ def check_labels(drawn, view, names):
 
 
 def names_in(language, shipped):
-    wording = Voice(None, load_game(shipped.game), language).wording()
+    wording = Renderer(None, load_game(shipped.game), language).wording()
     return {key: wording.name("section", key) for key in shipped.sections}
 
 

@@ -12,7 +12,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.worker.commands.check import check
 from tests.support.harness import GM, NAME, THREE_PLAYERS, Club
 
@@ -139,7 +139,7 @@ def test_a_picture_is_taken_as_a_viewer_shows_it(tmp_path, content, west):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_fault_is_named_with_its_file(tmp_path, changes, file, row, fault):
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(CommandError) as refused:
         club_with(tmp_path, **{"content": saved(halves()), **changes}).files()
     assert [(one.file, one.row, one.what.kind) for one in refused.value.reasons] == [(f"{FOLDER}/{file}", row, fault)]
 

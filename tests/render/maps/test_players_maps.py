@@ -11,8 +11,8 @@ from pbm.render.maps.graphics.geometry import Box
 from pbm.render.pdf import make_pdf
 from pbm.shipped import TEMPLATES
 from pbm.store.models import Document
-from pbm.worker.runtime.open_club import looking_at
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.open_club import open_readonly
+from pbm.worker.runtime.renderer import Renderer
 from tests.render.maps.boards import shipped_map
 from tests.support.harness import GM, THREE_PLAYERS
 
@@ -25,7 +25,7 @@ ROVING = [
 def view_sent(club, mail):
     """Of the one map that this mail, the latest to have it, carries."""
     [name] = [name for name in mail.files if name.startswith("map")]
-    with looking_at(club.home):
+    with open_readonly(club.home):
         return Document.select().where(Document.file_name == name).order_by(-Document.id).first().context["view"]
 
 
@@ -75,7 +75,7 @@ def test_a_crowded_sheet_is_one_small_page_on_which_no_letters_collide():
         section.update(owner=players[number % 24], tokens={players[number % 24]: 2, players[(number + 1) % 24]: 1})
     city = {"sections": list(board.sections.values()), "players": players, "routes": {players[0]: ["30", "N", "25"]}}
     standings = [{"player": player, "index": index, "points": 100} for index, player in enumerate(players)]
-    voice = Voice(None, load_game("ludus"), "pl")
+    voice = Renderer(None, load_game("ludus"), "pl")
     context = {"campaign": "Jesień" * 6, "view": {"turn": 12, "city": city, "standings": standings}}
     pdf = make_pdf(voice.page("pdf/map.html", context), voice.folders)
     [page] = pypdfium2.PdfDocument(pdf)

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.worker.runtime.backups import back_up, restore
-from pbm.worker.runtime.open_club import working_on
+from pbm.worker.runtime.open_club import open_locked
 from tests.support.harness import GM, MOVE, NAME
 
 
@@ -22,7 +22,7 @@ def restored(club, archive):
 def test_a_backup_works_beside_the_worker_and_holds_no_password(club, tmp_path):
     club.start().write("campaigns/password.txt", "secret")
     club.configure('[smtp]\nhost = "localhost"\npassword_file = "campaigns/password.txt"')
-    with working_on(club.home, club.now):
+    with open_locked(club.home, club.now):
         back_up(club.home, tmp_path / "club.zip")
     names = zipfile.ZipFile(tmp_path / "club.zip").namelist()
     assert {"pbm.sqlite", "pbm.toml", f"campaigns/{NAME}/players.csv", f"outputs/{NAME}/turn-01/map.pdf"} <= set(names)
@@ -39,7 +39,7 @@ def test_restore_refuses_a_used_folder_a_stray_file_and_a_newer_database(club, t
         (tmp_path / "new", "club/pbm.toml", "not_a_backup"),
         (tmp_path / "new", "newer.zip", "database_is_newer"),
     ):
-        with pytest.raises(Refused, match=reason):
+        with pytest.raises(CommandError, match=reason):
             restore(home, tmp_path / archive)
     assert not (tmp_path / "new").exists()
 

@@ -3,12 +3,12 @@
 from pbm.engine.orders import order
 from pbm.engine.registry import load_game
 from pbm.render.buttons import button_rows
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.runtime.renderer import Renderer
 from tests.support.harness import GM, NAME, THREE_PLAYERS
 
 
 def rows(game, *options):
-    wording = Voice(None, load_game(game), "en").wording()
+    wording = Renderer(None, load_game(game), "en").wording()
     found = button_rows([tuple(order(*line.split()) for line in one.split(";")) for one in options], wording, str)
     return [(row.title, [button.label for button in row.buttons], bool(row.hint)) for row in found]
 

@@ -8,7 +8,7 @@ import pytest
 from icalendar import Calendar
 from PIL import Image
 
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.mail.parsing.html_text import html_to_text
 from tests.support.harness import GM, THREE_PLAYERS
 
@@ -30,8 +30,8 @@ def test_the_twin_says_every_line_of_the_text_and_loads_nothing(club):
     club.do("RESOLVE")
     club.tick()
     for mail in club.sent():
-        shown = iter(phrase(line) for line in html_to_text(mail.html).splitlines())
-        assert all(phrase(line) in shown for line in mail.text.splitlines() if phrase(line)), mail.text
+        shown = iter(folded_words(line) for line in html_to_text(mail.html).splitlines())
+        assert all(folded_words(line) in shown for line in mail.text.splitlines() if folded_words(line)), mail.text
         assert set(re.findall(r'(?:href|src)="(\w+):', mail.html)) <= {"mailto", "cid"}
         assert not re.search(r"//|url\(|<script|<link", mail.html)
 

@@ -14,9 +14,9 @@ from pbm.store.models import Incoming, Outgoing
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee, campaign_named
 from pbm.worker.commands.scaffold import write_campaign
-from pbm.worker.inbound.inbound_mail import Correspondence
-from pbm.worker.runtime.open_club import working_on
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.inbound.inbound_mail import InboundMail
+from pbm.worker.runtime.open_club import open_locked
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.tick.advance import advance
 from tests.support.harness import CLUB, GM, NAME, Club
 from tests.support.links import LINK, links, tap, tapped
@@ -24,8 +24,8 @@ from tests.support.links import LINK, links, tap, tapped
 
 def answer_to(club, raw, sender):
     """What the worker makes of a mail. The club is then put back as it was."""
-    with working_on(club.home, club.now) as working, transaction() as trial:
-        assert Correspondence(working, raw).verdict.kind == "game"
+    with open_locked(club.home, club.now) as working, transaction() as trial:
+        assert InboundMail(working, raw).verdict.kind == "game"
         before = Outgoing.select().count()
         Incoming.create(fingerprint="trial", arrived_at=club.now, content=raw, truncated=False, rule="trial")
         advance(working)
@@ -50,11 +50,11 @@ def check_mail(club, mail):
         answer = answer_to(club, tapped(club, mail, fields), mail.to)
         assert answer, lines
         assert not (answer["failures"] or answer["question"] or answer["ignored"] or answer["slips"]), (lines, answer)
-    with working_on(club.home, club.now) as working:
+    with open_locked(club.home, club.now) as working:
         for quotation in quotations(mail):
             reply = club.letter("", f"Thanks!\n\n{quotation}", to=mail, sender=mail.to)
-            [writing] = Correspondence(working, reply).writings
-            assert not writing.reading.has_orders, (writing.reading, quotation)
+            [writing] = InboundMail(working, reply).extractions
+            assert not writing.parsed_orders.has_orders, (writing.reading, quotation)
     return list(links(mail))
 
 
@@ -68,14 +68,14 @@ def play(club, game, language, players, turns):
         fresh, checked = club.sent()[checked:], len(club.sent())
         for mail in {mail.to: mail for mail in fresh}.values():
             offered += check_mail(club, mail)
-        with working_on(club.home, club.now) as working:
+        with open_locked(club.home, club.now) as working:
             referee = Referee(working, campaign_named(NAME))
             if referee.finished or referee.campaign.turn > turns:
                 return offered
             timed = deadlines.open_deadlines(referee)
             owing = next((player for _, wait in timed for player in wait.owed_by), None)
             if owing:
-                spell = Voice(None, referee.game, language).wording().spell
+                spell = Renderer(None, referee.game, language).wording().spell
                 lines = [spell(one) for group in referee.game.bot(referee.state, owing, chance) for one in group]
                 address = referee.seat_of(owing).addresses[0]
         if owing:
@@ -195,12 +195,12 @@ def test_a_link_tapped_twice_does_not_play_the_next_turn_too(club, table):
 def test_a_link_counts_as_a_reply_only_to_its_own_readers_mail(club):
     notice = club.start().latest("Ada")
     subject = links(notice)["STAY"]["subject"]
-    with working_on(club.home, club.now) as working:
+    with open_locked(club.home, club.now) as working:
         named = {
             mail.message_id
             for number in range(1, 5)
             for letter in [club.letter("Ada", "STAY", subject=re.sub(r"\(\d+\)$", f"({number})", subject))]
-            if (mail := Correspondence(working, letter).answered_mail)
+            if (mail := InboundMail(working, letter).answered_mail)
         }
     assert named == {notice.message["Message-ID"]}
 

@@ -4,12 +4,12 @@ import textwrap
 
 import pytest
 
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.mail.transport.base import ServerDown
 from pbm.mail.transport.maildir import MaildirSender
 from pbm.worker.commands.demo import play_demo
-from pbm.worker.inbound.inbound_mail import Correspondence
-from pbm.worker.runtime.open_club import looking_at
+from pbm.worker.inbound.inbound_mail import InboundMail
+from pbm.worker.runtime.open_club import open_readonly
 from tests.support.echoes import orders_in_echoes
 from tests.support.harness import GM, Club
 from tests.support.leftover_english import english_in
@@ -31,11 +31,11 @@ def cut_at(width, text):
 @pytest.mark.parametrize("wrap", [cut_at, lambda width, text: textwrap.fill(text, width)])
 def test_a_quote_that_is_wrapped_in_the_middle_of_words_leaves_only_what_was_typed(club, wrap):
     notice = club.start().latest("Ada")
-    with looking_at(club.home) as worker:
+    with open_readonly(club.home) as worker:
         for width in range(24, 80, 5):
             letter = club.letter("Ada", f"{wrap(width, notice.text)}\nSTAY", to=notice)
-            (writing,) = Correspondence(worker, letter).writings
-            assert phrase(writing.text) == ("stay",), width
+            (writing,) = InboundMail(worker, letter).extractions
+            assert folded_words(writing.text) == ("stay",), width
 
 
 def test_a_mail_is_known_as_ours_even_if_the_server_never_said_that_it_took_it(club, monkeypatch):

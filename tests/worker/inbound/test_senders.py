@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pbm.store.models import Incoming
-from pbm.worker.runtime.open_club import looking_at
+from pbm.worker.runtime.open_club import open_readonly
 from tests.support.harness import GM, MOVE, THREE_PLAYERS
 
 
@@ -14,7 +14,7 @@ def has_moved(club, player="Ada", name="autumn"):
 
 
 def stored_mail(club):
-    with looking_at(club.home):
+    with open_readonly(club.home):
         return Incoming.select().count()
 
 

@@ -5,8 +5,8 @@ import pytest
 from pbm.engine.orders import order
 from pbm.engine.registry import game_names, load_game
 from pbm.worker.commands.scaffold import write_campaign
-from pbm.worker.orders.handlers import VERBS
-from pbm.worker.runtime.renderer import Voice
+from pbm.worker.orders.handlers import HANDLERS
+from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.shared_words import specs_of
 from tests.support.harness import GM, NAME
 
@@ -24,7 +24,7 @@ NEEDS_AN_OCCASION = {"CONFIRM", "CANCEL", "WAIT", "LEAVE", "APPROVE", "REFUSE", 
 
 def test_every_shared_word_has_a_verb_and_a_line_in_the_script():
     scripted = {line.split()[0] for _, lines in SCRIPT for line in lines.split("; ")}
-    assert {spec.word for spec in specs_of(None)} == set(VERBS) == scripted | NEEDS_AN_OCCASION
+    assert {spec.word for spec in specs_of(None)} == set(HANDLERS) == scripted | NEEDS_AN_OCCASION
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_the_script_stands(club, game, language):
     settings = write_campaign(club.home, NAME, game) / "campaign.toml"
     settings.write_text(settings.read_text().replace('messages = "signed"', 'messages = "anonymous"'))
     club.open()
-    wording = Voice(None, load_game(game), language).wording()
+    wording = Renderer(None, load_game(game), language).wording()
     for who, lines in SCRIPT:
         for line in lines.split("; "):
             club.wait(hours=1)
@@ -55,12 +55,12 @@ def test_the_script_stands(club, game, language):
 @pytest.mark.parametrize("language", ["en", "it", "pl"])
 def test_every_shared_word_has_a_spelling_of_its_own_in_each_language_and_game(language):
     for game in map(load_game, game_names()):
-        vocabulary = Voice(None, game, language).wording().vocabulary
+        vocabulary = Renderer(None, game, language).wording().vocabulary
         for gm in (False, True):
             words = {spec.word for spec in specs_of(game) if spec.open_to(gm)}
             spellings = [text for word in words for text in vocabulary.spellings(word)]
             assert sorted(spellings) == sorted(set(spellings))
-        untranslated = {word for word in VERBS if vocabulary.keyword(word, language) == word}
+        untranslated = {word for word in HANDLERS if vocabulary.keyword(word, language) == word}
         assert language == "en" or untranslated <= {"STATUS"}
 
 

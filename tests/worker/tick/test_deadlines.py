@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.mail.transport.base import ServerDown
 from pbm.mail.transport.maildir import MaildirInbox, MaildirSender
 from tests.support.harness import GM, MOVE, START
@@ -138,7 +138,7 @@ def test_a_deadline_waits_for_notices_that_could_not_leave(club, monkeypatch):
 
 def test_a_clock_that_runs_backwards_stops_the_worker_until_it_is_right(club):
     club.start().tick(days=2)
-    with pytest.raises(Refused):
+    with pytest.raises(CommandError):
         club.tick(days=-1)
     assert "The clock says" in club.status()["troubles"][0]
     assert club.tick(days=1) == []

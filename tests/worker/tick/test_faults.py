@@ -3,10 +3,10 @@
 import peewee
 import pytest
 
-from pbm.engine.notes import Refused
+from pbm.engine.notes import CommandError
 from pbm.engine.protocol import Close, Orders
 from pbm.games.ludus.game import Ludus
-from pbm.worker.runtime.open_club import Busy, working_on
+from pbm.worker.runtime.open_club import Busy, open_locked
 from tests.support.harness import GM, MOVE, NAME
 
 
@@ -49,7 +49,7 @@ def test_a_campaign_that_cannot_close_holds_up_no_other(club, monkeypatch):
 
 def test_a_strangers_mail_is_not_kept_even_if_sorting_it_fails(club, monkeypatch):
     club.start().post("", "Our invoice", sender="sales@shop.example", subject="March")
-    monkeypatch.setattr("pbm.worker.inbound.inbound_mail.application_in", lambda *_: 1 / 0)
+    monkeypatch.setattr("pbm.worker.inbound.inbound_mail.find_join_request", lambda *_: 1 / 0)
     assert club.tick() == []
     assert club.query("SELECT * FROM incoming") == []
 
@@ -110,7 +110,7 @@ def test_a_full_disk_loses_no_order(club, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(peewee.SqliteDatabase, "execute_sql", full_disk)
-        with pytest.raises(Refused, match="disk is full"):
+        with pytest.raises(CommandError, match="disk is full"):
             club.tick()
     assert club.status()["players"]["Ada"]["gold"] == 20
     club.tick()
@@ -118,5 +118,5 @@ def test_a_full_disk_loses_no_order(club, monkeypatch):
 
 
 def test_two_ticks_never_work_at_once(club):
-    with working_on(club.start().home, club.now), pytest.raises(Busy):
+    with open_locked(club.start().home, club.now), pytest.raises(Busy):
         club.tick()

@@ -5,7 +5,7 @@ import sys
 
 from pbm.store.models import Campaign
 from pbm.worker.runtime.backups import back_up, restore
-from pbm.worker.runtime.open_club import working_on
+from pbm.worker.runtime.open_club import open_locked
 from tests.support.harness import Club
 
 SETTINGS = '[deadlines]\nmove = "3 days"\nreminders = ["12 hours"]\n'
@@ -56,7 +56,7 @@ def test_a_rest_ends_with_a_mail_and_with_a_command(club):
     rest_until(club, hours=1)
     assert "25" in club.ask("Ada", "GOLD +5").text
     rest_until(club, hours=1)
-    with working_on(club.home, club.now):
+    with open_locked(club.home, club.now):
         Campaign.update(ends_at=club.now).execute()
     club.tick(minutes=1)
     assert "last" in club.latest("Ben").text

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from pbm.engine.notes import Note, note
-from pbm.engine.text import fold, is_slip_for
+from pbm.engine.text import fold, is_typo_of
 
 DATA = Path(__file__).parents[1] / "data"
 ATTACKS = ("man", "vol")
@@ -78,7 +78,7 @@ def _read_part(text: str) -> list[Effect]:
     for word in clauses[0] if len(clauses) == 1 else ():
         for meant in (*_KINDS, *_WHO, *_STATS):
             mended = [meant if typed == word else typed for typed in clauses[0]]
-            if (is_slip_for(word, meant) or word[:-1] == meant) and _is_in_the_set(mended):
+            if (is_typo_of(word, meant) or word[:-1] == meant) and _is_in_the_set(mended):
                 raise BadEffect(note("card_effect_misspelt", typed=text, near=" ".join(mended)))
     return [Effect(kind=RULING, text=text)]
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.setup import Column, Row, Setup
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card, CardId, Cards, hyperboles_of, of_kind
 from pbm.games.dream_masters.cards.effects import DATA, DEFENCES, LAWS, RULING, STATS, BadEffect, Effect, read_effects
 
@@ -48,9 +48,9 @@ def cards_of(setup: Setup) -> tuple[Cards, list[Fault]]:
 
 def writer_named(cards: Cards, text: str) -> CardId | None:
     """By id, by name in any language, or by a part of the name that only one writer has."""
-    typed = phrase(text)
+    typed = folded_words(text)
     writers = [cards[key] for key in of_kind(cards, "writer")]
-    names = [(card.id, phrase(name)) for card in writers for name in (card.id, *card.name.values())]
+    names = [(card.id, folded_words(name)) for card in writers for name in (card.id, *card.name.values())]
     found = {key for key, name in names if name == typed} or {key for key, name in names if set(typed) <= set(name)}
     return found.pop() if len(found) == 1 and typed else None
 
@@ -60,10 +60,10 @@ def read_cards(rows: Sequence[Row]) -> tuple[Cards, list[Fault]]:
     found: list[tuple[int, Note]] = []
     first_row: dict[tuple[str, ...], int] = {}
     for key, row in sorted(_with_ids(rows), key=lambda pair: pair[1]["kind"] != "writer"):
-        if not phrase(key) or phrase(key) in RESERVED_IDS:
+        if not folded_words(key) or folded_words(key) in RESERVED_IDS:
             found.append((row.number, note("card_id_wrong", id=key)))
-        elif first_row.setdefault(phrase(key), row.number) != row.number:
-            found.append((row.number, note("card_id_twice", id=key, other_row=first_row[phrase(key)])))
+        elif first_row.setdefault(folded_words(key), row.number) != row.number:
+            found.append((row.number, note("card_id_twice", id=key, other_row=first_row[folded_words(key)])))
         effects: tuple[Effect, ...] = ()
         try:
             effects = read_effects(_text(row, "effect"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.ludus.city.modifiers import reading_desk
 from pbm.games.ludus.figures import PLACES, CampPlace, Outcome
 from pbm.games.ludus.state import Move, State
@@ -14,7 +14,7 @@ from pbm.games.mordheim.market import free_recruits, prices
 from pbm.games.mordheim.post_battle import injuries
 from pbm.games.mordheim.post_battle.locations import stow
 from pbm.games.mordheim.tables.names import Index, Named
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.members import member_and_rest
 from pbm.games.mordheim.warband.roster import Member, gear_labels
@@ -31,7 +31,7 @@ class Patient:
 
 @dataclass(frozen=True)
 class Occasion:
-    desk: Desk
+    desk: WarbandContext
     outcome: Outcome
     why: Note
     patient: Patient | None = None
@@ -46,7 +46,7 @@ class Occasion:
         return self.patient.ailment if self.patient else ""
 
 
-def patients(desk: Desk, place: CampPlace) -> list[Patient]:
+def patients(desk: WarbandContext, place: CampPlace) -> list[Patient]:
     """Who could go there. With nobody named, the first goes: the least experienced, for a gamble."""
     heroes = [hero for hero in desk.roster.heroes if not hero.captor]
     if not place.heals:
@@ -59,7 +59,7 @@ def patients(desk: Desk, place: CampPlace) -> list[Patient]:
     ]
 
 
-def patient_for(desk: Desk, place: CampPlace, move: Move) -> Patient | None:
+def patient_for(desk: WarbandContext, place: CampPlace, move: Move) -> Patient | None:
     """Never another hero than the one named, as he might die of it."""
     able = patients(desk, place)
     return next((one for one in able if move.patient in (0, one.hero.key) and move.ailment in ("", one.ailment)), None)
@@ -73,13 +73,13 @@ def name_patient(state: State, player: PlayerId, move: Move, given: Order) -> No
     hero, typed = member_and_rest(desk.book, desk.roster, given.values[0])
     known = desk.book.tables.conditions
     found = Index(known.get(key) or Named(id=key, name=key) for key in hero.injuries).find(typed, partly=True)
-    move.patient, move.ailment = hero.key, found[0].id if len(found) == 1 else typed if phrase(typed) else ""
+    move.patient, move.ailment = hero.key, found[0].id if len(found) == 1 else typed if folded_words(typed) else ""
     if not patient_for(desk, place, move):
         able = [_described(desk, one) for one in patients(desk, place)]
         raise Refusal(note("not_a_patient" if able else "nobody_to_send", able=able), given.line)
 
 
-def _described(desk: Desk, patient: Patient) -> Note:
+def _described(desk: WarbandContext, patient: Patient) -> Note:
     kind = "patient_with" if patient.ailment else "as_written"
     return note(kind, text=patient.hero.name, ailment=desk.book.label(patient.ailment))
 
@@ -133,7 +133,7 @@ def _incurable(at: Occasion) -> None:
     at.desk.say(note("never_cured", name=at.hero.name, condition=at.desk.book.label(at.ailment)))
 
 
-def rest(desk: Desk, member: Member) -> None:
+def rest(desk: WarbandContext, member: Member) -> None:
     member.resting = NEXT_TURN
     desk.say(note("misses_turn", name=member.name))
 

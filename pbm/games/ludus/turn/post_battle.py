@@ -16,7 +16,7 @@ from pbm.games.mordheim.market import recruiting
 from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.post_battle import injuries, sequence
 from pbm.games.mordheim.post_battle.sequence import Casualties
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.roster import Member
 
@@ -149,7 +149,7 @@ def _after_battle(play: Play, player: PlayerId, battle: Clash) -> None:
     turn.dealings[player] = Dealing(why=note("after_battle"))
 
 
-def _lucky_find(play: Play, desk: Desk, report: Casualties, foe: PlayerId) -> None:
+def _lucky_find(play: Play, desk: WarbandContext, report: Casualties, foe: PlayerId) -> None:
     models = [(m, n < report.fallen(m)) for m in desk.roster.members if m.is_fit for n in range(m.count)]
     if not models:
         return
@@ -164,7 +164,7 @@ def _lucky_find(play: Play, desk: Desk, report: Casualties, foe: PlayerId) -> No
         play.log(foe, note("lucky_find_on_paper", player=desk.player))
 
 
-def _plague(desk: Desk, report: Casualties) -> None:
+def _plague(desk: WarbandContext, report: Casualties) -> None:
     for member in list(desk.roster.members):
         for _ in range(min(report.touched.get(member.key, 0), member.count)):
             die = desk.roll("follow-up", member=member)
@@ -178,7 +178,7 @@ def _plague(desk: Desk, report: Casualties) -> None:
                 rest(desk, member)
 
 
-def _plague_strikes(desk: Desk, member: Member) -> None:
+def _plague_strikes(desk: WarbandContext, member: Member) -> None:
     if injuries.rolls_as_hero(desk, member):
         for _ in range(desk.amount("D3", "follow-up", member)[0]):
             injuries.injure(desk, member)

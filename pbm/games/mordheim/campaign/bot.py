@@ -9,11 +9,11 @@ from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.campaign.legal_orders import HERO_NAMES, nobody_out, wares
 from pbm.games.mordheim.orders import shopping
 from pbm.games.mordheim.roster_io.proposal import faults_of, read_draft
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import SKILLS as KNOWN_SKILLS
 from pbm.games.mordheim.tables.names import WORDS, joined, plain, worded_order
-from pbm.games.mordheim.tables.rulebook import Book
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import SHARDS
 from pbm.games.mordheim.warband.roster import Roster
 
@@ -24,7 +24,7 @@ SKILLS = tuple(KNOWN_SKILLS[key].label for key in _FAVOURITES)
 
 
 def sample_roster(
-    book: Book, warband_type: str, terms: Terms, budget: int, chance: Random, groups: Sequence[str]
+    book: Rulebook, warband_type: str, terms: Modifiers, budget: int, chance: Random, groups: Sequence[str]
 ) -> str:
     """A legal roster: it grows by one line at a time, as long as the line adds no fault."""
     units = [unit for unit in book.units[warband_type].values() if "unhired" not in unit.traits]
@@ -60,7 +60,7 @@ def sample_report(roster: Roster, chance: Random) -> list[Order]:
     return report
 
 
-def sample_shopping(desk: Desk, keep: int, chance: Random) -> list[Order]:
+def sample_shopping(desk: WarbandContext, keep: int, chance: Random) -> list[Order]:
     """Sells its shards, then spends on what it likes, short of the gold that it must `keep`."""
     sale, *others = wares(desk)
     basket: list[Order] = []

@@ -5,13 +5,13 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.orders.roster_corrections import amend_roster
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.totals import count_of, new_value
 
 _WORKED_OUT = ("rating", "heroes", "type")
 
 
-def correct_roster(desk: Desk, given: Order) -> Note:
+def correct_roster(desk: WarbandContext, given: Order) -> Note:
     """Returns the change."""
     if not desk.band.roster:
         raise Refusal(note("usage_set"), given.line, kind="unreadable")

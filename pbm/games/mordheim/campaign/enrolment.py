@@ -13,8 +13,8 @@ from pbm.engine.setup import Column, Row
 from pbm.games.mordheim.campaign.state import Campaign, CampaignPlay
 from pbm.games.mordheim.roster_io import proposal
 from pbm.games.mordheim.roster_io.proposal import Draft
-from pbm.games.mordheim.tables.modifiers import Terms
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.modifiers import Modifiers
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.roster import Roster
 from pbm.games.mordheim.warband.totals import COUNTS
 from pbm.games.mordheim.warband.warband import Warband
@@ -66,7 +66,7 @@ def set_type(band: Warband, given: Order, in_play: bool) -> None:
     band.supplied("type")
 
 
-def draft_from(book: Book, warband_type: str, lines: Sequence[Order]) -> Draft:
+def draft_from(book: Rulebook, warband_type: str, lines: Sequence[Order]) -> Draft:
     """With no type given, the units must tell it."""
     if all(one.word == "STASH" for one in lines):
         raise Refusal(note("roster_has_nobody"))
@@ -76,7 +76,7 @@ def draft_from(book: Book, warband_type: str, lines: Sequence[Order]) -> Draft:
     return proposal.read_draft(book, types[0], lines)
 
 
-def appraise_new(state: Campaign, player: PlayerId, roster: Roster, terms: Terms, budget: int) -> Appraisal:
+def appraise_new(state: Campaign, player: PlayerId, roster: Roster, terms: Modifiers, budget: int) -> Appraisal:
     faults = proposal.faults_of(state.book, roster, terms, budget) + personae_taken(state, player, roster)
     return Appraisal(
         roster=roster, faults=faults, gold=max(0, budget - proposal.total_cost(state.book, roster)), shards=0
@@ -84,7 +84,7 @@ def appraise_new(state: Campaign, player: PlayerId, roster: Roster, terms: Terms
 
 
 def appraise(
-    state: Campaign, player: PlayerId, draft: Draft, terms: Terms, budget: int, *, on_file: bool, in_play: bool
+    state: Campaign, player: PlayerId, draft: Draft, terms: Modifiers, budget: int, *, on_file: bool, in_play: bool
 ) -> Appraisal:
     """A warband has a past if its gold was `on_file` or on record in play, or if it has both veterans and a purse."""
     book, roster = state.book, draft.roster
@@ -144,7 +144,7 @@ def approval_wait(player: PlayerId, sent: Submission, question: str = "") -> Wai
     return Wait(f"roster/{player}/{version}", note(kind, player=player, answers=answers), concerns=(player,))
 
 
-def enrol(book: Book, band: Warband, approved: Submission) -> None:
+def enrol(book: Rulebook, band: Warband, approved: Submission) -> None:
     band.roster, band.type = approved.roster, approved.roster.type
     if approved.gold is not None:
         band.enter(approved.gold - band.gold, note("ledger_roster"))

@@ -10,8 +10,8 @@ from pbm.games.mordheim.orders import choices, shopping
 from pbm.games.mordheim.post_battle import sequence
 from pbm.games.mordheim.roster_io.roster_lines import read_heading
 from pbm.games.mordheim.tables.names import word_in
-from pbm.games.mordheim.tables.rulebook import Book
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import read_goods
 from pbm.games.mordheim.warband.members import member_and_rest
 from pbm.games.mordheim.warband.warband import Warband
@@ -21,7 +21,7 @@ _LONGEST_BARE_HEADING = 3
 _SHOPPING_WORDS = {spec.word for spec in shopping.SHOPPING_SPECS}
 
 
-def refine(book: Book, band: Warband | None, desk: Callable[[], Desk], given: Order) -> Order | None:
+def refine(book: Rulebook, band: Warband | None, desk: Callable[[], WarbandContext], given: Order) -> Order | None:
     try:
         return _refined(book, band, desk, given)
     except Refusal as refusal:
@@ -29,14 +29,14 @@ def refine(book: Book, band: Warband | None, desk: Callable[[], Desk], given: Or
         return given if refusal.kind == "ambiguous" else None
 
 
-def member_meant(book: Book, band: Warband | None, text: str) -> str:
+def member_meant(book: Rulebook, band: Warband | None, text: str) -> str:
     """The name that a member's rolls go by. Raises a Refusal if the roster has no such member."""
     if not band or not band.roster:
         raise Refusal(note("roster_is_on_paper"))
     return band.roster.named(book, text).name
 
 
-def _refined(book: Book, band: Warband | None, desk: Callable[[], Desk], given: Order) -> Order | None:
+def _refined(book: Rulebook, band: Warband | None, desk: Callable[[], WarbandContext], given: Order) -> Order | None:
     word, text = given.word, given.values[-1]
     if word in _ROSTER_WORDS:
         heading, colon, _ = text.partition(":")
@@ -60,7 +60,7 @@ def _refined(book: Book, band: Warband | None, desk: Callable[[], Desk], given: 
     return None
 
 
-def _names_a_unit(book: Book, heading: str) -> bool:
+def _names_a_unit(book: Rulebook, heading: str) -> bool:
     """Of any list, as the warband's type may come in the same mail."""
     if len(heading.split()) > _LONGEST_BARE_HEADING and not re.search(r"[,(\d]| - ", heading):
         return False

@@ -11,7 +11,7 @@ from pbm.engine.setup import Upload
 from pbm.games.mordheim.campaign import free_text, roster_folder
 from pbm.games.mordheim.campaign.state import CampaignState
 from pbm.games.mordheim.roster_io import roster_files
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 
 
 class MordheimGame(Game[CampaignState]):
@@ -19,7 +19,7 @@ class MordheimGame(Game[CampaignState]):
     common_words: Sequence[Path] = (roster_folder.WORDS,)
 
     @abstractmethod
-    def reading_desk(self, state: CampaignState, player: PlayerId) -> Desk:
+    def reading_desk(self, state: CampaignState, player: PlayerId) -> WarbandContext:
         """On the terms that this warband has earned, with dice that count for nothing."""
 
     def refine(self, state: CampaignState, speaker: Viewer, given: Order) -> Order | None:

@@ -7,9 +7,9 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import Option, Refusal
 from pbm.games.mordheim.orders import choices, shopping
 from pbm.games.mordheim.tables.names import WORDS, joined, worded_order
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import SHARDS, Lot
 from pbm.games.mordheim.warband.limits import would_serve
 
@@ -20,7 +20,7 @@ HERO_NAMES = (
 _WARES = ("sword", "helmet", "light-armour", "shield", "lucky-charm", "pistol", "healing-herbs", "rope-and-hook")
 
 
-def options(desk: Desk, owes_report: bool, can_shop: bool) -> list[Option]:
+def options(desk: WarbandContext, owes_report: bool, can_shop: bool) -> list[Option]:
     lines = choices.legal_answers(desk)
     lines += [nobody_out()] if owes_report else []
     lines += [line for line in wares(desk) if _is_accepted(desk, [line])] if can_shop else []
@@ -31,7 +31,7 @@ def nobody_out() -> Order:
     return worded_order("OUT", WORDS["none"].label)
 
 
-def wares(desk: Desk) -> Iterator[Order]:
+def wares(desk: WarbandContext) -> Iterator[Order]:
     """A few lines that a market might accept."""
     book, roster = desk.book, desk.roster
     yield worded_order("SELL", Lot(SHARDS, True, min(desk.band.shards, len(book.tables.shard_prices))).worded(book))
@@ -52,11 +52,11 @@ def wares(desk: Desk) -> Iterator[Order]:
 
 
 @lru_cache(maxsize=256)
-def _for_hire(book: Book, kind: str, warband_type: str) -> list[Hireling]:
+def _for_hire(book: Rulebook, kind: str, warband_type: str) -> list[Hireling]:
     return [one for one in book.hirelings.values() if one.kind == kind and would_serve(one, warband_type)]
 
 
-def _is_accepted(desk: Desk, orders: Sequence[Order]) -> bool:
+def _is_accepted(desk: WarbandContext, orders: Sequence[Order]) -> bool:
     try:
         shopping.rehearse(desk, orders)
     except Refusal:

@@ -8,12 +8,12 @@ from pbm import shipped
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.parsing.line_parser import Grammar
-from pbm.engine.parsing.order_text import read_line
-from pbm.engine.parsing.problems import Problem
+from pbm.engine.parsing.order_text import parse_line
+from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.parsing.vocabulary import Vocabulary, WordFile
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.setup import Upload
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS, Appraisal, draft_from
 from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.roster_io import roster_files
@@ -29,13 +29,13 @@ Enrol = Callable[[PlayerId, Draft], Appraisal]
 
 def enrol_all(state: Campaign, files: Mapping[str, Upload], enrol: Enrol) -> list[Fault]:
     """`enrol` gives a player a roster by the game's own rules. A new warband must be legal; an old one is as it is."""
-    players = {phrase(player): player for player in state.players}
+    players = {folded_words(player): player for player in state.players}
     faults: list[Fault] = []
     for name, upload in files.items():
         path = PurePosixPath(name)
         if path.parent.name != ROSTERS or ".example" in path.suffixes:
             continue
-        player = players.get(phrase(path.stem)) or players.get(phrase(path.name.partition(".")[0]))
+        player = players.get(folded_words(path.stem)) or players.get(folded_words(path.name.partition(".")[0]))
         if not player or state.players[player].roster:
             faults.append(Fault(file=name, what=note("roster_file_twice" if player else "roster_file_unclaimed")))
             continue
@@ -56,9 +56,9 @@ def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> li
     orders: list[Order] = []
     faults = []
     for row, line in numbered:
-        found = read_line(line, _grammar())
-        if isinstance(found, Problem) or not found:
-            why = found.why if isinstance(found, Problem) and found.words else note("not_a_roster_line")
+        found = parse_line(line, _grammar())
+        if isinstance(found, ParseProblem) or not found:
+            why = found.why if isinstance(found, ParseProblem) and found.words else note("not_a_roster_line")
             faults.append((row, note("line_problem", line=line, why=why)))
         else:
             orders += found
@@ -80,9 +80,9 @@ def _unwrapped(text: str) -> Iterator[tuple[int, str]]:
     """A line that is no order goes on from the one before, if it is indented or that one ends in a comma."""
     row, whole = 0, ""
     for number, line in enumerate(text.splitlines(), 1):
-        if not phrase(line) or line.lstrip().startswith("#"):
+        if not folded_words(line) or line.lstrip().startswith("#"):
             continue
-        found = read_line(line.strip(), _grammar())
+        found = parse_line(line.strip(), _grammar())
         if whole and (line[0].isspace() or whole.endswith((",", ";", ":"))) and not (isinstance(found, list) and found):
             whole += f" {line.strip()}"
             continue

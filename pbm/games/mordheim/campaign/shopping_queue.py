@@ -9,7 +9,7 @@ from pbm.engine.protocol import GM, PlayerId, Refusal, Step, Wait
 from pbm.games.mordheim.campaign.state import CampaignPlay
 from pbm.games.mordheim.market import trading
 from pbm.games.mordheim.orders import choices, shopping
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.pending import Request
 
 _MOST_LINES = 60
@@ -51,7 +51,7 @@ def note_down(
     return waiting
 
 
-def shop(step: Step[Any], desk: Desk, lines: Sequence[Order]) -> bool:
+def shop(step: Step[Any], desk: WarbandContext, lines: Sequence[Order]) -> bool:
     """Tells the GM of any gear that needs a decision. Returns whether every line stood."""
     already_told = len(desk.band.requests)
     stood = shopping.shop(desk, lines)
@@ -60,7 +60,7 @@ def shop(step: Step[Any], desk: Desk, lines: Sequence[Order]) -> bool:
     return stood
 
 
-def take_choices(desk: Desk, orders: Sequence[Order]) -> None:
+def take_choices(desk: WarbandContext, orders: Sequence[Order]) -> None:
     for given in orders:
         try:
             choices.carry_out(desk, given)
@@ -82,7 +82,7 @@ def gear_wait(player: PlayerId, request: Request) -> Wait:
     return Wait(f"gear/{player}/{request.item}/{request.member}/{request.price}", what, concerns=(player,))
 
 
-def decide_on_gear(desk: Desk, given: Order, named_price: int | None) -> Note:
+def decide_on_gear(desk: WarbandContext, given: Order, named_price: int | None) -> Note:
     """Settles the oldest request. Gear that came with a price is paid for, so another or a refusal undoes that."""
     request, refused = desk.band.requests.pop(0), given.word == "REFUSE"
     price = request.price if named_price is None else named_price

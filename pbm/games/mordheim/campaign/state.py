@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pbm.engine.copy_on_write import Drafted, taken_out
+from pbm.engine.copy_on_write import CopyOnWrite, taken_out
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId, Refusal, Step, Viewer
 from pbm.games.mordheim.campaign.battle import Battle
 from pbm.games.mordheim.post_battle.sequence import Casualties
-from pbm.games.mordheim.tables.rulebook import Book, book_for
+from pbm.games.mordheim.tables.rulebook import Rulebook, book_for
 from pbm.games.mordheim.warband.roster import Roster
 from pbm.games.mordheim.warband.totals import Totals
 from pbm.games.mordheim.warband.warband import Warband
@@ -19,7 +19,7 @@ from pbm.games.mordheim.warband.warband import Warband
 Fought = TypeVar("Fought", bound=Battle)
 
 
-class TurnRecord(Drafted, Generic[Fought]):
+class TurnRecord(CopyOnWrite, Generic[Fought]):
     """The battles of one turn. The `sequenced` have had their post-battle sequence; the `unreported` were silent."""
 
     number: int = 0
@@ -44,7 +44,7 @@ class TurnRecord(Drafted, Generic[Fought]):
         return player in self.casualties and self.casualties[player].filed
 
 
-class Campaign(Drafted):
+class Campaign(CopyOnWrite):
     """`amendments` are the club's changes to the Mordheim tables, and `unique_found` the things found only once."""
 
     amendments: dict[str, str] = {}
@@ -63,7 +63,7 @@ class Campaign(Drafted):
         """Of the turn under way."""
 
     @property
-    def book(self) -> Book:
+    def book(self) -> Rulebook:
         return book_for(self.amendments)
 
     def voices(self, sides: Sequence[str]) -> list[Viewer]:
@@ -88,7 +88,7 @@ class Campaign(Drafted):
                 and not (choice.kind == "ransom" and any(member.key == choice.member for member in held))
             ]
 
-    def check_units_survive(self, book: Book, unapproved: Iterable[Roster]) -> None:
+    def check_units_survive(self, book: Rulebook, unapproved: Iterable[Roster]) -> None:
         """Refuses new tables that leave out a unit which is on a roster."""
         rosters = (*unapproved, *(band.roster for band in self.players.values() if band.roster))
         lost = [

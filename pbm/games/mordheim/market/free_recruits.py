@@ -8,31 +8,31 @@ from pbm.games.mordheim.market import recruiting
 from pbm.games.mordheim.market.prices import serves_any
 from pbm.games.mordheim.tables.names import Named
 from pbm.games.mordheim.tables.schemas import Fighter
-from pbm.games.mordheim.warband.context import Desk, member_answer
+from pbm.games.mordheim.warband.context import WarbandContext, member_answer
 from pbm.games.mordheim.warband.limits import has_room
 from pbm.games.mordheim.warband.losses import find_leader
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member, new_member, role_of
 
 
-def _with_room(desk: Desk, fighters: Sequence[Fighter]) -> list[Fighter]:
+def _with_room(desk: WarbandContext, fighters: Sequence[Fighter]) -> list[Fighter]:
     return [fighter for fighter in fighters if has_room(desk, new_member(fighter, "", role_of(fighter)))]
 
 
-def offer_unit(desk: Desk, role: str, why: Note) -> None:
+def offer_unit(desk: WarbandContext, role: str, why: Note) -> None:
     """A free hero or henchman of the player's choice, with only his dagger."""
     units = [u for u in desk.book.units[desk.roster.type].values() if u.role == role and "unhired" not in u.traits]
     _offer(desk, note(f"ask_free_{role}", why=why), _with_room(desk, units), why, hired=False, percent=0)
 
 
-def offer_hireling(desk: Desk, why: Note, percent: int = 0, serving: Sequence[str] = ()) -> None:
+def offer_hireling(desk: WarbandContext, why: Note, percent: int = 0, serving: Sequence[str] = ()) -> None:
     """A hired sword for this `percent` of his fee; with `serving`, only one who would serve such warbands."""
     swords = [h for h in desk.book.hirelings.values() if h.kind == "sword" and (not serving or serves_any(h, serving))]
     question = note("ask_cheap_hireling" if percent else "ask_free_hireling", why=why, percent=percent)
     _offer(desk, question, _with_room(desk, swords), why, hired=True, percent=percent)
 
 
-def offer_risen(desk: Desk, why: Note) -> None:
+def offer_risen(desk: WarbandContext, why: Note) -> None:
     """A zombie, or a skeleton where the list has them."""
     risen = _with_room(desk, [unit for unit in desk.book.units[desk.roster.type].values() if "risen" in unit.traits])
     if len(risen) > 1:
@@ -41,14 +41,16 @@ def offer_risen(desk: Desk, why: Note) -> None:
         raise_zombies(desk, 1)
 
 
-def _offer(desk: Desk, question: Note, fighters: Sequence[Named], why: Note, hired: bool, percent: int) -> None:
+def _offer(
+    desk: WarbandContext, question: Note, fighters: Sequence[Named], why: Note, hired: bool, percent: int
+) -> None:
     if fighters:
         desk.ask("gift", question, [*fighters, "no"], "no", hired=hired, percent=percent)
     else:
         desk.say(note("gift_lapses", why=why))
 
 
-def settle_gift(desk: Desk, choice: Choice, answer: str, name: str = "") -> None:
+def settle_gift(desk: WarbandContext, choice: Choice, answer: str, name: str = "") -> None:
     if answer == "no":
         return
     book = desk.book
@@ -64,7 +66,7 @@ def settle_gift(desk: Desk, choice: Choice, answer: str, name: str = "") -> None
     desk.say(note(kind, name=member.name, unit=fighter.label, amount=price))
 
 
-def join(desk: Desk, fighter: Fighter, name: str = "") -> Member:
+def join(desk: WarbandContext, fighter: Fighter, name: str = "") -> Member:
     """One model, at no charge. One who gains no experience and carries nothing joins others of his kind."""
     for group in desk.roster.of_role("group"):
         alike = group.unit == fighter.id and not (fighter.race or group.gear) and group.is_fit
@@ -76,7 +78,7 @@ def join(desk: Desk, fighter: Fighter, name: str = "") -> Member:
     return member
 
 
-def raise_zombies(desk: Desk, count: int) -> None:
+def raise_zombies(desk: WarbandContext, count: int) -> None:
     zombie = desk.book.units[desk.roster.type].get("zombie")
     for _ in range(count):
         if zombie and _with_room(desk, [zombie]):
@@ -85,7 +87,7 @@ def raise_zombies(desk: Desk, count: int) -> None:
             desk.say(note("no_room_for", unit=zombie.label))
 
 
-def offer_reinforcement(desk: Desk, groups: Sequence[Member], why: Note, free: bool) -> None:
+def offer_reinforcement(desk: WarbandContext, groups: Sequence[Member], why: Note, free: bool) -> None:
     """One more model for one of these groups. His gear is paid for even if he is `free`."""
     roomy = [g for g in groups if g.count < desk.book.tables.largest_group]
     if roomy := [group for group in roomy if has_room(desk, group.model_copy(update={"count": 1, "key": 0}))]:
@@ -97,6 +99,6 @@ def offer_reinforcement(desk: Desk, groups: Sequence[Member], why: Note, free: b
         desk.ask("reinforcement", question, [*map(member_answer, roomy), "no"], "no", free=free)
 
 
-def settle_reinforcement(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_reinforcement(desk: WarbandContext, choice: Choice, answer: str) -> None:
     if answer != "no" and (group := desk.roster.member(int(answer))) and group.role == "group":
         recruiting.reinforce(desk, group, 1, desk.terms, choice.details["free"])

@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES, tags_of
-from pbm.games.mordheim.tables.modifiers import ANY, Terms
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.modifiers import ANY, Modifiers
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling, Item, Unit
 from pbm.games.mordheim.warband.limits import would_serve
 from pbm.games.mordheim.warband.roster import Gear, Roster
 
 
-def item_price(item: Item, terms: Terms, rolled: int = 0, from_pedlar: bool = False) -> int:
+def item_price(item: Item, terms: Modifiers, rolled: int = 0, from_pedlar: bool = False) -> int:
     price = (item.cost + rolled) * (100 + terms.markup_percent) // 100
     return price // 2 if from_pedlar or item.is_any(terms.half_price) else price
 
 
-def rarity(item: Item, terms: Terms, warband_type: str) -> int:
+def rarity(item: Item, terms: Modifiers, warband_type: str) -> int:
     """0 for a common item, which no terms make rare."""
     listed = item.rarity if tags_of(warband_type).isdisjoint(item.easier_for) else item.easier_rarity
     return max(1, listed + terms.rarity) if listed else 0
 
 
-def resale(item: Item, piece: Gear, terms: Terms) -> int:
+def resale(item: Item, piece: Gear, terms: Modifiers) -> int:
     if piece.paid is None:
         return item.cost // 2
     return piece.paid if item.is_any(terms.resale_at_cost) else min((item.cost or piece.paid) // 2, piece.paid)
@@ -31,7 +31,7 @@ def serves_any(hireling: Hireling, kin: Sequence[str]) -> bool:
     return any(would_serve(hireling, key) for key in WARBAND_TYPES if not tags_of(key).isdisjoint(kin))
 
 
-def hiring_fee(hireling: Hireling, terms: Terms, rolled: int = 0) -> int:
+def hiring_fee(hireling: Hireling, terms: Modifiers, rolled: int = 0) -> int:
     """Named characters are not hired swords: no terms touch them."""
     is_sword = hireling.kind == "sword"
     halved = hireling.id in terms.half_fee or (
@@ -40,15 +40,15 @@ def hiring_fee(hireling: Hireling, terms: Terms, rolled: int = 0) -> int:
     return (hireling.cost + rolled) // (2 if halved else 1) + (terms.fee_surcharge if is_sword else 0)
 
 
-def recruit_price(unit: Unit, terms: Terms) -> int:
+def recruit_price(unit: Unit, terms: Modifiers) -> int:
     return max(0, unit.cost - terms.recruit_discount)
 
 
-def with_percent(price: int, terms: Terms) -> int:
+def with_percent(price: int, terms: Modifiers) -> int:
     return price * (100 + terms.shard_percent) // 100
 
 
-def shard_price(book: Book, roster: Roster, shards: int, terms: Terms) -> int:
+def shard_price(book: Rulebook, roster: Roster, shards: int, terms: Modifiers) -> int:
     tables = book.tables
     own = [member for member in roster.members if member.role != "hireling"]
     size = sum(member.count * (2 if "double" in roster.fighter(book, member).traits else 1) for member in own)
@@ -56,9 +56,9 @@ def shard_price(book: Book, roster: Roster, shards: int, terms: Terms) -> int:
     return with_percent(row[max(0, sum(size >= least for least in tables.shard_sizes) - 1)], terms)
 
 
-def veterans_dice(terms: Terms) -> int:
+def veterans_dice(terms: Modifiers) -> int:
     return 2 + abs(terms.veteran_dice)
 
 
-def veterans_pool(faces: Sequence[int], terms: Terms) -> int:
+def veterans_pool(faces: Sequence[int], terms: Modifiers) -> int:
     return sum(faces if terms.veteran_dice > 0 else sorted(faces)[:2])

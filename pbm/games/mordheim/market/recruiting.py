@@ -6,17 +6,17 @@ from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.market import prices
 from pbm.games.mordheim.tables.amounts import least_of
 from pbm.games.mordheim.tables.figures import tags_of
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import times
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Unit
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.limits import within_limits
 from pbm.games.mordheim.warband.losses import find_leader, remove
 from pbm.games.mordheim.warband.pending import Market
 from pbm.games.mordheim.warband.roster import DAGGER, Gear, Member, new_member, role_of
 
 
-def check_purse(desk: Desk, amount: int) -> None:
+def check_purse(desk: WarbandContext, amount: int) -> None:
     if desk.band.debt:
         raise Refusal(note("debt_blocks_buying", amount=desk.band.debt))
     if amount > desk.purse:
@@ -25,7 +25,7 @@ def check_purse(desk: Desk, amount: int) -> None:
         raise Refusal(note(kind, amount=amount, gold=desk.purse, reserved=reserved))
 
 
-def pay(desk: Desk, amount: int, why: Note) -> None:
+def pay(desk: WarbandContext, amount: int, why: Note) -> None:
     if amount:
         check_purse(desk, amount)
         desk.band.enter(-amount, why)
@@ -37,7 +37,7 @@ def joining(member: Member, fighter: Fighter) -> str:
     return "recruited_unnamed" if is_unnamed else "recruited"
 
 
-def recruit(desk: Desk, market: Market, unit: Unit, name: str, models: int) -> Member:
+def recruit(desk: WarbandContext, market: Market, unit: Unit, name: str, models: int) -> Member:
     roster = desk.roster
     if "unhired" in unit.traits or (unit.role == "leader" and ("replaceable" not in unit.traits or roster.mourning)):
         raise Refusal(note("cannot_be_recruited", unit=unit.label))
@@ -53,7 +53,7 @@ def recruit(desk: Desk, market: Market, unit: Unit, name: str, models: int) -> M
     return member
 
 
-def _kit(desk: Desk, group: Member) -> tuple[list[Gear], list[str]]:
+def _kit(desk: WarbandContext, group: Member) -> tuple[list[Gear], list[str]]:
     """What a recruit for this group takes from the stash, and the items left to buy."""
     needed = [piece.item for piece in group.gear]
     if DAGGER in needed:
@@ -66,14 +66,14 @@ def _kit(desk: Desk, group: Member) -> tuple[list[Gear], list[str]]:
     return taken, needed
 
 
-def reinforcement_cost(desk: Desk, group: Member, terms: Terms, free: bool = False) -> int:
+def reinforcement_cost(desk: WarbandContext, group: Member, terms: Modifiers, free: bool = False) -> int:
     book = desk.book
     wage = prices.recruit_price(book.units[desk.roster.type][group.unit], terms)
     gear = sum(prices.item_price(book.item(key), terms) for key in _kit(desk, group)[1])
     return gear + (0 if free else wage + group.xp * book.tables.gold_per_veteran_xp)
 
 
-def reinforce(desk: Desk, group: Member, models: int, terms: Terms, free: bool = False) -> None:
+def reinforce(desk: WarbandContext, group: Member, models: int, terms: Modifiers, free: bool = False) -> None:
     """Recruits are equipped like the rest: from the stash, or else with common items bought now."""
     unit = desk.book.units[desk.roster.type][group.unit]
     if "unhired" in unit.traits:
@@ -93,14 +93,14 @@ def reinforce(desk: Desk, group: Member, models: int, terms: Terms, free: bool =
     desk.say(note("reinforced", name=group.name, n=models, amount=price, now=group.count))
 
 
-def add_veterans(desk: Desk, market: Market, group: Member, models: int) -> None:
+def add_veterans(desk: WarbandContext, market: Market, group: Member, models: int) -> None:
     if group.xp * models > market.veterans:
         raise Refusal(note("veterans_too_few", name=group.name, needed=group.xp * models, left=market.veterans))
     market.veterans -= group.xp * models
     reinforce(desk, group, models, market.terms)
 
 
-def employer_of(desk: Desk, persona: Hireling) -> str:
+def employer_of(desk: WarbandContext, persona: Hireling) -> str:
     for player, band in glance(desk.bands).items():
         hired = [member.unit for member in band.roster.members if member.hired] if band.roster else band.hirelings
         if persona.id in hired:
@@ -108,7 +108,7 @@ def employer_of(desk: Desk, persona: Hireling) -> str:
     return ""
 
 
-def hire(desk: Desk, market: Market, hireling: Hireling, name: str) -> None:
+def hire(desk: WarbandContext, market: Market, hireling: Hireling, name: str) -> None:
     band = desk.band
     if hireling.kind == "persona" and (employer := employer_of(desk, hireling)):
         raise Refusal(note("persona_taken", hireling=hireling.label, player=employer))
@@ -128,14 +128,14 @@ def hire(desk: Desk, market: Market, hireling: Hireling, name: str) -> None:
     desk.say(note(kind, name=member.name, unit=hireling.label, amount=fee, shards=hireling.shards))
 
 
-def searchers(desk: Desk, market: Market) -> list[Member]:
+def searchers(desk: WarbandContext, market: Market) -> list[Member]:
     heroes = [hero for hero in desk.roster.heroes if hero.key in market.searchers]
     if not heroes:
         raise Refusal(note("no_searchers"))
     return heroes
 
 
-def _seek(desk: Desk, market: Market, persona: Hireling) -> bool:
+def _seek(desk: WarbandContext, market: Market, persona: Hireling) -> bool:
     """Heroes give up their rare search, the quickest first, until one rolls under his Initiative."""
     for hero in sorted(searchers(desk, market), key=lambda hero: -hero.stat("I")):
         market.searchers.remove(hero.key)
@@ -147,7 +147,7 @@ def _seek(desk: Desk, market: Market, persona: Hireling) -> bool:
     return False
 
 
-def upkeep_of(desk: Desk, member: Member) -> tuple[int, int]:
+def upkeep_of(desk: WarbandContext, member: Member) -> tuple[int, int]:
     """In gold and in shards."""
     roster = desk.roster
     fighter = roster.fighter(desk.book, member)
@@ -157,12 +157,12 @@ def upkeep_of(desk: Desk, member: Member) -> tuple[int, int]:
     return fighter.dear_upkeep if fighter.dear_with in company else fighter.upkeep, fighter.upkeep_shards
 
 
-def can_pay_upkeep(desk: Desk, market: Market) -> bool:
+def can_pay_upkeep(desk: WarbandContext, market: Market) -> bool:
     owed = [upkeep_of(desk, member) for member in desk.roster.members if member.key in market.to_pay]
     return sum(gold for gold, _ in owed) <= desk.purse and sum(shards for _, shards in owed) <= desk.band.shards
 
 
-def pay_upkeep(desk: Desk, market: Market) -> None:
+def pay_upkeep(desk: WarbandContext, market: Market) -> None:
     for member in [member for member in desk.roster.members if member.key in market.to_pay]:
         gold, shards = upkeep_of(desk, member)
         if gold > desk.purse or shards > desk.band.shards:

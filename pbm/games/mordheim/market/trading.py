@@ -9,16 +9,16 @@ from pbm.games.mordheim.market.recruiting import check_purse, pay, searchers, up
 from pbm.games.mordheim.market.transfers import hand_over, holder, pieces_for, take_away
 from pbm.games.mordheim.tables.amounts import least_of
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import SKILLS, skill_label, times
 from pbm.games.mordheim.tables.schemas import Item
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import GOLD, SHARDS, Lot
 from pbm.games.mordheim.warband.pending import Market, Request
 from pbm.games.mordheim.warband.roster import Gear, Member
 
 
-def open_market(desk: Desk, heroes: Sequence[Member], to_pay: Sequence[Member] = ()) -> None:
+def open_market(desk: WarbandContext, heroes: Sequence[Member], to_pay: Sequence[Member] = ()) -> None:
     faces = desk.faces("veterans", prices.veterans_dice(desk.terms))
     desk.band.market = market = Market(
         terms=desk.terms,
@@ -29,7 +29,7 @@ def open_market(desk: Desk, heroes: Sequence[Member], to_pay: Sequence[Member] =
     desk.say(note("veterans_rolled", faces=faces, n=market.veterans))
 
 
-def describe_market(desk: Desk, market: Market) -> list[Note]:
+def describe_market(desk: WarbandContext, market: Market) -> list[Note]:
     band, book = desk.band, desk.book
     said = [note("market_stands", gold=desk.purse, searches=len(market.searchers), veterans=market.veterans)]
     if band.shards and not market.sold_shards:
@@ -43,7 +43,7 @@ def describe_market(desk: Desk, market: Market) -> list[Note]:
     return said
 
 
-def buy(desk: Desk, market: Market, lot: Lot) -> None:
+def buy(desk: WarbandContext, market: Market, lot: Lot) -> None:
     member = holder(desk, lot.target)
     count = pieces_for(member, lot.count)
     if not lot.known:
@@ -72,7 +72,7 @@ def buy(desk: Desk, market: Market, lot: Lot) -> None:
         desk.say(note("spell_of_choice", name=member.name))
 
 
-def _seek(desk: Desk, market: Market, item: Item, pedlar: bool) -> Gear | None:
+def _seek(desk: WarbandContext, market: Market, item: Item, pedlar: bool) -> Gear | None:
     """One piece that takes dice to find or to price. A rehearsal finds it and pays nothing, as it may not be found."""
     if pedlar and item.id not in market.stock:
         market.stock[item.id] = 3 if desk.rehearsing else desk.amount("D3", "pedlar")[0]
@@ -108,11 +108,11 @@ def _knows(hero: Member, skill: str) -> bool:
     return any(skill_label(text) == SKILLS[skill].label for text in (*hero.skills, *hero.notes))
 
 
-def _carries(desk: Desk, hero: Member, tag: str) -> bool:
+def _carries(desk: WarbandContext, hero: Member, tag: str) -> bool:
     return any(tag in desk.book.item(piece.item).tags for piece in hero.gear)
 
 
-def _search(desk: Desk, market: Market, item: Item) -> bool:
+def _search(desk: WarbandContext, market: Market, item: Item) -> bool:
     needs = prices.rarity(item, market.terms, desk.roster.type)
     if not needs:
         return True
@@ -139,7 +139,7 @@ def _search(desk: Desk, market: Market, item: Item) -> bool:
     return roll + bonus >= needs
 
 
-def _haggle(desk: Desk, market: Market, price: int) -> int:
+def _haggle(desk: WarbandContext, market: Market, price: int) -> int:
     """Once at each market, on the first purchase; nothing falls below 1 gc."""
     if market.haggled or desk.rehearsing or price < 2:
         return 0
@@ -153,7 +153,7 @@ def _haggle(desk: Desk, market: Market, price: int) -> int:
     return min(roll, price - 1)
 
 
-def _request(desk: Desk, lot: Lot, count: int, member: Member | None) -> None:
+def _request(desk: WarbandContext, lot: Lot, count: int, member: Member | None) -> None:
     near = [item.label for item in desk.book.item_index.nearest(lot.item)]
     if lot.price is None and not member:
         raise Refusal(
@@ -169,14 +169,14 @@ def _request(desk: Desk, lot: Lot, count: int, member: Member | None) -> None:
         desk.say(note("did_you_mean", near=near))
 
 
-def deliver(desk: Desk, request: Request, price: int) -> None:
+def deliver(desk: WarbandContext, request: Request, price: int) -> None:
     label = times(request.count, desk.book.item(request.item).label)
     pay(desk, price * request.count, note("ledger_bought", item=label))
     desk.say(note("bought", item=label, amount=price * request.count))
     hand_over(desk, [Gear(item=request.item, paid=price)] * request.count, desk.roster.member(request.member))
 
 
-def take_back(desk: Desk, request: Request) -> None:
+def take_back(desk: WarbandContext, request: Request) -> None:
     """Refunds the pieces that the warband still has."""
     piece, returned = Gear(item=request.item, paid=request.price), 0
     members = sorted(desk.roster.members, key=lambda member: member.key != request.member)
@@ -187,9 +187,9 @@ def take_back(desk: Desk, request: Request) -> None:
     desk.band.receive(min(returned, request.count) * (request.price or 0), note("ledger_refund", item=request.item))
 
 
-def sell(desk: Desk, market: Market | None, lot: Lot) -> None:
+def sell(desk: WarbandContext, market: Market | None, lot: Lot) -> None:
     """With no market, it is a forced sale of gear."""
-    terms, band = market.terms if market else Terms(), desk.band
+    terms, band = market.terms if market else Modifiers(), desk.band
     if lot.item == SHARDS:
         if not market or market.sold_shards:
             raise Refusal(note("shards_sold_once" if market else "no_market"))

@@ -6,13 +6,13 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.tables.names import Index, times, word_in
 from pbm.games.mordheim.tables.schemas import Item
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import Lot
 from pbm.games.mordheim.warband.limits import within_limits
 from pbm.games.mordheim.warband.roster import Gear, Member
 
 
-def holder(desk: Desk, name: str) -> Member | None:
+def holder(desk: WarbandContext, name: str) -> Member | None:
     """The member that an order names; None for the stash."""
     if not name or word_in(name, ["stash"]):
         return None
@@ -30,7 +30,7 @@ def pieces_for(member: Member | None, count: int | None) -> int:
     return count or models
 
 
-def hand_over(desk: Desk, pieces: Sequence[Gear], member: Member | None) -> None:
+def hand_over(desk: WarbandContext, pieces: Sequence[Gear], member: Member | None) -> None:
     """What does not go round a whole group stays in the stash."""
     each = len(pieces) // member.count if member else 0
     cheapest = sorted(pieces, key=lambda piece: -1 if piece.paid is None else piece.paid)
@@ -40,7 +40,7 @@ def hand_over(desk: Desk, pieces: Sequence[Gear], member: Member | None) -> None
     desk.roster.stash += cheapest[each * member.count if member else 0 :]
 
 
-def take_away(desk: Desk, lot: Lot, source: str, wanted: int | None) -> tuple[Item, list[Gear]]:
+def take_away(desk: WarbandContext, lot: Lot, source: str, wanted: int | None) -> tuple[Item, list[Gear]]:
     """Takes pieces from the named member; else from the stash; else from the only member who has any."""
     roster = desk.roster
     owned = [desk.book.item(piece.item) for piece in roster.all_gear]
@@ -64,7 +64,7 @@ def take_away(desk: Desk, lot: Lot, source: str, wanted: int | None) -> tuple[It
     return item, pieces * models
 
 
-def give(desk: Desk, lot: Lot) -> None:
+def give(desk: WarbandContext, lot: Lot) -> None:
     if not (lot.source or lot.target):
         raise Refusal(note("usage_give"), kind="unreadable")
     member = holder(desk, lot.target)

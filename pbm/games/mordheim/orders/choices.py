@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle import captives, experience, exploration, injuries, locations
 from pbm.games.mordheim.tables.names import Index, Named, joined, word_in, worded_order
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.members import clean_name, learn, member_and_rest, rename
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.warband import Warband
@@ -19,7 +19,7 @@ CHOICE_SPECS = tuple(
     OrderSpec(word, ["text"], "choices", repeatable=True, any_turn=True)
     for word in ("CHOOSE", "SKILL", "SPELL", "RENAME")
 )
-_SETTLERS: dict[str, Callable[[Desk, Choice, str], None]] = {
+_SETTLERS: dict[str, Callable[[WarbandContext, Choice, str], None]] = {
     "stat": experience.settle_stat,
     "advance": experience.settle_reroll,
     "dice": exploration.settle_dice,
@@ -57,7 +57,7 @@ def open_questions(band: Warband) -> list[Note]:
     return [*map(describe, band.choices), *skills]
 
 
-def legal_answers(desk: Desk, only: Choice | None = None) -> list[Order]:
+def legal_answers(desk: WarbandContext, only: Choice | None = None) -> list[Order]:
     """A few answers to each open choice. Those that cost gold or need room are tried first."""
     found = []
     for choice in [only] if only else desk.band.choices:
@@ -72,7 +72,7 @@ def legal_answers(desk: Desk, only: Choice | None = None) -> list[Order]:
     return found
 
 
-def take_defaults(desk: Desk, only_shown: bool = False) -> None:
+def take_defaults(desk: WarbandContext, only_shown: bool = False) -> None:
     """A default may raise another question, which has a default too."""
     while choice := next((one for one in desk.band.choices if one.shown or not only_shown), None):
         desk.band.choices.remove(choice)
@@ -84,14 +84,14 @@ def take_defaults(desk: Desk, only_shown: bool = False) -> None:
             desk.say(refusal.why)
 
 
-def carry_out(desk: Desk, given: Order) -> None:
+def carry_out(desk: WarbandContext, given: Order) -> None:
     if given.word == "CHOOSE":
         _choose(desk, given.values[0])
         return
     if not desk.band.roster:
         raise Refusal(note("roster_is_on_paper"))
     member, text = member_and_rest(desk.book, desk.roster, given.values[0])
-    if not phrase(text):
+    if not folded_words(text):
         raise Refusal(note(f"usage_{given.word.lower()}"), kind="unreadable")
     if given.word == "RENAME":
         rename(desk, member, text)
@@ -99,7 +99,7 @@ def carry_out(desk: Desk, given: Order) -> None:
         learn(desk, member, text, given.word == "SPELL")
 
 
-def find_choice(desk: Desk, text: str) -> tuple[Choice, str]:
+def find_choice(desk: WarbandContext, text: str) -> tuple[Choice, str]:
     """By its number, by the member that it is about, or because no other is open."""
     choices = desk.band.choices
     if not choices:
@@ -120,7 +120,7 @@ def _answers(choice: Choice, text: str) -> list[Named]:
     return Index(choice.answers).find(text.partition(":")[0], partly=choice.kind not in ("dice", "advance", "stat"))
 
 
-def _choose(desk: Desk, text: str) -> None:
+def _choose(desk: WarbandContext, text: str) -> None:
     choice, text = find_choice(desk, text)
     demand = re.fullmatch(r"(\D+?)\W*([0-9]{1,4})\b\D*", text)
     if demand and word_in(demand[1], ["ransom"]) and any(answer.id == "ransom" for answer in choice.answers):
@@ -135,7 +135,7 @@ def _choose(desk: Desk, text: str) -> None:
     if choice.kind == "gift":
         typed, _, name = text.strip().partition(":")
         free_recruits.settle_gift(
-            desk, choice, found[0].id, clean_name(name if phrase(name) else typed[:1].upper() + typed[1:])
+            desk, choice, found[0].id, clean_name(name if folded_words(name) else typed[:1].upper() + typed[1:])
         )
     else:
         _SETTLERS[choice.kind](desk, choice, found[0].id)

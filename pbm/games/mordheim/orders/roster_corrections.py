@@ -6,14 +6,14 @@ from pbm.engine.text import tokens
 from pbm.games.mordheim.market.recruiting import employer_of
 from pbm.games.mordheim.roster_io.roster_lines import apply_details, read_member
 from pbm.games.mordheim.tables.names import STATS, WORDS, Index, joined, listed, word_in
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import MOST_PIECES, read_haul
 from pbm.games.mordheim.warband.losses import find_leader, remove
 from pbm.games.mordheim.warband.members import member_and_rest, rename
 from pbm.games.mordheim.warband.roster import Member, gear_labels
 
 
-def amend_roster(desk: Desk, text: str) -> Note:
+def amend_roster(desk: WarbandContext, text: str) -> Note:
     """Reads "hero Otto, Champion: sword", "stash sword, helmet", "finds guide" or "Hans xp 12; WS 5"."""
     book, roster = desk.book, desk.roster
     first, rest = _first_word(text)
@@ -46,13 +46,13 @@ def _first_word(text: str) -> tuple[str, str]:
     return text[:end], text[end:].lstrip(" :")
 
 
-def _settle_leader(desk: Desk, member: Member) -> None:
+def _settle_leader(desk: WarbandContext, member: Member) -> None:
     for hero in desk.roster.heroes if member.leader else ():
         hero.leader = hero is member
     find_leader(desk)
 
 
-def _amend_member(desk: Desk, member: Member, text: str) -> Note:
+def _amend_member(desk: WarbandContext, member: Member, text: str) -> Note:
     book, name = desk.book, member.name
     first, rest = _first_word(text)
     if word_in(first, ["name"]):
@@ -78,7 +78,7 @@ def _amend_member(desk: Desk, member: Member, text: str) -> Note:
     return note("change_list", what=name, now=joined(changes, "; "))
 
 
-def _shown(desk: Desk, member: Member, field: str) -> dict[str, str] | str:
+def _shown(desk: WarbandContext, member: Member, field: str) -> dict[str, str] | str:
     if field in STATS:
         return str(member.profile[field])
     value = getattr(member, field)

@@ -8,14 +8,14 @@ from pbm.engine.copying import copied
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.market import recruiting, trading, transfers
 from pbm.games.mordheim.post_battle.sequence import read_tally
 from pbm.games.mordheim.roster_io.roster_lines import read_heading
 from pbm.games.mordheim.tables.names import Index, counted, joined, pattern, plain, times, word_in, worded_order
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling, Unit
-from pbm.games.mordheim.warband.context import Desk, member_answer
+from pbm.games.mordheim.warband.context import WarbandContext, member_answer
 from pbm.games.mordheim.warband.goods import read_goods, read_lots
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Market
@@ -29,7 +29,7 @@ SHOPPING_SPECS = (
 )
 
 
-def refined(book: Book, roster: Roster, given: Order) -> Order | None:
+def refined(book: Rulebook, roster: Roster, given: Order) -> Order | None:
     """The line in canonical form, if it names things that exist. Raises a Refusal where it is nearly an order."""
     text = given.values[0]
     if given.word == "DISMISS":
@@ -48,7 +48,7 @@ def refined(book: Book, roster: Roster, given: Order) -> Order | None:
     return given.model_copy(update={"values": canonical.values, "worded": canonical.worded}) if lots else None
 
 
-def carry_out(desk: Desk, given: Order) -> None:
+def carry_out(desk: WarbandContext, given: Order) -> None:
     """Raises a Refusal, and may leave the warband half changed."""
     stall, text = desk.band.market, " ".join(given.values)
     if given.word == "DISMISS":
@@ -73,10 +73,10 @@ def _needed(stall: Market | None) -> Market:
 
 def gist(line: str) -> tuple[str, ...]:
     """A canonical line without what retyping changes, to tell a purchase that was made before."""
-    return tuple(word for word in phrase(line) if word != "1" and not word_in(word, ["for"]))
+    return tuple(word for word in folded_words(line) if word != "1" and not word_in(word, ["for"]))
 
 
-def rehearse(desk: Desk, orders: Sequence[Order]) -> Desk:
+def rehearse(desk: WarbandContext, orders: Sequence[Order]) -> WarbandContext:
     """Raises the Refusal that these lines would meet whatever the dice, so that a refusal never shows a roll.
 
     Returns the stand-in as they leave it.
@@ -93,7 +93,7 @@ def rehearse(desk: Desk, orders: Sequence[Order]) -> Desk:
     return trial
 
 
-def proofread(desk: Desk, orders: Sequence[Order]) -> None:
+def proofread(desk: WarbandContext, orders: Sequence[Order]) -> None:
     """For a market that has yet to open: only the names can be judged, as the purse and the roster will change."""
     trial = desk.stand_in()
     trial.band.debt, trial.band.shards = 0, trial.band.shards + 100
@@ -111,7 +111,7 @@ def proofread(desk: Desk, orders: Sequence[Order]) -> None:
                 raise
 
 
-def shop(desk: Desk, orders: Sequence[Order]) -> bool:
+def shop(desk: WarbandContext, orders: Sequence[Order]) -> bool:
     """Skips a line that cannot be carried out, and says why. Returns whether every line stood."""
     stood = True
     said: list[tuple[str, Note]] = []
@@ -128,7 +128,7 @@ def shop(desk: Desk, orders: Sequence[Order]) -> bool:
     return stood
 
 
-def _group_named(book: Book, roster: Roster, text: str) -> tuple[Member, int] | None:
+def _group_named(book: Rulebook, roster: Roster, text: str) -> tuple[Member, int] | None:
     """Reads "2 The Lads", "2 for The Lads" or "2 warriors for The Lads". A unit's name alone makes a new group."""
     number, name = counted(text)
     to_whom = re.split(rf"(?:^|\s){pattern('for')}\s", name, maxsplit=1)
@@ -141,7 +141,7 @@ def _group_named(book: Book, roster: Roster, text: str) -> tuple[Member, int] | 
     return (group, number or 1) if group else None
 
 
-def _take_on(desk: Desk, stall: Market, text: str, hiring: bool) -> None:
+def _take_on(desk: WarbandContext, stall: Market, text: str, hiring: bool) -> None:
     book, roster = desk.book, desk.roster
     if named := _group_named(book, roster, text):
         recruiting.add_veterans(desk, stall, *named)
@@ -164,7 +164,7 @@ def _take_on(desk: Desk, stall: Market, text: str, hiring: bool) -> None:
             trading.buy(desk, stall, replace(lot, count=each * member.count, target=member.name))
 
 
-def _dismiss(desk: Desk, text: str) -> None:
+def _dismiss(desk: WarbandContext, text: str) -> None:
     """Their gear goes to the stash."""
     roster = desk.roster
     for key, models in read_tally(desk.book, roster, text).items():

@@ -5,7 +5,7 @@ from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.figures import tags_of
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member, gear_labels
@@ -13,31 +13,31 @@ from pbm.games.mordheim.warband.roster import Member, gear_labels
 _FATES_BY_KIN = {"zombie": "undead", "sacrifice": "possessed"}
 
 
-def take(desk: Desk, hero: Member, captor: PlayerId) -> None:
+def take(desk: WarbandContext, hero: Member, captor: PlayerId) -> None:
     hero.captor = captor
     desk.say(note("held_captive", name=hero.name, captor=captor))
     _ask_captor(desk.of(captor), desk.player, hero, may_ransom=True)
 
 
-def _ask_captor(desk: Desk, owner: PlayerId, hero: Member, may_ransom: bool) -> None:
+def _ask_captor(desk: WarbandContext, owner: PlayerId, hero: Member, may_ransom: bool) -> None:
     own = [fate for fate, kin in _FATES_BY_KIN.items() if kin in tags_of(desk.band.type)]
     fates = ["release", "sell", *own, *(["ransom"] if may_ransom else [])]
     question = note("ask_captive" if may_ransom else "ask_captive_again", name=hero.name, owner=owner)
     desk.ask("captive", question, fates, "release", owner=owner, hero=hero.key)
 
 
-def _held(desk: Desk, choice: Choice) -> Member | None:
+def _held(desk: WarbandContext, choice: Choice) -> Member | None:
     band = desk.bands.get(choice.details["owner"])
     hero = band.roster.member(choice.details["hero"]) if band and band.roster else None
     return hero if hero and hero.captor == desk.player else None
 
 
-def _tell_both(desk: Desk, other: PlayerId, what: Note) -> None:
+def _tell_both(desk: WarbandContext, other: PlayerId, what: Note) -> None:
     desk.say(what)
     desk.log(other, what)
 
 
-def demand_ransom(desk: Desk, choice: Choice, amount: int) -> None:
+def demand_ransom(desk: WarbandContext, choice: Choice, amount: int) -> None:
     if hero := _held(desk, choice):
         owner = choice.details["owner"]
         desk.say(note("ransom_demanded", name=hero.name, owner=owner, amount=amount))
@@ -45,7 +45,7 @@ def demand_ransom(desk: Desk, choice: Choice, amount: int) -> None:
         desk.of(owner).ask("ransom", question, ["yes", "no"], "no", hero, amount=amount)
 
 
-def settle_fate(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_fate(desk: WarbandContext, choice: Choice, answer: str) -> None:
     hero, owner = _held(desk, choice), choice.details["owner"]
     if not hero:
         return
@@ -66,7 +66,7 @@ def settle_fate(desk: Desk, choice: Choice, answer: str) -> None:
         gain_experience(desk, leader, 1)
 
 
-def do_away_with(desk: Desk, choice: Choice, what: Note) -> bool:
+def do_away_with(desk: WarbandContext, choice: Choice, what: Note) -> bool:
     """The captive is gone for good, and his captor keeps his gear. False if he was held no longer."""
     hero, owner = _held(desk, choice), choice.details["owner"]
     if not hero:
@@ -80,7 +80,7 @@ def do_away_with(desk: Desk, choice: Choice, what: Note) -> bool:
     return True
 
 
-def settle_ransom(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_ransom(desk: WarbandContext, choice: Choice, answer: str) -> None:
     hero, amount = desk.roster.member(choice.member), choice.details["amount"]
     if not hero or hero.captor not in desk.bands:
         return

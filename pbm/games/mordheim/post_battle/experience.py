@@ -6,7 +6,7 @@ from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.games.mordheim.tables.names import STATS, WORDS, Named, joined
 from pbm.games.mordheim.tables.schemas import Advance, Fighter, Tables
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member
 
@@ -25,7 +25,7 @@ def track(tables: Tables, fighter: Fighter, member: Member) -> list[int]:
     return [step * (2 if "slow" in fighter.traits else 1) for step in steps] if fighter.race else []
 
 
-def add_experience(desk: Desk, earnings: Sequence[tuple[Member, int]]) -> list[Member]:
+def add_experience(desk: WarbandContext, earnings: Sequence[tuple[Member, int]]) -> list[Member]:
     """Returns each member as many times as he has advances to take."""
     gains, advancing = [], []
     for member, amount in earnings:
@@ -40,11 +40,11 @@ def add_experience(desk: Desk, earnings: Sequence[tuple[Member, int]]) -> list[M
     return advancing
 
 
-def gain_experience(desk: Desk, member: Member, amount: int) -> None:
+def gain_experience(desk: WarbandContext, member: Member, amount: int) -> None:
     take_advances(desk, add_experience(desk, [(member, amount)]))
 
 
-def take_advances(desk: Desk, members: Sequence[Member], may_reroll: bool = False) -> None:
+def take_advances(desk: WarbandContext, members: Sequence[Member], may_reroll: bool = False) -> None:
     """One advance for each time that a member is listed."""
     rolled: Rolled = []
     for member in members:
@@ -58,7 +58,7 @@ def take_advances(desk: Desk, members: Sequence[Member], may_reroll: bool = Fals
         _offer_reroll(desk, rolled)
 
 
-def _offer_reroll(desk: Desk, rolled: Rolled) -> None:
+def _offer_reroll(desk: WarbandContext, rolled: Rolled) -> None:
     answers: dict[tuple[int, int], Named] = {}
     shown = []
     for at, (key, faces) in enumerate(rolled):
@@ -71,7 +71,7 @@ def _offer_reroll(desk: Desk, rolled: Rolled) -> None:
     desk.ask("advance", note("ask_advance", rolls=shown), ["keep", *answers.values()], "keep", rolled=rolled)
 
 
-def settle_reroll(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_reroll(desk: WarbandContext, choice: Choice, answer: str) -> None:
     for at, (key, faces) in enumerate(choice.details["rolled"]):
         if hero := desk.roster.member(key):
             faces = [desk.roll("reroll") if answer == f"{at} {die}" else face for die, face in enumerate(faces)]
@@ -82,7 +82,7 @@ def _row(table: Sequence[Advance], roll: int) -> Advance:
     return next(advance for advance in table if roll in advance.on)
 
 
-def _raisable(desk: Desk, member: Member, stats: Sequence[str]) -> list[str]:
+def _raisable(desk: WarbandContext, member: Member, stats: Sequence[str]) -> list[str]:
     return [
         stat
         for stat in stats
@@ -92,7 +92,7 @@ def _raisable(desk: Desk, member: Member, stats: Sequence[str]) -> list[str]:
     ]
 
 
-def _advance_hero(desk: Desk, hero: Member, faces: list[int]) -> None:
+def _advance_hero(desk: WarbandContext, hero: Member, faces: list[int]) -> None:
     advance = _row(desk.book.tables.hero_advances, sum(faces))
     stats = _raisable(desk, hero, advance.stats)
     if not advance.stats:
@@ -105,7 +105,7 @@ def _advance_hero(desk: Desk, hero: Member, faces: list[int]) -> None:
         _raise(desk, hero, stats or _raisable(desk, hero, STATS), faces)
 
 
-def _advance_group(desk: Desk, group: Member) -> None:
+def _advance_group(desk: WarbandContext, group: Member) -> None:
     may_promote = "unpromoted" not in desk.roster.fighter(desk.book, group).traits
     table = desk.book.tables.henchman_advances
 
@@ -132,7 +132,7 @@ def _advance_group(desk: Desk, group: Member) -> None:
             _promote(desk, group, faces)
 
 
-def _promote(desk: Desk, group: Member, faces: list[int]) -> None:
+def _promote(desk: WarbandContext, group: Member, faces: list[int]) -> None:
     hero = group
     if group.count > 1:
         group.count -= 1
@@ -143,7 +143,7 @@ def _promote(desk: Desk, group: Member, faces: list[int]) -> None:
     _advance_hero(desk, hero, desk.faces("advance", 2, hero))
 
 
-def _raise(desk: Desk, member: Member, stats: list[str], faces: list[int], die: int = 0) -> None:
+def _raise(desk: WarbandContext, member: Member, stats: list[str], faces: list[int], die: int = 0) -> None:
     if len(stats) > 1:
         question = note("ask_stat", name=member.name, faces=faces)
         desk.ask("stat", question, stats, "WS" if "WS" in stats else stats[0], member, faces=faces)
@@ -156,7 +156,7 @@ def _raise(desk: Desk, member: Member, stats: list[str], faces: list[int], die: 
         desk.say(note("advance_lost", name=member.name, faces=faces))
 
 
-def settle_stat(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_stat(desk: WarbandContext, choice: Choice, answer: str) -> None:
     """Another advance may have filled the chosen characteristic meanwhile."""
     if member := desk.roster.member(choice.member):
         others = [other.id for other in choice.answers] + ([] if member.role == "group" else list(STATS))

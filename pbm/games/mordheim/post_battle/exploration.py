@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.games.mordheim.post_battle import locations
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES, Figures
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import WORDS, Named
 from pbm.games.mordheim.tables.schemas import Tables
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member
 
@@ -22,7 +22,7 @@ class Throw(Figures):
     changes: int
     rerolls: int
     heroes: tuple[int, ...]
-    terms: Terms
+    terms: Modifiers
 
     @property
     def kept(self) -> list[int]:
@@ -43,7 +43,7 @@ def location_found(faces: Sequence[int]) -> str:
     return str(face) * count if count > 1 else ""
 
 
-def explore(desk: Desk, heroes: Sequence[Member], won: bool = False) -> None:
+def explore(desk: WarbandContext, heroes: Sequence[Member], won: bool = False) -> None:
     book, roster, terms = desk.book, desk.roster, desk.terms
     seers = sum(any("far-seeing" in book.item(piece.item).tags for piece in hero.gear) for hero in heroes)
     count = (len(heroes) + seers + won + terms.extra_dice) // (2 if terms.half_dice else 1)
@@ -76,7 +76,7 @@ def _answer(word: str, *faces: int) -> Named:
     return Named(id=key, name=spelt(known.name), italian=spelt(known.italian), polish=spelt(known.polish))
 
 
-def _offer_changes(desk: Desk, throw: Throw, number: int = 0) -> None:
+def _offer_changes(desk: WarbandContext, throw: Throw, number: int = 0) -> None:
     faces, kept = sorted(set(throw.faces)), throw.kept
     location = desk.book.tables.locations.get(location_found(kept))
     answers = [_answer("change", f, to) for f in faces for to in (f - 1, f + 1) if throw.changes and 1 <= to <= 6]
@@ -96,7 +96,7 @@ def _offer_changes(desk: Desk, throw: Throw, number: int = 0) -> None:
     desk.ask("dice", question, ["keep", *answers], "keep", number=number, **throw.model_dump(mode="json"))
 
 
-def settle_dice(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_dice(desk: WarbandContext, choice: Choice, answer: str) -> None:
     throw = Throw.model_validate(choice.details)
     word, *numbers = answer.split()
     if not numbers:
@@ -113,12 +113,12 @@ def settle_dice(desk: Desk, choice: Choice, answer: str) -> None:
     _offer_changes(desk, throw.model_copy(update={"faces": tuple(faces), **left}), choice.number)
 
 
-def _shards(desk: Desk, throw: Throw) -> int:
+def _shards(desk: WarbandContext, throw: Throw) -> int:
     extra = throw.terms.extra_shards + WARBAND_TYPES[desk.roster.type].extra_shards
     return shards_found(desk.book.tables, throw.kept) + extra
 
 
-def _collect(desk: Desk, throw: Throw, swapped: bool) -> None:
+def _collect(desk: WarbandContext, throw: Throw, swapped: bool) -> None:
     shards = _shards(desk, throw)
     desk.band.shards += shards
     desk.say(note("log_explored", faces=throw.kept, shards=shards))

@@ -7,7 +7,7 @@ from pbm.engine.protocol import PlayerId
 from pbm.games.mordheim.post_battle import captives
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.schemas import Harm, Injury
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member, gear_labels
@@ -16,11 +16,11 @@ _MOST_REROLLS = 200
 Allowed = Callable[[int, Injury], bool]
 
 
-def rolls_as_hero(desk: Desk, member: Member) -> bool:
+def rolls_as_hero(desk: WarbandContext, member: Member) -> bool:
     return member.role == "hero" or (member.hired and desk.book.hirelings[member.unit].kind == "persona")
 
 
-def injure(desk: Desk, member: Member, foe: PlayerId = "") -> None:
+def injure(desk: WarbandContext, member: Member, foe: PlayerId = "") -> None:
     """One model's roll. With no `foe` it is no battle injury: nothing softens it, and nobody can take a captive."""
     if not member.count:
         return
@@ -34,13 +34,13 @@ def injure(desk: Desk, member: Member, foe: PlayerId = "") -> None:
         remove(desk, member)
 
 
-def injure_at_random(desk: Desk, heroes_only: bool = False) -> None:
+def injure_at_random(desk: WarbandContext, heroes_only: bool = False) -> None:
     members = desk.roster.heroes if heroes_only else [m for m in desk.roster.members if m.role != "hireling"]
     if models := [member for member in members if not member.captor for _ in range(member.count)]:
         injure(desk, desk.pick(models))
 
 
-def _roll_for_hero(desk: Desk, hero: Member, foe: PlayerId, allowed: Allowed) -> None:
+def _roll_for_hero(desk: WarbandContext, hero: Member, foe: PlayerId, allowed: Allowed) -> None:
     for _ in range(_MOST_REROLLS):
         roll = desk.dice.d66(desk.label("injury", hero))
         injury = next(injury for injury in desk.book.tables.injuries.values() if roll in injury.on)
@@ -51,7 +51,7 @@ def _roll_for_hero(desk: Desk, hero: Member, foe: PlayerId, allowed: Allowed) ->
             return
 
 
-def _recovers(desk: Desk, hero: Member, roll: int) -> bool:
+def _recovers(desk: WarbandContext, hero: Member, roll: int) -> bool:
     """Where two recoveries cover a roll, there is still only one die."""
     needs = min((recovery.needs for recovery in desk.terms.recoveries if roll in recovery.rolls), default=0)
     if needs == 1:
@@ -63,7 +63,7 @@ def _recovers(desk: Desk, hero: Member, roll: int) -> bool:
     return bool(needs)
 
 
-def _suffer(desk: Desk, hero: Member, injury: Injury, foe: PlayerId) -> None:
+def _suffer(desk: WarbandContext, hero: Member, injury: Injury, foe: PlayerId) -> None:
     if injury.dies:
         remove(desk, hero)
         return
@@ -90,7 +90,7 @@ def _suffer(desk: Desk, hero: Member, injury: Injury, foe: PlayerId) -> None:
         desk.ask("bout", note("ask_bout", name=hero.name), ["won", "lost", "roll"], "roll", hero, bonus=0)
 
 
-def _harm(desk: Desk, hero: Member, harm: Harm, foe: PlayerId) -> None:
+def _harm(desk: WarbandContext, hero: Member, harm: Harm, foe: PlayerId) -> None:
     if harm.misses:
         games, _ = desk.amount(harm.misses, "follow-up", hero)
         hero.misses += games
@@ -99,7 +99,7 @@ def _harm(desk: Desk, hero: Member, harm: Harm, foe: PlayerId) -> None:
         afflict(desk, hero, harm.lasting, foe)
 
 
-def afflict(desk: Desk, hero: Member, key: str, foe: PlayerId = "") -> None:
+def afflict(desk: WarbandContext, hero: Member, key: str, foe: PlayerId = "") -> None:
     condition = desk.book.tables.conditions[key]
     if condition.second_retires and key in hero.injuries:
         desk.say(note("hero_retires", name=hero.name))
@@ -115,14 +115,14 @@ def afflict(desk: Desk, hero: Member, key: str, foe: PlayerId = "") -> None:
     desk.say(note("condition_gained", name=hero.name, condition=condition.label))
 
 
-def ailments(desk: Desk, hero: Member) -> list[str]:
+def ailments(desk: WarbandContext, hero: Member) -> list[str]:
     """What a cure could be tried on. An injury in free text counts."""
     conditions = desk.book.tables.conditions
     curable = (key for key in hero.injuries if key not in hero.incurable)
     return [key for key in curable if key not in conditions or conditions[key].harmful]
 
 
-def cure(desk: Desk, hero: Member, key: str) -> None:
+def cure(desk: WarbandContext, hero: Member, key: str) -> None:
     hero.injuries.remove(key)
     if (condition := desk.book.tables.conditions.get(key)) and condition.stat:
         limit = desk.roster.limit(desk.book, hero, condition.stat)
@@ -130,12 +130,12 @@ def cure(desk: Desk, hero: Member, key: str) -> None:
     desk.say(note("condition_cured", name=hero.name, condition=desk.book.label(key)))
 
 
-def offer_bout(desk: Desk, hero: Member, survivor_xp: int) -> None:
+def offer_bout(desk: WarbandContext, hero: Member, survivor_xp: int) -> None:
     """A fight in the pits that the hero is free to refuse."""
     desk.ask("bout", note("ask_bout", name=hero.name), ["won", "lost", "no"], "no", hero, bonus=survivor_xp)
 
 
-def settle_bout(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_bout(desk: WarbandContext, choice: Choice, answer: str) -> None:
     hero = desk.roster.member(choice.member)
     if not hero or answer == "no":
         return
@@ -151,14 +151,14 @@ def settle_bout(desk: Desk, choice: Choice, answer: str) -> None:
         gain_experience(desk, hero, choice.details["bonus"])
 
 
-def _win_bout(desk: Desk, hero: Member) -> None:
+def _win_bout(desk: WarbandContext, hero: Member) -> None:
     tables = desk.book.tables
     desk.say(note("bout_won", name=hero.name, amount=tables.pit_purse))
     desk.band.receive(tables.pit_purse, note("ledger_bout", name=hero.name))
     gain_experience(desk, hero, tables.pit_xp)
 
 
-def _lose_bout(desk: Desk, hero: Member) -> None:
+def _lose_bout(desk: WarbandContext, hero: Member) -> None:
     desk.say(note("bout_lost", name=hero.name))
     _roll_for_hero(desk, hero, "", lambda roll, _: roll <= desk.book.tables.pit_worst)
     lost = [piece for piece in hero.gear if desk.book.item(piece.item).is_any(("weapon", "armour"))]

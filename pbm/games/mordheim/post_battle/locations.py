@@ -8,10 +8,10 @@ from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.amounts import most_of
 from pbm.games.mordheim.tables.figures import tags_of
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import Named, times
 from pbm.games.mordheim.tables.schemas import Find, Location
-from pbm.games.mordheim.warband.context import Desk, member_answer
+from pbm.games.mordheim.warband.context import WarbandContext, member_answer
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Gear, Member
@@ -35,7 +35,7 @@ class _Visit:
         return note("as_written", text=self.location.label)
 
 
-def visit(desk: Desk, key: str, heroes: Sequence[Member], terms: Terms, swapped: bool) -> None:
+def visit(desk: WarbandContext, key: str, heroes: Sequence[Member], terms: Modifiers, swapped: bool) -> None:
     tags, swap = tags_of(desk.roster.type), terms.swaps[0] if swapped else None
     location = desk.book.tables.locations[swap.location if swap else key]
     desk.say(note("location_found", location=location.label, dice=location.id))
@@ -63,7 +63,7 @@ def visit(desk: Desk, key: str, heroes: Sequence[Member], terms: Terms, swapped:
     )
 
 
-def settle_location(desk: Desk, choice: Choice, answer: str) -> None:
+def settle_location(desk: WarbandContext, choice: Choice, answer: str) -> None:
     details = dict(choice.details)
     location = desk.book.tables.locations[details.pop("location")]
     hero = desk.roster.member(int(answer)) if answer.isdecimal() else None
@@ -71,7 +71,7 @@ def settle_location(desk: Desk, choice: Choice, answer: str) -> None:
     _search(desk, _Visit(location, hero=hero, **details), finds)
 
 
-def _search(desk: Desk, at: _Visit, finds: Sequence[Find]) -> None:
+def _search(desk: WarbandContext, at: _Visit, finds: Sequence[Find]) -> None:
     finds = [find for find in finds if find.suits(desk.roster.type)]
     test = _test(desk, at) if any(find.test for find in finds) else ""
     die = _roll(desk) if any(find.on for find in finds) else 0
@@ -89,13 +89,13 @@ def _search(desk: Desk, at: _Visit, finds: Sequence[Find]) -> None:
                 _befall(desk, at.hero, find)
 
 
-def _roll(desk: Desk) -> int:
+def _roll(desk: WarbandContext) -> int:
     die = desk.roll("location")
     desk.say(note("location_roll", roll=die))
     return die
 
 
-def _test(desk: Desk, at: _Visit) -> str:
+def _test(desk: WarbandContext, at: _Visit) -> str:
     if not tags_of(desk.roster.type).isdisjoint(at.location.always_pass):
         return "passed"
     by_leader = at.location.test == "leadership"
@@ -107,12 +107,12 @@ def _test(desk: Desk, at: _Visit) -> str:
     return "passed" if roll <= most else "failed"
 
 
-def stow(desk: Desk, item: str, count: int = 1, hero: Member | None = None) -> None:
+def stow(desk: WarbandContext, item: str, count: int = 1, hero: Member | None = None) -> None:
     (hero.gear if hero else desk.roster.stash).extend([Gear(item=item)] * count)
     desk.say(note("item_found", item=times(count, desk.book.item(item).label)))
 
 
-def _take_riches(desk: Desk, at: _Visit, find: Find) -> None:
+def _take_riches(desk: WarbandContext, at: _Visit, find: Find) -> None:
     if find.gold:
         gold, faces = desk.amount(find.gold, "location")
         if find.on_double and len(set(faces)) == 1:
@@ -137,7 +137,7 @@ def _take_riches(desk: Desk, at: _Visit, find: Find) -> None:
         desk.say(note("boon_gained", boon=desk.book.label(find.boon)))
 
 
-def _take_company(desk: Desk, at: _Visit, find: Find) -> None:
+def _take_company(desk: WarbandContext, at: _Visit, find: Find) -> None:
     roster = desk.roster
     if roster.leader:
         gain_experience(desk, roster.leader, find.leader_xp)
@@ -154,7 +154,7 @@ def _take_company(desk: Desk, at: _Visit, find: Find) -> None:
         free_recruits.offer_hireling(desk, at.why)
 
 
-def _befall(desk: Desk, hero: Member, find: Find) -> None:
+def _befall(desk: WarbandContext, hero: Member, find: Find) -> None:
     if find.learns:
         hero.notes.append(find.learns)
         desk.say(note("condition_gained", name=hero.name, condition=desk.book.label(find.learns)))

@@ -14,9 +14,9 @@ from pbm.games.mordheim.market import recruiting, trading
 from pbm.games.mordheim.post_battle import experience, exploration, injuries
 from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.tables.names import Label, counted, listed, pattern, plain, times, word_in
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Whim
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import Haul, read_haul
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
@@ -52,7 +52,7 @@ class Outcome:
     foe_rating: int
 
 
-def read_tally(book: Book, roster: Roster, text: str) -> Counter[int]:
+def read_tally(book: Rulebook, roster: Roster, text: str) -> Counter[int]:
     """Reads "Hans, 2 The Lads" or "Hans 2". A name that holds a number or an "and" is tried whole first."""
     tally: Counter[int] = Counter()
     for part in [] if word_in(text, ["none"]) else listed(text):
@@ -66,7 +66,7 @@ def read_tally(book: Book, roster: Roster, text: str) -> Counter[int]:
     return +tally
 
 
-def amend(book: Book, roster: Roster, report: Casualties, orders: Sequence[Order]) -> None:
+def amend(book: Rulebook, roster: Roster, report: Casualties, orders: Sequence[Order]) -> None:
     """A word that comes again in a later mail replaces what it said before."""
     for word in dict.fromkeys(one.word for one in orders):
         given = [one for one in orders if one.word == word]
@@ -97,7 +97,7 @@ def _check(word: str, member: Member, number: int) -> None:
         raise Refusal(note("tally_too_high", name=member.name, most=most))
 
 
-def describe(book: Book, roster: Roster, report: Casualties) -> list[Note]:
+def describe(book: Rulebook, roster: Roster, report: Casualties) -> list[Note]:
     said = []
     for field in _TALLIES.values():
         tally = getattr(report, field)
@@ -114,7 +114,7 @@ def describe(book: Book, roster: Roster, report: Casualties) -> list[Note]:
     return said + ([note("report_loot", found=found)] if found else [])
 
 
-def muster(desk: Desk) -> None:
+def muster(desk: WarbandContext) -> None:
     """Before a battle, an old wound may keep a hero out of it."""
     conditions = desk.book.tables.conditions
     for member in desk.roster.members:
@@ -125,7 +125,9 @@ def muster(desk: Desk) -> None:
             desk.say(note("old_wound_aches" if member.benched else "old_wound_holds", name=member.name, roll=die))
 
 
-def run(desk: Desk, report: Casualties, outcome: Outcome, after_injuries: Callable[[], None] = lambda: None) -> None:
+def run(
+    desk: WarbandContext, report: Casualties, outcome: Outcome, after_injuries: Callable[[], None] = lambda: None
+) -> None:
     """Injuries, experience and exploration; then the market opens."""
     roster = desk.roster
     fought = [member for member in roster.members if member.is_fit]
@@ -160,7 +162,7 @@ def run(desk: Desk, report: Casualties, outcome: Outcome, after_injuries: Callab
     trading.open_market(desk, active, to_pay)
 
 
-def _wants_upkeep(desk: Desk, member: Member, standing: bool) -> bool:
+def _wants_upkeep(desk: WarbandContext, member: Member, standing: bool) -> bool:
     """A hireling may first bring a shard, take some, or leave."""
     band, traits = desk.band, desk.roster.fighter(desk.book, member).traits
     if "pilferer" in traits and standing:
@@ -180,7 +182,7 @@ def _wants_upkeep(desk: Desk, member: Member, standing: bool) -> bool:
     return not (whim.leaves or whim.serves_free) and any(recruiting.upkeep_of(desk, member))
 
 
-def _pass_a_battle(desk: Desk, foe: PlayerId) -> None:
+def _pass_a_battle(desk: WarbandContext, foe: PlayerId) -> None:
     roster, boons = desk.roster, desk.book.tables.boons
     roster.mourning = False
     for member in roster.members:
@@ -190,7 +192,7 @@ def _pass_a_battle(desk: Desk, foe: PlayerId) -> None:
     roster.boons = [key for key in roster.boons if key not in spent]
 
 
-def _take_loot(desk: Desk, loot: Haul) -> None:
+def _take_loot(desk: WarbandContext, loot: Haul) -> None:
     desk.band.shards += loot.shards or 0
     desk.band.receive(loot.gold or 0, note("ledger_loot"))
     desk.roster.stash += [piece.model_copy(update={"paid": None}) for piece in loot.gear]

@@ -7,9 +7,9 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.roster_io.roster_lines import read_member
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import STATS, WORDS, times
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Unit
 from pbm.games.mordheim.warband.goods import read_haul
 from pbm.games.mordheim.warband.limits import breaches, own_models
@@ -28,7 +28,7 @@ class Draft:
     unread: list[tuple[Order, Note]] = field(default_factory=list)
 
 
-def read_draft(book: Book, warband_type: str, orders: Sequence[Order]) -> Draft:
+def read_draft(book: Rulebook, warband_type: str, orders: Sequence[Order]) -> Draft:
     draft = Draft(Roster(type=warband_type))
     roster = draft.roster
     draft.unread += [(given, note("count_out_of_range", most=_MOST_LINES)) for given in orders[_MOST_LINES:][:1]]
@@ -51,25 +51,25 @@ def read_draft(book: Book, warband_type: str, orders: Sequence[Order]) -> Draft:
     return draft
 
 
-def types_that_fit(book: Book, orders: Sequence[Order]) -> list[str]:
+def types_that_fit(book: Rulebook, orders: Sequence[Order]) -> list[str]:
     return [key for key in book.units if not read_draft(book, key, orders).unread]
 
 
-def member_cost(book: Book, roster: Roster, member: Member) -> int:
+def member_cost(book: Rulebook, roster: Roster, member: Member) -> int:
     return member.count * (roster.fighter(book, member).cost + sum(piece.paid or 0 for piece in member.gear))
 
 
-def total_cost(book: Book, roster: Roster) -> int:
+def total_cost(book: Rulebook, roster: Roster) -> int:
     return sum(member_cost(book, roster, m) for m in roster.members) + sum(piece.paid or 0 for piece in roster.stash)
 
 
-def is_veteran(book: Book, roster: Roster, member: Member) -> bool:
+def is_veteran(book: Rulebook, roster: Roster, member: Member) -> bool:
     fighter = roster.fighter(book, member)
     promoted = member.role == "hero" and isinstance(fighter, Unit) and fighter.role == "henchman"
     return bool(member.xp > fighter.xp or member.advances or member.injuries or member.skills or promoted)
 
 
-def priced_lines(book: Book, roster: Roster) -> list[Note]:
+def priced_lines(book: Rulebook, roster: Roster) -> list[Note]:
     """Each begins with its price, so that none reads as an order when it is quoted."""
 
     def bill(gear: Sequence[Gear]) -> list[Note]:
@@ -90,7 +90,7 @@ def priced_lines(book: Book, roster: Roster) -> list[Note]:
     return lines
 
 
-def faults_of(book: Book, roster: Roster, terms: Terms, budget: int | None) -> list[Note]:
+def faults_of(book: Rulebook, roster: Roster, terms: Modifiers, budget: int | None) -> list[Note]:
     """With no `budget` it is a warband under way, whose veterans and hirelings are no fault."""
     found = list(_faults_of_a_new_warband(book, roster, budget)) if budget is not None else []
     if not roster.leader:
@@ -99,7 +99,7 @@ def faults_of(book: Book, roster: Roster, terms: Terms, budget: int | None) -> l
     return found + [excess.what for excess in breaches(book, roster, terms)]
 
 
-def _faults_of_a_new_warband(book: Book, roster: Roster, budget: int) -> Iterator[Note]:
+def _faults_of_a_new_warband(book: Rulebook, roster: Roster, budget: int) -> Iterator[Note]:
     if (cost := total_cost(book, roster)) > budget:
         yield note("over_budget", cost=cost, most=budget, over=cost - budget)
     if own_models(roster) < book.tables.least_models:
@@ -125,7 +125,7 @@ def _faults_of_a_new_warband(book: Book, roster: Roster, budget: int) -> Iterato
             yield note("unknown_item_near" if near else "unknown_item", typed=piece.item, near=near)
 
 
-def remarks(book: Book, roster: Roster) -> list[Note]:
+def remarks(book: Rulebook, roster: Roster) -> list[Note]:
     """What is taken as written, but worth a second look."""
     unknown = list(dict.fromkeys(piece.item for piece in roster.all_gear if piece.item not in book.items))
     found = [note("gear_as_written", items=unknown)] if unknown else []

@@ -7,9 +7,9 @@ from typing import Any
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.engine.setup import Grid, Upload
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.tables.names import STATS, listed, word_in
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.members import clean_name
 
 DETAILS = ("gear", "skills", "spells", "injuries", "notes", "misses", "owed_skills")
@@ -20,7 +20,7 @@ _TOOLHEIM = re.compile(r"^\s*(heros|heroes|henchmen)\s*:\s*(#.*)?$", re.MULTILIN
 _HEADING = re.compile(r"(?P<name>.*)\((?P<unit>[^()]*)\)\s*(?:\[\s*(?P<xp>[0-9]+)\s*XP\s*\])?\s*", re.IGNORECASE)
 
 
-def lines_from(book: Book, upload: Upload) -> list[str]:
+def lines_from(book: Rulebook, upload: Upload) -> list[str]:
     """None for a file that holds no roster. Raises a Refusal for one that does, but cannot be read."""
     if _TOOLHEIM.search(upload.text):
         return list(_toolheim(book, upload.text))
@@ -28,7 +28,7 @@ def lines_from(book: Book, upload: Upload) -> list[str]:
         (len(set(columns) - {""}), -at, columns, grid[at + 1 :])
         for grid in upload.grids
         for at, (_, cells) in enumerate(grid[:_TITLE_ROWS])
-        if {"name", "unit"} <= set(columns := [word_in(cell, COLUMNS) if phrase(cell) else "" for cell in cells])
+        if {"name", "unit"} <= set(columns := [word_in(cell, COLUMNS) if folded_words(cell) else "" for cell in cells])
     ]
     if not headers:
         return []
@@ -77,7 +77,7 @@ def _line(word: str, row: Mapping[str, str]) -> str:
     return f"{word} {clean_name(row['name'])}, {unit}: {'; '.join(filter(None, clauses))}"
 
 
-def _toolheim(book: Book, text: str) -> Iterator[str]:
+def _toolheim(book: Rulebook, text: str) -> Iterator[str]:
     import yaml
 
     try:
@@ -103,14 +103,14 @@ def _toolheim(book: Book, text: str) -> Iterator[str]:
         yield f"STASH: {', '.join(stash)}"
 
 
-def _toolheim_details(book: Book, entry: Mapping[str, Any]) -> dict[str, str]:
+def _toolheim_details(book: Rulebook, entry: Mapping[str, Any]) -> dict[str, str]:
     rules = listed(_text(entry, "rules"))
     injuries = [rule for rule in rules if book.condition_index.exactly(rule)]
     notes = [rule for rule in rules if rule not in injuries and not word_in(rule, ["leader"])]
     lists = listed(_text(entry, "skilllists"))
     stats = dict(re.findall(r"\b(M|WS|BS|S|T|W|I|A|Ld)\s*([0-9]?D[36](?:\+[0-9])?|[0-9]+)", _text(entry, "stats")))
     # In these English files a lance is never the Italian for spears.
-    gear = ["cavalry lance" if phrase(item) == ("lance",) else item for item in listed(_text(entry, "weapons"))]
+    gear = ["cavalry lance" if folded_words(item) == ("lance",) else item for item in listed(_text(entry, "weapons"))]
     gear += listed(_text(entry, "armour"))
     return {
         **stats,

@@ -8,9 +8,9 @@ from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.orders import OrderSpec
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase, tokens
+from pbm.engine.text import folded_words, tokens
 from pbm.games.mordheim.tables.names import STATS, counted, listed, pattern, word_in
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter
 from pbm.games.mordheim.warband.goods import GOLD, MOST_PIECES, SHARDS, read_goods
 from pbm.games.mordheim.warband.members import clean_name
@@ -26,7 +26,7 @@ _STAT = re.compile(rf"({pattern(*STATS)})[\s:=]*([0-9]?[dD][36](?:\+[0-9])?(?![0
 _LONGEST_TEXT = 120
 
 
-def read_heading(book: Book, warband_type: str, text: str, hired: bool = False) -> tuple[str, Fighter, int]:
+def read_heading(book: Rulebook, warband_type: str, text: str, hired: bool = False) -> tuple[str, Fighter, int]:
     """The name, unit and number in "The Lads, 3 Warrior", "Hans (Captain)", "Hans Captain" or "3 Warriors"."""
     text = " ".join(text.split()).strip(" .")
     if split := re.fullmatch(r"(.*),([^,]+)", text) or re.fullmatch(
@@ -52,7 +52,7 @@ def read_heading(book: Book, warband_type: str, text: str, hired: bool = False) 
                 raise Refusal(note("count_out_of_range", most=MOST_PIECES), kind="unreadable")
             unnamed = re.sub(rf"^{pattern('small')}[ ']", "", typed.strip())
             unnamed = unnamed[:1].upper() + unnamed[1:]
-            return clean_name(name if phrase(name) else unnamed), found[0], models or 1
+            return clean_name(name if folded_words(name) else unnamed), found[0], models or 1
     typed = readings[0][1].strip() if readings else text
     if hired and (near := others.nearest(typed)):
         raise Refusal(note("which_of", typed=typed, choices=[one.label for one in near]), kind="unreadable")
@@ -60,14 +60,14 @@ def read_heading(book: Book, warband_type: str, text: str, hired: bool = False) 
     raise Refusal(note("no_such_unit", typed=typed, type=warband_type, units=units), kind="unreadable")
 
 
-def read_member(book: Book, warband_type: str, word: str, text: str) -> Member:
+def read_member(book: Rulebook, warband_type: str, word: str, text: str) -> Member:
     """A henchman's unit after HERO is one who was promoted."""
     return copied(_member(book, warband_type, word, text))
 
 
 # A roster is read for each type that it might be, then to be checked, and again to be enrolled.
 @lru_cache(maxsize=2048)
-def _member(book: Book, warband_type: str, word: str, text: str) -> Member:
+def _member(book: Rulebook, warband_type: str, word: str, text: str) -> Member:
     cut = min((at for mark in ":;" if (at := text.find(mark)) >= 0), default=len(text))
     name, fighter, models = read_heading(book, warband_type, text[:cut], hired=word == "HIRELING")
     role: Role = "hero" if word == "HERO" and role_of(fighter) == "group" else role_of(fighter)
@@ -88,11 +88,11 @@ def _member(book: Book, warband_type: str, word: str, text: str) -> Member:
     return member
 
 
-def apply_details(book: Book, member: Member, text: str) -> set[str]:
+def apply_details(book: Rulebook, member: Member, text: str) -> set[str]:
     """Sets what the clauses say, and returns the fields that they named. A clause with no heading lists gear."""
     given: set[str] = set()
     gear: list[str] = []
-    for clause in filter(phrase, (part.strip(" .") for part in " ".join(text.split()).split(";"))):
+    for clause in filter(folded_words, (part.strip(" .") for part in " ".join(text.split()).split(";"))):
         field, rest = _heading(clause)
         if field in _TEXTS:
             texts = [] if word_in(rest, ["none"]) else [part.replace("|", " ")[:_LONGEST_TEXT] for part in listed(rest)]
@@ -131,17 +131,17 @@ def _apply_figure(member: Member, text: str) -> Sequence[str]:
         stats = list(zip(STATS, values, strict=True))
     else:
         stats = [(word_in(name, STATS), value) for name, value in _STAT.findall(text)]
-        stats = [] if phrase(_STAT.sub("", text)) else stats
+        stats = [] if folded_words(_STAT.sub("", text)) else stats
     member.profile |= {stat: int(value) if value.isdecimal() else value.upper() for stat, value in stats}
     return [stat for stat, _ in stats]
 
 
-def _condition(book: Book, text: str) -> str:
+def _condition(book: Rulebook, text: str) -> str:
     found = book.condition_index.find(text)
     return found[0].id if len(found) == 1 else text
 
 
-def _gear(book: Book, text: str) -> list[Gear]:
+def _gear(book: Rulebook, text: str) -> list[Gear]:
     """At list prices, with no dice. The first dagger is the free one."""
     gear = []
     for lot in read_goods(book, text):

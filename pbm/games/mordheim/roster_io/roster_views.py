@@ -8,7 +8,7 @@ from pbm.engine.protocol import View
 from pbm.games.mordheim.post_battle.experience import track
 from pbm.games.mordheim.roster_io.roster_files import COLUMNS
 from pbm.games.mordheim.tables.names import STATS, WORDS, Label, joined, plain, skill_label
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
 from pbm.games.mordheim.warband.warband import Warband
 
@@ -32,7 +32,7 @@ def _in_order(roster: Roster) -> list[Member]:
     return sorted(roster.members, key=lambda member: (_ROLES.index(member.role), not member.leader))
 
 
-def _lists(book: Book, member: Member) -> dict[str, list[Label]]:
+def _lists(book: Rulebook, member: Member) -> dict[str, list[Label]]:
     return {
         "gear": gear_labels(book, member.gear),
         "skills": [skill_label(skill) for skill in member.skills],
@@ -43,12 +43,12 @@ def _lists(book: Book, member: Member) -> dict[str, list[Label]]:
 
 
 @lru_cache(maxsize=2048)
-def _as_stored(book: Book, stored: str) -> tuple[Member, dict[str, list[Label]]]:
+def _as_stored(book: Rulebook, stored: str) -> tuple[Member, dict[str, list[Label]]]:
     member = Member.model_validate_json(stored)
     return member, _lists(book, member)
 
 
-def _member(book: Book, roster: Roster, member: Member) -> View:
+def _member(book: Rulebook, roster: Roster, member: Member) -> View:
     """Each figure and list entry says whether this turn changed it. On a newcomer only the name is marked."""
     fighter = roster.fighter(book, member)
     stored = roster.opening.get(member.key)
@@ -79,7 +79,7 @@ def _member(book: Book, roster: Roster, member: Member) -> View:
     }
 
 
-def roster_view(book: Book, roster: Roster) -> View:
+def roster_view(book: Rulebook, roster: Roster) -> View:
     items = {piece.item: book.item(piece.item) for piece in roster.all_gear}
     return {
         "stats": [WORDS[stat].label for stat in STATS],
@@ -92,7 +92,7 @@ def roster_view(book: Book, roster: Roster) -> View:
     }
 
 
-def sheet_rows(book: Book, band: Warband) -> list[list[Any]]:
+def sheet_rows(book: Rulebook, band: Warband) -> list[list[Any]]:
     """A warband with no roster gets empty rows to fill in."""
     rows: list[dict[str, Any]] = [{"role": role} for role in _BLANK_ROWS]
     if roster := band.roster:
@@ -104,7 +104,7 @@ def sheet_rows(book: Book, band: Warband) -> list[list[Any]]:
     return [[WORDS[column].label for column in COLUMNS], *cells]
 
 
-def _row(book: Book, roster: Roster, member: Member) -> dict[str, Any]:
+def _row(book: Rulebook, roster: Roster, member: Member) -> dict[str, Any]:
     lists = _lists(book, member)
     fighter = roster.fighter(book, member)
     if member.leader and getattr(fighter, "role", "") != "leader":

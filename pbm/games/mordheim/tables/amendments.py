@@ -15,7 +15,7 @@ from pbm.games.mordheim.tables.rulebook import (
     SPECIAL_ITEMS,
     TABLES_FILE,
     UNITS,
-    Book,
+    Rulebook,
     amended_rows,
     book_for,
     shipped_rows,
@@ -68,7 +68,7 @@ def wrong_keys(error: ValidationError) -> list[str]:
     return list(dict.fromkeys(".".join(map(str, found["loc"])) for found in error.errors()))
 
 
-def _row_faults(setup: Setup, book: Book) -> Iterator[Fault]:
+def _row_faults(setup: Setup, book: Rulebook) -> Iterator[Fault]:
     for table, shape in _SHAPES.items():
         for row in setup.tables.get(table, ()):
             for cells in amended_rows(table, [dict(row.cells)]):
@@ -83,7 +83,7 @@ def _row_faults(setup: Setup, book: Book) -> Iterator[Fault]:
                 yield from (Fault(file=table, row=row.number, what=note("figure_wrong", key=key)) for key in wrong)
 
 
-def _loose_ends(book: Book) -> Iterator[str]:
+def _loose_ends(book: Rulebook) -> Iterator[str]:
     """The keys of tables that leave out a roll, or name something that does not exist."""
     tables = book.tables
     for key, advances in (("hero_advances", tables.hero_advances), ("henchman_advances", tables.henchman_advances)):

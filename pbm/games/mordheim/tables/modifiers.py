@@ -35,7 +35,7 @@ class Swap(Figures):
     most_shards_for: tuple[str, ...] = ()
 
 
-class Terms(Figures):
+class Modifiers(Figures):
     # Buying and selling. Goods go by id or tag; hirelings by id, by ANY, or by the kin that they would serve.
     half_price: tuple[str, ...] = ()
     half_fee: tuple[str, ...] = ()
@@ -74,10 +74,10 @@ class Terms(Figures):
     most_bulky: int = 0
 
 
-_NONE = Terms()
+_NONE = Modifiers()
 
 
-def combined(sources: Iterable[Terms]) -> Terms:
+def combined(sources: Iterable[Modifiers]) -> Modifiers:
     total: dict[str, Any] = {}
     for terms in sources:
         for field in terms.model_fields_set:

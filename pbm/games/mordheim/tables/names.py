@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from pbm.engine.orders import Order
-from pbm.engine.text import Phrase, is_slip_for, phrase
+from pbm.engine.text import FoldedWords, folded_words, is_typo_of
 from pbm.games.mordheim.tables.figures import DATA, Figures, read_toml
 
 Label = dict[str, str]
@@ -48,13 +48,13 @@ def _named(table: str) -> dict[str, Named]:
 
 
 WORDS, SKILLS = _named("words"), _named("skills")
-_SMALL = {word for text in WORDS["small"].spellings for word in phrase(text)}
+_SMALL = {word for text in WORDS["small"].spellings for word in folded_words(text)}
 
 
 @lru_cache(maxsize=4096)
-def stems(text: str) -> Phrase:
+def stems(text: str) -> FoldedWords:
     """The telling words, without the endings that make a plural in English, Italian or Polish."""
-    words = [word for word in phrase(text) if word not in _SMALL] or phrase(text)
+    words = [word for word in folded_words(text) if word not in _SMALL] or folded_words(text)
     singular = (re.sub(r"men$", "man", re.sub(r"(?<=\w\w)ves$", "f", word)) for word in words)
     # Polish counts in the genitive: "3 Czarnych Orków".
     uncounted = (re.sub(r"(?<=\w\w\w)(?:[iy]ch|ow(?:ie|s)?)$", "", word) for word in singular)
@@ -63,17 +63,17 @@ def stems(text: str) -> Phrase:
 
 class Index(Generic[Entry]):
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self._exact: dict[Phrase, dict[str, Entry]] = {}
-        self._stemmed: dict[Phrase, dict[str, Entry]] = {}
+        self._exact: dict[FoldedWords, dict[str, Entry]] = {}
+        self._stemmed: dict[FoldedWords, dict[str, Entry]] = {}
         for entry in entries:
             for text in entry.spellings:
-                self._exact.setdefault(phrase(text), {})[entry.id] = entry
+                self._exact.setdefault(folded_words(text), {})[entry.id] = entry
                 self._stemmed.setdefault(stems(text), {})[entry.id] = entry
 
     @cached_property
-    def _near_length(self) -> dict[int, list[tuple[Phrase, str]]]:
+    def _near_length(self) -> dict[int, list[tuple[FoldedWords, str]]]:
         """By the length of a text, the names that it could be a slip for."""
-        found: dict[int, list[tuple[Phrase, str]]] = {}
+        found: dict[int, list[tuple[FoldedWords, str]]] = {}
         for name in self._exact:
             whole = " ".join(name)
             for length in range(len(whole) - 1, len(whole) + 2):
@@ -81,18 +81,18 @@ class Index(Generic[Entry]):
         return found
 
     def exactly(self, text: str) -> list[Entry]:
-        return list((self._exact.get(phrase(text)) or self._stemmed.get(stems(text), {})).values())
+        return list((self._exact.get(folded_words(text)) or self._stemmed.get(stems(text), {})).values())
 
     def find(self, text: str, partly: bool = False) -> list[Entry]:
         """What the text could mean: as written, as a slip, or `partly` as some words of a name."""
-        if not phrase(text):
+        if not folded_words(text):
             return []
         if found := self.exactly(text):
             return found
-        typed, telling = " ".join(phrase(text)), set(stems(text))
+        typed, telling = " ".join(folded_words(text)), set(stems(text))
         numbers = re.findall(r"\d+", typed)
         # "Guard 1" is no slip for "Guard 2".
-        slips = (name for name, whole in self._near_length.get(len(typed), ()) if is_slip_for(typed, whole))
+        slips = (name for name, whole in self._near_length.get(len(typed), ()) if is_typo_of(typed, whole))
         matches = [self._exact[name] for name in slips if [word for word in name if word.isdigit()] == numbers]
         if partly and not matches and not typed.isdigit():
             matches = [rows for name, rows in self._stemmed.items() if telling <= set(name)]
@@ -100,7 +100,7 @@ class Index(Generic[Entry]):
 
     def nearest(self, text: str) -> list[Entry]:
         by_text = {" ".join(name): rows for name, rows in self._exact.items()}
-        close = get_close_matches(" ".join(phrase(text)), by_text, n=3, cutoff=0.72)
+        close = get_close_matches(" ".join(folded_words(text)), by_text, n=3, cutoff=0.72)
         found = [*self.find(text, partly=True), *(entry for name in close for entry in by_text[name].values())]
         return list({entry.id: entry for entry in found}.values())[:3]
 
@@ -129,7 +129,7 @@ def pattern(*keys: str) -> str:
 def listed(text: str) -> list[str]:
     """The parts of a list. A comma inside brackets separates nothing."""
     parts = re.split(r"[,;](?![^()]*\))| \+ ", " ".join(text.split()))
-    return [part.strip(" .") for part in parts if phrase(part)]
+    return [part.strip(" .") for part in parts if folded_words(part)]
 
 
 def counted(text: str) -> tuple[int | None, str]:

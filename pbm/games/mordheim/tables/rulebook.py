@@ -19,7 +19,7 @@ Amendments = Mapping[str, str]
 """By file name: the text of tables.toml, or a table's rows as JSON."""
 
 
-class Book:
+class Rulebook:
     def __init__(self, amendments: Amendments) -> None:
         def rows(table: str) -> list[Cells]:
             return amended_rows(table, json.loads(amendments.get(table, "[]")))
@@ -61,13 +61,13 @@ class Book:
         return known.label if known else plain(key)
 
 
-def book_for(amendments: Amendments) -> Book:
+def book_for(amendments: Amendments) -> Rulebook:
     return _book(tuple(sorted(amendments.items())))
 
 
 @lru_cache(maxsize=8)
-def _book(amendments: tuple[tuple[str, str], ...]) -> Book:
-    return Book(dict(amendments))
+def _book(amendments: tuple[tuple[str, str], ...]) -> Rulebook:
+    return Rulebook(dict(amendments))
 
 
 def amended_rows(table: str, amendments: list[Cells]) -> list[Cells]:

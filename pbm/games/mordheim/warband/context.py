@@ -10,9 +10,9 @@ from pbm.engine.dice import Dice, RollSpec, label_part
 from pbm.engine.notes import Note
 from pbm.engine.protocol import PlayerId
 from pbm.games.mordheim.tables.amounts import amount_from, dice_in
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import WORDS, Named
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member, Roster
 from pbm.games.mordheim.warband.warband import Warband
@@ -31,14 +31,14 @@ ROSTER_ROLLS = (
 
 
 @dataclass
-class Desk:
+class WarbandContext:
     """`reserve` is gold that may not be spent. `unique_found` is the campaign's list of things found only once."""
 
-    book: Book
+    book: Rulebook
     player: PlayerId
     bands: Mapping[PlayerId, Warband]
     dice: Dice
-    terms: Terms
+    terms: Modifiers
     log: Callable[[PlayerId, Note], None]
     unique_found: list[str] = field(default_factory=list)
     reserve: int = 0

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.tables.figures import Figures
 from pbm.games.mordheim.tables.names import WORDS, Label, counted, joined, listed, pattern, word_in
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.roster import Gear
 
 SHARDS, GOLD = "shards", "gold"
@@ -34,7 +34,7 @@ class Lot:
     source: str = ""
     target: str = ""
 
-    def worded(self, book: Book) -> Label:
+    def worded(self, book: Rulebook) -> Label:
         what = WORDS[self.item].label if self.item in (SHARDS, GOLD) else book.item(self.item).label
         what = {language: text.lower() if self.known else text for language, text in what.items()}
         parts: list[Label | str] = ["" if self.count is None else str(self.count), what]
@@ -50,7 +50,7 @@ class Haul(Figures):
     shards: int | None = None
 
 
-def read_lots(book: Book, text: str) -> list[Lot]:
+def read_lots(book: Rulebook, text: str) -> list[Lot]:
     """In "sword, helmet for Hans" both are for Hans."""
     parts: list[str] = []
     for part in listed(text):
@@ -66,12 +66,12 @@ def read_lots(book: Book, text: str) -> list[Lot]:
     return lots
 
 
-def read_goods(book: Book, text: str) -> list[Lot]:
+def read_goods(book: Rulebook, text: str) -> list[Lot]:
     """A plain list, with nobody named."""
     return [] if word_in(text, ["none"]) else [lot for part in listed(text) for lot in _goods(book, part)]
 
 
-def read_haul(book: Book, text: str) -> Haul:
+def read_haul(book: Rulebook, text: str) -> Haul:
     lots = read_goods(book, text)
     sums = {key: [1 if lot.count is None else lot.count for lot in lots if lot.item == key] for key in (GOLD, SHARDS)}
     gear = [
@@ -85,7 +85,7 @@ def read_haul(book: Book, text: str) -> Haul:
 
 # A line of shopping is read when it arrives, when it is rehearsed and when it is carried out.
 @lru_cache(maxsize=1024)
-def _addressed(book: Book, text: str) -> Sequence[Lot]:
+def _addressed(book: Rulebook, text: str) -> Sequence[Lot]:
     priced = _PRICE.search(text)
     if priced:
         text = f"{text[: priced.start()]} {text[priced.end() :]}".strip()
@@ -101,14 +101,14 @@ def _addressed(book: Book, text: str) -> Sequence[Lot]:
     return [replace(lot, price=price, source=source.strip(), target=target.strip()) for lot in _goods(book, text[:cut])]
 
 
-def _goods(book: Book, text: str) -> list[Lot]:
+def _goods(book: Rulebook, text: str) -> list[Lot]:
     whole = _lot(book, text)
     parts = [_lot(book, part) for part in re.split(rf"\s(?:{pattern('and')}|&)\s", text)] if not whole.known else []
     return parts if parts and all(part.known for part in parts) else [whole]
 
 
 @lru_cache(maxsize=1024)
-def _lot(book: Book, text: str) -> Lot:
+def _lot(book: Rulebook, text: str) -> Lot:
     text = re.sub(rf"^\s*{pattern('all')}\s", "", text).strip(" .")
     if treasure := re.fullmatch(r"([0-9]{1,5})?\s*(\D+?)[\s:]*([0-9]{1,5})?", text):
         key, number = word_in(treasure[2], (SHARDS, GOLD)), treasure[1] or treasure[3]
@@ -128,4 +128,4 @@ def _lot(book: Book, text: str) -> Lot:
     price = int(priced[1]) if priced else None
     if found:
         return Lot(found[0].id, True, count, price)
-    return Lot(name.replace("|", " ")[:_LONGEST_ITEM] if phrase(name) else "?", False, count, price)
+    return Lot(name.replace("|", " ")[:_LONGEST_ITEM] if folded_words(name) else "?", False, count, price)

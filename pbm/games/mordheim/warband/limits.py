@@ -9,11 +9,11 @@ from typing import NamedTuple
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import STATS, WORDS
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster
 
 _BLUNDERBUSS = "blunderbuss"
@@ -25,7 +25,7 @@ class Excess(NamedTuple):
     what: Note
 
 
-def breaches(book: Book, roster: Roster, terms: Terms, members: Sequence[Member] | None = None) -> list[Excess]:
+def breaches(book: Rulebook, roster: Roster, terms: Modifiers, members: Sequence[Member] | None = None) -> list[Excess]:
     """Of the roster as a whole, and of each of its `members`, or else of them all."""
     found = [*_numbers(book, roster), *_hirelings(book, roster, terms), *_shooters(book, roster, terms)]
     for member in roster.members if members is None else members:
@@ -34,7 +34,7 @@ def breaches(book: Book, roster: Roster, terms: Terms, members: Sequence[Member]
 
 
 @contextmanager
-def within_limits(desk: Desk, gaining: Member | None = None) -> Iterator[None]:
+def within_limits(desk: WarbandContext, gaining: Member | None = None) -> Iterator[None]:
     """Refuses a change that breaks a limit, or makes a breach worse. Losses and exceptions leave some standing.
 
     The change may add members, and give gear or models to the one who is `gaining`.
@@ -48,7 +48,7 @@ def within_limits(desk: Desk, gaining: Member | None = None) -> Iterator[None]:
             raise Refusal(excess.what)
 
 
-def has_room(desk: Desk, newcomer: Member) -> bool:
+def has_room(desk: WarbandContext, newcomer: Member) -> bool:
     try:
         with within_limits(desk):
             desk.roster.members.append(newcomer)
@@ -73,7 +73,7 @@ def own_models(roster: Roster) -> int:
     return sum(member.count for member in roster.members if member.role != "hireling")
 
 
-def _numbers(book: Book, roster: Roster) -> Iterator[Excess]:
+def _numbers(book: Rulebook, roster: Roster) -> Iterator[Excess]:
     most, counts = WARBAND_TYPES[roster.type].most_models, defaultdict[str, int](int)
     for member in roster.members:
         if member.hired:
@@ -95,7 +95,7 @@ def _numbers(book: Book, roster: Roster) -> Iterator[Excess]:
             yield Excess(f"{key}/escort", over, what)
 
 
-def _hirelings(book: Book, roster: Roster, terms: Terms) -> Iterator[Excess]:
+def _hirelings(book: Rulebook, roster: Roster, terms: Modifiers) -> Iterator[Excess]:
     hired = [member.unit for member in roster.members if member.hired]
     for key in dict.fromkeys(hired):
         hireling = book.hirelings[key]
@@ -109,11 +109,11 @@ def _hirelings(book: Book, roster: Roster, terms: Terms) -> Iterator[Excess]:
 
 
 @lru_cache(maxsize=32)
-def _missile_weapons(book: Book, but: tuple[str, ...]) -> set[str]:
+def _missile_weapons(book: Rulebook, but: tuple[str, ...]) -> set[str]:
     return {key for key, item in book.items.items() if "missile" in item.tags and not item.is_any(but)}
 
 
-def _shooters(book: Book, roster: Roster, terms: Terms) -> Iterator[Excess]:
+def _shooters(book: Rulebook, roster: Roster, terms: Modifiers) -> Iterator[Excess]:
     weapons, shooters, blunderbusses = _missile_weapons(book, terms.not_shooting), 0, 0
     for member in roster.members:
         arms = {piece.item for piece in member.gear} & weapons
@@ -128,7 +128,7 @@ def _shooters(book: Book, roster: Roster, terms: Terms) -> Iterator[Excess]:
         yield Excess("shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most))
 
 
-def _of_member(book: Book, roster: Roster, member: Member, terms: Terms) -> Iterator[Excess]:
+def _of_member(book: Rulebook, roster: Roster, member: Member, terms: Modifiers) -> Iterator[Excess]:
     traits, name, key = roster.fighter(book, member).traits, member.name, member.key
     items = [book.item(piece.item) for piece in member.gear]
     carried = [tag for item in items for tag in item.tags]

@@ -2,11 +2,11 @@
 
 from pbm.engine.notes import note
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.roster import Member
 
 
-def remove(desk: Desk, member: Member, models: int = 1) -> None:
+def remove(desk: WarbandContext, member: Member, models: int = 1) -> None:
     """Their gear goes with them."""
     roster = desk.roster
     member.count -= models
@@ -19,7 +19,7 @@ def remove(desk: Desk, member: Member, models: int = 1) -> None:
         find_leader(desk)
 
 
-def find_leader(desk: Desk) -> None:
+def find_leader(desk: WarbandContext) -> None:
     """The highest Leadership, then the most experience, then a die."""
     roster = desk.roster
     if roster.leader or not roster.heroes:

@@ -4,23 +4,23 @@ import re
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase, tokens
+from pbm.engine.text import folded_words, tokens
 from pbm.games.mordheim.tables.names import plain, skill_label
-from pbm.games.mordheim.tables.rulebook import Book
-from pbm.games.mordheim.warband.context import Desk
+from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.roster import LONGEST_NAME, Member, Roster
 
 _LONGEST_SKILL = 60
 
 
-def member_and_rest(book: Book, roster: Roster, text: str) -> tuple[Member, str]:
+def member_and_rest(book: Rulebook, roster: Roster, text: str) -> tuple[Member, str]:
     """Splits "Hans: Mighty Blow", with or without its colon."""
     name, colon, rest = text.partition(":")
     if colon and roster.matches(book, name):
         return roster.named(book, name), rest.strip()
     ends = [token.end for token in tokens(text)]
     for end in reversed(ends):
-        if member := next((one for one in roster.members if phrase(one.name) == phrase(text[:end])), None):
+        if member := next((one for one in roster.members if folded_words(one.name) == folded_words(text[:end])), None):
             return member, text[end:].strip(" ,:=-–")
     first = ends[0] if ends else 0
     return roster.named(book, name if colon else text[:first]), text[first:].strip(" ,:=-–")
@@ -31,19 +31,21 @@ def clean_name(text: str) -> str:
     return " ".join(re.sub(r"[,;:|]", " ", text).split())[:LONGEST_NAME]
 
 
-def rename(desk: Desk, member: Member, text: str) -> None:
+def rename(desk: WarbandContext, member: Member, text: str) -> None:
     name = clean_name(text)
-    if not phrase(name) or any(phrase(m.name) == phrase(name) for m in desk.roster.members if m is not member):
+    if not folded_words(name) or any(
+        folded_words(m.name) == folded_words(name) for m in desk.roster.members if m is not member
+    ):
         raise Refusal(note("name_taken", name=name))
     desk.say(note("renamed", before=member.name, name=name))
     member.name = name
 
 
-def learn(desk: Desk, member: Member, text: str, is_spell: bool) -> None:
+def learn(desk: WarbandContext, member: Member, text: str, is_spell: bool) -> None:
     name = text[:_LONGEST_SKILL]
     known = member.spells if is_spell else member.skills
     label = plain(name) if is_spell else skill_label(name)
-    if phrase(name) in map(phrase, known) or label in map(skill_label, known):
+    if folded_words(name) in map(folded_words, known) or label in map(skill_label, known):
         raise Refusal(note("skill_known", name=member.name, skill=label))
     # A caster's first spell comes with him, and is rolled at the table.
     if member.owed_skills:

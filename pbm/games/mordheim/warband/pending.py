@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from pbm.engine.notes import Note
-from pbm.games.mordheim.tables.modifiers import Terms
+from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import Named
 
 
@@ -25,7 +25,7 @@ class Choice(BaseModel):
 class Market(BaseModel):
     """One chance to trade. `searchers` and `to_pay` are members' keys; `stock` is what the pedlar has left."""
 
-    terms: Terms
+    terms: Modifiers
     veterans: int = 0
     searchers: list[int] = []
     to_pay: list[int] = []

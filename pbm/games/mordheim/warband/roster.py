@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.mordheim.tables.figures import Figures
 from pbm.games.mordheim.tables.names import STATS, Index, Label, Named, times
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling
 
 Role = Literal["hero", "group", "hireling"]
@@ -108,7 +108,7 @@ class Roster(BaseModel):
     def member(self, key: int) -> Member | None:
         return next((member for member in self.members if member.key == key), None)
 
-    def fighter(self, book: Book, member: Member) -> Fighter:
+    def fighter(self, book: Rulebook, member: Member) -> Fighter:
         return book.hirelings[member.unit] if member.hired else book.units[self.type][member.unit]
 
     def add(self, member: Member) -> Member:
@@ -119,13 +119,15 @@ class Roster(BaseModel):
 
     def free_name(self, name: str) -> str:
         """Letters tell namesakes apart, as a number could be taken for a count or a roll."""
-        taken = {phrase(member.name) for member in self.members}
+        taken = {folded_words(member.name) for member in self.members}
         letters = ("".join(run) for length in count(1) for run in product(ascii_uppercase[1:], repeat=length))
         return (
-            name if phrase(name) not in taken else next(n for s in letters if phrase(n := f"{name} {s}") not in taken)
+            name
+            if folded_words(name) not in taken
+            else next(n for s in letters if folded_words(n := f"{name} {s}") not in taken)
         )
 
-    def matches(self, book: Book, text: str) -> list[Member]:
+    def matches(self, book: Rulebook, text: str) -> list[Member]:
         """By name, or else by unit."""
         found = _by_position(*(member.name for member in self.members)).find(text, partly=True)
         if not found:
@@ -133,7 +135,7 @@ class Roster(BaseModel):
             found = _by_position(*units).find(text, partly=True)
         return [self.members[int(entry.id)] for entry in found]
 
-    def named(self, book: Book, text: str) -> Member:
+    def named(self, book: Rulebook, text: str) -> Member:
         found = self.matches(book, text)
         if len(found) == 1:
             return found[0]
@@ -141,16 +143,16 @@ class Roster(BaseModel):
             raise Refusal(note("which_of", typed=text, choices=[member.name for member in found]), kind="ambiguous")
         raise Refusal(note("no_such_member", typed=text, names=[m.name for m in self.members]), kind="unreadable")
 
-    def worth(self, book: Book, member: Member) -> int:
+    def worth(self, book: Rulebook, member: Member) -> int:
         fighter, tables = self.fighter(book, member), book.tables
         if isinstance(fighter, Hireling) and member.role == "hireling":
             return fighter.rating + member.xp
         return member.count * (member.xp + (tables.large_rating if "large" in fighter.traits else tables.rating))
 
-    def rating(self, book: Book) -> int:
+    def rating(self, book: Rulebook) -> int:
         return sum(self.worth(book, member) for member in self.members)
 
-    def limit(self, book: Book, member: Member, stat: str) -> int | None:
+    def limit(self, book: Rulebook, member: Member, stat: str) -> int | None:
         """The racial maximum, unless the list itself starts higher, as a Flagellant's Leadership does."""
         fighter, at = self.fighter(book, member), STATS.index(stat)
         if not (maxima := book.tables.maxima.get(fighter.race)):
@@ -192,6 +194,6 @@ def role_of(fighter: Fighter) -> Role:
     return "group" if getattr(fighter, "role", "") == "henchman" else "hero"
 
 
-def gear_labels(book: Book, gear: Sequence[Gear]) -> list[Label]:
+def gear_labels(book: Rulebook, gear: Sequence[Gear]) -> list[Label]:
     items = [piece.item for piece in gear]
     return [times(items.count(item), book.item(item).label) for item in dict.fromkeys(items)]

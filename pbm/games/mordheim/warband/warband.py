@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES, Alignment, tags_of
-from pbm.games.mordheim.tables.rulebook import Book
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.pending import Choice, Market, Request
 from pbm.games.mordheim.warband.roster import Roster
 
@@ -80,7 +80,7 @@ class Warband(BaseModel):
         self.enter(-repaid, note("ledger_debt"))
         self.debt -= repaid
 
-    def recount(self, book: Book) -> None:
+    def recount(self, book: Rulebook) -> None:
         if roster := self.roster:
             self.rating, self.heroes = roster.rating(book), len(roster.heroes)
             self.hirelings = [member.unit for member in roster.members if member.hired]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal, Viewer
-from pbm.engine.text import phrase
+from pbm.engine.text import folded_words
 from pbm.games.territories.rules import battles, moves
 from pbm.games.territories.state import Band, Move, Play, State
 
@@ -42,9 +42,9 @@ def post_guards(play: Play, given: Order) -> None:
 def raise_rover(play: Play, given: Order) -> None:
     state, (field, name) = play.state, given.values
     _needs_open_moves(state, given)
-    words = phrase(name)
+    words = folded_words(name)
     is_plain = name.replace(" ", "").isalpha() and len(name) <= _LONGEST_NAME and len(words) <= _MOST_WORDS
-    if not is_plain or words in map(phrase, [*state.bands, battles.NEUTRAL]):
+    if not is_plain or words in map(folded_words, [*state.bands, battles.NEUTRAL]):
         raise Refusal(note("rover_name_wrong", name=name), given.line)
     if state.standing_on(field) or field in state.owners:
         raise Refusal(note("guards_need_free_fields", places=[field]), given.line)

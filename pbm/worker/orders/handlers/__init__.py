@@ -16,9 +16,9 @@ from pbm.worker.orders.handlers import (
     rolls,
     seats,
 )
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.request import OrderRequest
 
-VERBS: dict[str, Callable[[Act], None]] = {
+HANDLERS: dict[str, Callable[[OrderRequest], None]] = {
     "HELP": questions.help_me,
     "STATUS": questions.status,
     "MAP": questions.send_map,

@@ -11,47 +11,47 @@ from pbm.store.models import Deadline
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.decisions import mail_to_review
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.request import OrderRequest
 from pbm.worker.outbound.contexts import commitments
 
 _EVENING = time(21)
 
 
-def extend(act: Act) -> None:
+def extend(request: OrderRequest) -> None:
     try:
-        length = parse_duration(act.values[-1])
+        length = parse_duration(request.values[-1])
     except ValueError:
         raise Refusal(note("usage_extend")) from None
-    club, calendar = act.referee.club, act.referee.calendar
-    _move(act, lambda row: calendar.next_open(length.after(max(row.set_for, club.now), club.zone)))
+    club, calendar = request.referee.club, request.referee.calendar
+    _move(request, lambda row: calendar.next_open(length.after(max(row.set_for, club.now), club.zone)))
 
 
-def set_deadline(act: Act) -> None:
-    club = act.referee.club
+def set_deadline(request: OrderRequest) -> None:
+    club = request.referee.club
     try:
-        day, at = parse_day(act.values[-1], club.now.astimezone(club.zone).date())
+        day, at = parse_day(request.values[-1], club.now.astimezone(club.zone).date())
     except ValueError:
         raise Refusal(note("usage_deadline")) from None
     due = datetime.combine(day, at or _EVENING, club.zone).astimezone(UTC)
     if due <= club.now:
         raise Refusal(note("date_is_past", day=day))
-    _move(act, lambda _: act.referee.calendar.next_open(due))
+    _move(request, lambda _: request.referee.calendar.next_open(due))
     # With its year: a day that has just passed is taken for next year's.
-    act.say(note("date_read_as", day=day))
+    request.say(note("date_read_as", day=day))
 
 
-def pause(act: Act) -> None:
-    act.needs_running_campaign()
-    campaign = act.referee.campaign
+def pause(request: OrderRequest) -> None:
+    request.needs_running_campaign()
+    campaign = request.referee.campaign
     if campaign.paused_at:
         raise Refusal(note("already_paused"))
-    campaign.paused_at = act.referee.club.now
+    campaign.paused_at = request.referee.club.now
     campaign.save()
-    act.referee.tell_everyone(note("campaign_paused"))
+    request.referee.tell_everyone(note("campaign_paused"))
 
 
-def resume(act: Act) -> None:
-    referee = act.referee
+def resume(request: OrderRequest) -> None:
+    referee = request.referee
     campaign, now = referee.campaign, referee.club.now
     if not campaign.paused_at:
         raise Refusal(note("not_paused"))
@@ -90,13 +90,15 @@ def tell_new_hashes(referee: Referee) -> None:
         referee.tell_everyone(note("new_hash", **seed))
 
 
-def _move(act: Act, to: Callable[[Deadline], datetime]) -> None:
+def _move(request: OrderRequest, to: Callable[[Deadline], datetime]) -> None:
     """Moves every open deadline, or those that the player named owes."""
-    referee = act.referee
+    referee = request.referee
     if referee.campaign.paused_at:
         raise Refusal(note("resume_first"))
     chosen = [
-        pair for pair in deadlines.open_deadlines(referee) if not act.values[1:] or act.values[0] in pair[1].owed_by
+        pair
+        for pair in deadlines.open_deadlines(referee)
+        if not request.values[1:] or request.values[0] in pair[1].owed_by
     ]
     if not chosen:
         raise Refusal(note("no_deadline_open"))

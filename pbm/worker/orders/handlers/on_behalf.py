@@ -7,44 +7,44 @@ from pbm.engine.notes import note
 from pbm.engine.parsing.order_text import Group
 from pbm.engine.protocol import Refusal
 from pbm.store.models import Seat
-from pbm.worker.campaign.receipt import Answer, Failure
+from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.grouping import keep_last_version, read_strictly, sound_groups
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.grouping import keep_last_version, read_strictly, readable_groups
+from pbm.worker.orders.request import OrderRequest
 
 
-def enter_for(act: Act) -> None:
+def enter_for(request: OrderRequest) -> None:
     """The GM is shown what was read, and not the receipt: that could tell of the player's other sealed orders."""
-    referee, seat = act.referee, act.named_seat()
-    reading = read_strictly(referee, seat.player, act.values[1])
-    if not reading.has_orders:
+    referee, seat = request.referee, request.named_seat()
+    parsed_orders = read_strictly(referee, seat.player, request.values[1])
+    if not parsed_orders.has_orders:
         raise Refusal(note("usage_for"))
     receipt = referee.write_to(seat)
     known = len(receipt.failures)
-    groups = sound_groups(referee, seat.player, reading, receipt)
-    act.answer.failures += [replace(failure, choices=()) for failure in receipt.failures[known:]]
+    groups = readable_groups(referee, seat.player, parsed_orders, receipt)
+    request.answer.failures += [replace(failure, choices=()) for failure in receipt.failures[known:]]
     known = len(receipt.failures)
     has_secrets = referee.game.hides_dice or has_sealed_orders(referee, seat)
-    stood = enter_groups(act, seat, groups, receipt)
+    stood = enter_groups(request, seat, groups, receipt)
     for failure in receipt.failures[known:]:
         why = note("refused_in_secret", player=seat.player) if has_secrets else failure.why
-        act.answer.failures.append(Failure(failure.line, why))
+        request.answer.failures.append(RefusedLine(failure.line, why))
     if stood:
-        act.say(note("entered_for", player=seat.player, orders=[one for group in stood for one in group.orders]))
+        request.say(note("entered_for", player=seat.player, orders=[one for group in stood for one in group.orders]))
 
 
 def has_sealed_orders(referee: Referee, seat: Seat) -> bool:
     return any(wait.sealed and seat.player not in wait.owed_by for wait in referee.waits)
 
 
-def enter_groups(act: Act, seat: Seat, groups: Sequence[Group], receipt: Answer) -> list[Group]:
+def enter_groups(request: OrderRequest, seat: Seat, groups: Sequence[Group], receipt: Receipt) -> list[Group]:
     """Carries out a player's orders on the GM's word, and returns those that stood."""
-    referee, stood = act.referee, []
+    referee, stood = request.referee, []
     for group in groups:
         if repeated := keep_last_version(referee.game, group):
             receipt.fail(Refusal(note("held_twice", word=repeated), group.orders[0].line))
-        elif refusal := act.obey(as_player(act, seat, receipt, group)):
+        elif refusal := request.execute(as_player(request, seat, receipt, group)):
             receipt.fail(refusal, group.orders)
         else:
             held_orders.cancel_older(referee, seat, group, referee.club.now)
@@ -53,5 +53,5 @@ def enter_groups(act: Act, seat: Seat, groups: Sequence[Group], receipt: Answer)
     return stood
 
 
-def as_player(act: Act, seat: Seat, receipt: Answer, group: Group | None = None) -> Act:
-    return replace(act, seat=seat, answer=receipt, orders=group.orders if group else (), confirmed=True, by_gm=True)
+def as_player(request: OrderRequest, seat: Seat, receipt: Receipt, group: Group | None = None) -> OrderRequest:
+    return replace(request, seat=seat, answer=receipt, orders=group.orders if group else (), confirmed=True, by_gm=True)

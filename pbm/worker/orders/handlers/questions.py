@@ -6,49 +6,49 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal
 from pbm.store import journal
 from pbm.store.models import Journal, Outgoing
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.request import OrderRequest
 from pbm.worker.outbound.contexts import common_context
 from pbm.worker.runtime.outbox import MOST_REPLIES, REPLY_WINDOW, queue
 
 _LONGEST_HISTORY = 200
 
 
-def status(act: Act) -> None:
-    act.answer.wants_position = True
+def status(request: OrderRequest) -> None:
+    request.answer.wants_position = True
 
 
-def help_me(act: Act) -> None:
-    act.answer.wants_position = act.answer.wants_help = True
+def help_me(request: OrderRequest) -> None:
+    request.answer.wants_position = request.answer.wants_help = True
 
 
-def send_map(act: Act) -> None:
-    _attach(act, "map")
+def send_map(request: OrderRequest) -> None:
+    _attach(request, "map")
 
 
-def send_roster(act: Act) -> None:
-    _attach(act, "roster")
+def send_roster(request: OrderRequest) -> None:
+    _attach(request, "roster")
 
 
-def history(act: Act) -> None:
+def history(request: OrderRequest) -> None:
     """A player's own orders, or the GM's own interventions."""
     found = []
-    for entry, undone in journal.history(act.referee.campaign):
-        if act.seat.player is GM and entry.kind == journal.INTERVENTION:
+    for entry, undone in journal.history(request.referee.campaign):
+        if request.seat.player is GM and entry.kind == journal.INTERVENTION:
             what = entry.content
-        elif act.seat.player and entry.kind == journal.ORDERS and entry.content["speaker"] == act.player:
+        elif request.seat.player and entry.kind == journal.ORDERS and entry.content["speaker"] == request.player:
             what = entry.content["orders"]
         else:
             continue
         found.append(note("history_undone" if undone else "history_entry", turn=entry.turn, at=entry.at, what=what))
-    if act.seat.player:
+    if request.seat.player:
         found = [note("secret", what=entry) for entry in found]
-    act.say(*found[-_LONGEST_HISTORY:] or [note("history_empty")])
-    act.answer.title = note("subject_history")
+    request.say(*found[-_LONGEST_HISTORY:] or [note("history_empty")])
+    request.answer.title = note("subject_history")
 
 
-def resend(act: Act) -> None:
+def resend(request: OrderRequest) -> None:
     """The last notice or report, with today's deadlines and code."""
-    referee, seat = act.referee, act.seat
+    referee, seat = request.referee, request.seat
     newest_first = Outgoing.select().where(Outgoing.seat == seat).order_by(Outgoing.id.desc())
     last = next((mail for mail in newest_first.iterator() if "view" in mail.context), None)
     if last is None:
@@ -56,21 +56,21 @@ def resend(act: Act) -> None:
     rewinds = Journal.select().where(Journal.campaign == referee.campaign, Journal.kind == journal.REWIND)
     if rewinds.where(Journal.at >= last.queued_at).exists():
         # It may tell of what has been undone.
-        status(act)
+        status(request)
         return
     copies = Outgoing.select().where(Outgoing.seat == seat, Outgoing.queued_at > referee.club.now - REPLY_WINDOW)
     if copies.count() >= MOST_REPLIES:
         raise Refusal(note("resend_later"))
     context = {**last.context, **common_context(referee, seat)}
     queue(referee.club, referee.campaign, seat, last.subject, last.template, context, documents=last.documents)
-    act.say(note("resent"))
-    act.answer.title = note("subject_answer")
+    request.say(note("resent"))
+    request.answer.title = note("subject_answer")
 
 
-def _attach(act: Act, topic: Literal["map", "roster"]) -> None:
-    documents = act.referee.game.documents(act.referee.state, act.seat.player, topic)
+def _attach(request: OrderRequest, topic: Literal["map", "roster"]) -> None:
+    documents = request.referee.game.documents(request.referee.state, request.seat.player, topic)
     if not documents:
         raise Refusal(note("no_such_document"))
-    act.answer.documents += documents
-    act.say(note("documents_attached"))
-    act.answer.title = note("subject_documents")
+    request.answer.documents += documents
+    request.say(note("documents_attached"))
+    request.answer.title = note("subject_documents")

@@ -4,16 +4,16 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.store.models import Incoming
 from pbm.worker.campaign.decisions import mail_to_review
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.request import OrderRequest
 from pbm.worker.runtime.shared_words import ALL
 
 
-def review(act: Act) -> None:
+def review(request: OrderRequest) -> None:
     """REPLAY and SKIP. The worker reads the replayed mail once this one is done."""
-    waiting = mail_to_review(act.referee)
-    chosen = [mail for mail in waiting if ALL in act.values or str(mail.id) in act.values]
-    if not chosen or (ALL not in act.values and len(chosen) < len(set(act.values))):
+    waiting = mail_to_review(request.referee)
+    chosen = [mail for mail in waiting if ALL in request.values or str(mail.id) in request.values]
+    if not chosen or (ALL not in request.values and len(chosen) < len(set(request.values))):
         raise Refusal(note("no_such_mail_to_review"))
-    replays = act.order.word == "REPLAY"
+    replays = request.order.word == "REPLAY"
     Incoming.update(status="replay" if replays else "skipped").where(Incoming.id.in_([m.id for m in chosen])).execute()
-    act.say(note("mail_replayed" if replays else "mail_skipped", n=len(chosen)))
+    request.say(note("mail_replayed" if replays else "mail_skipped", n=len(chosen)))

@@ -8,37 +8,37 @@ from pbm.store.models import Deadline, Outgoing, Snapshot
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.handlers.clock import start_afresh, tell_new_hashes
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.request import OrderRequest
 from pbm.worker.runtime.backups import back_up_before_rewind
 
 
-def rewind(act: Act) -> None:
-    referee, turn = act.referee, int(act.values[0])
+def rewind(request: OrderRequest) -> None:
+    referee, turn = request.referee, int(request.values[0])
     campaign = referee.campaign
     current_line = Snapshot.select().where(Snapshot.campaign == campaign, ~Snapshot.undone)
     snapshot = current_line.where(Snapshot.turn == turn).order_by(Snapshot.id).first()
     if snapshot is None:
         raise Refusal(note("rewind_impossible", turn=turn))
-    act.say(*_what_is_undone(referee, snapshot))
-    if not act.values[1:]:
-        act.say(note("rewind_asks", line=order("REWIND", turn, "confirm")))
-        act.answer.title = note("subject_rewind")
+    request.say(*_what_is_undone(referee, snapshot))
+    if not request.values[1:]:
+        request.say(note("rewind_asks", line=order("REWIND", turn, "confirm")))
+        request.answer.title = note("subject_rewind")
         return
-    act.say(note("backup_made", file=back_up_before_rewind(referee.club)))
+    request.say(note("backup_made", file=back_up_before_rewind(referee.club)))
     _go_back(referee, snapshot)
     referee.tell_everyone(note("rewound", turn=turn))
     tell_new_hashes(referee)
 
 
-def reopen(act: Act) -> None:
-    if not act.referee.campaign.locked:
+def reopen(request: OrderRequest) -> None:
+    if not request.referee.campaign.locked:
         raise Refusal(note("not_locked"))
-    if act.referee.campaign.restored_at:
-        act.referee.campaign.locked = False
-        act.referee.campaign.save()
+    if request.referee.campaign.restored_at:
+        request.referee.campaign.locked = False
+        request.referee.campaign.save()
     else:
-        start_afresh(act.referee)
-    act.referee.tell_everyone(note("reopened", turn=act.referee.campaign.turn))
+        start_afresh(request.referee)
+    request.referee.tell_everyone(note("reopened", turn=request.referee.campaign.turn))
 
 
 def _what_is_undone(referee: Referee, snapshot: Snapshot) -> list[Note]:

@@ -7,50 +7,52 @@ from itertools import takewhile
 from pbm.engine.dice import PhysicalRoll, RollSpec, label_part
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
-from pbm.engine.text import phrase, tokens
-from pbm.worker.orders.request import Act
+from pbm.engine.text import folded_words, tokens
+from pbm.worker.orders.request import OrderRequest
 from pbm.worker.runtime.shared_words import NONE
 
 _LONGEST_NUMBER = 6
 
 
-def enter_roll(act: Act) -> None:
-    campaign = act.referee.campaign
-    if spec := next((spec for spec in act.referee.game.rolls if spec.name == act.values[0]), None):
-        entered = _physical_roll(act, spec)
+def enter_roll(request: OrderRequest) -> None:
+    campaign = request.referee.campaign
+    if spec := next((spec for spec in request.referee.game.rolls if spec.name == request.values[0]), None):
+        entered = _physical_roll(request, spec)
         ahead = sum(roll["key"] == entered.key for roll in campaign.physical_rolls)
         campaign.physical_rolls = [*campaign.physical_rolls, asdict(entered)]
-        shown = act.order.model_copy(update={"reason": ""})
-        act.say(note("roll_entered_behind" if ahead else "roll_entered", order=shown, n=ahead))
-    elif act.values == (NONE,):
+        shown = request.order.model_copy(update={"reason": ""})
+        request.say(note("roll_entered_behind" if ahead else "roll_entered", order=shown, n=ahead))
+    elif request.values == (NONE,):
         campaign.physical_rolls = []
-        act.say(note("rolls_cleared"))
+        request.say(note("rolls_cleared"))
     else:
         raise Refusal(note("usage_roll"))
     campaign.save()
 
 
-def _physical_roll(act: Act, spec: RollSpec) -> PhysicalRoll:
-    name, *rest = act.values
-    names_player = len(rest) > 1 and rest[0] in act.referee.players
+def _physical_roll(request: OrderRequest, spec: RollSpec) -> PhysicalRoll:
+    name, *rest = request.values
+    names_player = len(rest) > 1 and rest[0] in request.referee.players
     if names_player != spec.per_player:
         raise Refusal(note("roll_needs_player" if spec.per_player else "roll_has_no_player", roll=name))
     typed = " ".join(rest[names_player:])
-    words = phrase(typed)
+    words = folded_words(typed)
     # The digit of a name such as BS1 is no die.
-    apart = phrase(re.sub(r"(?<=[^\W\d])\d+", "", typed))
+    apart = folded_words(re.sub(r"(?<=[^\W\d])\d+", "", typed))
     numbers = list(takewhile(lambda word: word.isdecimal() and len(word) <= _LONGEST_NUMBER, reversed(apart)))[::-1]
     subject = words[: len(words) - len(numbers)]
     if bool(subject) != spec.subject or not numbers:
         raise Refusal(note("roll_needs_subject" if spec.subject else "usage_roll", roll=name))
     faces = spec.faces_from([int(number) for number in numbers])
     if faces is None:
-        raise Refusal(note(f"roll_impossible_{spec.reading}", roll=name, count=spec.count or "1–2", sides=spec.sides))
+        raise Refusal(
+            note(f"roll_impossible_{spec.reading}", roll=name, count=spec.count or "1–2", sides=spec.sides)
+        )
     key = [name, *rest[:names_player]]
     if subject:
         # A misspelt name would wait for ever, while pbm rolled in its place.
-        referee = act.referee
+        referee = request.referee
         meant = referee.game.roll_subject(referee.state, rest[0], typed[: tokens(typed)[len(subject) - 1].end])
-        act.say(note("roll_is_for", name=meant))
+        request.say(note("roll_is_for", name=meant))
         key.append(label_part(meant))
     return PhysicalRoll("/".join(key), faces)

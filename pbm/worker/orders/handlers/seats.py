@@ -8,79 +8,79 @@ from pbm.engine.protocol import Leave, Refusal
 from pbm.mailboxes import mailbox_of
 from pbm.store.erasure import erase_traces
 from pbm.store.models import Outgoing, Seat
-from pbm.worker.campaign.receipt import Answer
+from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.request import Act
+from pbm.worker.orders.request import OrderRequest
 from pbm.worker.outbound.players_guide import attach_guide
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.outbox import NOTE, queue
 from pbm.worker.runtime.subjects import new_code
 
 
-def leave(act: Act) -> None:
-    act.ask_first(note("sure_to_leave"))
-    _unseat(act, act.seat, note("you_have_left"))
+def leave(request: OrderRequest) -> None:
+    request.ask_first(note("sure_to_leave"))
+    _unseat(request, request.seat, note("you_have_left"))
 
 
-def remove(act: Act) -> None:
-    seat = act.named_seat()
-    act.ask_first(note("sure_to_remove", player=seat.player))
-    _unseat(act, seat, note("you_were_removed"))
+def remove(request: OrderRequest) -> None:
+    seat = request.named_seat()
+    request.ask_first(note("sure_to_remove", player=seat.player))
+    _unseat(request, seat, note("you_were_removed"))
 
 
-def replace_player(act: Act) -> None:
+def replace_player(request: OrderRequest) -> None:
     """The warband, its name in the campaign and its sealed orders pass on; the old code and mail do not."""
-    old, addresses = act.named_seat(), _addresses(act)
-    part_with(act, old, note("you_were_replaced"))
-    seat = act.referee.add_seat(old.player, addresses)
+    old, addresses = request.named_seat(), _addresses(request)
+    close_seat(request, old, note("you_were_replaced"))
+    seat = request.referee.add_seat(old.player, addresses)
     seat.locked_turns = old.locked_turns
     seat.save()
-    welcome(act.referee, seat, note("you_replace", player=old.player))
-    others = [other.player for other in act.referee.seats if other is not seat]
-    act.referee.tell(note("player_replaced", player=old.player), *others)
+    welcome(request.referee, seat, note("you_replace", player=old.player))
+    others = [other.player for other in request.referee.seats if other is not seat]
+    request.referee.tell(note("player_replaced", player=old.player), *others)
 
 
-def change_address(act: Act) -> None:
-    seat, addresses = act.named_seat(), _addresses(act)
+def change_address(request: OrderRequest) -> None:
+    seat, addresses = request.named_seat(), _addresses(request)
     _forget_troubles(seat)
     seat.addresses = addresses
     seat.save()
     waiting = (Outgoing.seat == seat) & (Outgoing.status == "queued")
-    Outgoing.update(recipient=addresses[0], next_try_at=act.referee.club.now).where(waiting).execute()
-    mail = act.referee.write_to(seat)
+    Outgoing.update(recipient=addresses[0], next_try_at=request.referee.club.now).where(waiting).execute()
+    mail = request.referee.write_to(seat)
     mail.said.append(note("your_address_is", addresses=addresses))
     mail.wants_position, mail.title = True, note("subject_seat")
-    act.say(note("address_changed", player=seat.player, addresses=addresses))
+    request.say(note("address_changed", player=seat.player, addresses=addresses))
 
 
-def reissue(act: Act) -> None:
-    seat = act.named_seat() if act.values else act.seat
+def reissue(request: OrderRequest) -> None:
+    seat = request.named_seat() if request.values else request.seat
     old, seat.code = seat.code, new_code()
     seat.save()
     held_orders.cancel_all(seat)
     for unsent in Outgoing.select().where(Outgoing.seat == seat, Outgoing.status == "queued"):
         unsent.tag = unsent.tag.replace(old, seat.code)
         unsent.save()
-    mail = act.referee.write_to(seat)
+    mail = request.referee.write_to(seat)
     mail.said.append(note("your_code_is_new"))
     mail.title = note("subject_seat")
-    if seat is not act.seat:
-        act.say(note("code_reissued", player=seat.player))
+    if seat is not request.seat:
+        request.say(note("code_reissued", player=seat.player))
 
 
-def erase(act: Act) -> None:
-    name = act.values[0]
-    gone = [seat for seat in act.referee.every_seat if (seat.player, seat.status) == (name, "left")]
+def erase(request: OrderRequest) -> None:
+    name = request.values[0]
+    gone = [seat for seat in request.referee.every_seat if (seat.player, seat.status) == (name, "left")]
     if not gone:
         raise Refusal(note("erase_only_departed", player=name))
-    act.ask_first(note("sure_to_erase", player=name))
+    request.ask_first(note("sure_to_erase", player=name))
     for seat in gone:
         erase_traces(seat)
-    act.say(note("erased", player=name))
+    request.say(note("erased", player=name))
 
 
-def welcome(referee: Referee, seat: Seat, greeting: Note) -> Answer:
+def welcome(referee: Referee, seat: Seat, greeting: Note) -> Receipt:
     mail = referee.write_to(seat)
     mail.said.append(greeting)
     mail.wants_position = mail.wants_help = True
@@ -89,11 +89,11 @@ def welcome(referee: Referee, seat: Seat, greeting: Note) -> Answer:
     return mail
 
 
-def part_with(act: Act, seat: Seat, farewell: Note) -> None:
+def close_seat(request: OrderRequest, seat: Seat, farewell: Note) -> None:
     """From now on the seat's code does nothing, and its mail is anybody's."""
-    referee = act.referee
+    referee = request.referee
     Outgoing.update(status="dropped").where(Outgoing.seat == seat, Outgoing.status == "queued").execute()
-    said = [farewell, *([note("gm_reason", reason=act.order.reason)] if act.order.reason else [])]
+    said = [farewell, *([note("gm_reason", reason=request.order.reason)] if request.order.reason else [])]
     context = {"what": note("sentences", sentences=said), "no_footer": True}
     queue(referee.club, referee.campaign, seat, note("subject_seat"), NOTE, context)
     held_orders.cancel_all(seat)
@@ -102,17 +102,17 @@ def part_with(act: Act, seat: Seat, farewell: Note) -> None:
     seat.save()
 
 
-def _unseat(act: Act, seat: Seat, farewell: Note) -> None:
-    act.play(Leave(seat.player or ""))
-    part_with(act, seat, farewell)
-    act.referee.tell_everyone(note("player_left", player=seat.player))
+def _unseat(request: OrderRequest, seat: Seat, farewell: Note) -> None:
+    request.play(Leave(seat.player or ""))
+    close_seat(request, seat, farewell)
+    request.referee.tell_everyone(note("player_left", player=seat.player))
 
 
-def _addresses(act: Act) -> list[str]:
-    found = list(dict.fromkeys(re.findall(r"[^\s<>,;:()\[\]]+@[^\s<>,;:()\[\]]*\w", act.values[1].lower())))
+def _addresses(request: OrderRequest) -> list[str]:
+    found = list(dict.fromkeys(re.findall(r"[^\s<>,;:()\[\]]+@[^\s<>,;:()\[\]]*\w", request.values[1].lower())))
     if not found or not all(map(is_address, found)):
-        raise Refusal(note(f"usage_{act.order.word.lower()}"))
-    club = act.referee.club.settings.address
+        raise Refusal(note(f"usage_{request.order.word.lower()}"))
+    club = request.referee.club.settings.address
     if mailbox_of(club) in map(mailbox_of, found):
         raise Refusal(note("address_is_the_clubs", address=club))
     return found
