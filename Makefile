@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo install test test-slow bench lint setup pins
+.PHONY: demo install test test-slow bench lint translations setup pins
 
 demo: setup
 	$(BIN)/pbm demo
@@ -23,8 +23,12 @@ bench: setup
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict pbm
+	$(BIN)/mypy --strict pbm scripts
 	$(BIN)/lint-imports --no-logo
+
+# After adding or rewording an English text. It lists what is left to translate.
+translations: $(INSTALLED)
+	$(BIN)/python -m scripts.translations
 
 setup: $(INSTALLED)
 	@sh scripts/ensure-pango.sh $(BIN)/python

@@ -10,12 +10,18 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po
 
 Phrase = str | list[str]
 # A message's translation for a count.
 Translation = Callable[[int], str]
 
+# Not Babel's own, which give Italian a third form, for millions, and so take a message of two for unfinished.
+PLURAL_FORMS = {
+    "it": "nplurals=2; plural=(n != 1);",
+    "pl": "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);",
+}
 _TERM = re.compile(r"<(\w+)>")
 
 
@@ -31,7 +37,7 @@ class Catalogue:
                 self.phrases |= _read_toml(path, path.stat().st_mtime_ns)
             for path in folder.glob("locale/terms.toml"):
                 self._terms |= _read_toml(path, path.stat().st_mtime_ns).get(language, {})
-            for path in (*sorted(folder.glob(f"locale/{language}/*.po")), *folder.glob(f"locale/{language}.po")):
+            for path in catalogue_files(folder, language):
                 self._translations |= read_translations(path, path.stat().st_mtime_ns, language)
 
     def translate(self, english: Phrase, n: int = 1) -> str:
@@ -49,17 +55,34 @@ def _read_toml(path: Path, changed_at: int) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
+def catalogue_files(folder: Path, language: str) -> list[Path]:
+    """A later file overrides an earlier one."""
+    return [*sorted(folder.glob(f"locale/{language}/*.po")), *folder.glob(f"locale/{language}.po")]
+
+
+def read_catalogue(path: Path, language: str | None) -> Catalog:
+    """A file with no header has the plurals of its `language`."""
+    header = f'msgid ""\nmsgstr "Plural-Forms: {PLURAL_FORMS[language]}"\n\n' if language in PLURAL_FORMS else ""
+    return read_po(BytesIO(header.encode() + path.read_bytes().removeprefix(BOM_UTF8)))
+
+
+def is_translated(message: Message) -> bool:
+    forms = _forms(message)
+    return bool(message.id and forms and all(forms) and not message.fuzzy)
+
+
 @lru_cache(maxsize=256)
 def read_translations(path: Path, changed_at: int, language: str | None = None) -> dict[str, Translation]:
-    """A file with no header has the plurals of its `language`."""
-    catalog = read_po(BytesIO(path.read_bytes().removeprefix(BOM_UTF8)), locale=language)
+    catalog = read_catalogue(path, language)
     rule = c2py(catalog.plural_expr)
-    translations: dict[str, Translation] = {}
-    for message in catalog:
-        forms = [message.string] if isinstance(message.string, str) else message.string or []
-        if message.id and forms and all(forms) and not message.fuzzy:
-            translations[message.id if isinstance(message.id, str) else message.id[0]] = partial(_form, forms, rule)
-    return translations
+    return {
+        message.id if isinstance(message.id, str) else message.id[0]: partial(_form, _forms(message), rule)
+        for message in filter(is_translated, catalog)
+    }
+
+
+def _forms(message: Message) -> Sequence[str]:
+    return [message.string] if isinstance(message.string, str) else message.string or []
 
 
 def _form(forms: Sequence[str], rule: Callable[[int], int], n: int) -> str:

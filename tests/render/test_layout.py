@@ -12,6 +12,7 @@ from pbm.engine.registry import load_game
 from pbm.engine.simulation import bot_names
 from pbm.render.pdf import make_pdf
 from pbm.worker.runtime.renderer import Renderer
+from scripts.translations import TRANSLATED_LANGUAGES, extract, merged, template_folders
 from tests.support.documents import page_text
 from tests.support.harness import GM
 
@@ -129,20 +130,28 @@ def test_the_card_table_fits_one_page(club):
     assert_well_made(table, "Stół", *NAMES)
 
 
-@pytest.mark.parametrize("face", ["Regular", "Bold", "Italic"])
-def test_the_font_has_every_letter_and_sign_that_a_pdf_may_print(face):
+def may_be_in_a_pdf(source):
+    """`source` is a phrase's id or a template's path."""
+    return "/" not in source or source.startswith(("pdf/", "guide/"))
+
+
+def test_the_font_has_every_letter_and_sign_that_a_pdf_may_print():
     sources = [
         *shipped.TEMPLATES.glob("**/pdf/*"),
         *shipped.TEMPLATES.glob("**/phrases/*"),
-        *(path for path in shipped.TEMPLATES.glob("**/*.po") if path.stem != "mail"),
         *shipped.TEMPLATES.parent.glob("mailbox_rules/**/words.*"),
         *shipped.TEMPLATES.parent.glob("pbm/games/*/data/*"),
     ]
     letters = "ąćęłńóśźżàèéìíîòóùú"
     wanted = set(letters + letters.upper()).union(*(path.read_text(encoding="utf-8") for path in sources))
-    with TTFont(shipped.TEMPLATES / f"fonts/Cardo-{face}.ttf", lazy=True) as font:
-        lacking = wanted - set(map(chr, font.getBestCmap()))
-    assert {sign for sign in lacking if unicodedata.category(sign) != "Cc"} == set()
+    for folder in template_folders(shipped.TEMPLATES):
+        in_pdfs = {text.id for text in extract(folder) if any(map(may_be_in_a_pdf, text.auto_comments))}
+        for language in TRANSLATED_LANGUAGES:
+            wanted.update(*("".join(text.string) for text in merged(folder, language) if text.id in in_pdfs))
+    for face in ("Regular", "Bold", "Italic"):
+        with TTFont(shipped.TEMPLATES / f"fonts/Cardo-{face}.ttf", lazy=True) as font:
+            lacking = wanted - set(map(chr, font.getBestCmap()))
+        assert {sign for sign in lacking if unicodedata.category(sign) != "Cc"} == set(), face
 
 
 @pytest.mark.slow

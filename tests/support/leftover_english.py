@@ -43,7 +43,7 @@ def _tree(path):
 
 def messages(language, folder=shipped.TEMPLATES):
     """Each English text and its translation, without their placeholders."""
-    for path in sorted(folder.rglob(f"locale/{language}/*.po")):
+    for path in sorted([*folder.rglob(f"locale/{language}.po"), *folder.rglob(f"locale/{language}/*.po")]):
         with path.open("rb") as file:
             pairs = [(message.id, message.string) for message in read_po(file) if message.id]
         for pair in pairs:

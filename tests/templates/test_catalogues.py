@@ -1,17 +1,18 @@
 """Every phrase that the code names exists, and every message is translated with its placeholders intact."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
-from babel.messages.pofile import read_po
 
 from pbm import shipped
 from pbm.engine.registry import game_names, load_game
-from pbm.render.catalogue import Catalogue
+from pbm.render.catalogue import Catalogue, is_translated
 from pbm.worker.runtime.open_club import template_folders
 from pbm.worker.runtime.shared_words import specs_of
-from tests.support.catalogues import english_messages
+from scripts import translations
+from scripts.translations import extract
 
 SOURCE = Path(shipped.__file__).parent
 GAMES = [load_game(name) for name in game_names()]
@@ -22,25 +23,27 @@ def placeholders(text):
     return sorted(re.findall(r"\{.*?\}|\[\[.*?\]\]", text))
 
 
-def translations(path):
-    with path.open("rb") as file:
-        return {message.id: message.string for message in read_po(file) if message.id}
-
-
-@pytest.mark.parametrize("language", ["it", "pl"])
+@pytest.mark.parametrize("language", translations.TRANSLATED_LANGUAGES)
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-def test_a_catalogue_has_every_message_and_no_other(folder, language):
-    catalogues = {path.stem: translations(path) for path in folder.glob(f"locale/{language}/*.po")}
-    wanted = english_messages(folder)
-    assert {name: set(found) for name, found in catalogues.items()} == {name: set(wanted[name]) for name in wanted}
-    merged = {}
-    for english, forms in (entry for catalogue in catalogues.values() for entry in catalogue.items()):
-        assert merged.setdefault(english, forms) == forms, "only one translation of a message can be used"
+def test_every_message_is_translated_with_its_placeholders(folder, language):
+    catalogue = {message.id: message for message in translations.merged(folder, language) if is_translated(message)}
+    wanted = [message.id for message in extract(folder) if message.id]
+    assert len(wanted) > 100
+    assert [english for english in wanted if english not in catalogue] == []
+    for english in wanted:
+        forms = catalogue[english].string
         # Polish has two plurals.
         pairs = zip((*english, english[1]), forms, strict=False) if isinstance(english, tuple) else [(english, forms)]
         for source, translated in pairs:
-            assert translated
             assert placeholders(translated) == placeholders(source), source
+
+
+@pytest.mark.parametrize("language", translations.TRANSLATED_LANGUAGES)
+def test_the_catalogues_are_as_make_translations_writes_them(language):
+    catalogues = translations.updated(shipped.TEMPLATES, language)
+    assert {path.parents[1] for path in catalogues} == set(FOLDERS)
+    stale = [path for path, new in catalogues.items() if path.read_text(encoding="utf-8") != translations.po_text(new)]
+    assert [*stale, *shipped.TEMPLATES.rglob(f"locale/{language}/*.po")] == [], "run `make translations`"
 
 
 def code_of(game):
@@ -93,17 +96,33 @@ def test_a_shared_phrase_calls_a_turn_what_the_game_does(game, language, words):
 
 def test_no_shared_text_says_turn_unmarked():
     unmarked = re.compile(r"(?<![{<])\b[Tt]urns?\b(?! (?:on|up|that into) ?)")
-    shared = [english_messages(folder) for folder in (shipped.TEMPLATES, shipped.TEMPLATES / "mordheim")]
-    texts = [str(text) for found in shared for name in found.keys() - {"files"} for text in found[name]]
+    about_files = tomllib.loads((shipped.TEMPLATES / "phrases/files.toml").read_text(encoding="utf-8"))
+    shared = [extract(folder) for folder in (shipped.TEMPLATES, shipped.TEMPLATES / "mordheim")]
+    texts = [
+        str(message.id)
+        for messages in shared
+        for message in messages
+        if any(source not in about_files and not source.startswith("files/") for source in message.auto_comments)
+    ]
     assert [text for text in texts if unmarked.search(text)] == []
 
 
+@pytest.mark.parametrize("file", ["locale/pl.po", "locale/pl/mail.po"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_a_clubs_bare_catalogue_is_read_and_leaves_polish_its_three_forms(tmp_path, encoding):
-    (tmp_path / "locale").mkdir()
+def test_a_clubs_bare_catalogue_is_read_and_leaves_polish_its_three_forms(tmp_path, encoding, file):
+    (tmp_path / file).parent.mkdir(parents=True)
     days = 'msgid "{n} day"\nmsgid_plural "{n} days"\nmsgstr[0] "doba"\nmsgstr[1] "doby"\nmsgstr[2] "dób"\n'
-    (tmp_path / "locale/pl.po").write_text(f'msgid "News"\nmsgstr "Goniec"\n\n{days}', encoding=encoding)
+    (tmp_path / file).write_text(f'msgid "News"\nmsgstr "Goniec"\n\n{days}', encoding=encoding)
     catalogue = Catalogue([tmp_path, shipped.TEMPLATES], "pl")
     assert catalogue.translate("News") == "Goniec"
     assert [catalogue.translate(catalogue.phrases["span_days"], n) for n in (1, 2, 5)] == ["doba", "doby", "dób"]
     assert catalogue.translate(catalogue.phrases["span_hours"], 5) == "{n} godzin"
+
+
+@pytest.mark.parametrize("header", ["", 'msgid ""\nmsgstr "Language: it\\n"\n\n'])
+def test_a_clubs_bare_catalogue_needs_only_two_forms_in_italian(tmp_path, header):
+    (tmp_path / "locale").mkdir()
+    days = 'msgid "{n} day"\nmsgid_plural "{n} days"\nmsgstr[0] "giornata"\nmsgstr[1] "giornate"\n'
+    (tmp_path / "locale/it.po").write_text(header + days, encoding="utf-8")
+    catalogue = Catalogue([tmp_path, shipped.TEMPLATES], "it")
+    assert [catalogue.translate(catalogue.phrases["span_days"], n) for n in (1, 2)] == ["giornata", "giornate"]

@@ -10,6 +10,7 @@ from pbm import shipped
 from pbm.engine.registry import load_game
 from pbm.engine.text import folded_words
 from pbm.worker.runtime.renderer import Renderer
+from scripts.translations import merged, template_folders
 from tests.support.documents import lines_of
 from tests.support.harness import GM, NAME, THREE_PLAYERS, Club
 from tests.support.paths import CHECKOUT
@@ -142,10 +143,10 @@ def test_the_words_that_pbm_once_printed_are_still_read(club):
 
 def test_one_word_is_used_for_a_warband_its_rating_and_a_round():
     """A “tura” is a turn on the table, as in Ludus's events, or one player's in the card game."""
-    for path in shipped.TEMPLATES.glob("**/locale/pl/*.po"):
-        text = path.read_text(encoding="utf-8")
+    for path in template_folders(shipped.TEMPLATES):
+        text = " ".join(str(message.string) for message in merged(path, "pl"))
         assert re.findall(r"(?i)drużyn\w*|ranking\w*", text) == [], path
-        if path.parents[2].name not in ("ludus", "dream-masters"):
+        if path.name not in ("ludus", "dream-masters"):
             assert re.findall(r"(?i)\btur(?:a|y|ę|ą|ze|ach)?\b", text) == [], path
 
 

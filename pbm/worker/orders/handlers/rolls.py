@@ -45,9 +45,7 @@ def _physical_roll(request: OrderRequest, spec: RollSpec) -> PhysicalRoll:
         raise Refusal(note("roll_needs_subject" if spec.subject else "usage_roll", roll=name))
     faces = spec.faces_from([int(number) for number in numbers])
     if faces is None:
-        raise Refusal(
-            note(f"roll_impossible_{spec.reading}", roll=name, count=spec.count or "1–2", sides=spec.sides)
-        )
+        raise Refusal(note(f"roll_impossible_{spec.reading}", roll=name, count=spec.count or "1–2", sides=spec.sides))
     key = [name, *rest[:names_player]]
     if subject:
         # A misspelt name would wait for ever, while pbm rolled in its place.
