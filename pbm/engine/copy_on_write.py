@@ -1,6 +1,10 @@
-"""Drafts of a game's state: copies that share every entry of a table until a rule takes it out."""
+"""Working copies of a game's state, which copy an entry of a dict, such as a warband, only when a rule looks it up.
 
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+A working copy never hands out a mutable object of the original. To search a dict without copying all its entries,
+a rule names an attribute: see `having` and `attribute_values`.
+"""
+
+from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
@@ -12,107 +16,101 @@ Value = TypeVar("Value")
 
 
 class CopyOnWrite(BaseModel):
-    """A state that is changed only in a `draft`. So any part that two of them share is the same in both."""
+    """A state that is changed only in a `working_copy`, so that successive states can share their unchanged parts."""
 
-    def draft(self) -> Self:
-        """A copy to change. An entry of one of its tables, such as a warband, is copied only when it is taken out.
+    def working_copy(self) -> Self:
+        """Until `finish` is called, its dicts of mutable values are LazyCopy mappings."""
+        return copied_model(self, _working_copy)
 
-        Until the draft is settled, those tables are mappings but no dicts.
-        """
-        return copied_model(self, _drafted)
-
-    def glanced(self) -> Self:
-        """The draft as it stands, with a `glance` at each table. It must only be read."""
-        return copied_model(self, lambda value: value.glanced() if _is_drafted(value) else glance(value))
-
-    def settle(self) -> None:
-        """Ends the draft. The entries that were never taken out stay shared."""
-        fields = vars(self)
-        for name, value in fields.items():
-            if type(value) is _Table:
-                fields[name] = value.entries
-            elif _is_drafted(value):
-                value.settle()
+    def finish(self) -> None:
+        """Makes a working copy a plain model again. Entries that were never looked up stay shared."""
+        for name in type(self).model_fields:
+            value = getattr(self, name)
+            if type(value) is LazyCopy:
+                setattr(self, name, value._entries)
+            elif _is_copy_on_write(value):
+                value.finish()
 
 
-def glance(table: Mapping[Key, Value]) -> Mapping[Key, Value]:
-    """A draft's table with no entry copied. What it holds must only be read."""
-    return table.entries if type(table) is _Table or type(table) is _Selection else table
+class LazyCopy(MutableMapping[Key, Value]):
+    """A copy of a mapping, in which each value is copied when it is first looked up."""
 
-
-def taken_out(table: Mapping[Key, Value]) -> list[Value]:
-    """The entries that may have changed in this draft."""
-    if type(table) is not _Table:
-        return list(table.values())
-    return [table.entries[key] for key in table.own if key in table.entries]
-
-
-def those(table: Mapping[Key, Value], fit: Callable[[Value], object]) -> Mapping[Key, Value]:
-    """The entries that fit. Those of a draft are still copied only when taken out."""
-    entries = glance(table)
-    if all(map(fit, entries.values())):
-        return table
-    return _Selection(table, {key: value for key, value in entries.items() if fit(value)})
-
-
-class _Table(MutableMapping[Key, Value]):
-    """`own` are the keys of the entries that it no longer shares with the original."""
-
-    def __init__(self, original: dict[Key, Value]) -> None:
-        self.entries = original.copy()
-        self.own: set[Key] = set()
+    def __init__(self, original: Mapping[Key, Value]) -> None:
+        self._entries: dict[Key, Value] = dict(_uncopied(original))
+        self._copied: set[Key] = set()
 
     def __getitem__(self, key: Key) -> Value:
-        if key not in self.own:
-            self[key] = copied(self.entries[key])
-        return self.entries[key]
+        if key not in self._copied:
+            self[key] = copied(self._entries[key])
+        return self._entries[key]
 
     def __setitem__(self, key: Key, value: Value) -> None:
-        self.entries[key] = value
-        self.own.add(key)
+        self._entries[key] = value
+        self._copied.add(key)
 
     def __delitem__(self, key: Key) -> None:
-        del self.entries[key]
+        del self._entries[key]
+        self._copied.discard(key)
 
     def __contains__(self, key: object) -> bool:
-        return key in self.entries
+        return key in self._entries
 
     def __iter__(self) -> Iterator[Key]:
-        return iter(self.entries)
+        return iter(self._entries)
 
     def __len__(self) -> int:
-        return len(self.entries)
+        return len(self._entries)
 
     def __deepcopy__(self, memo: object) -> dict[Key, Value]:
-        return copied(self.entries)
+        return copied(self._entries)
+
+
+def having(table: Mapping[Key, Value], attribute: str) -> Mapping[Key, Value]:
+    """The entries in which this attribute is true. Each is still copied only when it is looked up."""
+    return _Selection(table, {key: value for key, value in _uncopied(table).items() if getattr(value, attribute)})
+
+
+def attribute_values(table: Mapping[Key, Any], attribute: str) -> dict[Key, Any]:
+    """A copy of one attribute of each entry."""
+    return {key: copied(getattr(value, attribute)) for key, value in _uncopied(table).items()}
+
+
+def possibly_changed(table: Mapping[Key, Any]) -> set[Key]:
+    """The keys that have been looked up or set in a working copy. Of any other mapping, all the keys."""
+    return set(table._copied if type(table) is LazyCopy else table)
 
 
 class _Selection(Mapping[Key, Value]):
     def __init__(self, table: Mapping[Key, Value], entries: Mapping[Key, Value]) -> None:
         self._table = table
-        self.entries = entries
+        self._keys = dict.fromkeys(entries)
 
     def __getitem__(self, key: Key) -> Value:
-        if key not in self.entries:
+        if key not in self._keys:
             raise KeyError(key)
         return self._table[key]
 
     def __contains__(self, key: object) -> bool:
-        return key in self.entries
+        return key in self._keys
 
     def __iter__(self) -> Iterator[Key]:
-        return iter(self.entries)
+        return iter(self._keys)
 
     def __len__(self) -> int:
-        return len(self.entries)
+        return len(self._keys)
 
 
-def _drafted(value: Any) -> Any:
+def _uncopied(table: Mapping[Key, Value]) -> Mapping[Key, Value]:
+    """What it returns may belong to the original, and must not leave this module."""
+    return table._entries if type(table) is LazyCopy else table
+
+
+def _working_copy(value: Any) -> Any:
     if type(value) is dict:
-        return _Table(value)
-    return value.draft() if _is_drafted(value) else copied(value)
+        return LazyCopy(value)
+    return value.working_copy() if _is_copy_on_write(value) else copied(value)
 
 
-def _is_drafted(value: object) -> bool:
+def _is_copy_on_write(value: object) -> bool:
     # isinstance would go through pydantic's metaclass, which is slow.
     return CopyOnWrite in type(value).__mro__

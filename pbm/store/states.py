@@ -79,9 +79,8 @@ class StoredState:
         if not remembered or not remembered.was_written:
             return {}
         same: dict[str, Any] = {}
-        before, after = vars(remembered.state), vars(state)
         for key, entries in self._part().items():
-            old, new = before[key], after[key]
+            old, new = getattr(remembered.state, key), getattr(state, key)
             if new is old:
                 same[key] = True
             elif entries and isinstance(new, dict) and all(isinstance(one, BaseModel) for one in new.values()):

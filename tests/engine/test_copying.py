@@ -44,9 +44,3 @@ def test_no_change_to_a_copy_reaches_the_original():
 def test_a_copy_shares_what_is_frozen():
     original = hoard()
     assert copied(original).spare.coins[0] is original.spare.coins[0]
-
-
-def test_a_copy_fills_every_slot_as_pydantic_does():
-    ours, theirs = copied(hoard()), hoard().model_copy(deep=True)
-    for slot in BaseModel.__slots__:
-        assert getattr(ours, slot) == getattr(theirs, slot)

@@ -59,10 +59,10 @@ def test_a_state_that_was_rolled_back_is_not_remembered(club):
             return StoredState(Campaign.get(), worker.states)
 
         def give_ada(shards):
-            draft = stored().read(lambda parts: game.load(parts, game.state_format)).draft()
-            draft.bands["Ada"].shards += shards
-            draft.settle()
-            stored().write(draft)
+            state = stored().read(lambda parts: game.load(parts, game.state_format)).working_copy()
+            state.bands["Ada"].shards += shards
+            state.finish()
+            stored().write(state)
 
         give_ada(1)
         with pytest.raises(ZeroDivisionError), transaction():

@@ -45,11 +45,36 @@ class Event(Figures):
     winner_terms: str = ""
 
 
+RosterEffect = Literal[
+    "market",
+    "hero_joins",
+    "henchman_joins",
+    "hireling_joins",
+    "barrel_hireling",
+    "goat_hireling",
+    "undead_rises",
+    "may_recruit",
+    "holy_water",
+    "model_injured",
+    "hero_injured",
+    "pit_fight",
+    "patient_dies",
+    "patient_rises",
+    "patient_stupid",
+    "not_cured",
+    "other_cured",
+    "cured",
+    "incurable",
+    "not_cured_rests",
+    "cured_rests",
+]
+
+
 class Outcome(Figures):
     on: tuple[int, ...] = ()
     gold: int = 0
-    say: str = ""
-    undead: str = ""
+    effect: RosterEffect | None = None
+    undead_effect: RosterEffect | None = None
     perk: str = ""
     token: str = ""
     immobile: bool = False

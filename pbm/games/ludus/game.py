@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from pbm import shipped
-from pbm.engine.copy_on_write import glance
+from pbm.engine.copy_on_write import having
 from pbm.engine.dice import Dice, RollSpec
 from pbm.engine.lazy_list import LazyList
 from pbm.engine.notes import Fault, note
@@ -110,10 +110,10 @@ class Ludus(MordheimGame[State]):
         return play
 
     def handle(self, state: State, given: Input, dice: Dice) -> Step[State] | Refusal:
-        if isinstance(given, Proceed) and state.phase == "move" and not mails.has_unseen_choices(state):
+        if isinstance(given, Proceed) and state.phase == "move" and not having(state.bands, "has_unseen_choices"):
             # It follows every mail, and moves wait for their deadline.
             return Step(state)
-        play = Play(state.draft(), dice=dice)
+        play = Play(state.working_copy(), dice=dice)
         try:
             match given:
                 case Orders(None, orders):
@@ -143,11 +143,16 @@ class Ludus(MordheimGame[State]):
         play.state.recount()
         if isinstance(given, Proceed | Close | Resolve):
             mails.follow_up(play, state.turn.log)
-        play.state.settle()
+        play.state.finish()
         return play
 
     def load(self, stored: dict[str, Any], state_format: int) -> State:
-        return State.model_validate(stored)
+        state = State.model_validate(stored)
+        for player, band in state.bands.items():
+            if "lacked_heir" not in stored["bands"][player]:
+                # States that were stored without this field have the fact only in their log.
+                band.lacked_heir = any(what.kind == "no_heir" for what in state.turn.log.get(player, ()))
+        return state
 
     def progress(self, state: State) -> tuple[int, str]:
         return state.turn.number, state.phase
@@ -215,7 +220,7 @@ def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
         raise Refusal(note("campaign_over"), orders[0].line, kind="late")
     if player not in state.bands:
         raise Refusal(note("not_playing", player=player), orders[0].line)
-    band, group = glance(state.bands)[player], _GROUP_OF[orders[0].word]
+    band, group = state.bands[player], _GROUP_OF[orders[0].word]
     if group == "shopping":
         shopping.take_shopping(play, player, orders, confirmed)
         return

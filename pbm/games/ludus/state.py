@@ -1,13 +1,12 @@
 """A Ludus campaign as it is stored."""
 
 from collections.abc import Mapping
-from operator import attrgetter
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.board import Board
-from pbm.engine.copy_on_write import those
+from pbm.engine.copy_on_write import having
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId
@@ -205,7 +204,7 @@ class State(Campaign):
     @property
     def playing(self) -> Mapping[PlayerId, Band]:
         """Without the newcomers who sit out."""
-        return those(self.bands, attrgetter("first_turn"))
+        return having(self.bands, "first_turn")
 
     def is_first_turn(self, player: PlayerId) -> bool:
         return self.bands[player].first_turn == self.turn.number

@@ -117,7 +117,7 @@ class Territories(MordheimGame[State]):
         return play
 
     def handle(self, state: State, given: protocol.Input, dice: Dice) -> Step[State] | Refusal:
-        play = Play(state.draft(), dice=dice)
+        play = Play(state.working_copy(), dice=dice)
         try:
             _take(play, given)
         except Refusal as refusal:
@@ -127,7 +127,7 @@ class Territories(MordheimGame[State]):
             mails.late_battles(play, len(state.round.battles))
         elif isinstance(given, protocol.Proceed | protocol.Close | protocol.Resolve):
             mails.follow_up(play)
-        play.state.settle()
+        play.state.finish()
         return play
 
     def load(self, stored: dict[str, Any], state_format: int) -> State:

@@ -1,7 +1,6 @@
 """A territory campaign as it is stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -181,8 +180,4 @@ class State(Campaign):
         return number > 1 and any(band.first_round == number and band.field == key for band in self.players.values())
 
 
-@dataclass(kw_only=True)
-class Play(CampaignPlay[State]):
-    """The `debriefed` had their post-battle sequence in this step."""
-
-    debriefed: list[PlayerId] = field(default_factory=list)
+Play = CampaignPlay[State]

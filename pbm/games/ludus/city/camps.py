@@ -6,7 +6,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city.modifiers import CAMP_MARKET, desk_for
 from pbm.games.ludus.city.roster_effects import EFFECTS, Occasion, Patient, patient_for
-from pbm.games.ludus.figures import BASES, PLACES, SECTIONS, Outcome, base_found
+from pbm.games.ludus.figures import BASES, PLACES, SECTIONS, Outcome, RosterEffect, base_found
 from pbm.games.ludus.state import Band, Dealing, Play, State
 from pbm.games.mordheim.market import trading
 
@@ -63,6 +63,7 @@ def continue_visits(play: Play, player: PlayerId) -> None:
             play.log(player, note("log_visit_skipped", visit=visit, amount=place.price))
         elif band.roster and visit == CAMP_MARKET:
             open_market(play, player, CAMP_MARKET, note("after_visit", visit=visit))
+            play.owed_summary.add(player)
         else:
             _visit(play, player, visit, patient)
 
@@ -117,8 +118,8 @@ def roll_base_effect(play: Play, player: PlayerId) -> None:
     _apply_to_roster(play, player, outcome, why)
 
 
-def _effect_of(band: Band, outcome: Outcome) -> str:
-    return outcome.undead if outcome.undead and band.is_undead else outcome.say
+def _effect_of(band: Band, outcome: Outcome) -> RosterEffect | None:
+    return outcome.undead_effect if outcome.undead_effect and band.is_undead else outcome.effect
 
 
 def _apply_to_roster(play: Play, player: PlayerId, outcome: Outcome, why: Note, patient: Patient | None = None) -> None:

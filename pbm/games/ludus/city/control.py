@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from pbm.engine.copy_on_write import glance
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.figures import SECTIONS, TABLES, is_camp, is_entrance
@@ -37,7 +36,7 @@ def survey(play: Play) -> None:
     state = play.state
     state.control, state.collectors = {}, {}
     holding: dict[str, list[PlayerId]] = {section: [] for section in state.board.places}
-    for player, band in glance(state.playing).items():
+    for player, band in state.playing.items():
         for section in holding.keys() & {band.camp, *band.footholds}:
             holding[section].append(player)
     for section, holders in holding.items():

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import count
 
-from pbm.engine.copy_on_write import glance
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
@@ -47,7 +46,7 @@ def offer_hireling(play: Play) -> None:
     hireling = EVENTS[state.turn.event].hireling
     wealth = {
         player: (band.frozen_rating, band.shards, band.gold)
-        for player, band in glance(state.playing).items()
+        for player, band in state.playing.items()
         if hireling not in band.hirelings
     }
     state.turn.offer = None

@@ -1,6 +1,7 @@
 """A player's move: built from order lines, and checked as a whole."""
 
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
@@ -29,8 +30,15 @@ _NO_ACTION = "none"
 Given = dict[str, Order]
 
 
+class MoveFault(NamedTuple):
+    """Why a move is illegal, and what to suggest instead: moves that end nearby, staying at home too, or nothing."""
+
+    why: Note
+    suggest: Literal["nearby", "staying", "nothing"] = "nearby"
+
+
 def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    state = play.state.glanced()
+    state = play.state
     given = {one.word: one for one in orders}
     lines = " / ".join(dict.fromkeys(one.line for one in orders))
     if state.phase != "move":
@@ -51,21 +59,22 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     play.answer += describe_move(state, player, move)
 
 
-def move_fault(state: State, player: PlayerId, move: Move) -> Note | None:
-    if fault := routes.path_fault(state, player, move.path):
-        return fault
+def move_fault(state: State, player: PlayerId, move: Move) -> MoveFault | None:
+    if why := routes.path_fault(state, player, move.path):
+        return MoveFault(why)
     end = move.path[-1] if move.path else state.bands[player].camp
     if move.action and move.action not in routes.legal_actions(state, player, end):
-        return note("only_camp_action" if is_camp(end) else f"cannot_{move.action}_here", place=end)
+        why = note("only_camp_action" if is_camp(end) else f"cannot_{move.action}_here", place=end)
+        return MoveFault(why, "staying" if move.action == "camp" else "nearby")
     if (move.visits or move.new_base) and move.action != "camp":
-        return note("cannot_camp_here", place=end)
+        return MoveFault(note("cannot_camp_here", place=end), "staying")
     here = [name for name, place in PLACES.items() if place.is_in(end)]
     if elsewhere := next((visit for visit in move.visits if visit not in here), None):
-        return note("place_elsewhere", visit=elsewhere, camp=end, places=here)
+        return MoveFault(note("place_elsewhere", visit=elsewhere, camp=end, places=here), "nothing")
     if len(set(move.visits)) < len(move.visits):
-        return note("place_twice")
+        return MoveFault(note("place_twice"), "nothing")
     if len(move.visits) > (1 if any(PLACES[visit].special for visit in move.visits) else _MOST_VISITS):
-        return note("too_many_visits")
+        return MoveFault(note("too_many_visits"), "nothing")
     return None
 
 
@@ -122,7 +131,7 @@ def _route(state: State, player: PlayerId, given: Given, entrance: str, earlier:
     if kept := next((way for way in ways if earlier and earlier.path[:1] == way[:1]), None):
         return kept
     if not ways:
-        raise _refusal(state, player, note("route_needs_entrance", place=route[0]), given, route, lines)
+        raise _refusal(state, player, MoveFault(note("route_needs_entrance", place=route[0])), given, route, lines)
     return min(ways, key=lambda way: len(routes.gate_tolls(state, player, way)))
 
 
@@ -136,7 +145,7 @@ def _way_to(state: State, player: PlayerId, end: str, entrance: str, given: Give
     why = note("first_turn_limit") if state.is_first_turn(player) else note("out_of_reach", place=end)
     if entrance and end in routes.cheapest_paths(state, player):
         why = note("out_of_reach_from", place=end, entrance=entrance)
-    raise _refusal(state, player, why, given, [end], lines)
+    raise _refusal(state, player, MoveFault(why), given, [end], lines)
 
 
 def _with_action(path: list[str], orders: Sequence[Order], earlier: Move | None) -> Move:
@@ -165,7 +174,9 @@ def options_at(state: State, player: PlayerId, end: str) -> list[Option]:
     return [(order("DESTINATION", end), order("ACTION", action)) for action in known]
 
 
-def _refusal(state: State, player: PlayerId, why: Note, given: Given, path: Sequence[str], lines: str) -> Refusal:
+def _refusal(
+    state: State, player: PlayerId, fault: MoveFault, given: Given, path: Sequence[str], lines: str
+) -> Refusal:
     """Offers the legal moves that end nearest to where this one was going."""
     reachable = routes.cheapest_paths(state, player)
     wanted = given["ACTION"].values[0] if "ACTION" in given else "control"
@@ -178,8 +189,8 @@ def _refusal(state: State, player: PlayerId, why: Note, given: Given, path: Sequ
         for end in sorted(reachable, key=lambda end: (is_camp(end), len(ways.get(end, state.board.places)))):
             here = options_at(state, player, end)
             options.append(next((option for option in here if option[-1].values[0] == wanted), here[0]))
-    if why.kind in ("place_elsewhere", "place_twice", "too_many_visits"):
+    if fault.suggest == "nothing":
         options = []
-    elif why.kind == "cannot_camp_here" or not reachable:
+    elif fault.suggest == "staying" or not reachable:
         options = [(order("STAY"),), *options]
-    return Refusal(why, lines, options[:_MOST_CHOICES])
+    return Refusal(fault.why, lines, options[:_MOST_CHOICES])

@@ -1,4 +1,4 @@
-"""What bases and camp places do to a roster that is kept here. Each outcome's `say` names its effect."""
+"""What bases and camp places do to a roster that is kept here."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.text import folded_words
 from pbm.games.ludus.city.modifiers import reading_desk
-from pbm.games.ludus.figures import PLACES, CampPlace, Outcome
+from pbm.games.ludus.figures import PLACES, CampPlace, Outcome, RosterEffect
 from pbm.games.ludus.state import Move, State
 from pbm.games.mordheim.market import free_recruits, prices
 from pbm.games.mordheim.post_battle import injuries
@@ -155,7 +155,7 @@ def _cheap_hireling(at: Occasion) -> None:
     free_recruits.offer_hireling(at.desk, at.why, percent=50, serving=at.outcome.serving)
 
 
-EFFECTS: dict[str, Callable[[Occasion], None]] = {
+EFFECTS: dict[RosterEffect, Callable[[Occasion], None]] = {
     "hero_joins": lambda at: free_recruits.offer_unit(at.desk, "hero", at.why),
     "henchman_joins": lambda at: free_recruits.offer_unit(at.desk, "henchman", at.why),
     "hireling_joins": lambda at: free_recruits.offer_hireling(at.desk, at.why),

@@ -19,7 +19,7 @@ APPROVAL_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("A
 def propose(state: State, player: PlayerId, draft: Draft, restarts: bool = False) -> Proposal:
     band, terms, budget = state.bands[player], house_terms(draft.roster.type), state.rules.starting_gold
     if restarts:
-        found = enrolment.appraise_new(state, player, draft.roster, terms, budget)
+        found = enrolment.appraise_new(state, player, draft, terms, budget)
     else:
         found = enrolment.appraise(
             state, player, draft, terms, budget, on_file=band.adopted, in_play=bool(band.first_turn)

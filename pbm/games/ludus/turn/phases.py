@@ -46,9 +46,8 @@ def proceed(play: Play) -> None:
         _start_playing(play)
     elif state.phase == "resolution":
         post_battle.advance(play)
-        seen = state.glanced()
-        unsettled = any(not battle.result for battle in seen.turn.battles)
-        if not (unsettled or paper_totals.hold_the_turn(seen) or any(post_battle.waits(seen)) or offer_wait(seen)):
+        unsettled = any(not battle.result for battle in state.turn.battles)
+        if not (unsettled or paper_totals.hold_the_turn(state) or any(post_battle.waits(state)) or offer_wait(state)):
             _end_turn(play)
 
 
@@ -85,7 +84,7 @@ def resolve(play: Play) -> None:
         lock_moves(play)
         proceed(play)
         if play.state.phase == "resolution":
-            play.reports += mails.moves_revealed(state.glanced())
+            play.reports += mails.moves_revealed(state)
     else:
         battles.UMPIRE.settle_all(play)
         _end_turn(play)
@@ -99,7 +98,7 @@ def _start_playing(play: Play) -> None:
             enrolment.admit(play, player)
     freeze_ratings_and_control(play)
     _open_turn(play)
-    play.reports += mails.first_notice(play.state.glanced())
+    play.reports += mails.first_notice(play.state)
 
 
 def _end_turn(play: Play) -> None:
@@ -124,7 +123,7 @@ def _end_turn(play: Play) -> None:
                 enrolment.admit(play, player)
                 survey(play)
         _open_turn(play)
-    play.reports += mails.results(closed, state.glanced())
+    play.reports += mails.results(closed, state)
 
 
 def _open_turn(play: Play) -> None:

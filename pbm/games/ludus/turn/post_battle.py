@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbm.engine.copy_on_write import glance
+from pbm.engine.copy_on_write import having
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
@@ -30,10 +30,10 @@ def battle_ahead(state: State, player: PlayerId) -> Clash | None:
 
 def _awaiting_sequence(state: State) -> list[PlayerId]:
     """The warbands with a roster that have fought a settled battle, and not yet gone through its sequence."""
-    turn, bands = state.turn, glance(state.bands)
+    turn = state.turn
     settled = (battle for battle in turn.battles if battle.result and battle.result.was_fought)
     due = {player for battle in settled for player in battle.present}.difference(turn.sequenced)
-    return [player for player in bands if player in due and bands[player].roster] if due else []
+    return [player for player in having(state.bands, "roster") if player in due] if due else []
 
 
 def _owing_reports(state: State) -> list[PlayerId]:
@@ -45,8 +45,8 @@ def waits(state: State) -> Iterator[Wait]:
     number = state.turn.number
     for player in _owing_reports(state):
         yield Wait(f"report/{number}/{player}", note("owes_casualties"), (player,), "totals")
-    for player, band in glance(state.bands).items():
-        if band.choices and band.first_turn:
+    for player, band in having(state.bands, "choices").items():
+        if band.first_turn:
             what = note("owes_choices", numbers=[choice.number for choice in band.choices])
             deadline = "battle" if any(choice.kind == "bout" for choice in band.choices) else "totals"
             yield Wait(f"choices/{number}/{player}/{band.last_choice}", what, (player,), deadline)
@@ -75,7 +75,7 @@ def advance(play: Play) -> None:
         if turn.has_filed(player) and (battle := battle_ahead(state, player)):
             _after_battle(play, player, battle)
     executions.carry_out(play)
-    ready = {*turn.shopping, *(player for player, dealing in glance(turn.dealings).items() if dealing.done)}
+    ready = {*turn.shopping, *having(turn.dealings, "done")}
     for player in filter(ready.__contains__, state.bands):
         band = state.bands[player]
         if not band.market or band.is_exploring:
@@ -110,7 +110,7 @@ def _leave_market(play: Play, player: PlayerId) -> None:
 
 
 def take_all_defaults(play: Play) -> None:
-    while undecided := [player for player, band in glance(play.state.bands).items() if band.choices]:
+    while undecided := list(having(play.state.bands, "choices")):
         choices.take_defaults(desk_for(play, undecided[0]))
     play.state.recount()
 

@@ -8,7 +8,7 @@ from pbm.games.ludus.city.events import roll_event
 from pbm.games.ludus.city.modifiers import desk_for, terms_for
 from pbm.games.ludus.city.moves import move_fault
 from pbm.games.ludus.figures import SECTIONS
-from pbm.games.ludus.state import Dealing, Move, Play, State, Toll, Trip
+from pbm.games.ludus.state import Dealing, Move, Play, Toll, Trip
 from pbm.games.ludus.turn import post_battle
 from pbm.games.ludus.turn.battles import declare_battles
 from pbm.games.mordheim.post_battle.exploration import explore, location_found, shards_found
@@ -20,9 +20,8 @@ def lock_moves(play: Play) -> None:
     post_battle.take_all_defaults(play)
     state.phase = "resolution"
     roll_event(play)
-    seen = state.glanced()
     # Every trip is walked before any toll is paid, so that a toll received cannot fund a toll owed.
-    turn.trips = {player: _walk(play, seen, player) for player in seen.playing}
+    turn.trips = {player: _walk(play, player) for player in state.playing}
     tolls = [(player, toll) for player, trip in turn.trips.items() for toll in trip.tolls]
     for player, toll in tolls:
         state.bands[player].enter(-toll.amount, note("ledger_toll_paid", place=toll.place, player=toll.collector))
@@ -34,15 +33,15 @@ def lock_moves(play: Play) -> None:
             _ACTIONS[trip.action](play, player)
 
 
-def _walk(play: Play, state: State, player: PlayerId) -> Trip:
-    band = state.bands[player]
+def _walk(play: Play, player: PlayerId) -> Trip:
+    state, band = play.state, play.state.bands[player]
     move = state.turn.moves.get(player)
     if move is None:
         play.log(player, note("log_skips" if band.grounded == "evicted" else "log_silent"))
         return Trip(origin=band.camp, silent=band.grounded != "evicted")
     # A correction by the GM may have closed the way since the move was accepted.
     if fault := move_fault(state, player, move):
-        play.log(player, note("log_move_lapsed", why=fault))
+        play.log(player, note("log_move_lapsed", why=fault.why))
         return Trip(origin=band.camp)
     path = routes.affordable_part(state, player, move.path)
     halted = path != move.path

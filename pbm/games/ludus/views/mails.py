@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pbm.engine.copy_on_write import glance
+from pbm.engine.copy_on_write import having, possibly_changed
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, PlayerId, Report
 from pbm.games.ludus.state import Play, State
@@ -10,8 +10,6 @@ from pbm.games.ludus.views import state_views
 from pbm.games.ludus.views.documents import Papers
 from pbm.games.mordheim.campaign.chronicle import keepsakes
 from pbm.games.mordheim.orders.choices import describe
-
-_WORTH_A_MAIL = ("log_reported", "log_opens_market")
 
 
 def invitation(state: State) -> list[Report]:
@@ -25,34 +23,27 @@ def welcome(state: State, player: PlayerId) -> Report:
     return Report(player, subject, "mail/setup.txt", state_views.position(state, player), blank)
 
 
-def has_unseen_choices(state: State) -> bool:
-    return any(not choice.shown for band in state.bands.values() for choice in band.choices)
-
-
 def follow_up(play: Play, logged: Mapping[PlayerId, list[Note]]) -> None:
     """Tells each player what is new since the step found his log, and his new choices, unless a report does."""
     state = play.state
-    logs = glance(state.turn.log)
-    for player, band in glance(state.bands).items():
-        log, before = logs.get(player, ()), logged.get(player, ())
-        if log is before and not band.choices:
-            continue
+    concerned = {*possibly_changed(state.turn.log), *having(state.bands, "has_unseen_choices")}
+    for player in filter(concerned.__contains__, state.bands):
+        band, log, before = state.bands[player], state.turn.log.get(player, ()), logged.get(player, ())
         fresh, unseen = log[len(before) :], [choice for choice in band.choices if not choice.shown]
         if not (band.first_turn and (fresh or unseen)):
             continue
         told = [heard.what for heard in play.happenings if player in heard.audience]
         fresh = [what for what in fresh if what not in told]
-        for choice in state.bands[player].choices:
+        for choice in band.choices:
             choice.shown = True
         if any(report.to == player for report in play.reports):
             continue
-        if band.roster and any(what.kind in _WORTH_A_MAIL for what in fresh):
+        if band.roster and player in play.owed_summary:
             view = {**state_views.position(state, player), "events": fresh}
             subject = note("subject_aftermath", turn=state.turn.number)
             play.reports.append(Report(player, subject, "mail/aftermath.txt", view))
             continue
-        # The other side's report can wait for the turn's results.
-        for what in [*(what for what in fresh if what.kind != "foe_reported"), *map(describe, unseen)]:
+        for what in [*(what for what in fresh if what not in play.not_urgent), *map(describe, unseen)]:
             play.tell(what, player)
 
 

@@ -193,7 +193,7 @@ def concerns(state: State) -> list[Note]:
             found.append(note("concern_missing", player=player, fields=outstanding(band)))
         if player in state.turn.unreported:
             found.append(note("concern_casualties", player=player))
-        if any(what.kind == "no_heir" for what in state.turn.log.get(player, [])):
+        if band.lacked_heir:
             found.append(note("concern_heir", player=player))
         if band.debt and band.turns_in_debt > 1:
             cleared = order("SET", player, "debt", 0)

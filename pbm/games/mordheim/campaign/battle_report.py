@@ -64,8 +64,11 @@ def open_sequence(play: Play, player: PlayerId, battle: Battle) -> Outcome:
     captors = [side for side in foes if side in state.players]
     said = sequence.describe(state.book, state.players[player].roster, report_of(play, player))
     play.log(player, note("log_reported", report=said))
+    play.owed_summary.add(player)
+    for_the_foe = note("foe_reported", player=player, report=said)
+    play.not_urgent.append(for_the_foe)
     for other in captors:
-        play.log(other, note("foe_reported", player=player, report=said))
+        play.log(other, for_the_foe)
     state.record.sequenced.append(player)
     captor = max(captors, key=lambda side: (side == winner, foes[side]), default="")
     return Outcome(winner == player, captor, battle.ratings[player], max(foes.values(), default=0))

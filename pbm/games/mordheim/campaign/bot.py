@@ -40,7 +40,7 @@ def sample_roster(
     for word, heading, unit, kits in wishes:
         line = Order(word=word, values=(heading if "unarmed" in unit.traits else f"{heading}: {chance.choice(kits)}",))
         faults = faults_of(book, read_draft(book, warband_type, [*lines, line]).roster, terms, budget)
-        if all(fault.kind in ("too_few_models", "unit_is_needed") for fault in faults):
+        if all(fault.lacks == "minimum" for fault in faults):
             lines.append(line)
     return "".join(f"{line}\n" for line in sorted(lines, key=lambda line: line.word != "HERO"))
 

@@ -23,7 +23,6 @@ WARBAND_COLUMNS = (Column("warband"), Column("type", "type"), *(Column(count, "n
 DETAIL_SPECS = (OrderSpec("WARBAND", ["text"], "details"), OrderSpec("TYPE", ["type"], "details"))
 FROM_A_ROSTER = ("type", "gold", "rating")
 _LONGEST_NAME = 60
-_NEED_EVERY_LINE = ("no_leader", "too_few_models", "too_many_shooters", "unit_needs_escort", "unit_is_needed")
 
 
 class Submission(BaseModel):
@@ -76,8 +75,15 @@ def draft_from(book: Rulebook, warband_type: str, lines: Sequence[Order]) -> Dra
     return proposal.read_draft(book, types[0], lines)
 
 
-def appraise_new(state: Campaign, player: PlayerId, roster: Roster, terms: Modifiers, budget: int) -> Appraisal:
-    faults = proposal.faults_of(state.book, roster, terms, budget) + personae_taken(state, player, roster)
+def _faults(state: Campaign, player: PlayerId, draft: Draft, terms: Modifiers, budget: int | None) -> list[Note]:
+    found = proposal.faults_of(state.book, draft.roster, terms, budget)
+    # A line that could not be read may hold just what the roster seems to lack.
+    certain = [fault.what for fault in found if not (draft.unread and fault.lacks)]
+    return certain + personae_taken(state, player, draft.roster)
+
+
+def appraise_new(state: Campaign, player: PlayerId, draft: Draft, terms: Modifiers, budget: int) -> Appraisal:
+    roster, faults = draft.roster, _faults(state, player, draft, terms, budget)
     return Appraisal(
         roster=roster, faults=faults, gold=max(0, budget - proposal.total_cost(state.book, roster)), shards=0
     )
@@ -92,8 +98,8 @@ def appraise(
     under_way = in_play and has_purse
     veterans = any(proposal.is_veteran(book, roster, member) for member in roster.members)
     if not (on_file or under_way or (veterans and (has_purse or draft.gold is not None))):
-        return appraise_new(state, player, roster, terms, budget)
-    faults = proposal.faults_of(book, roster, terms, None) + personae_taken(state, player, roster)
+        return appraise_new(state, player, draft, terms, budget)
+    faults = _faults(state, player, draft, terms, None)
     purse = {} if under_way else {"gold": draft.gold, "shards": draft.shards}
     return Appraisal(roster=roster, faults=faults, adopted=True, **purse)
 
@@ -116,9 +122,7 @@ def submit(
     bill = proposal.priced_lines(book, roster)
     if draft.unread:
         unread = [note("line_problem", line=given.line, why=why) for given, why in draft.unread]
-        # With lines missing, faults of number would mislead.
-        sure = [fault for fault in found.faults if fault.kind not in _NEED_EVERY_LINE]
-        raise Refusal(note("roster_unread", faults=[*unread, *sure], bill=bill), kind="unreadable")
+        raise Refusal(note("roster_unread", faults=[*unread, *found.faults], bill=bill), kind="unreadable")
     summary = note(
         "roster_adopted" if found.adopted else "roster_priced",
         type=roster.type,

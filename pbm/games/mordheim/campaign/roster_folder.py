@@ -14,7 +14,7 @@ from pbm.engine.parsing.vocabulary import Vocabulary, WordFile
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.setup import Upload
 from pbm.engine.text import folded_words
-from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS, Appraisal, draft_from
+from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS, Appraisal, draft_from, personae_taken
 from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.roster_io import roster_files
 from pbm.games.mordheim.roster_io.proposal import Draft
@@ -73,7 +73,8 @@ def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> li
     faults += [(rows[one.line], note("line_problem", line=one.line, why=why)) for one, why in draft.unread]
     band.name = band.name or headings.get("WARBAND", "")
     sent = enrol(player, draft)
-    return faults or [(0, fault) for fault in sent.faults if not sent.adopted or fault.kind == "persona_taken"]
+    barring = personae_taken(state, player, sent.roster) if sent.adopted else sent.faults
+    return faults or [(0, fault) for fault in barring]
 
 
 def _unwrapped(text: str) -> Iterator[tuple[int, str]]:

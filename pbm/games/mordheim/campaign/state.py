@@ -2,10 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from pbm.engine.copy_on_write import CopyOnWrite, taken_out
+from pbm.engine.copy_on_write import CopyOnWrite, possibly_changed
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId, Refusal, Step, Viewer
@@ -71,9 +71,9 @@ class Campaign(CopyOnWrite):
         return list(sides)
 
     def recount(self) -> None:
-        book = self.book
-        for band in taken_out(self.players):
-            band.recount(book)
+        book, players = self.book, self.players
+        for player in possibly_changed(players):
+            players[player].recount(book)
 
     def release_captives_of(self, gone: PlayerId) -> None:
         """The heroes whom it held go free, and nobody is asked any more about them or about its own."""
@@ -106,9 +106,16 @@ CampaignState = TypeVar("CampaignState", bound=Campaign)
 
 @dataclass(kw_only=True)
 class CampaignPlay(Step[CampaignState]):
-    """A step being made, on its own copy of the state."""
+    """A step being made, on its own copy of the state.
+
+    The orders are `confirmed` if their player was asked about them. Those `owed_summary` get a mail on what this step
+    did to their warband. Log entries that are `not_urgent` wait for the turn's results.
+    """
 
     dice: Dice
+    confirmed: bool = False
+    owed_summary: set[PlayerId] = field(default_factory=set)
+    not_urgent: list[Note] = field(default_factory=list)
 
     def log(self, player: PlayerId, what: Note) -> None:
         self.state.record.log.setdefault(player, []).append(what)

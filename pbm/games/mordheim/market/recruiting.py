@@ -1,6 +1,6 @@
 """Paying for new models, for hirelings, and for their upkeep."""
 
-from pbm.engine.copy_on_write import glance
+from pbm.engine.copy_on_write import attribute_values
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.market import prices
@@ -101,11 +101,8 @@ def add_veterans(desk: WarbandContext, market: Market, group: Member, models: in
 
 
 def employer_of(desk: WarbandContext, persona: Hireling) -> str:
-    for player, band in glance(desk.bands).items():
-        hired = [member.unit for member in band.roster.members if member.hired] if band.roster else band.hirelings
-        if persona.id in hired:
-            return player
-    return ""
+    hired = attribute_values(desk.bands, "hired_units")
+    return next((player for player, units in hired.items() if persona.id in units), "")
 
 
 def hire(desk: WarbandContext, market: Market, hireling: Hireling, name: str) -> None:

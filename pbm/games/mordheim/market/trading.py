@@ -18,6 +18,10 @@ from pbm.games.mordheim.warband.pending import Market, Request
 from pbm.games.mordheim.warband.roster import Gear, Member
 
 
+class NoMarket(Refusal):
+    """An order needs a market, and the warband is at none."""
+
+
 def open_market(desk: WarbandContext, heroes: Sequence[Member], to_pay: Sequence[Member] = ()) -> None:
     faces = desk.faces("veterans", prices.veterans_dice(desk.terms))
     desk.band.market = market = Market(
@@ -191,8 +195,10 @@ def sell(desk: WarbandContext, market: Market | None, lot: Lot) -> None:
     """With no market, it is a forced sale of gear."""
     terms, band = market.terms if market else Modifiers(), desk.band
     if lot.item == SHARDS:
-        if not market or market.sold_shards:
-            raise Refusal(note("shards_sold_once" if market else "no_market"))
+        if not market:
+            raise NoMarket(note("no_market"))
+        if market.sold_shards:
+            raise Refusal(note("shards_sold_once"))
         if lot.count == 0:
             raise Refusal(note("count_out_of_range", most=len(desk.book.tables.shard_prices)), kind="unreadable")
         count = lot.count or band.shards

@@ -19,7 +19,7 @@ from pbm.games.mordheim.warband.context import WarbandContext, member_answer
 from pbm.games.mordheim.warband.goods import read_goods, read_lots
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Market
-from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, role_of
+from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, UnknownMember, role_of
 
 PAYING = ("BUY", "HIRE", "RECRUIT")
 SHOPPING_SPECS = (
@@ -67,7 +67,7 @@ def carry_out(desk: WarbandContext, given: Order) -> None:
 
 def _needed(stall: Market | None) -> Market:
     if not stall:
-        raise Refusal(note("no_market"))
+        raise trading.NoMarket(note("no_market"))
     return stall
 
 
@@ -87,7 +87,7 @@ def rehearse(desk: WarbandContext, orders: Sequence[Order]) -> WarbandContext:
             carry_out(trial, given)
         except Refusal as refusal:
             # Sales for a debt stop when it is paid, and those that paid it stand.
-            if not (desk.band.debt and given.word == "SELL" and refusal.why.kind == "no_market"):
+            if not (desk.band.debt and given.word == "SELL" and isinstance(refusal, trading.NoMarket)):
                 refusal.line = given.line
                 raise
     return trial
@@ -106,7 +106,7 @@ def proofread(desk: WarbandContext, orders: Sequence[Order]) -> None:
         except Refusal as refusal:
             # A recruit who has no room now may have it then, and later lines may name him.
             unborn |= refusal.kind == "illegal" and given.word in ("HIRE", "RECRUIT")
-            if refusal.kind != "illegal" and not (unborn and refusal.why.kind == "no_such_member"):
+            if refusal.kind != "illegal" and not (unborn and isinstance(refusal, UnknownMember)):
                 refusal.line = given.line
                 raise
 
@@ -121,7 +121,8 @@ def shop(desk: WarbandContext, orders: Sequence[Order]) -> bool:
         try:
             carry_out(replace(desk, log=lambda player, what: said.append((player, what))), given)
         except Refusal as refusal:
-            vars(desk.band).update(vars(before))
+            for name, value in before:
+                setattr(desk.band, name, value)
             said[:], stood = [(desk.player, note("line_skipped", order=given, why=refusal.why))], False
         for player, what in said:
             desk.log(player, what)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
@@ -26,6 +27,13 @@ class Draft:
     gold: int | None = None
     shards: int | None = None
     unread: list[tuple[Order, Note]] = field(default_factory=list)
+
+
+class RosterFault(NamedTuple):
+    """`lacks` says what further lines could supply to mend it, if anything."""
+
+    what: Note
+    lacks: Literal["minimum", "leader", "other_models"] | None = None
 
 
 def read_draft(book: Rulebook, warband_type: str, orders: Sequence[Order]) -> Draft:
@@ -90,39 +98,45 @@ def priced_lines(book: Rulebook, roster: Roster) -> list[Note]:
     return lines
 
 
-def faults_of(book: Rulebook, roster: Roster, terms: Modifiers, budget: int | None) -> list[Note]:
+def faults_of(book: Rulebook, roster: Roster, terms: Modifiers, budget: int | None) -> list[RosterFault]:
     """With no `budget` it is a warband under way, whose veterans and hirelings are no fault."""
     found = list(_faults_of_a_new_warband(book, roster, budget)) if budget is not None else []
     if not roster.leader:
         leaders = [unit.label for unit in book.units[roster.type].values() if unit.role == "leader"]
-        found.append(note("no_leader", units=leaders))
-    return found + [excess.what for excess in breaches(book, roster, terms)]
+        found.append(RosterFault(note("no_leader", units=leaders), "leader"))
+    return found + [
+        RosterFault(excess.what, "other_models" if excess.is_ratio else None)
+        for excess in breaches(book, roster, terms)
+    ]
 
 
-def _faults_of_a_new_warband(book: Rulebook, roster: Roster, budget: int) -> Iterator[Note]:
+def _faults_of_a_new_warband(book: Rulebook, roster: Roster, budget: int) -> Iterator[RosterFault]:
     if (cost := total_cost(book, roster)) > budget:
-        yield note("over_budget", cost=cost, most=budget, over=cost - budget)
+        yield RosterFault(note("over_budget", cost=cost, most=budget, over=cost - budget))
     if own_models(roster) < book.tables.least_models:
-        yield note("too_few_models", least=book.tables.least_models)
+        yield RosterFault(note("too_few_models", least=book.tables.least_models), "minimum")
     for unit in book.units[roster.type].values():
         if sum(member.count for member in roster.members if member.unit == unit.id) < unit.least:
-            yield note("unit_is_needed", unit=times(unit.least, unit.label))
+            yield RosterFault(note("unit_is_needed", unit=times(unit.least, unit.label)), "minimum")
     for member in roster.members:
         fighter = roster.fighter(book, member)
         if member.role == "hireling":
-            yield note("hireling_at_start", hireling=fighter.label)
+            yield RosterFault(note("hireling_at_start", hireling=fighter.label))
         elif is_veteran(book, roster, member):
-            yield note("veteran_at_start", name=member.name)
+            yield RosterFault(note("veteran_at_start", name=member.name))
         elif member.leader and getattr(fighter, "role", "") != "leader":
-            yield note("no_leader", units=[u.label for u in book.units[roster.type].values() if u.role == "leader"])
+            yield RosterFault(
+                note("no_leader", units=[u.label for u in book.units[roster.type].values() if u.role == "leader"]),
+                "leader",
+            )
         if "unhired" in fighter.traits:
-            yield note("cannot_be_recruited", unit=fighter.label)
+            yield RosterFault(note("cannot_be_recruited", unit=fighter.label))
     for piece in {piece.item: piece for piece in roster.all_gear}.values():
         if "unsold" in book.item(piece.item).tags:
-            yield note("not_for_sale", item=book.item(piece.item).label)
+            yield RosterFault(note("not_for_sale", item=book.item(piece.item).label))
         elif piece.paid is None:
             near = [item.label for item in book.item_index.nearest(piece.item)]
-            yield note("unknown_item_near" if near else "unknown_item", typed=piece.item, near=near)
+            yield RosterFault(note("unknown_item_near" if near else "unknown_item", typed=piece.item, near=near))
 
 
 def remarks(book: Rulebook, roster: Roster) -> list[Note]:

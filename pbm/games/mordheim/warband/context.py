@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from pbm.engine.copy_on_write import glance
+from pbm.engine.copy_on_write import LazyCopy
 from pbm.engine.copying import copied
 from pbm.engine.dice import Dice, RollSpec, label_part
 from pbm.engine.notes import Note
@@ -65,7 +65,8 @@ class WarbandContext:
 
     def stand_in(self) -> Self:
         """A desk on a copy of the warband, with dice that reveal nothing."""
-        bands = {**glance(self.bands), self.player: copied(self.band)}
+        bands = LazyCopy(self.bands)
+        bands[self.player] = copied(self.band)
         return replace(self, bands=bands, dice=Dice.stand_in(), log=lambda *_: None, rehearsing=True)
 
     def label(self, roll: str, member: Member | None = None) -> str:

@@ -20,9 +20,12 @@ _BLUNDERBUSS = "blunderbuss"
 
 
 class Excess(NamedTuple):
+    """A limit that `is_ratio` rises with the number of other models."""
+
     key: str
     by: int
     what: Note
+    is_ratio: bool = False
 
 
 def breaches(book: Rulebook, roster: Roster, terms: Modifiers, members: Sequence[Member] | None = None) -> list[Excess]:
@@ -92,7 +95,7 @@ def _numbers(book: Rulebook, roster: Roster) -> Iterator[Excess]:
         escorts = [units[other] for other in unit.escorts if other in units] if n and unit.escorts else []
         if escorts and (over := n - unit.per_escort * sum(counts[escort.id] for escort in escorts)) > 0:
             what = note("unit_needs_escort", unit=unit.label, most=unit.per_escort, escorts=[e.label for e in escorts])
-            yield Excess(f"{key}/escort", over, what)
+            yield Excess(f"{key}/escort", over, what, is_ratio=True)
 
 
 def _hirelings(book: Rulebook, roster: Roster, terms: Modifiers) -> Iterator[Excess]:
@@ -125,7 +128,9 @@ def _shooters(book: Rulebook, roster: Roster, terms: Modifiers) -> Iterator[Exce
     models = roster.models
     most = models // terms.models_per_shooter if terms.models_per_shooter else models
     if shooters > most:
-        yield Excess("shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most))
+        yield Excess(
+            "shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most), is_ratio=True
+        )
 
 
 def _of_member(book: Rulebook, roster: Roster, member: Member, terms: Modifiers) -> Iterator[Excess]:

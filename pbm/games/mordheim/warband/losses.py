@@ -34,4 +34,5 @@ def find_leader(desk: WarbandContext) -> None:
     successor.leader = True
     desk.say(note("new_leader", name=successor.name))
     if heir and successor.unit != heir:
+        desk.band.lacked_heir = True
         desk.say(note("no_heir", unit=desk.book.units[roster.type][heir].label))

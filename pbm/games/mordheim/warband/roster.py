@@ -21,6 +21,10 @@ DAGGER = "dagger"
 LONGEST_NAME = 40
 
 
+class UnknownMember(Refusal):
+    """An order names somebody who is not on the roster."""
+
+
 class Gear(Figures):
     """`item` is an id, or free text. What was found or given has no price `paid`."""
 
@@ -141,7 +145,7 @@ class Roster(BaseModel):
             return found[0]
         if found:
             raise Refusal(note("which_of", typed=text, choices=[member.name for member in found]), kind="ambiguous")
-        raise Refusal(note("no_such_member", typed=text, names=[m.name for m in self.members]), kind="unreadable")
+        raise UnknownMember(note("no_such_member", typed=text, names=[m.name for m in self.members]), kind="unreadable")
 
     def worth(self, book: Rulebook, member: Member) -> int:
         fighter, tables = self.fighter(book, member), book.tables

@@ -18,7 +18,8 @@ class Warband(BaseModel):
     """`ledger` covers the current turn, and starts from `opening_gold`; `rolls` numbers the turn's dice labels.
 
     With no `roster` it is kept on paper. With one, `recount` keeps the rating, heroes and hirelings up to date.
-    `missing` is what its player has yet to give.
+    `missing` is what its player has yet to give. It `lacked_heir` if this turn its leadership passed to a unit
+    that its list does not allow to lead.
     """
 
     name: str = ""
@@ -37,6 +38,7 @@ class Warband(BaseModel):
     requests: list[Request] = []
     rolls: dict[str, int] = {}
     missing: list[str] = []
+    lacked_heir: bool = False
 
     @property
     def gold(self) -> int:
@@ -54,6 +56,15 @@ class Warband(BaseModel):
     def is_exploring(self) -> bool:
         """While its dice may still change, a warband does not know what it has to sell."""
         return any(choice.kind == "dice" for choice in self.choices)
+
+    @property
+    def has_unseen_choices(self) -> bool:
+        return bool(self.choices) and not all(choice.shown for choice in self.choices)
+
+    @property
+    def hired_units(self) -> list[str]:
+        """Like `hirelings`, but right even before the next `recount`."""
+        return [member.unit for member in self.roster.members if member.hired] if self.roster else self.hirelings
 
     def supplied(self, *fields: str) -> None:
         self.missing = [field for field in self.missing if field not in fields]
@@ -83,10 +94,10 @@ class Warband(BaseModel):
     def recount(self, book: Rulebook) -> None:
         if roster := self.roster:
             self.rating, self.heroes = roster.rating(book), len(roster.heroes)
-            self.hirelings = [member.unit for member in roster.members if member.hired]
+            self.hirelings = self.hired_units
 
     def open_ledger(self) -> None:
         self.opening_gold = self.gold
-        self.ledger, self.rolls = [], {}
+        self.ledger, self.rolls, self.lacked_heir = [], {}, False
         if self.roster:
             self.roster.open_turn()

@@ -111,13 +111,13 @@ def follow_up(play: Play) -> None:
     """Those whom no report reaches hear of their post-battle sequence, and of any new question."""
     state, reached = play.state, {report.to for report in play.reports}
     for player, band in state.playing.items():
-        if player in play.debriefed and player not in reached:
+        if player in play.owed_summary and player not in reached:
             view = {"turn": state.round.number, "band": state_views.accounts(state, player)}
             view["position"], subject = position_of(state, player), note("subject_debrief", turn=state.round.number)
             play.reports.append(Report(player, subject, "mail/debrief.txt", view))
         for choice in (choice for choice in band.choices if not choice.shown):
             choice.shown = True
-            if player not in (*reached, *play.debriefed):
+            if player not in (*reached, *play.owed_summary):
                 play.tell(describe(choice), player)
 
 

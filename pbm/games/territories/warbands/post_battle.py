@@ -98,4 +98,3 @@ def run_what_is_due(play: Play) -> None:
             outcome = battle_report.open_sequence(play, player, battle)
             sequence.run(desk_for(play, player), state.round.casualties[player], outcome)
             state.bands[player].recount(state.book)
-            play.debriefed.append(player)

@@ -46,7 +46,7 @@ def serve_baskets(play: Play, aloud: bool = True) -> None:
     for player, band in play.state.playing.items():
         if band.basket and can_shop(band):
             lines, band.basket = band.basket, []
-            shopping_queue.shop(play, desk_for(play, player, as_news=aloud and player not in play.debriefed), lines)
+            shopping_queue.shop(play, desk_for(play, player, as_news=aloud and player not in play.owed_summary), lines)
 
 
 def open_markets(play: Play) -> None:
