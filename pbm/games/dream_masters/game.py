@@ -39,6 +39,13 @@ from pbm.engine.setup import PLAYERS_FILE, Column, Setup
 from pbm.games.dream_masters import bot, corrections, files, flow, options, orders, reports, seating, views
 from pbm.games.dream_masters.cards import sheet
 from pbm.games.dream_masters.state import Play, Rules, State
+from pbm.games.order_table import GmOrders, OrderTable, PlayerOrders
+
+ORDERS = OrderTable[Play](
+    PlayerOrders([orders.PASS_SPEC], orders.take_pass),
+    PlayerOrders(orders.TURN_SPECS, orders.take_turn),
+    GmOrders([corrections.SET_SPEC], corrections.correct),
+)
 
 
 class DreamMasters(Game[State]):
@@ -46,7 +53,7 @@ class DreamMasters(Game[State]):
     state_format = 1
     templates = shipped.TEMPLATES / name
     words = shipped.MAILBOX_RULES / name
-    orders: Sequence[OrderSpec] = (*orders.PLAYER_SPECS, corrections.SET_SPEC)
+    orders: Sequence[OrderSpec] = ORDERS.specs
     rolls: Sequence[RollSpec] = (
         *(RollSpec(roll, 1, sides=10) for roll in ("test", "attack", "defence")),
         RollSpec("nemesis", 1, per_player=False, sides=10),
@@ -124,9 +131,9 @@ def _take(play: Play, given: Input) -> None:
         case Orders(str(player)) | Leave(player) | Withdraw(player) if player not in state.players:
             raise Refusal(note("not_at_table", name=player))
         case Orders(str(player), lines):
-            orders.take_orders(play, player, lines)
+            ORDERS.run_player_orders(play, player, lines)
         case Orders(None, lines):
-            corrections.correct(play, lines[0])
+            ORDERS.run_gm_order(play, lines[0])
         case Close(wait) if wait == flow.waits(state)[0].id:
             flow.close(play)
         case Resolve():

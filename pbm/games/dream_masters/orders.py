@@ -23,21 +23,16 @@ _FORMS: dict[str, Sequence[str]] = {
     "PLAY": [f"hyperbole {whom} {when}" for when in ("trigger", "") for whom in _TARGETS],
     **{str(trigger): [f"hyperbole {whom}" for whom in _TARGETS] for trigger in TRIGGERS},
 }
+PASS_SPEC = OrderSpec("PASS", group="reaction", any_turn=True)
 # A turn cannot be taken back, so none of a mail's orders runs unless all of them can.
-PLAYER_SPECS = (
-    OrderSpec("PASS", group="reaction", any_turn=True),
-    *(
-        OrderSpec(word, forms, "turn", repeatable=word != "CHALLENGE", any_turn=True, conditional=word == "PLAY")
-        for word, forms in _FORMS.items()
-    ),
+TURN_SPECS = tuple(
+    OrderSpec(word, forms, "turn", repeatable=word != "CHALLENGE", any_turn=True, conditional=word == "PLAY")
+    for word, forms in _FORMS.items()
 )
 
 
-def take_orders(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+def take_turn(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state = play.state
-    if orders[0].word == "PASS":
-        _pass(play, player)
-        return
     asked = Intentions(state, player, orders)
     seat = state.seats[player]
     if asked.plays:
@@ -57,7 +52,7 @@ def take_orders(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         play.answer.append(note("challenge_yes"))
 
 
-def _pass(play: Play, player: PlayerId) -> None:
+def take_pass(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     window = hyperboles.open_window(play.state)
     if not window or player not in window.owed_by:
         raise Refusal(note("nothing_to_pass"), choices=options(play.state, player)[:3])

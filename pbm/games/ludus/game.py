@@ -38,7 +38,6 @@ from pbm.engine.setup import Column, Setup
 from pbm.games.ludus import bot
 from pbm.games.ludus.city import events, moves
 from pbm.games.ludus.city.executions import EXECUTE_SPEC
-from pbm.games.ludus.city.modifiers import reading_desk
 from pbm.games.ludus.figures import PLACES
 from pbm.games.ludus.players import approvals, corrections, enrolment
 from pbm.games.ludus.players.campaign_files import FILE_PATTERNS
@@ -52,25 +51,45 @@ from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.post_battle.sequence import CASUALTY_SPECS
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
-from pbm.games.mordheim.warband.context import ROSTER_ROLLS, WarbandContext
+from pbm.games.mordheim.warband.context import ROSTER_ROLLS
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS
+from pbm.games.order_table import GmOrders, OrderTable, PlayerOrders
 
-# Groups run in this order, so that one mail can name a type, a camp and then a roster, or a move and its shopping.
-_PLAYER_SPECS = (
-    *enrolment.DETAIL_SPECS,
-    *TOTALS_SPECS,
-    *CHOICE_SPECS,
-    *moves.MOVE_SPECS,
-    approvals.RESTART_SPEC,
-    *ROSTER_SPECS,
-    *REPORT_SPECS,
-    *CASUALTY_SPECS,
-    EXECUTE_SPEC,
-    *SHOPPING_SPECS,
-    *events.OFFER_SPECS,
+
+def _take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    band = play.state.bands[player]
+    if band.roster:
+        shopping.take_totals(play, player, orders)
+        return
+    if not band.first_turn:
+        enrolment.check_starting_gold(play.state, player, orders)
+    band.supplied(*(given.word.lower() for given in orders))
+    paper_totals.take_totals(play, player, orders)
+
+
+def _take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    if play.state.bands[player].first_turn:
+        moves.take_move(play, player, orders)
+        shopping.follow_move(play, player)
+    else:
+        enrolment.choose_camp(play, player, orders)
+
+
+# In this order, one mail can name a type, a camp and then a roster, or a move and its shopping.
+ORDERS = OrderTable[Play](
+    PlayerOrders(enrolment.DETAIL_SPECS, enrolment.take_details),
+    PlayerOrders(TOTALS_SPECS, _take_totals),
+    PlayerOrders(CHOICE_SPECS, shopping.take_choices),
+    PlayerOrders(moves.MOVE_SPECS, _take_move),
+    PlayerOrders([approvals.RESTART_SPEC, *ROSTER_SPECS], approvals.take_roster),
+    PlayerOrders([*REPORT_SPECS, *CASUALTY_SPECS, EXECUTE_SPEC], battles.take_report),
+    PlayerOrders(SHOPPING_SPECS, shopping.take_shopping),
+    PlayerOrders(events.OFFER_SPECS, events.answer_offer),
+    GmOrders(RULING_SPECS, battles.take_ruling),
+    GmOrders([corrections.SET_SPEC], corrections.correct),
+    GmOrders([corrections.ACHIEVED_SPEC], corrections.achieve),
+    GmOrders(approvals.APPROVAL_SPECS, approvals.decide),
 )
-_GM_SPECS = (*RULING_SPECS, corrections.SET_SPEC, corrections.ACHIEVED_SPEC, *approvals.APPROVAL_SPECS)
-_GROUP_OF = {spec.word: spec.group for spec in _PLAYER_SPECS}
 
 
 class Ludus(MordheimGame[State]):
@@ -78,7 +97,7 @@ class Ludus(MordheimGame[State]):
     state_format = 1
     templates = shipped.TEMPLATES / "ludus"
     words = shipped.MAILBOX_RULES / "ludus"
-    orders: Sequence[OrderSpec] = (*_PLAYER_SPECS, *_GM_SPECS)
+    orders: Sequence[OrderSpec] = ORDERS.specs
     rolls: Sequence[RollSpec] = (
         RollSpec("weather", 2, per_player=False),
         RollSpec("event", 2, per_player=False, reading="digits"),
@@ -119,7 +138,8 @@ class Ludus(MordheimGame[State]):
                 case Orders(None, orders):
                     _take_gm_line(play, orders[0])
                 case Orders(str(player), orders, confirmed):
-                    _take_group(play, player, orders, confirmed)
+                    play.confirmed = confirmed
+                    _take_group(play, player, orders)
                 case Proceed():
                     phases.proceed(play)
                 case Close(wait):
@@ -192,55 +212,23 @@ class Ludus(MordheimGame[State]):
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> SampleFiles:
         return bot.sample_files(players, chance, for_bots)
 
-    def reading_desk(self, state: State, player: PlayerId) -> WarbandContext:
-        return reading_desk(state, player)
-
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:
         return bot.orders_for(state, player, chance)
 
 
 def _take_gm_line(play: Play, given: Order) -> None:
-    sets_weather = given.word == "SET" and given.values[0] == "weather"
-    if given.values and given.values[0] not in play.state.bands and not sets_weather:
+    slots = ORDERS.gm_spec(given.word).slots_of(given.values)
+    if slots and slots[0].domain == "player" and given.values[0] not in play.state.bands:
         raise Refusal(note("not_playing", player=given.values[0]), given.line)
     if given.word != "SET" and play.state.phase == "finished":
         raise Refusal(note("campaign_over"), given.line)
-    takers = {
-        "SET": corrections.correct,
-        "ACHIEVED": corrections.achieve,
-        "APPROVE": approvals.decide,
-        "REFUSE": approvals.decide,
-    }
-    takers.get(given.word, battles.take_ruling)(play, given)
+    ORDERS.run_gm_order(play, given)
 
 
-def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
+def _take_group(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state = play.state
     if state.phase == "finished":
         raise Refusal(note("campaign_over"), orders[0].line, kind="late")
     if player not in state.bands:
         raise Refusal(note("not_playing", player=player), orders[0].line)
-    band, group = state.bands[player], _GROUP_OF[orders[0].word]
-    if group == "shopping":
-        shopping.take_shopping(play, player, orders, confirmed)
-        return
-    if group == "battle":
-        battles.take_report(play, player, orders, confirmed)
-        return
-    if group == "totals" and not band.roster:
-        if not band.first_turn:
-            enrolment.check_starting_gold(state, player, orders)
-        state.bands[player].supplied(*(given.word.lower() for given in orders))
-    takers = {
-        "details": enrolment.take_details,
-        "totals": shopping.take_totals if band.roster else paper_totals.take_totals,
-        "roster": approvals.take_roster,
-        "choices": shopping.take_choices,
-        "move": moves.take_move if band.first_turn else enrolment.choose_camp,
-        "offer": events.answer_offer,
-    }
-    takers[group](play, player, orders)
-    if group == "roster" and not band.camp:
-        play.answer.append(note("camp_is_next", camps=state.camps, example=order("CAMP", state.camps[-1])))
-    if group == "move" and band.first_turn:
-        shopping.follow_move(play, player)
+    ORDERS.run_player_orders(play, player, orders)

@@ -1,6 +1,6 @@
 """The territory campaign behind the engine's Game protocol."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from pbm import shipped
 from pbm.engine import protocol
 from pbm.engine.dice import Dice, RollSpec
 from pbm.engine.notes import Fault, note
-from pbm.engine.orders import Order, OrderSpec, order
+from pbm.engine.orders import OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
 from pbm.engine.setup import Column, Setup
 from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS
@@ -20,8 +20,9 @@ from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.tables.rulebook import TABLES_FILE
-from pbm.games.mordheim.warband.context import ROSTER_ROLLS, WarbandContext
+from pbm.games.mordheim.warband.context import ROSTER_ROLLS
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS
+from pbm.games.order_table import GmOrders, OrderTable, PlayerOrders
 from pbm.games.territories import bot, files
 from pbm.games.territories.file_faults import faults_in
 from pbm.games.territories.rules import alliances, moves, neutrals, results
@@ -30,49 +31,35 @@ from pbm.games.territories.turn import corrections, membership, phases
 from pbm.games.territories.turn.cancel import withdraw
 from pbm.games.territories.views import mails, state_views
 from pbm.games.territories.views.position import position_of
-from pbm.games.territories.warbands import context, enrolment, post_battle, trade
+from pbm.games.territories.warbands import enrolment, post_battle, trade
 
-# Groups run in this order, so that one mail can name a type and then a roster, or a result and then its shopping.
-_PLAYER_SPECS = (
-    *DETAIL_SPECS,
-    *(spec for spec in TOTALS_SPECS if spec.word != "HIRELINGS"),
-    *ROSTER_SPECS,
-    *CHOICE_SPECS,
-    *moves.SPECS,
-    *alliances.SPECS,
-    *neutrals.PLAYER_SPECS,
-    *results.PLAYER_SPECS,
-    *post_battle.CASUALTY_SPECS,
-    *SHOPPING_SPECS,
-)
-_GROUP_OF = {spec.word: spec.group for spec in _PLAYER_SPECS}
-_NEED_THE_MAP = ("move", "defence", "skirmish")
 _LOTS = ("defence", "lots", "terrain", "scenario", "rover")
 _MOST_LOTS = 100
 
 
-_GROUP_TAKERS: dict[str, Callable[[Play, PlayerId, Sequence[Order]], None]] = {
-    "details": enrolment.take_details,
-    "totals": post_battle.take_totals,
-    "roster": enrolment.take_roster,
-    "choices": trade.take_choices,
-    "move": moves.take_move,
-    "defence": moves.take_defence,
-    "skirmish": moves.take_challenge,
-    "alliance": alliances.take_orders,
-    "neutrals": neutrals.take_players_orders,
-}
-_GM_TAKERS: dict[str, Callable[[Play, Order], None]] = {
-    **{spec.word: results.take_ruling for spec in results.GM_SPECS},
-    **{spec.word: enrolment.decide for spec in enrolment.GM_SPECS},
-    "SET": corrections.correct,
-    "GUARD": neutrals.post_guards,
-    "ROVER": neutrals.raise_rover,
-    "DISBAND": neutrals.disband,
-    "SPAR": neutrals.book_sparring,
-    "RUN": neutrals.hand_over,
-    "LEAD": neutrals.lead,
-}
+# In this order, one mail can name a type and then a roster, or a result and then its shopping.
+ORDERS = OrderTable[Play](
+    PlayerOrders(DETAIL_SPECS, enrolment.take_details),
+    PlayerOrders([spec for spec in TOTALS_SPECS if spec.word != "HIRELINGS"], post_battle.take_totals),
+    PlayerOrders(ROSTER_SPECS, enrolment.take_roster),
+    PlayerOrders(CHOICE_SPECS, trade.take_choices),
+    PlayerOrders(moves.MOVE_SPECS, moves.take_move),
+    PlayerOrders(moves.DEFENCE_SPECS, moves.take_defence),
+    PlayerOrders([moves.SKIRMISH_SPEC], moves.take_challenge),
+    PlayerOrders(alliances.SPECS, alliances.take_orders),
+    PlayerOrders(neutrals.PLAYER_SPECS, neutrals.take_players_orders),
+    PlayerOrders([*results.PLAYER_SPECS, *post_battle.CASUALTY_SPECS], results.take_report),
+    PlayerOrders(SHOPPING_SPECS, trade.take_shopping),
+    GmOrders(results.GM_SPECS, results.take_ruling),
+    GmOrders([corrections.SET_SPEC], corrections.correct),
+    GmOrders(enrolment.GM_SPECS, enrolment.decide),
+    GmOrders([OrderSpec("GUARD", ["choice=none", "section+"], speaker="gm")], neutrals.post_guards),
+    GmOrders([OrderSpec("ROVER", ["section text"], speaker="gm")], neutrals.raise_rover),
+    GmOrders([OrderSpec("DISBAND", ["neutral"], speaker="gm")], neutrals.disband),
+    GmOrders([OrderSpec("SPAR", ["player"], speaker="gm")], neutrals.book_sparring),
+    GmOrders([OrderSpec("RUN", ["neutral audience=gm", "neutral player"], speaker="gm")], neutrals.hand_over),
+    GmOrders([OrderSpec("LEAD", ["neutral section"], speaker="gm")], neutrals.lead),
+)
 
 
 class Territories(MordheimGame[State]):
@@ -80,13 +67,7 @@ class Territories(MordheimGame[State]):
     state_format = 1
     templates = shipped.TEMPLATES / name
     words = shipped.MAILBOX_RULES / name
-    orders: Sequence[OrderSpec] = (
-        *_PLAYER_SPECS,
-        *results.GM_SPECS,
-        corrections.SET_SPEC,
-        *enrolment.GM_SPECS,
-        *neutrals.GM_SPECS,
-    )
+    orders: Sequence[OrderSpec] = ORDERS.specs
     # A `search` is whichever comes first: that for `gold`, whose dice vary, or that for a `rare-item`.
     rolls: Sequence[RollSpec] = (
         RollSpec("gold", None),
@@ -171,9 +152,6 @@ class Territories(MordheimGame[State]):
     def sample_files(self, players: Sequence[PlayerId], chance: Random, for_bots: bool) -> protocol.SampleFiles:
         return bot.sample_files(players, chance, for_bots)
 
-    def reading_desk(self, state: State, player: PlayerId) -> WarbandContext:
-        return context.trial_desk(state, player)
-
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:
         return bot.orders_for(state, player, chance)
 
@@ -184,9 +162,12 @@ def _take(play: Play, given: protocol.Input) -> None:
         case protocol.Orders(_, [first, *_]) if state.phase == "finished" and first.word != "SET":
             raise Refusal(note("campaign_over"), first.line, kind="late")
         case protocol.Orders(None, [first, *_]):
-            _GM_TAKERS[first.word](play, first)
+            ORDERS.run_gm_order(play, first)
         case protocol.Orders(str(player), orders, confirmed):
-            _take_group(play, player, orders, confirmed)
+            if player not in state.players:
+                raise Refusal(note("not_playing", player=player), orders[0].line)
+            play.confirmed = confirmed
+            ORDERS.run_player_orders(play, player, orders)
         case protocol.Proceed():
             phases.proceed(play)
         case protocol.Close(wait):
@@ -204,17 +185,3 @@ def _take(play: Play, given: protocol.Input) -> None:
             membership.join(play, player)
         case protocol.Leave(player):
             membership.leave(play, player)
-
-
-def _take_group(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
-    group, line = _GROUP_OF[orders[0].word], orders[0].line
-    if player not in play.state.players:
-        raise Refusal(note("not_playing", player=player), line)
-    if group in _NEED_THE_MAP and player not in play.state.playing:
-        raise Refusal(note("not_on_the_map_yet", player=player), line)
-    if group == "shopping":
-        trade.take_shopping(play, player, orders, confirmed)
-    elif group == "battle":
-        results.take_report(play, player, orders, confirmed)
-    else:
-        _GROUP_TAKERS[group](play, player, orders)

@@ -8,9 +8,10 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.ludus.city import routes
 from pbm.games.ludus.city.move_receipt import describe_move
-from pbm.games.ludus.city.roster_effects import name_patient
+from pbm.games.ludus.city.roster_effects import name_patient, recognise_patient
 from pbm.games.ludus.figures import PLACES, is_camp, is_entrance
 from pbm.games.ludus.state import Move, Play, State
+from pbm.games.mordheim.warband.text_orders import TextSpec
 
 MOVE_SPECS = (
     OrderSpec("ENTRANCE", ["section"], "move"),
@@ -20,7 +21,7 @@ MOVE_SPECS = (
     OrderSpec("STAY", group="move"),
     OrderSpec("ACTION", ["action"], "move"),
     OrderSpec("VISIT", ["place+"], "move", repeatable=True),
-    OrderSpec("PATIENT", ["text"], "move"),
+    TextSpec("PATIENT", ["text"], "move", recognise=recognise_patient),
     OrderSpec("REBASE", group="move"),
 )
 _MOST_VISITS = 2

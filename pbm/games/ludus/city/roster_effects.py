@@ -14,10 +14,13 @@ from pbm.games.mordheim.market import free_recruits, prices
 from pbm.games.mordheim.post_battle import injuries
 from pbm.games.mordheim.post_battle.locations import stow
 from pbm.games.mordheim.tables.names import Index, Named
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.members import member_and_rest
 from pbm.games.mordheim.warband.roster import Member, gear_labels
+from pbm.games.mordheim.warband.text_orders import roster_of
+from pbm.games.mordheim.warband.warband import Warband
 
 # The rest of this turn, and all of the next.
 NEXT_TURN = 2
@@ -63,6 +66,11 @@ def patient_for(desk: WarbandContext, place: CampPlace, move: Move) -> Patient |
     """Never another hero than the one named, as he might die of it."""
     able = patients(desk, place)
     return next((one for one in able if move.patient in (0, one.hero.key) and move.ailment in ("", one.ailment)), None)
+
+
+def recognise_patient(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    member_and_rest(book, roster_of(band), given.values[-1])
+    return given
 
 
 def name_patient(state: State, player: PlayerId, move: Move, given: Order) -> None:

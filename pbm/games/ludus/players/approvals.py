@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm.engine.notes import note
-from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.ludus.city.control import survey
 from pbm.games.ludus.city.modifiers import desk_for, house_terms
@@ -39,6 +39,8 @@ def take_roster(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         play, player, draft, proposal, [note("purse_differs", stated=stated, amount=proposal.gold)] * differs
     )
     band.proposal, band.must_be_approved = proposal, not band.first_turn
+    if not band.camp:
+        play.answer.append(note("camp_is_next", camps=state.camps, example=order("CAMP", state.camps[-1])))
 
 
 def enrol_from_file(state: State, player: PlayerId, draft: Draft) -> Proposal:

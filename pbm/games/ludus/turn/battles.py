@@ -60,7 +60,7 @@ def _scenario(play: Play, place: str, players: list[PlayerId], has_event: bool) 
     )
 
 
-def take_report(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
+def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     battle = play.state.turn.battle_of(player)
     if not battle or player not in battle.present:
         raise Refusal(note("no_battle_yours"), orders[0].line)
@@ -72,7 +72,7 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
     if claims and battle.result:
         _check_late_claim(battle.result, claim_among(battle, player, claims), with_casualties=bool(casualties))
     elif claims:
-        UMPIRE.take_claim(play, battle, player, claims, confirmed)
+        UMPIRE.take_claim(play, battle, player, claims)
     battle_report.echo_casualties(play, player)
 
 

@@ -23,7 +23,7 @@ def _market_is_ahead(state: State, player: PlayerId) -> bool:
     return bool(exploring or post_battle.battle_ahead(state, player))
 
 
-def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
+def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state, turn, band = play.state, play.state.turn, play.state.bands[player]
     lines = [one for one in orders if one.word != "DONE"]
     if lines and not band.roster:
@@ -31,7 +31,7 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirm
     ordered = turn.shopped.setdefault(f"{state.phase}/{player}", [])
     other_phases = (phase for phase in ("move", "resolution") if phase != state.phase)
     earlier = [line for phase in other_phases for line in turn.shopped.get(f"{phase}/{player}", ())]
-    queued = shopping_queue.note_down(lines, turn.shopping.get(player, []), ordered, confirmed, earlier)
+    queued = shopping_queue.note_down(lines, turn.shopping.get(player, []), ordered, play.confirmed, earlier)
     shopping_queue.check_length(queued, orders)
     is_done = len(lines) < len(orders)
     if _market_is_ahead(state, player):

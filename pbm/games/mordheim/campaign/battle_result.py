@@ -29,10 +29,10 @@ class Umpire(Generic[Play]):
     after_fight: Callable[[Play, PlayerId, bool], None]
     after_no_fight: Callable[[Play, PlayerId], None]
 
-    def take_claim(self, play: Play, battle: Battle, side: str, orders: Sequence[Order], confirmed: bool) -> bool:
+    def take_claim(self, play: Play, battle: Battle, side: str, orders: Sequence[Order]) -> bool:
         """On a battle with no result yet. Returns whether it is a new report, which the others have to answer."""
         claims_opened = battle.claims_opened
-        claim = battle.claim(side, claim_among(battle, side, orders), confirmed)
+        claim = battle.claim(side, claim_among(battle, side, orders), play.confirmed)
         others = list(filter(None, play.state.voices([other for other in battle.present if other != side])))
         if not (standing := battle.standing_claim):
             said = [

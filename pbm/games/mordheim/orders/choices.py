@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle import captives, experience, exploration, injuries, locations
 from pbm.games.mordheim.tables.names import Index, Named, joined, word_in, worded_order
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.members import clean_name, learn, member_and_rest, rename
 from pbm.games.mordheim.warband.pending import Choice
+from pbm.games.mordheim.warband.roster import Member
+from pbm.games.mordheim.warband.text_orders import WarbandSpec, roster_of
 from pbm.games.mordheim.warband.warband import Warband
 
-CHOICE_SPECS = tuple(
-    OrderSpec(word, ["text"], "choices", repeatable=True, any_turn=True)
-    for word in ("CHOOSE", "SKILL", "SPELL", "RENAME")
-)
 _SETTLERS: dict[str, Callable[[WarbandContext, Choice, str], None]] = {
     "stat": experience.settle_stat,
     "advance": experience.settle_reroll,
@@ -85,23 +85,41 @@ def take_defaults(desk: WarbandContext, only_shown: bool = False) -> None:
 
 
 def carry_out(desk: WarbandContext, given: Order) -> None:
-    if given.word == "CHOOSE":
-        _choose(desk, given.values[0])
-        return
-    if not desk.band.roster:
-        raise Refusal(note("roster_is_on_paper"))
-    member, text = member_and_rest(desk.book, desk.roster, given.values[0])
+    next(spec for spec in CHOICE_SPECS if spec.word == given.word).handler(desk, given)
+
+
+def _member_and_text(desk: WarbandContext, given: Order) -> tuple[Member, str]:
+    member, text = member_and_rest(desk.book, roster_of(desk.band), given.values[0])
     if not folded_words(text):
         raise Refusal(note(f"usage_{given.word.lower()}"), kind="unreadable")
-    if given.word == "RENAME":
-        rename(desk, member, text)
-    else:
-        learn(desk, member, text, given.word == "SPELL")
+    return member, text
 
 
-def find_choice(desk: WarbandContext, text: str) -> tuple[Choice, str]:
+def _learn_skill(desk: WarbandContext, given: Order) -> None:
+    learn(desk, *_member_and_text(desk, given), is_spell=False)
+
+
+def _learn_spell(desk: WarbandContext, given: Order) -> None:
+    learn(desk, *_member_and_text(desk, given), is_spell=True)
+
+
+def _rename(desk: WarbandContext, given: Order) -> None:
+    rename(desk, *_member_and_text(desk, given))
+
+
+def _recognise_member_line(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    member_and_rest(book, roster_of(band), given.values[-1])
+    # What follows the name may be anything, so only a colon tells it from chat.
+    return given if ":" in given.values[-1] else None
+
+
+def _recognise_answer(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    return given if band and _find_choice(book, band, given.values[-1]) else None
+
+
+def _find_choice(book: Rulebook, band: Warband, text: str) -> tuple[Choice, str]:
     """By its number, by the member that it is about, or because no other is open."""
-    choices = desk.band.choices
+    choices = band.choices
     if not choices:
         raise Refusal(note("no_choice_open"))
     numbered = re.fullmatch(r"\W*([0-9]{1,4})\b[\s.:,)=-]*(.*)", text)
@@ -109,8 +127,8 @@ def find_choice(desk: WarbandContext, text: str) -> tuple[Choice, str]:
         return found[0], numbered[2]
     if not numbered and len(choices) == 1 and _answers(choices[0], text):
         return choices[0], text
-    if not numbered and desk.band.roster:
-        member, rest = member_and_rest(desk.book, desk.roster, text)
+    if not numbered and band.roster:
+        member, rest = member_and_rest(book, band.roster, text)
         if found := [choice for choice in choices if choice.member == member.key]:
             return found[0], rest
     raise Refusal(note("which_choice", numbers=[choice.number for choice in choices]), kind="ambiguous")
@@ -120,8 +138,8 @@ def _answers(choice: Choice, text: str) -> list[Named]:
     return Index(choice.answers).find(text.partition(":")[0], partly=choice.kind not in ("dice", "advance", "stat"))
 
 
-def _choose(desk: WarbandContext, text: str) -> None:
-    choice, text = find_choice(desk, text)
+def _choose(desk: WarbandContext, given: Order) -> None:
+    choice, text = _find_choice(desk.book, desk.band, given.values[0])
     demand = re.fullmatch(r"(\D+?)\W*([0-9]{1,4})\b\D*", text)
     if demand and word_in(demand[1], ["ransom"]) and any(answer.id == "ransom" for answer in choice.answers):
         desk.band.choices.remove(choice)
@@ -139,3 +157,12 @@ def _choose(desk: WarbandContext, text: str) -> None:
         )
     else:
         _SETTLERS[choice.kind](desk, choice, found[0].id)
+
+
+_choice = partial(WarbandSpec, forms=["text"], group="choices", repeatable=True, any_turn=True)
+CHOICE_SPECS = (
+    _choice("CHOOSE", handler=_choose, recognise=_recognise_answer),
+    _choice("SKILL", handler=_learn_skill, recognise=_recognise_member_line),
+    _choice("SPELL", handler=_learn_spell, recognise=_recognise_member_line),
+    _choice("RENAME", handler=_rename, recognise=_recognise_member_line),
+)

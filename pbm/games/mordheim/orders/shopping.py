@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 from pbm.engine.copying import copied
 from pbm.engine.notes import Note, note
@@ -20,29 +21,34 @@ from pbm.games.mordheim.warband.goods import read_goods, read_lots
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Market
 from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, UnknownMember, role_of
-
-PAYING = ("BUY", "HIRE", "RECRUIT")
-SHOPPING_SPECS = (
-    *(OrderSpec(word, ["text"], "shopping", repeatable=True, sampled=True) for word in PAYING),
-    *(OrderSpec(word, ["text"], "shopping", repeatable=True) for word in ("SELL", "GIVE", "DISMISS")),
-    OrderSpec("DONE", group="shopping"),
-)
+from pbm.games.mordheim.warband.text_orders import WarbandSpec, roster_of
+from pbm.games.mordheim.warband.warband import Warband
 
 
-def refined(book: Rulebook, roster: Roster, given: Order) -> Order | None:
-    """The line in canonical form, if it names things that exist. Raises a Refusal where it is nearly an order."""
-    text = given.values[0]
-    if given.word == "DISMISS":
-        return given if read_tally(book, roster, text) else None
-    if given.word in ("HIRE", "RECRUIT"):
-        if not _group_named(book, roster, text):
-            read_heading(book, roster.type, text.partition(":")[0], given.word == "HIRE")
-        return given
-    lots = read_lots(book, text)
+@dataclass(frozen=True, kw_only=True)
+class ShoppingSpec(WarbandSpec):
+    needs_market: bool = True
+    adds_member: bool = False
+
+
+def _recognise_dismissal(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    return given if read_tally(book, roster_of(band), given.values[0]) else None
+
+
+def _recognise_recruit(book: Rulebook, band: Warband | None, given: Order, hiring: bool = False) -> Order | None:
+    roster, text = roster_of(band), given.values[0]
+    if not _group_named(book, roster, text):
+        read_heading(book, roster.type, text.partition(":")[0], hiring)
+    return given
+
+
+def _recognise_items(book: Rulebook, band: Warband | None, given: Order, buying: bool = False) -> Order | None:
+    """The line in canonical form, if it names things that exist."""
+    roster, lots = roster_of(band), read_lots(book, given.values[0])
     owned = Index(book.item(piece.item) for piece in roster.all_gear)
     for lot in (lot for lot in lots if not lot.known):
         vouched = lot.price is not None or (lot.target and roster.matches(book, lot.target))
-        if not (vouched if given.word == "BUY" else owned.find(lot.item)):
+        if not (vouched if buying else owned.find(lot.item)):
             return None
     canonical = worded_order(given.word, joined([lot.worded(book) for lot in lots], ", "))
     return given.model_copy(update={"values": canonical.values, "worded": canonical.worded}) if lots else None
@@ -50,19 +56,27 @@ def refined(book: Rulebook, roster: Roster, given: Order) -> Order | None:
 
 def carry_out(desk: WarbandContext, given: Order) -> None:
     """Raises a Refusal, and may leave the warband half changed."""
-    stall, text = desk.band.market, " ".join(given.values)
-    if given.word == "DISMISS":
-        _dismiss(desk, text)
-    elif given.word in ("HIRE", "RECRUIT"):
-        _take_on(desk, _needed(stall), text, given.word == "HIRE")
-    elif given.word != "DONE":
-        for lot in read_lots(desk.book, text):
-            if given.word == "GIVE":
-                transfers.give(desk, lot)
-            elif given.word == "SELL":
-                trading.sell(desk, stall if desk.band.debt else _needed(stall), lot)
-            else:
-                trading.buy(desk, _needed(stall), lot)
+    if spec := _SPECS.get(given.word):
+        spec.handler(desk, given)
+
+
+def needs_market(given: Order) -> bool:
+    return given.word in _SPECS and _SPECS[given.word].needs_market
+
+
+def _buy(desk: WarbandContext, given: Order) -> None:
+    for lot in read_lots(desk.book, " ".join(given.values)):
+        trading.buy(desk, _needed(desk.band.market), lot)
+
+
+def _sell(desk: WarbandContext, given: Order) -> None:
+    for lot in read_lots(desk.book, " ".join(given.values)):
+        trading.sell(desk, desk.band.market if desk.band.debt else _needed(desk.band.market), lot)
+
+
+def _give(desk: WarbandContext, given: Order) -> None:
+    for lot in read_lots(desk.book, " ".join(given.values)):
+        transfers.give(desk, lot)
 
 
 def _needed(stall: Market | None) -> Market:
@@ -105,7 +119,7 @@ def proofread(desk: WarbandContext, orders: Sequence[Order]) -> None:
             carry_out(trial, given)
         except Refusal as refusal:
             # A recruit who has no room now may have it then, and later lines may name him.
-            unborn |= refusal.kind == "illegal" and given.word in ("HIRE", "RECRUIT")
+            unborn |= refusal.kind == "illegal" and _SPECS[given.word].adds_member
             if refusal.kind != "illegal" and not (unborn and isinstance(refusal, UnknownMember)):
                 refusal.line = given.line
                 raise
@@ -142,7 +156,8 @@ def _group_named(book: Rulebook, roster: Roster, text: str) -> tuple[Member, int
     return (group, number or 1) if group else None
 
 
-def _take_on(desk: WarbandContext, stall: Market, text: str, hiring: bool) -> None:
+def _recruit(desk: WarbandContext, given: Order, hiring: bool = False) -> None:
+    stall, text = _needed(desk.band.market), " ".join(given.values)
     book, roster = desk.book, desk.roster
     if named := _group_named(book, roster, text):
         recruiting.add_veterans(desk, stall, *named)
@@ -165,10 +180,10 @@ def _take_on(desk: WarbandContext, stall: Market, text: str, hiring: bool) -> No
             trading.buy(desk, stall, replace(lot, count=each * member.count, target=member.name))
 
 
-def _dismiss(desk: WarbandContext, text: str) -> None:
+def _dismiss(desk: WarbandContext, given: Order) -> None:
     """Their gear goes to the stash."""
     roster = desk.roster
-    for key, models in read_tally(desk.book, roster, text).items():
+    for key, models in read_tally(desk.book, roster, " ".join(given.values)).items():
         member = roster.member(key)
         assert member
         if member.leader or member.captor:
@@ -184,3 +199,23 @@ def _dismiss(desk: WarbandContext, text: str) -> None:
         roster.stash += [piece for piece in member.gear if piece.paid != 0] * models
         desk.say(note("dismissed", name=times(models, plain(member.name))))
         remove(desk, member, models)
+
+
+_line = partial(ShoppingSpec, forms=["text"], group="shopping", repeatable=True)
+_LINE_SPECS = (
+    _line("BUY", handler=_buy, recognise=partial(_recognise_items, buying=True), sampled=True),
+    _line(
+        "HIRE",
+        handler=partial(_recruit, hiring=True),
+        recognise=partial(_recognise_recruit, hiring=True),
+        sampled=True,
+        adds_member=True,
+    ),
+    _line("RECRUIT", handler=_recruit, recognise=_recognise_recruit, sampled=True, adds_member=True),
+    _line("SELL", handler=_sell, recognise=_recognise_items),
+    _line("GIVE", handler=_give, recognise=_recognise_items, needs_market=False),
+    _line("DISMISS", handler=_dismiss, recognise=_recognise_dismissal, needs_market=False),
+)
+_SPECS = {spec.word: spec for spec in _LINE_SPECS}
+# What DONE ends differs between campaigns, so each carries it out itself.
+SHOPPING_SPECS = (*_LINE_SPECS, OrderSpec("DONE", group="shopping"))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import Order, OrderSpec
+from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.mordheim.market import recruiting, trading
 from pbm.games.mordheim.post_battle import experience, exploration, injuries
@@ -17,12 +17,13 @@ from pbm.games.mordheim.tables.names import Label, counted, listed, pattern, pla
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Whim
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.goods import Haul, read_haul
+from pbm.games.mordheim.warband.goods import Haul, read_haul, recognise_goods
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
+from pbm.games.mordheim.warband.text_orders import TextSpec, roster_of
+from pbm.games.mordheim.warband.warband import Warband
 
 _TALLIES = {"OUT": "out", "KILLS": "kills", "XP": "xp", "SLAIN": "slain", "TOUCHED": "touched"}
-CASUALTY_SPECS = tuple(OrderSpec(word, ["text"], "battle", repeatable=True) for word in (*_TALLIES, "LOOT"))
 _MOST_OF_A_TALLY = 20
 Tally = dict[int, int]
 
@@ -64,6 +65,17 @@ def read_tally(book: Rulebook, roster: Roster, text: str) -> Counter[int]:
                 number, name = 1, piece
             tally[roster.named(book, name).key] += 1 if number is None else number
     return +tally
+
+
+def _recognise_tally(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    read_tally(book, roster_of(band), given.values[-1])
+    return given
+
+
+CASUALTY_SPECS = (
+    *(TextSpec(word, ["text"], "battle", repeatable=True, recognise=_recognise_tally) for word in _TALLIES),
+    TextSpec("LOOT", ["text"], "battle", repeatable=True, recognise=recognise_goods),
+)
 
 
 def amend(book: Rulebook, roster: Roster, report: Casualties, orders: Sequence[Order]) -> None:

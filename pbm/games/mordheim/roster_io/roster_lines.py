@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from pbm.engine.copying import copied
 from pbm.engine.notes import note
-from pbm.engine.orders import OrderSpec
+from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words, tokens
 from pbm.games.mordheim.tables.names import STATS, counted, listed, pattern, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter
-from pbm.games.mordheim.warband.goods import GOLD, MOST_PIECES, SHARDS, read_goods
+from pbm.games.mordheim.warband.goods import GOLD, MOST_PIECES, SHARDS, read_goods, recognise_goods
 from pbm.games.mordheim.warband.members import clean_name
 from pbm.games.mordheim.warband.roster import DAGGER, Gear, Member, Role, new_member, role_of
+from pbm.games.mordheim.warband.text_orders import TextSpec
+from pbm.games.mordheim.warband.warband import Warband
 
-ROSTER_SPECS = tuple(
-    OrderSpec(word, ["text"], "roster", repeatable=True, any_turn=True)
-    for word in ("HERO", "GROUP", "HIRELING", "STASH")
-)
+_LONGEST_BARE_HEADING = 3
 _NUMBERS = ("xp", "count", "misses", "resting", "owed_skills")
 _TEXTS = ("skills", "spells", "injuries", "notes")
 _STAT = re.compile(rf"({pattern(*STATS)})[\s:=]*([0-9]?[dD][36](?:\+[0-9])?(?![0-9])|[0-9]{{1,2}}|-)")
@@ -151,3 +151,25 @@ def _gear(book: Rulebook, text: str) -> list[Gear]:
     if (first := next((at for at, piece in enumerate(gear) if piece.item == DAGGER), None)) is not None:
         gear[first] = Gear(item=DAGGER, paid=0)
     return gear
+
+
+def _recognise_member(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    """The unit may be of any list, as the warband's type may come in the same mail."""
+    heading, colon, _ = given.values[-1].partition(":")
+    if colon:
+        return given
+    if len(heading.split()) > _LONGEST_BARE_HEADING and not re.search(r"[,(\d]| - ", heading):
+        return None
+    for warband_type in book.units:
+        with suppress(Refusal):
+            read_heading(book, warband_type, heading)
+            return given
+    return None
+
+
+ROSTER_SPECS = (
+    TextSpec("HERO", ["text"], "roster", repeatable=True, any_turn=True, recognise=_recognise_member),
+    TextSpec("GROUP", ["text"], "roster", repeatable=True, any_turn=True, recognise=_recognise_member),
+    TextSpec("HIRELING", ["text"], "roster", repeatable=True, any_turn=True, recognise=_recognise_member),
+    TextSpec("STASH", ["text"], "roster", repeatable=True, any_turn=True, recognise=recognise_goods),
+)

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from pbm.engine.notes import note
+from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.tables.figures import Figures
 from pbm.games.mordheim.tables.names import WORDS, Label, counted, joined, listed, pattern, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.roster import Gear
+from pbm.games.mordheim.warband.warband import Warband
 
 SHARDS, GOLD = "shards", "gold"
 MOST_PIECES = 40
@@ -69,6 +71,11 @@ def read_lots(book: Rulebook, text: str) -> list[Lot]:
 def read_goods(book: Rulebook, text: str) -> list[Lot]:
     """A plain list, with nobody named."""
     return [] if word_in(text, ["none"]) else [lot for part in listed(text) for lot in _goods(book, part)]
+
+
+def recognise_goods(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    text = given.values[-1]
+    return given if any(lot.known for lot in read_goods(book, text)) or word_in(text, ["none"]) else None
 
 
 def read_haul(book: Rulebook, text: str) -> Haul:

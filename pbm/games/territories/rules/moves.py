@@ -9,14 +9,16 @@ from pbm.games.territories.rules import battles
 from pbm.games.territories.rules.encounters import defensible, is_present
 from pbm.games.territories.state import ANY, Move, Play, State
 
-SPECS = (
+MOVE_SPECS = (
     OrderSpec("MOVE", ["section"], "move"),
     OrderSpec("STAY", ["", "section"], "move"),
     OrderSpec("NOSEARCH", group="move"),
+)
+DEFENCE_SPECS = (
     OrderSpec("DEFEND", ["", f"choice={ANY}", "choice=none", "section+"], "defence", repeatable=True, conditional=True),
     OrderSpec("YIELD", group="defence"),
-    OrderSpec("SKIRMISH", ["", "choice=none", "player"], "skirmish"),
 )
+SKIRMISH_SPEC = OrderSpec("SKIRMISH", ["", "choice=none", "player"], "skirmish")
 
 
 def reach(state: State, name: PlayerId) -> list[str]:
@@ -37,8 +39,14 @@ def move_options(state: State, player: PlayerId) -> list[Option]:
     return [(order("STAY") if field == here else order("MOVE", field),) for field in reach(state, player)]
 
 
+def _require_on_map(state: State, player: PlayerId, line: str) -> None:
+    if player not in state.playing:
+        raise Refusal(note("not_on_the_map_yet", player=player), line)
+
+
 def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state, band = play.state, play.state.bands[player]
+    _require_on_map(state, player, orders[0].line)
     if state.phase != "move":
         raise Refusal(note("moves_closed", turn=state.round.number), orders[0].line, kind="late")
     here, choices = band.field or band.start, move_options(state, player)
@@ -86,6 +94,7 @@ def describe_move(state: State, player: PlayerId) -> list[Note]:
 def take_defence(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     """A field that cannot be defended is passed over, so that a standing list outlives the loss of one of them."""
     state, band = play.state, play.state.bands[player]
+    _require_on_map(state, player, orders[0].line)
     if state.phase == "battle":
         raise Refusal(note("defences_closed", turn=state.round.number), orders[0].line, kind="late")
     wishes = [one.values or (("none",) if one.word == "YIELD" else (ANY,)) for one in orders]
@@ -126,6 +135,7 @@ def defence_options(state: State, player: PlayerId) -> list[Option]:
 
 def take_challenge(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state, given = play.state, orders[-1]
+    _require_on_map(state, player, orders[0].line)
     partner = given.values[0] if given.values else ANY
     if state.round.battle_of(player):
         raise Refusal(note("one_battle_a_round"), given.line)

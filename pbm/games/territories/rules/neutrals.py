@@ -13,14 +13,6 @@ PLAYER_SPECS = (
     OrderSpec("RUN", ["neutral"], "neutrals"),
     OrderSpec("LEAD", ["neutral section"], "neutrals", repeatable=True),
 )
-GM_SPECS = (
-    OrderSpec("GUARD", ["choice=none", "section+"], speaker="gm"),
-    OrderSpec("ROVER", ["section text"], speaker="gm"),
-    OrderSpec("DISBAND", ["neutral"], speaker="gm"),
-    OrderSpec("SPAR", ["player"], speaker="gm"),
-    OrderSpec("RUN", ["neutral audience=gm", "neutral player"], speaker="gm"),
-    OrderSpec("LEAD", ["neutral section"], speaker="gm"),
-)
 _LONGEST_NAME, _MOST_WORDS = 30, 4
 
 

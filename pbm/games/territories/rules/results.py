@@ -43,7 +43,7 @@ def options(state: State, player: PlayerId) -> list[Option]:
     return found[1].options(found[0]) if found else []
 
 
-def take_report(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
+def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     found = side_of(play.state, player)
     if not found:
         raise Refusal(note("no_battle_yours"), orders[0].line)
@@ -51,11 +51,11 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order], confirmed
     if len(claims) < len(orders):
         battle_report.take_casualties(play, player, [one for one in orders if one not in claims])
     if claims:
-        _take_claim(play, *found, claims, confirmed)
+        _take_claim(play, *found, claims)
     battle_report.echo_casualties(play, player)
 
 
-def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order], confirmed: bool) -> None:
+def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order]) -> None:
     if settled := battle.result:
         given = claim_among(battle, side, orders)
         repeats = settled.kind == RESULT_KINDS.get(given.word) and settled.winner in (None, *given.values)
@@ -63,7 +63,7 @@ def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order], c
             raise Refusal(note("battle_closed", result=settled.as_note()), given.line, kind="late")
         play.answer.append(note("battle_settled", place=battle.place, result=settled.as_note()))
         return
-    is_new = UMPIRE.take_claim(play, battle, side, orders, confirmed)
+    is_new = UMPIRE.take_claim(play, battle, side, orders)
     # News would wait for the GM's next mail, and by then the report may stand.
     if is_new and GM in play.state.voices(battle.present):
         view = {"what": battle.report_of(side), "rulings": battle.rulings()}

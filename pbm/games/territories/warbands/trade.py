@@ -20,15 +20,15 @@ def take_choices(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     shopping_queue.take_choices(desk_for(play, player, answering=True), orders)
 
 
-def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order], confirmed: bool) -> None:
+def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state, band = play.state, play.state.bands[player]
     if not band.roster:
         raise Refusal(note("roster_is_on_paper"), orders[0].line)
     lines, desk = [one for one in orders if one.word != "DONE"], desk_for(play, player, answering=True)
     shopping_queue.check_length(band.basket, lines)
     ordered = state.round.purchases.setdefault(f"{state.phase}/{player}", [])
-    band.basket = shopping_queue.note_down(lines, band.basket, ordered, confirmed)
-    needs_no_market = all(one.word in ("GIVE", "DISMISS") for one in lines) and not state.round.battle_of(player)
+    band.basket = shopping_queue.note_down(lines, band.basket, ordered, play.confirmed)
+    needs_no_market = not any(map(shopping.needs_market, lines)) and not state.round.battle_of(player)
     if lines and (can_shop(band) or needs_no_market):
         shopping.rehearse(desk, lines)
         shopping_queue.shop(play, desk, lines)
