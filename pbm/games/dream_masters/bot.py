@@ -4,7 +4,7 @@ from random import Random
 
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId
-from pbm.games.dream_masters import casting, hyperboles, piles
+from pbm.games.dream_masters import card_effects, hyperboles, piles
 from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card
 from pbm.games.dream_masters.options import Choice, orders_of, turn_choices
 from pbm.games.dream_masters.state import FULL_SOUL, State
@@ -51,7 +51,7 @@ def _worth(state: State, choice: Choice, hidden: int) -> float:
 
 
 def _use(state: State, player: PlayerId, card: Card, choice: Choice, hidden: int) -> Order | None:
-    seat, leader = state.seats[player], casting.leading_rival(state, player)
+    seat, leader = state.seats[player], card_effects.leading_rival(state, player)
     if card.has("counter"):
         return order("PROVOKED", card.id)
     if card.has("stop"):

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, PlayerId, Wait
-from pbm.games.dream_masters import actions, casting, hyperboles
+from pbm.games.dream_masters import actions, card_effects, hyperboles
 from pbm.games.dream_masters.state import FULL_SOUL, Plan, Play, State, Task
 
 _DOERS: dict[str, Callable[[Play, Task], None]] = {
-    "effect": casting.cast,
+    "effect": card_effects.cast,
     "trigger": hyperboles.fire_condition,
     "resolve": hyperboles.resolve,
     "fight": actions.fight,

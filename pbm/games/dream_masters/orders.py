@@ -6,9 +6,9 @@ from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.dream_masters import hyperboles, views
-from pbm.games.dream_masters.intentions import Intentions
 from pbm.games.dream_masters.options import options, orders_of
 from pbm.games.dream_masters.state import TRIGGERS, Play
+from pbm.games.dream_masters.turn_plan import Intentions
 
 # The longer form comes first, or a name that is also a small word, such as Ed, would be passed over.
 _TARGETS = ("player", "writer", "")

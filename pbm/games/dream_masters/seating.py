@@ -4,7 +4,7 @@ from pbm.engine.dice import Dice
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.setup import Setup
-from pbm.games.dream_masters import casting, piles
+from pbm.games.dream_masters import card_effects, piles
 from pbm.games.dream_masters.cards.card import CardId, of_kind
 from pbm.games.dream_masters.cards.effects import RULING
 from pbm.games.dream_masters.cards.sheet import cards_of, starter_cards, writer_named
@@ -32,7 +32,7 @@ def open_table(setup: Setup, dice: Dice) -> Play:
     play.log(note("nemesis_rises", card=nemesis.told))
     for effect in nemesis.effects:
         if effect.kind == RULING:
-            casting.pause_for_ruling(play, "", nemesis.id, effect)
+            card_effects.pause_for_ruling(play, "", nemesis.id, effect)
     return play
 
 
