@@ -13,7 +13,7 @@ from pbm.games.dream_masters.state import FULL_SOUL, State
 _MEMORY = 0.3
 _SOUL = 0.15
 _HYPERBOLE = 0.55
-_WHIM = 0.15
+_RANDOMNESS = 0.15
 _WORTH_GUARDING = 2
 _CHANCE_OF_QUEUEING = 0.25
 
@@ -22,7 +22,9 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
     if hyperboles.open_window(state):
         return [(order("PASS"),)]
     hidden = len(piles.fragments_in_deck(state))
-    choice = max(turn_choices(state, player), key=lambda one: _worth(state, one, hidden) + chance.uniform(0, _WHIM))
+    choice = max(
+        turn_choices(state, player), key=lambda one: _worth(state, one, hidden) + chance.uniform(0, _RANDOMNESS)
+    )
     cards = [_use(state, player, state.cards[key], choice, hidden) for key in state.seats[player].hand]
     sealed = {(condition.trigger, condition.card) for condition in state.conditions if condition.player == player}
     new = [one for one in cards if one and (one.word, one.values[0]) not in sealed]

@@ -15,7 +15,7 @@ def leading_rival(state: State, player: PlayerId) -> PlayerId:
     return max(state.rivals_of(player), key=lambda p: (len(seats[p].fragments), len(seats[p].memories)), default="")
 
 
-def cast(play: Play, task: Task) -> None:
+def apply_effect(play: Play, task: Task) -> None:
     state, effect = play.state, task.effect
     assert effect
     if effect.kind in _ONE_AT_A_TIME and effect.amount > 1:
@@ -31,10 +31,10 @@ def cast(play: Play, task: Task) -> None:
     if not targets:
         play.log(note("no_rival_stands"), task.player)
     for target in targets:
-        _cast_on(play, task, effect, target)
+        _apply_to(play, task, effect, target)
 
 
-def _cast_on(play: Play, task: Task, effect: Effect, target: PlayerId) -> None:
+def _apply_to(play: Play, task: Task, effect: Effect, target: PlayerId) -> None:
     state, player = play.state, task.player
     seat = state.seats[target]
     match effect.kind:
@@ -81,7 +81,7 @@ def pause_for_ruling(play: Play, player: PlayerId, card: str, effect: Effect, ri
 
 def _seek_fragment(play: Play, player: PlayerId) -> None:
     if hidden := piles.fragments_in_deck(play.state):
-        piles.lift(play.state, hidden[0])
+        piles.take_from_anywhere(play.state, hidden[0])
         piles.find_fragment(play, player, hidden[0])
     else:
         play.log(note("no_fragment_left"), player)

@@ -54,7 +54,7 @@ def _set_table(play: Play, field: str, value: str) -> Note:
     if field == "nemesis":
         state.nemesis = value
         return note("set_nemesis", card=state.cards[value].told)
-    piles.lift(state, value)
+    piles.take_from_anywhere(state, value)
     state.decks[field] += (value,)
     state.on_top[field] = value
     return note(f"set_top_{field}", card=state.cards[value].name)
@@ -114,7 +114,7 @@ def _resize_gem(play: Play, player: PlayerId, count: int) -> None:
         raise Refusal(note("fragments_are_held", n=len(free)))
     state.decks["memory"] += seat.fragments[count:]
     seat.fragments = ()
-    piles.lift(state, *free[:count])
+    piles.take_from_anywhere(state, *free[:count])
     seat.fragments = tuple(free[:count])
     # A card that the GM carries out earns the free attack, as any other would. A mere correction does not.
     if seat.has_gem and not had_gem and (ruling := hyperboles.pending(state, "ruling")):
@@ -146,7 +146,7 @@ def _set_hand(play: Play, player: PlayerId, cards: tuple[CardId, ...]) -> Note:
         raise Refusal(note("card_of_another_writer", cards=foreign, player=player))
     before = len(seat.hand)
     _resize_hand(play, player, 0)
-    piles.lift(state, *cards)
+    piles.take_from_anywhere(state, *cards)
     seat.hand = cards
     _show_hand(play, player)
     return note("set_count", player=player, field="hyperboles", before=before, after=len(cards))
@@ -158,7 +158,7 @@ def _set_memories(state: State, player: PlayerId, cards: tuple[CardId, ...]) -> 
         raise Refusal(note("fragments_go_by_count"))
     state.discards["memory"] += seat.memories
     seat.memories = ()
-    piles.lift(state, *cards)
+    piles.take_from_anywhere(state, *cards)
     seat.memories = cards
     names = [state.cards[key].name for key in cards]
     return note("set_memories" if cards else "set_no_memories", player=player, cards=names)

@@ -7,8 +7,8 @@ from pbm.engine.protocol import GM, PlayerId, Wait
 from pbm.games.dream_masters import actions, card_effects, hyperboles
 from pbm.games.dream_masters.state import FULL_SOUL, Plan, Play, State, Task
 
-_DOERS: dict[str, Callable[[Play, Task], None]] = {
-    "effect": card_effects.cast,
+_TASK_HANDLERS: dict[str, Callable[[Play, Task], None]] = {
+    "effect": card_effects.apply_effect,
     "trigger": hyperboles.fire_condition,
     "resolve": hyperboles.resolve,
     "fight": actions.fight,
@@ -36,7 +36,7 @@ def _still_asked(state: State, task: Task) -> tuple[PlayerId, ...]:
 def run(play: Play) -> None:
     state, opened = play.state, play.state.round
     while not state.ending:
-        # Only the next round's hash is already out, so its seed also serves any later round that queues race through.
+        # Only the next round's hash is already out, so its seed also serves any later round that queues reach.
         play.dice.open_turn(min(state.round, opened + 1))
         if not state.agenda:
             if not _open_turn(play):
@@ -51,7 +51,7 @@ def run(play: Play) -> None:
         elif task.kind == "declare":
             hyperboles.declare(play, task)
         elif task.kind != "window" and state.seats[task.player].stands:
-            _DOERS[task.kind](play, task)
+            _TASK_HANDLERS[task.kind](play, task)
         elif task.kind in ("fight", "challenge"):
             play.log(note("fell_before_acting", player=task.player), task.player)
 

@@ -8,7 +8,7 @@ from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.dream_masters import hyperboles, views
 from pbm.games.dream_masters.options import options, orders_of
 from pbm.games.dream_masters.state import TRIGGERS, Play
-from pbm.games.dream_masters.turn_plan import Intentions
+from pbm.games.dream_masters.turn_plan import TurnPlan
 
 # The longer form comes first, or a name that is also a small word, such as Ed, would be passed over.
 _TARGETS = ("player", "writer", "")
@@ -33,7 +33,7 @@ TURN_SPECS = tuple(
 
 def take_turn(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state = play.state
-    asked = Intentions(state, player, orders)
+    asked = TurnPlan(state, player, orders)
     seat = state.seats[player]
     if asked.plays:
         hyperboles.mark_window_answered(state, player)

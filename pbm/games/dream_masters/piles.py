@@ -32,7 +32,7 @@ def draw(play: Play, deck: str, player: PlayerId) -> Card | None:
     return state.cards[card]
 
 
-def lift(state: State, *cards: CardId) -> None:
+def take_from_anywhere(state: State, *cards: CardId) -> None:
     """Takes cards from wherever they are; the caller puts them down again."""
     for piles in (state.decks, state.discards):
         piles.update({name: without(pile, *cards) for name, pile in piles.items()})
@@ -80,10 +80,10 @@ def draw_hyperbole(play: Play, player: PlayerId) -> None:
 def find_fragment(play: Play, player: PlayerId, card: CardId) -> None:
     held = len(play.state.seats[player].fragments) + 1
     play.log(note("found_fragment", player=player, card=play.state.cards[card].name, n=held), player)
-    _fuse(play, player, (card,))
+    _add_fragments(play, player, (card,))
 
 
-def _fuse(play: Play, player: PlayerId, fragments: tuple[CardId, ...]) -> None:
+def _add_fragments(play: Play, player: PlayerId, fragments: tuple[CardId, ...]) -> None:
     seat = play.state.seats[player]
     seat.fragments += fragments
     if seat.has_gem:
@@ -98,7 +98,7 @@ def rob(play: Play, player: PlayerId, rival: PlayerId, take: str, gem: bool = Tr
     if gem and victim.fragments and not chosen:
         taken, victim.fragments = victim.fragments, ()
         play.log(note("took_fragments", player=player, rival=rival, n=len(taken)), player, rival)
-        _fuse(play, player, taken)
+        _add_fragments(play, player, taken)
     elif memories and victim.memories:
         card = chosen or play.dice.pick(play.label("theft", player), victim.memories)
         victim.memories = without(victim.memories, card)

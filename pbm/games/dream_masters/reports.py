@@ -49,10 +49,10 @@ def publish(play: Play) -> None:
     for player in state.players:
         has_report = any(report.to == player for report in play.reports)
         if has_report or state.seats[player].has_news:
-            _catch_up(play, player, has_report)
+            _send_news(play, player, has_report)
 
 
-def _catch_up(play: Play, player: PlayerId, has_report: bool) -> None:
+def _send_news(play: Play, player: PlayerId, has_report: bool) -> None:
     state, seat = play.state, play.state.seats[player]
     shown = state.chronicle[max(0, seat.heard - 1)]
     for entry in state.chronicle[seat.heard :]:

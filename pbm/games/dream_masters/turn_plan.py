@@ -14,7 +14,7 @@ MOST_QUEUED = 10
 _ACTIONS = ("EXPLORE", "ATTACK", "LOOT", "DRAW")
 
 
-class Intentions:
+class TurnPlan:
     """What one mail asks for. TAKE and STAT belong to the action or card above them, or else to the first below."""
 
     def __init__(self, state: State, player: PlayerId, orders: Sequence[Order]) -> None:

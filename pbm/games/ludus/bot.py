@@ -9,7 +9,7 @@ from pbm.engine.protocol import Option, PlayerId, SampleFiles
 from pbm.engine.setup import PLAYERS_FILE
 from pbm.games.ludus.city import camps
 from pbm.games.ludus.city.events import offer_wait
-from pbm.games.ludus.city.modifiers import house_terms, reading_desk
+from pbm.games.ludus.city.modifiers import house_modifiers, preview_context
 from pbm.games.ludus.city.moves import move_options
 from pbm.games.ludus.figures import DATA, is_camp, shipped_map, shipped_rows
 from pbm.games.ludus.players.campaign_files import MISSION_FILE
@@ -20,7 +20,7 @@ from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.names import joined, worded_order
-from pbm.games.mordheim.tables.rulebook import SPECIAL_ITEMS, book_for
+from pbm.games.mordheim.tables.rulebook import SPECIAL_ITEMS, rulebook_for
 
 # Three warbands in a camp of two entrances must meet in the first turn.
 _CAMPS = ("30", "30", "30", "1", "2", "9", "1", "2", "9")
@@ -43,7 +43,7 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
         row = {"name": player, "warband": _WARBAND_NAMES[n % len(_WARBAND_NAMES)], "type": kind, "camp": camp}
         if for_bots and (n + 1) % _ONE_ON_PAPER_IN:
             files[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(
-                book_for({}), kind, house_terms(kind), budget, chance, _GROUP_NAMES
+                rulebook_for({}), kind, house_modifiers(kind), budget, chance, _GROUP_NAMES
             )
         else:
             totals = {"gold": chance.randrange(15, 65, 5), "rating": chance.randint(80, 130), "heroes": 5}
@@ -78,7 +78,7 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
         report += bot.sample_report(band.roster, chance)
     groups += [tuple(report)] if report else answers
     if band.roster and player in turn.dealings and not band.choices:
-        basket = bot.sample_shopping(reading_desk(state, player), camps.fee_owed(band) + _GOLD_KEPT_BACK, chance)
+        basket = bot.sample_shopping(preview_context(state, player), camps.fee_owed(band) + _GOLD_KEPT_BACK, chance)
         groups.append((*basket, order("DONE")))
     if (wait := offer_wait(state)) and player in wait.owed_by:
         groups.append((order(chance.choice(["ACCEPT", "DECLINE"])),))
@@ -87,14 +87,14 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
 
 def _answers(state: State, player: PlayerId, chance: Random) -> list[Option]:
     """An answer that costs gold or takes up room could spoil a later one, so it comes last."""
-    band, desk = state.bands[player], reading_desk(state, player)
+    band, context = state.bands[player], preview_context(state, player)
     lines = []
     for member in band.roster.members if band.roster else ():
         unknown = [skill for skill in bot.SKILLS if set(skill.values()).isdisjoint(member.skills)]
         for skill in chance.sample(unknown, min(member.owed_skills, len(unknown))):
             lines.append(worded_order("SKILL", joined([f"{member.name}:", skill])))
     for choice in list(band.choices):
-        lines.append(chance.choice(choices.legal_answers(desk, choice)))
+        lines.append(chance.choice(choices.legal_answers(context, choice)))
         if choice.kind != "stat":
             break
     return [tuple(lines)] if lines else []

@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import Literal
 
 from pbm.engine.setup import Row
-from pbm.games.mordheim.tables.figures import Alignment, Figures, read_table, read_toml
+from pbm.games.mordheim.tables.figures import Alignment, FrozenModel, read_table, read_toml
 from pbm.games.mordheim.tables.modifiers import Modifiers
 
 DATA = Path(__file__).parent / "data"
 _DISTRICTS = 40
 
 
-class Section(Figures):
+class Section(FrozenModel):
     kind: Literal["district", "entrance", "camp"] = "district"
     bonus: str = ""
     toll: int = 0
     toll_dice: int = 0
     fee: dict[Alignment, int] = {}
-    terms: Modifiers = Modifiers()
-    terms_if: dict[str, Modifiers] = {}
+    modifiers: Modifiers = Modifiers()
+    modifiers_if: dict[str, Modifiers] = {}
     market: Modifiers = Modifiers()
     market_if: dict[str, Modifiers] = {}
     executions: bool = False
@@ -31,7 +31,7 @@ class Section(Figures):
         return self.fee[alignment] if alignment else max(self.fee.values())
 
 
-class Event(Figures):
+class Event(FrozenModel):
     also: tuple[int, ...] = ()
     battles: Literal["one", "every", "none"] = "one"
     two_sided: bool = False
@@ -42,7 +42,7 @@ class Event(Figures):
     reported: bool = False
     lucky_find: bool = False
     plague: bool = False
-    winner_terms: str = ""
+    winner_modifiers: str = ""
 
 
 RosterEffect = Literal[
@@ -70,7 +70,7 @@ RosterEffect = Literal[
 ]
 
 
-class Outcome(Figures):
+class RollOutcome(FrozenModel):
     on: tuple[int, ...] = ()
     gold: int = 0
     effect: RosterEffect | None = None
@@ -83,14 +83,14 @@ class Outcome(Figures):
     xp: int = 0
 
 
-class InCamp(Figures):
+class InCamp(FrozenModel):
     camps: tuple[str, ...] = ()
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[RollOutcome, ...]
 
     def is_in(self, camp: str) -> bool:
         return not self.camps or camp in self.camps
 
-    def outcome(self, roll: int) -> Outcome:
+    def outcome(self, roll: int) -> RollOutcome:
         return next(outcome for outcome in self.outcomes if not outcome.on or roll in outcome.on)
 
 
@@ -107,12 +107,12 @@ class CampPlace(InCamp):
     treats: tuple[str, ...] = ()
 
 
-class Tables(Figures):
+class Tables(FrozenModel):
     points_per_section: int
     weather: dict[str, tuple[int, ...]]
     scenarios: dict[str, tuple[int, ...]]
-    terms: dict[str, Modifiers]
-    terms_if: dict[str, Modifiers]
+    modifiers: dict[str, Modifiers]
+    modifiers_if: dict[str, Modifiers]
 
 
 SECTIONS = {str(n): Section() for n in range(1, _DISTRICTS + 1)} | read_table(DATA / "sections.toml", Section)

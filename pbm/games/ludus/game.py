@@ -44,7 +44,7 @@ from pbm.games.ludus.players.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.state import Play, Rules, State
 from pbm.games.ludus.turn import battles, membership, paper_totals, phases, shopping
 from pbm.games.ludus.views import mails, state_views
-from pbm.games.ludus.views.documents import Papers
+from pbm.games.ludus.views.documents import DocumentBuilder
 from pbm.games.mordheim.campaign.battle import REPORT_SPECS, RULING_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
@@ -201,7 +201,7 @@ class Ludus(MordheimGame[State]):
         return state_views.position(state, viewer)
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:
-        return Papers(state).on_request(viewer, topic)
+        return DocumentBuilder(state).on_request(viewer, topic)
 
     def names(self, state: State) -> Names:
         return {"section": {key: [place.name] if place.name else [] for key, place in state.board.places.items()}}

@@ -12,7 +12,7 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.figures import is_camp
 from pbm.games.mordheim.campaign.battle import Battle
-from pbm.games.mordheim.campaign.enrolment import Appraisal
+from pbm.games.mordheim.campaign.enrolment import CheckedRoster
 from pbm.games.mordheim.campaign.state import Campaign, CampaignPlay, TurnRecord
 from pbm.games.mordheim.campaign.tracks import Tracks
 from pbm.games.mordheim.warband.warband import Warband
@@ -42,7 +42,7 @@ class Mission(BaseModel):
     points: dict[str, int] = {}
 
 
-class Proposal(Appraisal):
+class Proposal(CheckedRoster):
     """One that `restarts` changes the warband. Once `approved`, it may have to wait for the turn to end."""
 
     restarts: bool = False
@@ -121,7 +121,7 @@ class Scenario(BaseModel, frozen=True):
     claim: int | None = None
 
 
-class Clash(Battle):
+class LudusBattle(Battle):
     scenario: Scenario
     has_event: bool = False
 
@@ -132,7 +132,7 @@ class Offer(BaseModel):
     accepted: bool | None = None
 
 
-class Dealing(BaseModel):
+class PendingTrade(BaseModel):
     """Totals that a player owes, or on a roster a market that he is not `done` with.
 
     After a GM's ruling totals are `optional`: the turn need not wait for them.
@@ -143,7 +143,7 @@ class Dealing(BaseModel):
     done: bool = False
 
 
-class Turn(TurnRecord[Clash]):
+class Turn(TurnRecord[LudusBattle]):
     """`shopping` waits for a market; `shopped` is all that was ordered, by phase and player.
 
     `sentences` are the sections named for executions still to come, and `executed` those that have been earned.
@@ -154,7 +154,7 @@ class Turn(TurnRecord[Clash]):
     moves: dict[PlayerId, Move] = {}
     trips: dict[PlayerId, Trip] = {}
     offer: Offer | None = None
-    dealings: dict[PlayerId, Dealing] = {}
+    dealings: dict[PlayerId, PendingTrade] = {}
     reported_totals: list[PlayerId] = []
     missed_totals: list[PlayerId] = []
     shopping: dict[PlayerId, list[Order]] = {}
@@ -168,7 +168,7 @@ class Turn(TurnRecord[Clash]):
 
 
 class State(Campaign):
-    """`control` and `collectors` are fixed between Updates; `lots` keeps the ties that dice settled for them."""
+    """`control` and `collectors` are fixed between Updates; `lots` keeps the ties that dice broke for them."""
 
     rules: Rules
     board: Board

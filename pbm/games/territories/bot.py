@@ -11,13 +11,13 @@ from pbm.games.mordheim.campaign import bot
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.tables.rulebook import book_for
+from pbm.games.mordheim.tables.rulebook import rulebook_for
 from pbm.games.territories import files
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.rules import alliances, moves, results
 from pbm.games.territories.state import State
 from pbm.games.territories.warbands import trade
-from pbm.games.territories.warbands.context import PLAIN_TERMS, trial_desk
+from pbm.games.territories.warbands.context import NO_MODIFIERS, preview_context
 
 _WARBAND_NAMES = ("Czarne Kruki", "Dzieci Komety", "Szare Wilki", "Popielni", "Żelazna Pięść", "Cienie Stiru")
 _GROUP_NAMES = ("Wilki", "Gawrony", "Głownie", "Przybłędy", "Ćwieki")
@@ -40,7 +40,7 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
         if for_bots and seat % 2 == 0:
             budget = FIGURES.starting_gold - _GOLD_KEPT_BACK
             rosters[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(
-                book_for({}), kind, PLAIN_TERMS, budget, chance, _GROUP_NAMES
+                rulebook_for({}), kind, NO_MODIFIERS, budget, chance, _GROUP_NAMES
             )
         else:
             rows[-1] |= {"gold": str(5 * chance.randint(2, 10)), "rating": str(chance.randint(80, 130)), "heroes": "5"}
@@ -67,8 +67,8 @@ def _plans(state: State, player: PlayerId, chance: Random) -> list[Option]:
     if state.round.number > 1 and chance.random() < _CHANCES["skirmish"]:
         plans.append((order("SKIRMISH"),))
     others = [name for name in state.playing if name != player and not alliances.is_barred(state, player, name)]
-    if suitors := [name for name in others if player in state.bands[name].friends and name not in band.friends]:
-        plans.append((order("ALLY", suitors[0]),))
+    if offering := [name for name in others if player in state.bands[name].friends and name not in band.friends]:
+        plans.append((order("ALLY", offering[0]),))
     elif others and chance.random() < _CHANCES["diplomacy"] * (1 + 2 * len(band.allies)):
         plans.append((order("BETRAY", band.allies[0]) if band.allies else order("ALLY", chance.choice(others)),))
     return plans
@@ -91,10 +91,10 @@ def _move(state: State, player: PlayerId, chance: Random) -> Option:
 
 def _business(state: State, player: PlayerId, chance: Random) -> list[Option]:
     """An answer could spoil a purchase, so it does one or the other."""
-    band, desk = state.bands[player], trial_desk(state, player)
+    band, context = state.bands[player], preview_context(state, player)
     if band.choices:
-        return [(chance.choice(choices.legal_answers(desk, band.choices[0])),)]
-    basket = bot.sample_shopping(desk, _GOLD_KEPT_BACK, chance) if trade.can_shop(band) else []
+        return [(chance.choice(choices.legal_answers(context, band.choices[0])),)]
+    basket = bot.sample_shopping(context, _GOLD_KEPT_BACK, chance) if trade.can_shop(band) else []
     return [tuple(basket)] if basket else []
 
 

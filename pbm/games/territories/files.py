@@ -12,7 +12,7 @@ from pbm.engine.text import folded_words
 from pbm.games.mordheim.campaign import roster_folder
 from pbm.games.mordheim.campaign.enrolment import WARBAND_COLUMNS, warband_in
 from pbm.games.mordheim.tables.amendments import TABLE_COLUMNS, amendments_in
-from pbm.games.territories.land import DATA, Land, Scenario, Worth
+from pbm.games.territories.land import DATA, FieldPoints, Land, Scenario
 from pbm.games.territories.state import ANY, Band, Play, Rules, State
 from pbm.games.territories.warbands.enrolment import enrol_from_file
 
@@ -83,7 +83,7 @@ def _land(setup: Setup) -> Land:
         # An edited copy of our map keeps its names. Another map may share a corner with it by chance.
         shipped=alike if 2 * len(alike) > len(ours) else (),
         worths=tuple(
-            Worth(where=field(row["field"]) or row["terrain"], type=row["type"], points=int(row["points"]))
+            FieldPoints(where=field(row["field"]) or row["terrain"], type=row["type"], points=int(row["points"]))
             for row in setup.tables.get(POINTS_FILE, ())
         ),
         scenarios=tuple(
@@ -127,7 +127,7 @@ def reload(play: Play, setup: Setup) -> None:
     if lacking := [field for field in state.land.fields if field in used and field not in fresh.land.board]:
         raise Refusal(note("map_lacks_sections", places=lacking))
     state.check_units_survive(
-        fresh.book, (band.application.roster for band in state.bands.values() if band.application)
+        fresh.rulebook, (band.application.roster for band in state.bands.values() if band.application)
     )
     state.rules, state.land, state.amendments = fresh.rules, fresh.land, fresh.amendments
     state.guard_posts = [field for field in state.guard_posts if field in state.land.board]

@@ -54,7 +54,7 @@ ORDERS = OrderTable[Play](
     GmOrders([corrections.SET_SPEC], corrections.correct),
     GmOrders(enrolment.GM_SPECS, enrolment.decide),
     GmOrders([OrderSpec("GUARD", ["choice=none", "section+"], speaker="gm")], neutrals.post_guards),
-    GmOrders([OrderSpec("ROVER", ["section text"], speaker="gm")], neutrals.raise_rover),
+    GmOrders([OrderSpec("ROVER", ["section text"], speaker="gm")], neutrals.add_rover),
     GmOrders([OrderSpec("DISBAND", ["neutral"], speaker="gm")], neutrals.disband),
     GmOrders([OrderSpec("SPAR", ["player"], speaker="gm")], neutrals.book_sparring),
     GmOrders([OrderSpec("RUN", ["neutral audience=gm", "neutral player"], speaker="gm")], neutrals.hand_over),

@@ -4,7 +4,7 @@ from math import atan2, degrees, dist
 from pathlib import Path
 
 from pbm.engine.board import Board
-from pbm.games.mordheim.tables.figures import Figures, read_toml
+from pbm.games.mordheim.tables.figures import FrozenModel, read_toml
 from pbm.games.mordheim.tables.names import Label
 
 DATA = Path(__file__).parent / "data"
@@ -12,7 +12,7 @@ DATA = Path(__file__).parent / "data"
 _STRAIGHT_AHEAD = 40
 
 
-class Constants(Figures):
+class Constants(FrozenModel):
     starting_gold: int
     search_dice: int
     search_dice_per_field: int
@@ -23,7 +23,7 @@ class Constants(Figures):
 FIGURES = Constants.model_validate(read_toml(DATA / "figures.toml"))
 
 
-class Worth(Figures):
+class FieldPoints(FrozenModel):
     """`where` is a field or a terrain. With no `type`, it counts for every warband."""
 
     where: str
@@ -31,7 +31,7 @@ class Worth(Figures):
     points: int
 
 
-class Scenario(Figures):
+class Scenario(FrozenModel):
     """`where` lists fields and terrains. `multiplayer` is None where any number of sides can play it."""
 
     name: Label
@@ -45,14 +45,14 @@ def angle_between(one: float, other: float) -> float:
     return abs((one - other + 180) % 360 - 180)
 
 
-class Land(Figures):
+class Land(FrozenModel):
     """The `shipped` fields are those of pbm's own map, whose names are in the word files."""
 
     board: Board
     terrain: dict[str, str]
     rim: tuple[str, ...]
     shipped: tuple[str, ...] = ()
-    worths: tuple[Worth, ...] = ()
+    worths: tuple[FieldPoints, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
 
     @property

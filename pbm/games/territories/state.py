@@ -80,7 +80,7 @@ class Trip(BaseModel):
         return self.arrival if self.defended else self.origin
 
 
-class Clash(Battle):
+class TerritoryBattle(Battle):
     """Its `players` include the neutral sides. A skirmish or a sparring match changes nothing on the map."""
 
     kind: Literal["meeting", "defence", "guards", "skirmish", "sparring"]
@@ -94,7 +94,7 @@ class Clash(Battle):
         return self.kind not in ("skirmish", "sparring")
 
 
-class Round(TurnRecord[Clash]):
+class Round(TurnRecord[TerritoryBattle]):
     """`heard` are those who gave orders, and so are present. `challenges` name a partner for a skirmish, or ANY.
 
     A warband on paper counts as `sequenced` once it has sent its totals after the battle.
@@ -152,7 +152,7 @@ class State(Campaign):
         runner = self.runners.get(side)
         return runner if runner in self.players and not self.round.battle_of(runner) else None
 
-    def voices(self, sides: Sequence[str]) -> list[Viewer]:
+    def speakers_for(self, sides: Sequence[str]) -> list[Viewer]:
         return [side if side in self.players else self.runner_of(side) for side in sides]
 
     def territories(self, name: PlayerId) -> list[str]:

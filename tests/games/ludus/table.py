@@ -88,7 +88,7 @@ class Table:
 
     def roll(self, key, *throws):
         """Each throw is written as its digits: 22 is two dice."""
-        self.dice.physical += [PhysicalRoll(key, tuple(map(int, str(throw)))) for throw in throws]
+        self.dice.physical += [PhysicalRoll(key, tuple(map(int, str(rolled)))) for rolled in throws]
         return self
 
     def read(self, who, text):

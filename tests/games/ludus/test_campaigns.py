@@ -14,14 +14,14 @@ from tests.games.ludus.table import worded
 GAME = Ludus()
 
 
-def check_roster(book, band):
+def check_roster(rulebook, band):
     members = band.roster.members
     assert len({member.name.lower() for member in members}) == len(members)
     assert len(band.roster.heroes) <= 6
     assert sum(member.leader for member in members) == bool(band.roster.heroes)
     for member in members:
         assert member.count > 0
-        maxima = book.tables.maxima.get(band.roster.fighter(book, member).race, ())
+        maxima = rulebook.tables.maxima.get(band.roster.fighter(rulebook, member).race, ())
         for (stat, value), most in zip(member.profile.items(), maxima, strict=False):
             most += member.raised_limits.count(stat) + ((member.unit, stat) == ("flagellant", "Ld"))
             assert isinstance(value, str) or value <= most
@@ -44,9 +44,9 @@ def test_purses_rosters_and_footholds_stay_sound_and_state_survives_storage(seed
             assert band.gold >= 0 and band.shards >= 0
             assert all(count > 0 for count in band.footholds.values())
             if band.roster:
-                check_roster(state.book, band)
+                check_roster(state.rulebook, band)
         hired = [key for band in state.bands.values() for key in band.hirelings]
-        assert all(hired.count(key) == 1 for key in hired if state.book.hirelings[key].kind == "persona")
+        assert all(hired.count(key) == 1 for key in hired if state.rulebook.hirelings[key].kind == "persona")
         fighters = [player for battle in state.turn.battles for player in battle.players]
         assert len(fighters) == len(set(fighters))
         if number % 10 == 0:

@@ -3,7 +3,7 @@
 import pytest
 
 from pbm.engine.protocol import Withdraw
-from pbm.games.ludus.city.modifiers import terms_for
+from pbm.games.ludus.city.modifiers import modifiers_for
 from pbm.games.mordheim.market import prices
 from tests.games.ludus.table import RISEN, ROSTER, UNDEAD, Table
 
@@ -39,8 +39,11 @@ LAME = ROSTER.replace("axe", "axe; injuries leg wound, chest wound")
 def test_l45_half_fees(section, hirelings):
     state = Table(holds=section).state
     for key, fee in (pair.split("=") for pair in hirelings.split()):
-        assert prices.hiring_fee(state.book.hirelings[key], terms_for(state, "Ada")) == int(fee)
-        assert prices.hiring_fee(state.book.hirelings[key], terms_for(state, "Ben")) == state.book.hirelings[key].cost
+        assert prices.hiring_fee(state.rulebook.hirelings[key], modifiers_for(state, "Ada")) == int(fee)
+        assert (
+            prices.hiring_fee(state.rulebook.hirelings[key], modifiers_for(state, "Ben"))
+            == state.rulebook.hirelings[key].cost
+        )
 
 
 @pytest.mark.parametrize(
@@ -63,7 +66,7 @@ def test_l45_half_fees(section, hirelings):
 def test_l46_half_prices(section, goods):
     state = Table(holds=section).state
     for key, price in (pair.split("=") for pair in goods.split()):
-        assert prices.item_price(state.book.items[key], terms_for(state, "Ada")) == int(price), key
+        assert prices.item_price(state.rulebook.items[key], modifiers_for(state, "Ada")) == int(price), key
 
 
 def test_le9_prices():
@@ -72,14 +75,17 @@ def test_le9_prices():
     table.roll("veterans/Ada", 623).resolve()
     assert (table.spent("HIRE Troll Slayer"), table.ada.market.veterans) == (22, 5)
     assert prices.with_percent(69, table.ada.market.terms) == 82
-    pistol = table.state.book.items["pistol"]
+    pistol = table.state.rulebook.items["pistol"]
     for table, price, rarity in [
         (Table(RISEN).visit("market"), 60, 8),
         (Table({"camp": 9}).visit("market"), 30, 6),
         (Table().trade(), 15, 9),
     ]:
-        terms = table.ada.market.terms
-        assert (prices.item_price(pistol, terms), prices.rarity(pistol, terms, table.ada.type)) == (price, rarity)
+        modifiers = table.ada.market.terms
+        assert (prices.item_price(pistol, modifiers), prices.rarity(pistol, modifiers, table.ada.type)) == (
+            price,
+            rarity,
+        )
 
 
 def test_l33_camp_markets():

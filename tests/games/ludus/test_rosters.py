@@ -145,12 +145,12 @@ def test_a_campaign_overrides_figures_and_adds_its_own():
 
 def test_the_spreadsheet_goes_out_blank_comes_back_filled_and_keeps_a_formula_as_text(club):
     club.start([{"name": "Ada", "camp": 30, "language": "it"}])
-    book = openpyxl.load_workbook(io.BytesIO(club.latest("Ada").files["roster-Ada.xlsx"]))
-    sheet = book.active
+    rulebook = openpyxl.load_workbook(io.BytesIO(club.latest("Ada").files["roster-Ada.xlsx"]))
+    sheet = rulebook.active
     sheet["C2"], sheet["B3"], sheet["C3"], sheet["O3"] = "Reikland", "=1+1", "Capitano", "spada, elmo"
     sheet["B3"].data_type = "s"
     sheet["B9"], sheet["C9"], sheet["D9"], sheet["O9"] = "I Ragazzi", "Guerrieri", 3, "lancia"
-    book.save(filled := io.BytesIO())
+    rulebook.save(filled := io.BytesIO())
     assert "Costa 185 CO" in club.ask("Ada", "Ecco la lista", files={"lista.xlsx": filled.getvalue()}).text
     assert "APPROVE Ada" in club.latest(GM).text
     club.do("APPROVE Ada")

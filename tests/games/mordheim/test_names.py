@@ -5,11 +5,11 @@ import pytest
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.roster_io.roster_lines import read_heading, read_member
 from pbm.games.mordheim.tables.names import SKILLS, skill_label
-from pbm.games.mordheim.tables.rulebook import book_for
+from pbm.games.mordheim.tables.rulebook import rulebook_for
 from pbm.games.mordheim.tables.schemas import Item
-from pbm.games.mordheim.warband.goods import read_lots
+from pbm.games.mordheim.warband.goods import read_item_entries
 
-BOOK = book_for({})
+BOOK = rulebook_for({})
 UNITS = [unit for units in BOOK.units.values() for unit in units.values()]
 
 
@@ -40,8 +40,8 @@ def test_every_fighter_injury_and_skill_is_found_by_each_of_its_names():
 @pytest.mark.parametrize(("language", "to"), [("it", "per"), ("pl", "dla")])
 def test_every_item_is_read_back_as_it_is_printed(language, to):
     for item in BOOK.items.values():
-        lots = read_lots(BOOK, f"2 {' '.join(folded_words(item.label[language]))} {to} Hans")
-        assert [(lot.item, lot.count, lot.target) for lot in lots] == [(item.id, 2, "Hans")], item.name
+        entries = read_item_entries(BOOK, f"2 {' '.join(folded_words(item.label[language]))} {to} Hans")
+        assert [(entry.item, entry.count, entry.target) for entry in entries] == [(item.id, 2, "Hans")], item.name
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
-"""Life in the camps: settling, bases, visits, fees and eviction."""
+"""The camps: moving in, bases, visits, fees and eviction."""
 
 from collections.abc import Sequence
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
-from pbm.games.ludus.city.modifiers import CAMP_MARKET, desk_for
-from pbm.games.ludus.city.roster_effects import EFFECTS, Occasion, Patient, patient_for
-from pbm.games.ludus.figures import BASES, PLACES, SECTIONS, Outcome, RosterEffect, base_found
-from pbm.games.ludus.state import Band, Dealing, Play, State
+from pbm.games.ludus.city.modifiers import CAMP_MARKET, context_for
+from pbm.games.ludus.city.roster_effects import EFFECTS, EffectContext, VisitingHero, patient_for
+from pbm.games.ludus.figures import BASES, PLACES, SECTIONS, RollOutcome, RosterEffect, base_found
+from pbm.games.ludus.state import Band, PendingTrade, Play, State
 from pbm.games.mordheim.market import trading
 
 SEARCH_TOKENS = ("bowyer", "smith", "furrier")
@@ -26,7 +26,7 @@ def cheapest_camp(band: Band, camps: Sequence[str]) -> str:
     return min(camps, key=lambda camp: (SECTIONS[camp].fee_for(band.alignment), int(camp)))
 
 
-def refuge(state: State, band: Band) -> str:
+def fallback_camp(state: State, band: Band) -> str:
     """Where a warband goes if it is evicted."""
     others = [camp for camp in state.camps if camp != band.camp] or [band.camp]
     return band.fallback if band.fallback in others else cheapest_camp(band, others)
@@ -49,14 +49,14 @@ def camp_action(play: Play, player: PlayerId) -> None:
 
 
 def continue_visits(play: Play, player: PlayerId) -> None:
-    """Stops at a visit that the player has to settle, since a sale there may pay for the next one."""
+    """Stops at a visit that the player has to finish, since a sale there may pay for the next one."""
     turn, band = play.state.turn, play.state.bands[player]
     trip = turn.trips[player]
     while trip.visits and player not in turn.dealings:
         visit = trip.visits.pop(0)
         place = PLACES[visit]
         needs_patient = bool(band.roster) and place.takes_hero
-        patient = patient_for(desk_for(play, player), place, trip) if needs_patient else None
+        patient = patient_for(context_for(play, player), place, trip) if needs_patient else None
         if needs_patient and not patient:
             play.log(player, note("log_visit_pointless", visit=visit))
         elif band.gold - play.state.reserve_of(player) < place.price:
@@ -68,7 +68,7 @@ def continue_visits(play: Play, player: PlayerId) -> None:
             _visit(play, player, visit, patient)
 
 
-def _visit(play: Play, player: PlayerId, visit: str, patient: Patient | None) -> None:
+def _visit(play: Play, player: PlayerId, visit: str, patient: VisitingHero | None) -> None:
     band, place = play.state.bands[player], PLACES[visit]
     why = note("ledger_visit", visit=visit)
     band.enter(-place.price, why)
@@ -80,14 +80,14 @@ def _visit(play: Play, player: PlayerId, visit: str, patient: Patient | None) ->
     play.log(player, note("log_visit_rolled" if roll else "log_visit", visit=visit, roll=roll, effects=effects))
     _apply_to_roster(play, player, outcome, why, patient)
     if outcome.totals and not band.roster:
-        play.state.turn.dealings[player] = Dealing(why=note("after_visit", visit=visit))
+        play.state.turn.dealings[player] = PendingTrade(why=note("after_visit", visit=visit))
 
 
 def open_market(play: Play, player: PlayerId, occasion: str, why: Note) -> None:
-    desk, band = desk_for(play, player, occasion), play.state.bands[player]
+    context, band = context_for(play, player, occasion), play.state.bands[player]
     play.log(player, note(f"log_opens_{occasion}", effects=spend_tokens(band, SEARCH_TOKENS)))
-    trading.open_market(desk, [hero for hero in desk.roster.heroes if hero.is_fit])
-    play.state.turn.dealings[player] = Dealing(why=why)
+    trading.open_market(context, [hero for hero in context.roster.heroes if hero.is_fit])
+    play.state.turn.dealings[player] = PendingTrade(why=why)
 
 
 def spend_tokens(band: Band, tokens: Sequence[str]) -> list[Note]:
@@ -102,7 +102,7 @@ def collect_fee(play: Play, player: PlayerId) -> None:
     if fee <= band.gold:
         band.enter(-fee, note("ledger_fee", camp=band.camp))
         return
-    left, band.camp = band.camp, refuge(play.state, band)
+    left, band.camp = band.camp, fallback_camp(play.state, band)
     band.grounded = "evicted"
     play.log(player, note("log_evicted", left=left, camp=band.camp, amount=fee))
     roll_base(play, player, "eviction")
@@ -118,17 +118,19 @@ def roll_base_effect(play: Play, player: PlayerId) -> None:
     _apply_to_roster(play, player, outcome, why)
 
 
-def _effect_of(band: Band, outcome: Outcome) -> RosterEffect | None:
+def _effect_of(band: Band, outcome: RollOutcome) -> RosterEffect | None:
     return outcome.undead_effect if outcome.undead_effect and band.is_undead else outcome.effect
 
 
-def _apply_to_roster(play: Play, player: PlayerId, outcome: Outcome, why: Note, patient: Patient | None = None) -> None:
+def _apply_to_roster(
+    play: Play, player: PlayerId, outcome: RollOutcome, why: Note, patient: VisitingHero | None = None
+) -> None:
     band = play.state.bands[player]
     if band.roster and (effect := _effect_of(band, outcome)):
-        EFFECTS[effect](Occasion(desk_for(play, player), outcome, why, patient))
+        EFFECTS[effect](EffectContext(context_for(play, player), outcome, why, patient))
 
 
-def _apply(band: Band, outcome: Outcome, why: Note) -> list[Note]:
+def _apply(band: Band, outcome: RollOutcome, why: Note) -> list[Note]:
     """The purse, perks and tokens. What touches models is a line to apply on paper, and follows on a roster."""
     effect = _effect_of(band, outcome)
     effects = [note(f"effect_{effect}")] if effect and not band.roster else []

@@ -31,7 +31,7 @@ def strongest_at(state: State, section: str, players: Sequence[PlayerId]) -> lis
     return leaders(players, lambda player: state.bands[player].footholds_at(section))
 
 
-def survey(play: Play) -> None:
+def assign_control(play: Play) -> None:
     """Fixes control, and who collects each toll, from the footholds and the frozen ratings."""
     state = play.state
     state.control, state.collectors = {}, {}

@@ -7,7 +7,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus.city.control import draw_lots
-from pbm.games.ludus.city.modifiers import desk_for
+from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.figures import BASES, EVENTS, event_rolled
 from pbm.games.ludus.state import Offer, Play, State
 from pbm.games.mordheim.market import free_recruits
@@ -89,24 +89,26 @@ def answer_offer(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     play.answer.append(note(kind, hireling=offer.hireling, amount=_price(play.state, offer.hireling)))
 
 
-def settle_offer(play: Play) -> None:
+def resolve_offer(play: Play) -> None:
     offer = play.state.turn.offer
     if not offer:
         return
     band, price = play.state.bands[offer.player], _price(play.state, offer.hireling)
-    desk, hireling = desk_for(play, offer.player), play.state.book.hirelings[offer.hireling]
+    context, hireling = context_for(play, offer.player), play.state.rulebook.hirelings[offer.hireling]
     if offer.accepted is False or band.gold < price:
-        desk.say(note("log_hireling_strikes" if band.roster else "log_hireling_unpaid", hireling=offer.hireling))
+        context.say(note("log_hireling_strikes" if band.roster else "log_hireling_unpaid", hireling=offer.hireling))
         if band.roster:
-            injuries.injure_at_random(desk, heroes_only=True)
+            injuries.injure_at_random(context, heroes_only=True)
         return
     band.enter(-price, note("ledger_hireling", hireling=offer.hireling))
     if band.roster:
-        desk.say(note("recruited", name=free_recruits.join(desk, hireling).name, unit=hireling.label, amount=price))
+        context.say(
+            note("recruited", name=free_recruits.join(context, hireling).name, unit=hireling.label, amount=price)
+        )
     else:
         band.hirelings.append(offer.hireling)
         band.rating += hireling.rating
-        desk.say(note("log_hireling_paid", hireling=offer.hireling, amount=price, rating=hireling.rating))
+        context.say(note("log_hireling_paid", hireling=offer.hireling, amount=price, rating=hireling.rating))
 
 
 def _offered(state: State, player: PlayerId, hireling: str) -> Note:
@@ -115,4 +117,4 @@ def _offered(state: State, player: PlayerId, hireling: str) -> Note:
 
 
 def _price(state: State, hireling: str) -> int:
-    return state.book.hirelings[hireling].cost + state.book.hirelings[hireling].upkeep
+    return state.rulebook.hirelings[hireling].cost + state.rulebook.hirelings[hireling].upkeep

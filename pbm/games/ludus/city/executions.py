@@ -4,7 +4,7 @@ from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal
 from pbm.games.ludus.city.control import controlled_by
-from pbm.games.ludus.city.modifiers import desk_for
+from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.figures import SECTIONS
 from pbm.games.ludus.state import Play, State
 from pbm.games.mordheim.post_battle import captives
@@ -13,7 +13,7 @@ from pbm.games.mordheim.warband.totals import MOST_HEROES
 EXECUTE_SPEC = OrderSpec("EXECUTE", ["section+"], "battle", repeatable=True)
 
 
-def scaffolds(state: State, player: PlayerId) -> list[str]:
+def execution_sites(state: State, player: PlayerId) -> list[str]:
     """The districts where an execution could give this warband a foothold."""
     squares = [section for section in controlled_by(state, player) if SECTIONS[section].executions]
     near = (section for square in squares for section in (square, *state.board.neighbours(square)))
@@ -23,7 +23,7 @@ def scaffolds(state: State, player: PlayerId) -> list[str]:
 def take_order(play: Play, player: PlayerId, orders: list[Order]) -> None:
     """One section for each captive. A later mail replaces those that have not been carried out."""
     state, line = play.state, orders[0].line
-    places, allowed = [place for one in orders for place in one.values], scaffolds(state, player)
+    places, allowed = [place for one in orders for place in one.values], execution_sites(state, player)
     if not allowed:
         raise Refusal(note("no_scaffold"), line)
     if not set(places) <= set(allowed):
@@ -40,7 +40,7 @@ def carry_out(play: Play) -> None:
         for choice in [choice for choice in band.choices if choice.kind == "captive"][: len(places)]:
             band.choices.remove(choice)
             what = note("captive_executed", name=choice.question.values["name"], captor=player)
-            if captives.do_away_with(desk_for(play, player), choice, what):
+            if captives.remove_captive(context_for(play, player), choice, what):
                 play.state.turn.executed.setdefault(player, []).append(places.pop(0))
 
 

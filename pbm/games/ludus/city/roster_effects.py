@@ -7,12 +7,12 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.text import folded_words
-from pbm.games.ludus.city.modifiers import reading_desk
-from pbm.games.ludus.figures import PLACES, CampPlace, Outcome, RosterEffect
+from pbm.games.ludus.city.modifiers import preview_context
+from pbm.games.ludus.figures import PLACES, CampPlace, RollOutcome, RosterEffect
 from pbm.games.ludus.state import Move, State
 from pbm.games.mordheim.market import free_recruits, prices
 from pbm.games.mordheim.post_battle import injuries
-from pbm.games.mordheim.post_battle.locations import stow
+from pbm.games.mordheim.post_battle.locations import add_found_item
 from pbm.games.mordheim.tables.names import Index, Named
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
@@ -27,17 +27,17 @@ NEXT_TURN = 2
 
 
 @dataclass(frozen=True)
-class Patient:
+class VisitingHero:
     hero: Member
     ailment: str = ""
 
 
 @dataclass(frozen=True)
-class Occasion:
-    desk: WarbandContext
-    outcome: Outcome
+class EffectContext:
+    context: WarbandContext
+    outcome: RollOutcome
     why: Note
-    patient: Patient | None = None
+    patient: VisitingHero | None = None
 
     @property
     def hero(self) -> Member:
@@ -49,135 +49,135 @@ class Occasion:
         return self.patient.ailment if self.patient else ""
 
 
-def patients(desk: WarbandContext, place: CampPlace) -> list[Patient]:
+def patients(context: WarbandContext, place: CampPlace) -> list[VisitingHero]:
     """Who could go there. With nobody named, the first goes: the least experienced, for a gamble."""
-    heroes = [hero for hero in desk.roster.heroes if not hero.captor]
+    heroes = [hero for hero in context.roster.heroes if not hero.captor]
     if not place.heals:
-        return [Patient(hero) for hero in sorted(heroes, key=lambda hero: (hero.leader, hero.xp)) if hero.is_fit]
+        return [VisitingHero(hero) for hero in sorted(heroes, key=lambda hero: (hero.leader, hero.xp)) if hero.is_fit]
     return [
-        Patient(hero, ailment)
+        VisitingHero(hero, ailment)
         for hero in heroes
-        for ailment in injuries.ailments(desk, hero)
+        for ailment in injuries.ailments(context, hero)
         if not place.treats or ailment in place.treats
     ]
 
 
-def patient_for(desk: WarbandContext, place: CampPlace, move: Move) -> Patient | None:
+def patient_for(context: WarbandContext, place: CampPlace, move: Move) -> VisitingHero | None:
     """Never another hero than the one named, as he might die of it."""
-    able = patients(desk, place)
+    able = patients(context, place)
     return next((one for one in able if move.patient in (0, one.hero.key) and move.ailment in ("", one.ailment)), None)
 
 
-def recognise_patient(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
-    member_and_rest(book, roster_of(band), given.values[-1])
+def recognise_patient(rulebook: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    member_and_rest(rulebook, roster_of(band), given.values[-1])
     return given
 
 
 def name_patient(state: State, player: PlayerId, move: Move, given: Order) -> None:
-    desk = reading_desk(state, player)
+    context = preview_context(state, player)
     place = next((PLACES[visit] for visit in move.visits if PLACES[visit].takes_hero), None)
-    if not desk.band.roster or not place:
-        raise Refusal(note("no_visit_for_patient" if desk.band.roster else "roster_is_on_paper"), given.line)
-    hero, typed = member_and_rest(desk.book, desk.roster, given.values[0])
-    known = desk.book.tables.conditions
+    if not context.band.roster or not place:
+        raise Refusal(note("no_visit_for_patient" if context.band.roster else "roster_is_on_paper"), given.line)
+    hero, typed = member_and_rest(context.rulebook, context.roster, given.values[0])
+    known = context.rulebook.tables.conditions
     found = Index(known.get(key) or Named(id=key, name=key) for key in hero.injuries).find(typed, partly=True)
     move.patient, move.ailment = hero.key, found[0].id if len(found) == 1 else typed if folded_words(typed) else ""
-    if not patient_for(desk, place, move):
-        able = [_described(desk, one) for one in patients(desk, place)]
+    if not patient_for(context, place, move):
+        able = [_described(context, one) for one in patients(context, place)]
         raise Refusal(note("not_a_patient" if able else "nobody_to_send", able=able), given.line)
 
 
-def _described(desk: WarbandContext, patient: Patient) -> Note:
+def _described(context: WarbandContext, patient: VisitingHero) -> Note:
     kind = "patient_with" if patient.ailment else "as_written"
-    return note(kind, text=patient.hero.name, ailment=desk.book.label(patient.ailment))
+    return note(kind, text=patient.hero.name, ailment=context.rulebook.label(patient.ailment))
 
 
 def describe_patients(state: State, player: PlayerId, move: Move) -> list[Note]:
     said = []
     for visit in move.visits if state.bands[player].roster else ():
         if PLACES[visit].takes_hero:
-            desk = reading_desk(state, player)
-            if patient := patient_for(desk, PLACES[visit], move):
-                said.append(note("move_patient", visit=visit, patient=_described(desk, patient)))
+            context = preview_context(state, player)
+            if patient := patient_for(context, PLACES[visit], move):
+                said.append(note("move_patient", visit=visit, patient=_described(context, patient)))
             else:
                 said.append(note("warn_no_patient", visit=visit))
     return said
 
 
-def _dies(at: Occasion) -> None:
-    desk, hero = at.desk, at.hero
-    price = sum(prices.resale(desk.book.item(piece.item), piece, desk.terms) for piece in hero.gear)
-    desk.say(note("member_lost", name=hero.name))
+def _dies(at: EffectContext) -> None:
+    context, hero = at.context, at.hero
+    price = sum(prices.resale(context.rulebook.item(piece.item), piece, context.modifiers) for piece in hero.gear)
+    context.say(note("member_lost", name=hero.name))
     if hero.gear:
-        desk.say(note("sold", item=gear_labels(desk.book, hero.gear), amount=price))
-    desk.band.receive(price, note("ledger_sold", item=gear_labels(desk.book, hero.gear)))
-    remove(desk, hero)
+        context.say(note("sold", item=gear_labels(context.rulebook, hero.gear), amount=price))
+    context.band.receive(price, note("ledger_sold", item=gear_labels(context.rulebook, hero.gear)))
+    remove(context, hero)
 
 
-def _rises(at: Occasion) -> None:
+def _rises(at: EffectContext) -> None:
     _dies(at)
-    free_recruits.raise_zombies(at.desk, 1)
+    free_recruits.raise_zombies(at.context, 1)
 
 
-def _cured(at: Occasion) -> None:
-    injuries.cure(at.desk, at.hero, at.ailment)
+def _cured(at: EffectContext) -> None:
+    injuries.cure(at.context, at.hero, at.ailment)
 
 
-def _other_cured(at: Occasion) -> None:
-    others = injuries.ailments(at.desk, at.hero)
+def _other_cured(at: EffectContext) -> None:
+    others = injuries.ailments(at.context, at.hero)
     others.remove(at.ailment)
     if others:
-        injuries.cure(at.desk, at.hero, at.desk.pick(others))
+        injuries.cure(at.context, at.hero, at.context.pick(others))
     else:
         _not_cured(at)
 
 
-def _not_cured(at: Occasion) -> None:
-    at.desk.say(note("still_ailing", name=at.hero.name, condition=at.desk.book.label(at.ailment)))
+def _not_cured(at: EffectContext) -> None:
+    at.context.say(note("still_ailing", name=at.hero.name, condition=at.context.rulebook.label(at.ailment)))
 
 
-def _incurable(at: Occasion) -> None:
+def _incurable(at: EffectContext) -> None:
     at.hero.incurable.append(at.ailment)
-    at.desk.say(note("never_cured", name=at.hero.name, condition=at.desk.book.label(at.ailment)))
+    at.context.say(note("never_cured", name=at.hero.name, condition=at.context.rulebook.label(at.ailment)))
 
 
-def rest(desk: WarbandContext, member: Member) -> None:
+def rest(context: WarbandContext, member: Member) -> None:
     member.resting = NEXT_TURN
-    desk.say(note("misses_turn", name=member.name))
+    context.say(note("misses_turn", name=member.name))
 
 
-def _then_rests(first: Callable[[Occasion], None]) -> Callable[[Occasion], None]:
-    def both(at: Occasion) -> None:
+def _then_rests(first: Callable[[EffectContext], None]) -> Callable[[EffectContext], None]:
+    def both(at: EffectContext) -> None:
         first(at)
-        rest(at.desk, at.hero)
+        rest(at.context, at.hero)
 
     return both
 
 
-def _reinforce_lone_model(at: Occasion) -> None:
-    lone = [group for group in at.desk.roster.of_role("group") if group.count == 1]
-    free_recruits.offer_reinforcement(at.desk, lone, at.why, free=False)
+def _reinforce_lone_model(at: EffectContext) -> None:
+    lone = [group for group in at.context.roster.of_role("group") if group.count == 1]
+    free_recruits.offer_reinforcement(at.context, lone, at.why, free=False)
 
 
-def _cheap_hireling(at: Occasion) -> None:
-    free_recruits.offer_hireling(at.desk, at.why, percent=50, serving=at.outcome.serving)
+def _cheap_hireling(at: EffectContext) -> None:
+    free_recruits.offer_hireling(at.context, at.why, percent=50, serving=at.outcome.serving)
 
 
-EFFECTS: dict[RosterEffect, Callable[[Occasion], None]] = {
-    "hero_joins": lambda at: free_recruits.offer_unit(at.desk, "hero", at.why),
-    "henchman_joins": lambda at: free_recruits.offer_unit(at.desk, "henchman", at.why),
-    "hireling_joins": lambda at: free_recruits.offer_hireling(at.desk, at.why),
+EFFECTS: dict[RosterEffect, Callable[[EffectContext], None]] = {
+    "hero_joins": lambda at: free_recruits.offer_unit(at.context, "hero", at.why),
+    "henchman_joins": lambda at: free_recruits.offer_unit(at.context, "henchman", at.why),
+    "hireling_joins": lambda at: free_recruits.offer_hireling(at.context, at.why),
     "barrel_hireling": _cheap_hireling,
     "goat_hireling": _cheap_hireling,
-    "undead_rises": lambda at: free_recruits.offer_risen(at.desk, at.why),
+    "undead_rises": lambda at: free_recruits.offer_risen(at.context, at.why),
     "may_recruit": _reinforce_lone_model,
-    "holy_water": lambda at: stow(at.desk, "blessed-water"),
-    "model_injured": lambda at: injuries.injure_at_random(at.desk),
-    "hero_injured": lambda at: injuries.injure(at.desk, at.hero),
-    "pit_fight": lambda at: injuries.offer_bout(at.desk, at.hero, at.outcome.xp),
+    "holy_water": lambda at: add_found_item(at.context, "blessed-water"),
+    "model_injured": lambda at: injuries.injure_at_random(at.context),
+    "hero_injured": lambda at: injuries.injure(at.context, at.hero),
+    "pit_fight": lambda at: injuries.offer_pit_fight(at.context, at.hero, at.outcome.xp),
     "patient_dies": _dies,
     "patient_rises": _rises,
-    "patient_stupid": lambda at: injuries.afflict(at.desk, at.hero, "stupidity"),
+    "patient_stupid": lambda at: injuries.afflict(at.context, at.hero, "stupidity"),
     "not_cured": _not_cured,
     "other_cured": _other_cured,
     "cured": _cured,

@@ -6,23 +6,23 @@ from dataclasses import replace
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
-from pbm.games.ludus.city.control import survey
-from pbm.games.ludus.city.modifiers import desk_for, house_terms
+from pbm.games.ludus.city.control import assign_control
+from pbm.games.ludus.city.modifiers import context_for, house_modifiers
 from pbm.games.ludus.state import Band, Play, Proposal, State
 from pbm.games.mordheim.campaign import enrolment, shopping_queue
-from pbm.games.mordheim.roster_io.proposal import Draft
+from pbm.games.mordheim.roster_io.proposal import ParsedRoster
 
 RESTART_SPEC = OrderSpec("RESTART", ["type"], "roster", any_turn=True)
 APPROVAL_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("APPROVE", "REFUSE"))
 
 
-def propose(state: State, player: PlayerId, draft: Draft, restarts: bool = False) -> Proposal:
-    band, terms, budget = state.bands[player], house_terms(draft.roster.type), state.rules.starting_gold
+def propose(state: State, player: PlayerId, parsed: ParsedRoster, restarts: bool = False) -> Proposal:
+    band, modifiers, budget = state.bands[player], house_modifiers(parsed.roster.type), state.rules.starting_gold
     if restarts:
-        found = enrolment.appraise_new(state, player, draft, terms, budget)
+        found = enrolment.check_new_warband(state, player, parsed, modifiers, budget)
     else:
-        found = enrolment.appraise(
-            state, player, draft, terms, budget, on_file=band.adopted, in_play=bool(band.first_turn)
+        found = enrolment.check_submission(
+            state, player, parsed, modifiers, budget, on_file=band.adopted, in_play=bool(band.first_turn)
         )
     return Proposal(**dict(found), restarts=restarts)
 
@@ -31,21 +31,21 @@ def take_roster(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state, band = play.state, play.state.bands[player]
     restart = next((one for one in orders if one.word == "RESTART"), None)
     lines = [one for one in orders if one is not restart]
-    draft = enrolment.draft_from(state.book, restart.values[0] if restart else band.type, lines)
-    proposal = propose(state, player, draft, restarts=bool(restart))
-    stated = draft.gold if draft.gold is not None or band.roster or "gold" in band.missing else band.gold
+    parsed = enrolment.parse_sent_roster(state.rulebook, restart.values[0] if restart else band.type, lines)
+    proposal = propose(state, player, parsed, restarts=bool(restart))
+    stated = parsed.gold if parsed.gold is not None or band.roster or "gold" in band.missing else band.gold
     differs = not proposal.adopted and not restart and stated not in (None, proposal.gold)
     enrolment.submit(
-        play, player, draft, proposal, [note("purse_differs", stated=stated, amount=proposal.gold)] * differs
+        play, player, parsed, proposal, [note("purse_differs", stated=stated, amount=proposal.gold)] * differs
     )
     band.proposal, band.must_be_approved = proposal, not band.first_turn
     if not band.camp:
         play.answer.append(note("camp_is_next", camps=state.camps, example=order("CAMP", state.camps[-1])))
 
 
-def enrol_from_file(state: State, player: PlayerId, draft: Draft) -> Proposal:
+def enrol_from_file(state: State, player: PlayerId, parsed: ParsedRoster) -> Proposal:
     band = state.bands[player]
-    proposal = propose(state, player, replace(draft, gold=None) if band.adopted else draft)
+    proposal = propose(state, player, replace(parsed, gold=None) if band.adopted else parsed)
     _enrol(state, band, proposal)
     return proposal
 
@@ -105,11 +105,11 @@ def take_effect(play: Play, player: PlayerId, turn: int) -> None:
                 play.tell(note("move_withdrawn", turn=turn), player)
     if band.first_turn:
         play.log(player, note("log_roster_approved"))
-        survey(play)
+        assign_control(play)
 
 
 def _enrol(state: State, band: Band, proposal: Proposal) -> None:
-    enrolment.enrol(state.book, band, proposal)
+    enrolment.enrol(state.rulebook, band, proposal)
     band.proposal, band.must_be_approved, band.frozen_rating = None, False, band.rating
 
 
@@ -118,6 +118,6 @@ def decide_gear(play: Play, player: PlayerId, given: Order) -> None:
     if not play.state.bands[player].requests:
         raise Refusal(note("nothing_to_approve", name=player), given.line)
     price = int(given.values[2]) if given.word == "SET" else None
-    what = shopping_queue.decide_on_gear(desk_for(play, player), given, price)
+    what = shopping_queue.decide_on_gear(context_for(play, player), given, price)
     play.log(player, what)
     play.tell(what, player, GM)

@@ -3,9 +3,9 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, Refusal
-from pbm.games.ludus.city.control import survey
+from pbm.games.ludus.city.control import assign_control
 from pbm.games.ludus.city.events import pass_offer_on
-from pbm.games.ludus.city.modifiers import desk_for
+from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.figures import base_found, is_camp
 from pbm.games.ludus.players import approvals, enrolment
 from pbm.games.ludus.state import Band, Play, State
@@ -45,7 +45,7 @@ def correct(play: Play, given: Order) -> None:
         approvals.decide_gear(play, player, given)
         return
     if not given.values[2:]:
-        change = correct_roster(desk_for(play, player), given)
+        change = correct_roster(context_for(play, player), given)
     elif field in (*_COUNTS, "type"):
         change = correct_total(state, given)
     else:
@@ -55,7 +55,7 @@ def correct(play: Play, given: Order) -> None:
     if (field == "rating" or not given.values[2:]) and state.phase != "resolution":
         band.frozen_rating = band.rating
     if state.phase != "setup":
-        survey(play)
+        assign_control(play)
         pass_offer_on(play)
     what = announcement(player, change, given)
     play.log(player, what)

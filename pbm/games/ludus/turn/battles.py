@@ -8,16 +8,16 @@ from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.ludus.city import executions
 from pbm.games.ludus.city.control import draw_lots, highest_rated, leaders, strongest_at
 from pbm.games.ludus.city.events import places_struck
-from pbm.games.ludus.city.modifiers import desk_for
+from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.figures import EVENTS, SECTIONS, TABLES, is_camp
-from pbm.games.ludus.state import Clash, Play, Scenario
+from pbm.games.ludus.state import LudusBattle, Play, Scenario
 from pbm.games.ludus.turn import paper_totals, post_battle
 from pbm.games.mordheim.campaign import battle_report
 from pbm.games.mordheim.campaign.battle import AGREEING, Result
-from pbm.games.mordheim.campaign.battle_result import Umpire, claim_among
+from pbm.games.mordheim.campaign.battle_result import ResultRules, claim_among
 from pbm.games.mordheim.post_battle import sequence
 
-UMPIRE = Umpire[Play](after_fight=paper_totals.open_after_battle, after_no_fight=paper_totals.drop)
+RESULT_RULES = ResultRules[Play](after_fight=paper_totals.open_after_battle, after_no_fight=paper_totals.drop)
 _CASUALTY_WORDS = {spec.word for spec in sequence.CASUALTY_SPECS}
 
 
@@ -31,12 +31,14 @@ def declare_battles(play: Play) -> None:
     for place, players in fights.items():
         scenario = _scenario(play, place, players, place in struck)
         ratings = {player: play.state.bands[player].rating for player in players}
-        clash = Clash(place=place, players=players, scenario=scenario, has_event=place in struck, ratings=ratings)
-        turn.battles.append(clash)
+        battle = LudusBattle(
+            place=place, players=players, scenario=scenario, has_event=place in struck, ratings=ratings
+        )
+        turn.battles.append(battle)
         for player in players:
             play.log(player, note("log_battle", place=place, foes=[other for other in players if other != player]))
             if play.state.bands[player].roster:
-                sequence.muster(desk_for(play, player))
+                sequence.roll_old_wounds(context_for(play, player))
 
 
 def _scenario(play: Play, place: str, players: list[PlayerId], has_event: bool) -> Scenario:
@@ -72,7 +74,7 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if claims and battle.result:
         _check_late_claim(battle.result, claim_among(battle, player, claims), with_casualties=bool(casualties))
     elif claims:
-        UMPIRE.take_claim(play, battle, player, claims)
+        RESULT_RULES.take_claim(play, battle, player, claims)
     battle_report.echo_casualties(play, player)
 
 
@@ -89,4 +91,4 @@ def take_ruling(play: Play, given: Order) -> None:
     if not battle:
         fighting = [option for other in play.state.turn.battles if not other.result for option in other.rulings()[:-2]]
         raise Refusal(note("no_battle_theirs", player=player), given.line, fighting)
-    UMPIRE.take_ruling(play, battle, given)
+    RESULT_RULES.take_ruling(play, battle, given)

@@ -3,7 +3,7 @@
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.setup import Row, Setup
-from pbm.games.ludus.city.control import survey
+from pbm.games.ludus.city.control import assign_control
 from pbm.games.ludus.city.events import offer_hireling
 from pbm.games.ludus.players import enrolment
 from pbm.games.ludus.state import Play, State
@@ -39,12 +39,12 @@ def leave(play: Play, player: PlayerId) -> None:
         if not battle.present:
             turn.battles.remove(battle)
         elif not battle.result and len(battle.present) == 1:
-            battles.UMPIRE.settle_if_unopposed(play, battle, ruled=False)
+            battles.RESULT_RULES.award_walkover(play, battle, ruled=False)
         elif not battle.result and battle.standing_claim and not battle.silent:
-            battles.UMPIRE.settle(play, battle, battle.standing_claim)
+            battles.RESULT_RULES.set_result(play, battle, battle.standing_claim)
     if turn.offer and turn.offer.player == player:
         offer_hireling(play)
-    survey(play)
+    assign_control(play)
 
 
 def withdraw(play: Play, player: PlayerId) -> None:
@@ -64,7 +64,7 @@ def reload(play: Play, setup: Setup) -> None:
     fresh = enrolment.settings_from(setup)
     if lacking := [section for section in _sections_in_use(state) if section not in fresh.board.places]:
         raise Refusal(note("map_lacks_sections", places=lacking))
-    state.check_units_survive(fresh.book, (band.proposal.roster for band in state.bands.values() if band.proposal))
+    state.check_units_survive(fresh.rulebook, (band.proposal.roster for band in state.bands.values() if band.proposal))
     state.rules, state.board, state.mission, state.amendments = (
         fresh.rules,
         fresh.board,
@@ -73,7 +73,7 @@ def reload(play: Play, setup: Setup) -> None:
     )
     if not state.ends_early and state.phase != "finished":
         state.last_turn = fresh.last_turn and max(fresh.last_turn, state.turn.number)
-    survey(play)
+    assign_control(play)
 
 
 def _sections_in_use(state: State) -> list[str]:

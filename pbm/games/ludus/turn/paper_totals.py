@@ -7,7 +7,7 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus.city import camps
 from pbm.games.ludus.city.events import pass_offer_on
-from pbm.games.ludus.state import Dealing, Play, State
+from pbm.games.ludus.state import PendingTrade, Play, State
 from pbm.games.mordheim.campaign import battle_report
 from pbm.games.mordheim.warband.totals import Totals, answer_applied, as_orders, read_totals
 
@@ -20,7 +20,7 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if band.gold + totals.changes.get("gold", 0) < reserve:
         raise Refusal(note("bridge_reserved", amount=reserve), next(o.line for o in orders if o.word == "GOLD"))
     battle = turn.battle_of(player)
-    if battle and not battle.result and player in battle.present and _settles_accounts(orders):
+    if battle and not battle.result and player in battle.present and _are_final_totals(orders):
         battle_report.queue_totals(play, player, totals)
         return
     _enter(play, player, totals)
@@ -29,13 +29,13 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         play.answer.append(note("hirelings_stand" if band.hirelings else "hirelings_none", hirelings=band.hirelings))
     if band.debt:
         play.answer.append(note("debt_stands", amount=band.debt))
-    if _settles_accounts(orders) and player in turn.dealings:
+    if _are_final_totals(orders) and player in turn.dealings:
         close(play, player)
     if band.first_turn and band.gold - reserve < camps.fee_owed(band):
         play.answer.append(note("warn_fee", camp=band.camp))
 
 
-def _settles_accounts(orders: Sequence[Order]) -> bool:
+def _are_final_totals(orders: Sequence[Order]) -> bool:
     """Whether these are the totals that follow a battle or a deal. HIRELINGS alone is a statement of fact."""
     return any(one.word != "HIRELINGS" for one in orders)
 
@@ -47,7 +47,7 @@ def open_after_battle(play: Play, player: PlayerId, optional: bool) -> None:
     if (queued := turn.queued_totals.pop(player, None)) is not None:
         _enter(play, player, queued)
     elif player not in turn.reported_totals:
-        turn.dealings[player] = Dealing(why=note("after_battle"), optional=optional)
+        turn.dealings[player] = PendingTrade(why=note("after_battle"), optional=optional)
 
 
 def drop(play: Play, player: PlayerId) -> None:
@@ -77,12 +77,12 @@ def wait_for(state: State, player: PlayerId) -> Wait:
     return Wait(f"totals/{turn.number}/{player}/{len(turn.trips[player].visits)}", what, (player,), "totals")
 
 
-def hold_the_turn(state: State) -> bool:
+def block_turn_end(state: State) -> bool:
     """Even optional totals are waited for where they decide the score, or whether a bill can be paid."""
-    for player, dealing in state.turn.dealings.items():
+    for player, pending in state.turn.dealings.items():
         band, bridge = state.bands[player], state.turn.trips[player].bridge
         short = band.gold < camps.fee_owed(band) + (bridge.amount if bridge else 0)
-        if not dealing.optional or short or state.is_last_turn:
+        if not pending.optional or short or state.is_last_turn:
             return True
     return False
 

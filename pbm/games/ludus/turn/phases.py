@@ -6,7 +6,7 @@ from contextlib import suppress
 from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal, Wait
-from pbm.games.ludus.city.control import survey
+from pbm.games.ludus.city.control import assign_control
 from pbm.games.ludus.city.events import offer_wait
 from pbm.games.ludus.figures import weather_rolled
 from pbm.games.ludus.players import approvals, enrolment
@@ -47,7 +47,7 @@ def proceed(play: Play) -> None:
     elif state.phase == "resolution":
         post_battle.advance(play)
         unsettled = any(not battle.result for battle in state.turn.battles)
-        if not (unsettled or paper_totals.hold_the_turn(state) or any(post_battle.waits(state)) or offer_wait(state)):
+        if not (unsettled or paper_totals.block_turn_end(state) or any(post_battle.waits(state)) or offer_wait(state)):
             _end_turn(play)
 
 
@@ -59,7 +59,7 @@ def close_wait(play: Play, wait_id: str) -> None:
     state.setup_closed = True
     for battle in state.turn.battles:
         if (wait := battle.wait(state.turn.number)) and wait.id == wait_id:
-            battles.UMPIRE.time_out(play, battle)
+            battles.RESULT_RULES.time_out(play, battle)
     for wait in [wait for wait in post_battle.waits(state) if wait.id == wait_id]:
         post_battle.close_wait(play, wait)
     for player in [player for player in state.turn.dealings if paper_totals.wait_for(state, player).id == wait_id]:
@@ -86,7 +86,7 @@ def resolve(play: Play) -> None:
         if play.state.phase == "resolution":
             play.reports += mails.moves_revealed(state)
     else:
-        battles.UMPIRE.settle_all(play)
+        battles.RESULT_RULES.set_default_results(play)
         _end_turn(play)
 
 
@@ -121,7 +121,7 @@ def _end_turn(play: Play) -> None:
         for player, band in state.bands.items():
             if not band.first_turn and not band.missing and not band.proposal:
                 enrolment.admit(play, player)
-                survey(play)
+                assign_control(play)
         _open_turn(play)
     play.reports += mails.results(closed, state)
 

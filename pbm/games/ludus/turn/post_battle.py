@@ -7,10 +7,10 @@ from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus.city import camps, executions
-from pbm.games.ludus.city.modifiers import desk_for
+from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.city.roster_effects import rest
 from pbm.games.ludus.figures import EVENTS
-from pbm.games.ludus.state import Clash, Dealing, Play, State
+from pbm.games.ludus.state import LudusBattle, PendingTrade, Play, State
 from pbm.games.mordheim.campaign import battle_report, shopping_queue
 from pbm.games.mordheim.market import recruiting
 from pbm.games.mordheim.orders import choices
@@ -23,7 +23,7 @@ from pbm.games.mordheim.warband.roster import Member
 _PLAGUE_KILLS_ON, _PLAGUE_SPARES_ON = 1, 6
 
 
-def battle_ahead(state: State, player: PlayerId) -> Clash | None:
+def battle_ahead(state: State, player: PlayerId) -> LudusBattle | None:
     """The battle whose post-battle sequence this warband has still to go through here."""
     return state.turn.sequence_ahead(player) if state.bands[player].roster else None
 
@@ -65,7 +65,7 @@ def close_wait(play: Play, wait: Wait) -> None:
     if wait.id.startswith("report/"):
         battle_report.file_unreported(play, player)
     else:
-        choices.take_defaults(desk_for(play, player))
+        choices.take_defaults(context_for(play, player))
 
 
 def advance(play: Play) -> None:
@@ -81,11 +81,11 @@ def advance(play: Play) -> None:
         if not band.market or band.is_exploring:
             continue
         if queued := turn.shopping.pop(player, None):
-            stood = shopping_queue.shop(play, desk_for(play, player), queued)
+            stood = shopping_queue.shop(play, context_for(play, player), queued)
             if player in turn.dealings:
                 # The list was written before the dice: shards that it could not know of may yet pay a hireling.
                 insists = any(one.word == "DONE" for one in queued)
-                can_pay = band.market and recruiting.can_pay_upkeep(desk_for(play, player), band.market)
+                can_pay = band.market and recruiting.can_pay_upkeep(context_for(play, player), band.market)
                 turn.dealings[player].done = stood and bool(insists or can_pay or not band.shards)
         if player in turn.dealings and turn.dealings[player].done:
             _leave_market(play, player)
@@ -95,7 +95,7 @@ def advance(play: Play) -> None:
 def lapse(play: Play, player: PlayerId) -> None:
     """The market's deadline has passed."""
     if play.state.bands[player].is_exploring:
-        choices.take_defaults(desk_for(play, player))
+        choices.take_defaults(context_for(play, player))
         advance(play)
     if player in play.state.turn.dealings:
         _leave_market(play, player)
@@ -105,13 +105,13 @@ def _leave_market(play: Play, player: PlayerId) -> None:
     """The turn no longer waits for it. Until the turn closes it may still come back for more."""
     del play.state.turn.dealings[player]
     if market := play.state.bands[player].market:
-        recruiting.pay_upkeep(desk_for(play, player), market)
+        recruiting.pay_upkeep(context_for(play, player), market)
     camps.continue_visits(play, player)
 
 
 def take_all_defaults(play: Play) -> None:
     while undecided := list(having(play.state.bands, "choices")):
-        choices.take_defaults(desk_for(play, undecided[0]))
+        choices.take_defaults(context_for(play, undecided[0]))
     play.state.recount()
 
 
@@ -130,58 +130,58 @@ def finish(play: Play) -> None:
     take_all_defaults(play)
     for player, band in state.playing.items():
         if band.market:
-            recruiting.pay_upkeep(desk_for(play, player), band.market)
+            recruiting.pay_upkeep(context_for(play, player), band.market)
         band.market = None
         if unused := [one for one in turn.shopping.pop(player, []) if one.word != "DONE"]:
             play.log(player, note("log_shopping_lapsed", orders=unused))
 
 
-def _after_battle(play: Play, player: PlayerId, battle: Clash) -> None:
+def _after_battle(play: Play, player: PlayerId, battle: LudusBattle) -> None:
     state, turn = play.state, play.state.turn
     band, report = state.bands[player], turn.casualties[player]
     event = EVENTS[turn.event] if battle.has_event else None
     outcome = battle_report.open_sequence(play, player, battle)
-    desk = desk_for(play, player, "battle", *([event.winner_terms] if event and outcome.won else []))
+    context = context_for(play, player, "battle", *([event.winner_modifiers] if event and outcome.won else []))
     if event and event.lucky_find:
-        _lucky_find(play, desk, report, outcome.foe)
-    sequence.run(desk, report, outcome, after_injuries=lambda: _plague(desk, report))
+        _lucky_find(play, context, report, outcome.foe)
+    sequence.run(context, report, outcome, after_injuries=lambda: _plague(context, report))
     band.tokens = []
-    turn.dealings[player] = Dealing(why=note("after_battle"))
+    turn.dealings[player] = PendingTrade(why=note("after_battle"))
 
 
-def _lucky_find(play: Play, desk: WarbandContext, report: Casualties, foe: PlayerId) -> None:
-    models = [(m, n < report.fallen(m)) for m in desk.roster.members if m.is_fit for n in range(m.count)]
+def _lucky_find(play: Play, context: WarbandContext, report: Casualties, foe: PlayerId) -> None:
+    models = [(m, n < report.fallen(m)) for m in context.roster.members if m.is_fit for n in range(m.count)]
     if not models:
         return
-    member, fell = desk.pick(models)
-    desk.say(note("lucky_find_lost" if fell else "lucky_find_kept", name=member.name))
+    member, fell = context.pick(models)
+    context.say(note("lucky_find_lost" if fell else "lucky_find_kept", name=member.name))
     if not fell:
-        desk.band.shards += 1
-    elif foe and desk.bands[foe].roster:
-        desk.bands[foe].shards += 1
-        play.log(foe, note("lucky_find_taken", player=desk.player))
+        context.band.shards += 1
+    elif foe and context.bands[foe].roster:
+        context.bands[foe].shards += 1
+        play.log(foe, note("lucky_find_taken", player=context.player))
     elif foe:
-        play.log(foe, note("lucky_find_on_paper", player=desk.player))
+        play.log(foe, note("lucky_find_on_paper", player=context.player))
 
 
-def _plague(desk: WarbandContext, report: Casualties) -> None:
-    for member in list(desk.roster.members):
+def _plague(context: WarbandContext, report: Casualties) -> None:
+    for member in list(context.roster.members):
         for _ in range(min(report.touched.get(member.key, 0), member.count)):
-            die = desk.roll("follow-up", member=member)
-            desk.say(note("plague_rolled", name=member.name, roll=die))
+            die = context.roll("follow-up", member=member)
+            context.say(note("plague_rolled", name=member.name, roll=die))
             if die <= _PLAGUE_KILLS_ON:
-                _plague_strikes(desk, member)
+                _plague_strikes(context, member)
             elif die < _PLAGUE_SPARES_ON and member.count > 1:
                 member.sick_next += 1
-                desk.say(note("one_misses_turn", name=member.name))
+                context.say(note("one_misses_turn", name=member.name))
             elif die < _PLAGUE_SPARES_ON:
-                rest(desk, member)
+                rest(context, member)
 
 
-def _plague_strikes(desk: WarbandContext, member: Member) -> None:
-    if injuries.rolls_as_hero(desk, member):
-        for _ in range(desk.amount("D3", "follow-up", member)[0]):
-            injuries.injure(desk, member)
+def _plague_strikes(context: WarbandContext, member: Member) -> None:
+    if injuries.rolls_as_hero(context, member):
+        for _ in range(context.amount("D3", "follow-up", member)[0]):
+            injuries.injure(context, member)
     else:
-        desk.say(note("member_lost", name=member.name))
-        remove(desk, member)
+        context.say(note("member_lost", name=member.name))
+        remove(context, member)

@@ -5,10 +5,10 @@ from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city import camps, routes
 from pbm.games.ludus.city.control import controlled_by, section_rule
 from pbm.games.ludus.city.events import roll_event
-from pbm.games.ludus.city.modifiers import desk_for, terms_for
+from pbm.games.ludus.city.modifiers import context_for, modifiers_for
 from pbm.games.ludus.city.moves import move_fault
 from pbm.games.ludus.figures import SECTIONS
-from pbm.games.ludus.state import Dealing, Move, Play, Toll, Trip
+from pbm.games.ludus.state import Move, PendingTrade, Play, Toll, Trip
 from pbm.games.ludus.turn import post_battle
 from pbm.games.ludus.turn.battles import declare_battles
 from pbm.games.mordheim.post_battle.exploration import explore, location_found, shards_found
@@ -64,7 +64,7 @@ def _trade(play: Play, player: PlayerId) -> None:
         return
     spent = camps.spend_tokens(play.state.bands[player], camps.SEARCH_TOKENS)
     play.log(player, note("log_trade", effects=[note("effect_trade"), *spent]))
-    play.state.turn.dealings[player] = Dealing(why=note("after_trade"))
+    play.state.turn.dealings[player] = PendingTrade(why=note("after_trade"))
 
 
 def _explore(play: Play, player: PlayerId) -> None:
@@ -73,30 +73,30 @@ def _explore(play: Play, player: PlayerId) -> None:
         _explore_on_paper(play, player)
         return
     heroes = [hero for hero in band.roster.heroes if hero.is_fit]
-    explore(desk_for(play, player, "explore"), heroes)
+    explore(context_for(play, player, "explore"), heroes)
     if f"exploration/{player}" in band.rolls:
         camps.spend_tokens(band, camps.EXPLORATION_TOKENS)
 
 
 def _explore_on_paper(play: Play, player: PlayerId) -> None:
     state = play.state
-    band, terms = state.bands[player], terms_for(state, player)
-    count = ((band.heroes or 0) + terms.extra_dice) // 2
+    band, modifiers = state.bands[player], modifiers_for(state, player)
+    count = ((band.heroes or 0) + modifiers.extra_dice) // 2
     if not count:
         play.log(player, note("log_explore_no_dice"))
         return
     faces = play.dice.faces(f"exploration/{player}/1", count)
-    shards = shards_found(state.book.tables, faces) + terms.extra_shards
+    shards = shards_found(state.rulebook.tables, faces) + modifiers.extra_shards
     band.shards += shards
     play.log(player, note("log_explored", faces=faces, shards=shards))
     choices = camps.spend_tokens(band, camps.EXPLORATION_TOKENS)
-    choices += [section_rule(key) for key in controlled_by(state, player) if SECTIONS[key].terms.die_changes]
+    choices += [section_rule(key) for key in controlled_by(state, player) if SECTIONS[key].modifiers.die_changes]
     if location := location_found(faces):
         play.log(player, note("log_location", location=location))
     if choices:
         play.log(player, note("log_explore_choices", effects=choices))
     if location or choices:
-        state.turn.dealings[player] = Dealing(why=note("after_exploring"))
+        state.turn.dealings[player] = PendingTrade(why=note("after_exploring"))
 
 
 # Control is not here: footholds change in the Update.

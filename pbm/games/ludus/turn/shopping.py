@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
-from pbm.games.ludus.city.modifiers import CAMP_MARKET, desk_for, reading_desk
+from pbm.games.ludus.city.modifiers import CAMP_MARKET, context_for, preview_context
 from pbm.games.ludus.state import Move, Play, State
 from pbm.games.ludus.turn import post_battle
 from pbm.games.mordheim.campaign import battle_report, legal_orders, shopping_queue
@@ -31,20 +31,20 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order]) -> None
     ordered = turn.shopped.setdefault(f"{state.phase}/{player}", [])
     other_phases = (phase for phase in ("move", "resolution") if phase != state.phase)
     earlier = [line for phase in other_phases for line in turn.shopped.get(f"{phase}/{player}", ())]
-    queued = shopping_queue.note_down(lines, turn.shopping.get(player, []), ordered, play.confirmed, earlier)
+    queued = shopping_queue.record_lines(lines, turn.shopping.get(player, []), ordered, play.confirmed, earlier)
     shopping_queue.check_length(queued, orders)
     is_done = len(lines) < len(orders)
     if _market_is_ahead(state, player):
-        shopping.proofread(desk_for(play, player), [*queued, *lines])
+        shopping.check_names(context_for(play, player), [*queued, *lines])
         turn.shopping[player] = [*queued, *orders]
         listed = [one for one in turn.shopping[player] if one.word != "DONE"]
         play.answer.append(note("shopping_queued" if listed else "no_shopping_queued", orders=listed))
         if is_done:
-            choices.take_defaults(desk_for(play, player, answering=True), only_shown=True)
+            choices.take_defaults(context_for(play, player, answering=True), only_shown=True)
         return
-    desk = desk_for(play, player, answering=True)
-    shopping.rehearse(desk, lines)
-    stood = shopping_queue.shop(play, desk, lines)
+    context = context_for(play, player, answering=True)
+    shopping.dry_run(context, lines)
+    stood = shopping_queue.shop(play, context, lines)
     if lines:
         play.answer.append(note("purse_holds", gold=band.gold))
     if is_done and stood:
@@ -52,12 +52,12 @@ def take_shopping(play: Play, player: PlayerId, orders: Sequence[Order]) -> None
 
 
 def _finish(play: Play, player: PlayerId, quietly: bool = False) -> None:
-    band, dealing = play.state.bands[player], play.state.turn.dealings.get(player)
-    if not (quietly or band.choices or (dealing and band.roster)):
-        raise Refusal(note("totals_wanted" if dealing else "nothing_to_finish"))
-    choices.take_defaults(desk_for(play, player, answering=True), only_shown=True)
-    if dealing and band.roster:
-        dealing.done = True
+    band, pending = play.state.bands[player], play.state.turn.dealings.get(player)
+    if not (quietly or band.choices or (pending and band.roster)):
+        raise Refusal(note("totals_wanted" if pending else "nothing_to_finish"))
+    choices.take_defaults(context_for(play, player, answering=True), only_shown=True)
+    if pending and band.roster:
+        pending.done = True
         play.answer.append(note("market_left"))
 
 
@@ -85,10 +85,12 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
 
 
 def take_choices(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    shopping_queue.take_choices(desk_for(play, player, answering=True), orders)
+    shopping_queue.take_choices(context_for(play, player, answering=True), orders)
 
 
 def options(state: State, player: PlayerId) -> list[Option]:
     can_shop = bool(state.bands[player].market) and not _market_is_ahead(state, player)
-    found = legal_orders.options(reading_desk(state, player), bool(post_battle.battle_ahead(state, player)), can_shop)
+    found = legal_orders.options(
+        preview_context(state, player), bool(post_battle.battle_ahead(state, player)), can_shop
+    )
     return [*found, (order("DONE"),)] if can_shop and player in state.turn.dealings else found

@@ -3,8 +3,8 @@
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city import camps, executions
-from pbm.games.ludus.city.control import controlled_by, survey
-from pbm.games.ludus.city.events import settle_offer
+from pbm.games.ludus.city.control import assign_control, controlled_by
+from pbm.games.ludus.city.events import resolve_offer
 from pbm.games.ludus.state import Play, Toll
 
 
@@ -21,7 +21,7 @@ def close_turn(play: Play) -> None:
         band.grounded, band.perk = "", ""
         camps.collect_fee(play, player)
         camps.roll_base_effect(play, player)
-    settle_offer(play)
+    resolve_offer(play)
     for player, band in state.playing.items():
         _change_footholds(play, player)
         executions.grant_footholds(play, player)
@@ -35,7 +35,7 @@ def freeze_ratings_and_control(play: Play) -> None:
     for band in play.state.bands.values():
         band.frozen_rating = band.rating
     play.state.lots = {}
-    survey(play)
+    assign_control(play)
 
 
 def _refund_annulled(play: Play) -> None:

@@ -4,13 +4,13 @@ from functools import cached_property
 
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, View, Viewer
 from pbm.games.ludus.city.control import winners
-from pbm.games.ludus.state import Clash, State
+from pbm.games.ludus.state import LudusBattle, State
 from pbm.games.ludus.views import map_views, state_views
 from pbm.games.mordheim.campaign.chronicle import STANDINGS_SO_FAR, chronicle
 from pbm.games.mordheim.roster_io.roster_views import sheet_rows
 
 
-class Papers:
+class DocumentBuilder:
     """Each common view is made once, so the state must not change while this is in use."""
 
     def __init__(self, state: State) -> None:
@@ -51,7 +51,7 @@ class Papers:
         state, common = self.state, self.common_map.view
         if viewer is None or state.phase != "move" or viewer not in state.playing:
             return self.common_map
-        view = common | {"city": common["city"] | map_views.prospects(state, viewer)}
+        view = common | {"city": common["city"] | map_views.reachable_sections(state, viewer)}
         return Document(f"map-{viewer}", "pdf/map.html", view, self._turn, inline=True)
 
     def roster(self, player: PlayerId) -> Document:
@@ -59,19 +59,19 @@ class Papers:
         return Document(f"roster-{player}", "pdf/roster.html", view, self._turn)
 
     def spreadsheet(self, player: PlayerId) -> Document:
-        view = {"rows": sheet_rows(self.state.book, self.state.bands[player])}
+        view = {"rows": sheet_rows(self.state.rulebook, self.state.bands[player])}
         return Document(f"roster-{player}", SPREADSHEET, view, self._turn)
 
-    def battle_sheet(self, clash: Clash) -> Document:
+    def battle_sheet(self, battle: LudusBattle) -> Document:
         view = {
             "turn": self._turn,
-            "battle": next(battle for battle in self.summary["battles"] if battle["place"] == clash.place),
+            "battle": next(shown for shown in self.summary["battles"] if shown["place"] == battle.place),
             "weather": self.summary["weather"],
-            "rosters": {player: state_views.roster(self.state, player) for player in clash.players},
+            "rosters": {player: state_views.roster(self.state, player) for player in battle.players},
             "offer": self.summary["offer"],
-            "event": self.summary["event"] if clash.has_event else None,
+            "event": self.summary["event"] if battle.has_event else None,
         }
-        return Document(f"battle-{clash.place}", "pdf/battle.html", view, self._turn, shared=True)
+        return Document(f"battle-{battle.place}", "pdf/battle.html", view, self._turn, shared=True)
 
     def gm_report(self, closed: bool) -> Document:
         view = {

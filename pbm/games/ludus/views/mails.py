@@ -7,8 +7,8 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, PlayerId, Report
 from pbm.games.ludus.state import Play, State
 from pbm.games.ludus.views import state_views
-from pbm.games.ludus.views.documents import Papers
-from pbm.games.mordheim.campaign.chronicle import keepsakes
+from pbm.games.ludus.views.documents import DocumentBuilder
+from pbm.games.mordheim.campaign.chronicle import chronicle_mails
 from pbm.games.mordheim.orders.choices import describe
 
 
@@ -19,7 +19,7 @@ def invitation(state: State) -> list[Report]:
 
 def welcome(state: State, player: PlayerId) -> Report:
     subject = note("subject_setup" if state.phase == "setup" else "subject_welcome")
-    blank = [Papers(state).spreadsheet(player)] if "rating" in state.bands[player].missing else []
+    blank = [DocumentBuilder(state).spreadsheet(player)] if "rating" in state.bands[player].missing else []
     return Report(player, subject, "mail/setup.txt", state_views.position(state, player), blank)
 
 
@@ -48,41 +48,43 @@ def follow_up(play: Play, logged: Mapping[PlayerId, list[Note]]) -> None:
 
 
 def first_notice(state: State) -> list[Report]:
-    papers = Papers(state)
+    builder = DocumentBuilder(state)
     return [
-        *(_notice(papers, player) for player in state.playing),
-        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [papers.common_map]),
+        *(_notice(builder, player) for player in state.playing),
+        Report(GM, note("subject_opened"), "mail/gm_opening.txt", {}, [builder.common_map]),
     ]
 
 
-def _notice(papers: Papers, player: PlayerId) -> Report:
-    subject = note("subject_move", turn=papers.state.turn.number)
-    documents = [papers.map_for(player), papers.roster(player)]
-    return Report(player, subject, "mail/notice.txt", state_views.position(papers.state, player), documents)
+def _notice(builder: DocumentBuilder, player: PlayerId) -> Report:
+    subject = note("subject_move", turn=builder.state.turn.number)
+    documents = [builder.map_for(player), builder.roster(player)]
+    return Report(player, subject, "mail/notice.txt", state_views.position(builder.state, player), documents)
 
 
 def moves_revealed(state: State) -> list[Report]:
-    turn, papers = state.turn, Papers(state)
-    chart, sheets = papers.common_map, {clash.place: papers.battle_sheet(clash) for clash in turn.battles}
+    turn, builder = state.turn, DocumentBuilder(state)
+    chart, sheets = builder.common_map, {battle.place: builder.battle_sheet(battle) for battle in turn.battles}
     reports = []
     for player in state.playing:
-        clash = turn.battle_of(player)
-        subject = note("subject_battle" if clash else "subject_revealed", turn=turn.number, place=clash and clash.place)
-        view = {**papers.summary, "band": papers.accounts[player], "own_battle": clash and clash.place}
+        battle = turn.battle_of(player)
+        subject = note(
+            "subject_battle" if battle else "subject_revealed", turn=turn.number, place=battle and battle.place
+        )
+        view = {**builder.summary, "band": builder.accounts[player], "own_battle": battle and battle.place}
         view["business"] = state_views.business(state, player)
         reports.append(
-            Report(player, subject, "mail/revealed.txt", view, [sheets[clash.place], chart] if clash else [chart])
+            Report(player, subject, "mail/revealed.txt", view, [sheets[battle.place], chart] if battle else [chart])
         )
-    documents = [papers.gm_report(closed=False), chart, *sheets.values()]
-    view = {**papers.summary, "closed": False, "concerns": state_views.concerns(state)}
+    documents = [builder.gm_report(closed=False), chart, *sheets.values()]
+    view = {**builder.summary, "closed": False, "concerns": state_views.concerns(state)}
     return [*reports, Report(GM, note("subject_revealed", turn=turn.number), "mail/gm_turn.txt", view, documents)]
 
 
 def results(closed: State, following: State) -> list[Report]:
     """One mail tells a turn's results and opens the next, so that any reply to it is a reply to the open turn."""
     number, finished, played = closed.turn.number, closed.phase == "finished", closed.playing
-    papers, next_papers = Papers(closed), Papers(following)
-    summary = {**papers.summary, "standings": papers.standings}
+    builder, next_builder = DocumentBuilder(closed), DocumentBuilder(following)
+    summary = {**builder.summary, "standings": builder.standings}
     subject = note("subject_final") if finished else note("subject_results", turn=number, following=number + 1)
     reports = [
         Report(
@@ -91,16 +93,16 @@ def results(closed: State, following: State) -> list[Report]:
             "mail/results.txt",
             {
                 **summary,
-                "band": papers.accounts[player],
+                "band": builder.accounts[player],
                 "missed_totals": player in closed.turn.missed_totals and not finished,
                 "next": None if finished else state_views.position(following, player),
             },
-            [papers.common_map if finished else next_papers.map_for(player), papers.roster(player)],
+            [builder.common_map if finished else next_builder.map_for(player), builder.roster(player)],
         )
         for player in played
     ]
-    reports += [_notice(next_papers, player) for player in following.playing if player not in played]
+    reports += [_notice(next_builder, player) for player in following.playing if player not in played]
     view = {**summary, "closed": True, "concerns": state_views.concerns(closed)}
     subject = note("subject_final") if finished else note("subject_report", turn=number)
-    reports.append(Report(GM, subject, "mail/gm_turn.txt", view, [papers.gm_report(closed=True), papers.common_map]))
-    return reports + (keepsakes(papers.chronicle(), played) if finished else [])
+    reports.append(Report(GM, subject, "mail/gm_turn.txt", view, [builder.gm_report(closed=True), builder.common_map]))
+    return reports + (chronicle_mails(builder.chronicle(), played) if finished else [])

@@ -37,5 +37,5 @@ def city(state: State) -> View:
     }
 
 
-def prospects(state: State, player: PlayerId) -> View:
+def reachable_sections(state: State, player: PlayerId) -> View:
     return {"reader": player, "home": state.bands[player].camp, "reach": list(routes.cheapest_paths(state, player))}

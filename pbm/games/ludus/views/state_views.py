@@ -7,13 +7,13 @@ from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
 from pbm.games.ludus.city import camps, routes
 from pbm.games.ludus.city.control import bonuses, controlled_by, points, section_rule, winners
-from pbm.games.ludus.city.executions import scaffolds
-from pbm.games.ludus.city.modifiers import house_terms, reading_desk
+from pbm.games.ludus.city.executions import execution_sites
+from pbm.games.ludus.city.modifiers import house_modifiers, preview_context
 from pbm.games.ludus.city.move_receipt import describe_move
 from pbm.games.ludus.city.moves import options_at
 from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
 from pbm.games.ludus.players.enrolment import outstanding
-from pbm.games.ludus.state import Clash, State, Text, Trip
+from pbm.games.ludus.state import LudusBattle, State, Text, Trip
 from pbm.games.mordheim.market.trading import describe_market
 from pbm.games.mordheim.orders.choices import open_questions
 from pbm.games.mordheim.roster_io.roster_views import roster_view
@@ -68,19 +68,19 @@ def roster(state: State, player: PlayerId) -> View | None:
     band = state.bands[player]
     if not band.roster:
         return None
-    faults = [excess.what for excess in breaches(state.book, band.roster, house_terms(band.type))]
-    return {**roster_view(state.book, band.roster), "faults": faults}
+    faults = [breach.what for breach in breaches(state.rulebook, band.roster, house_modifiers(band.type))]
+    return {**roster_view(state.rulebook, band.roster), "faults": faults}
 
 
 def business(state: State, player: PlayerId) -> View:
-    """What a warband may settle now: its choices, its market, and shopping that waits for one."""
-    band, dealing = state.bands[player], state.turn.dealings.get(player)
+    """What a warband may decide now: its choices, its market, and shopping that waits for one."""
+    band, pending = state.bands[player], state.turn.dealings.get(player)
     holds_captive = any(choice.kind == "captive" for choice in band.choices)
-    places = scaffolds(state, player) if holds_captive else []
+    places = execution_sites(state, player) if holds_captive else []
     hero = band.roster.leader if band.roster else None
     return {
         "questions": open_questions(band) + ([note("may_execute", places=places)] if places else []),
-        "market": describe_market(reading_desk(state, player), band.market) if band.market and dealing else [],
+        "market": describe_market(preview_context(state, player), band.market) if band.market and pending else [],
         "queued": [one for one in state.turn.shopping.get(player, []) if one.word != "DONE"],
         "hero": hero.name if hero else "Hans",
     }
@@ -147,8 +147,8 @@ def event(state: State) -> View | None:
     return {"id": key, "rule": note(f"event_{key}"), "profile": EVENTS[key].profile.split(), "reporting": reporting}
 
 
-def _battle(state: State, clash: Clash, bands: Mapping[PlayerId, View]) -> View:
-    scenario = clash.scenario
+def _battle(state: State, battle: LudusBattle, bands: Mapping[PlayerId, View]) -> View:
+    scenario = battle.scenario
     choices = note("scenario_list", choices=scenario.choices) if scenario.choices else note("scenario_multiplayer")
     said = [note(f"scenario_by_{scenario.why}", player=scenario.chooser, choices=choices, forced=scenario.choices)]
     if scenario.claimant:
@@ -156,14 +156,14 @@ def _battle(state: State, clash: Clash, bands: Mapping[PlayerId, View]) -> View:
     if scenario.choices == (_ENDS_AT_HALF_LOSSES,):
         said.append(note("scenario_ends_at_half"))
     return {
-        "place": clash.place,
-        "players": clash.players,
+        "place": battle.place,
+        "players": battle.players,
         "scenario": said,
-        "has_event": clash.has_event,
-        "result": clash.result.as_note() if clash.result else None,
+        "has_event": battle.has_event,
+        "result": battle.result.as_note() if battle.result else None,
         "sides": [
-            {**bands[player], "footholds_here": state.bands[player].footholds_at(clash.place)}
-            for player in clash.players
+            {**bands[player], "footholds_here": state.bands[player].footholds_at(battle.place)}
+            for player in battle.players
         ],
     }
 
@@ -180,7 +180,7 @@ def turn_summary(state: State, bands: Mapping[PlayerId, View]) -> View:
             {"player": player, "silent": trip.silent, "story": _story(trip, fought=bool(turn.battle_of(player)))}
             for player, trip in turn.trips.items()
         ],
-        "battles": [_battle(state, clash, bands) for clash in turn.battles],
+        "battles": [_battle(state, battle, bands) for battle in turn.battles],
         "winners": winners(state),
     }
 
@@ -225,9 +225,9 @@ def status(state: State) -> View:
             for player, band in state.bands.items()
         },
         "battles": [
-            {"place": clash.place, "players": clash.players, "chooser": clash.scenario.chooser}
-            for clash in state.turn.battles
-            if not clash.result
+            {"place": battle.place, "players": battle.players, "chooser": battle.scenario.chooser}
+            for battle in state.turn.battles
+            if not battle.result
         ],
         "winners": winners(state),
     }

@@ -1,4 +1,4 @@
-"""A battle fought on a table, and the claims by which its result is settled."""
+"""A battle fought on a table, and the claims by which its result is decided."""
 
 from typing import Literal
 

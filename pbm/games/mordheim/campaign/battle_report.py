@@ -9,7 +9,7 @@ from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.mordheim.campaign.battle import Battle
 from pbm.games.mordheim.campaign.state import CampaignPlay
 from pbm.games.mordheim.post_battle import sequence
-from pbm.games.mordheim.post_battle.sequence import Casualties, Outcome
+from pbm.games.mordheim.post_battle.sequence import BattleOutcome, Casualties
 from pbm.games.mordheim.warband.totals import Totals, answer_queued, apply_totals, totals_of
 
 Play = CampaignPlay[Any]
@@ -26,7 +26,7 @@ def take_casualties(play: Play, player: PlayerId, orders: Sequence[Order]) -> No
         raise Refusal(note("roster_is_on_paper"), orders[0].line)
     if not record.sequence_ahead(player):
         raise Refusal(note("already_rolled" if player in record.sequenced else "no_battle_yours"), orders[0].line)
-    sequence.amend(play.state.book, roster, report_of(play, player), orders)
+    sequence.amend(play.state.rulebook, roster, report_of(play, player), orders)
 
 
 def take_total_as_report(play: Play, player: PlayerId, given: Order) -> None:
@@ -46,7 +46,7 @@ def echo_casualties(play: Play, player: PlayerId) -> None:
     record, roster = play.state.record, play.state.players[player].roster
     if roster and record.sequence_ahead(player):
         report = record.casualties.get(player, Casualties())
-        said = sequence.describe(play.state.book, roster, report)
+        said = sequence.describe(play.state.rulebook, roster, report)
         play.answer += said if report.filed else [*said, note("casualties_missing")]
 
 
@@ -56,13 +56,13 @@ def file_unreported(play: Play, player: PlayerId) -> None:
     play.log(player, note("log_no_casualties"))
 
 
-def open_sequence(play: Play, player: PlayerId, battle: Battle) -> Outcome:
+def open_sequence(play: Play, player: PlayerId, battle: Battle) -> BattleOutcome:
     """Logs the report for both sides. Captives go to the winner, or else the strongest, but never to neutrals."""
     state = play.state
     winner = battle.result.winner if battle.result else None
     foes = {side: battle.ratings.get(side, 0) for side in battle.present if side != player}
     captors = [side for side in foes if side in state.players]
-    said = sequence.describe(state.book, state.players[player].roster, report_of(play, player))
+    said = sequence.describe(state.rulebook, state.players[player].roster, report_of(play, player))
     play.log(player, note("log_reported", report=said))
     play.owed_summary.add(player)
     for_the_foe = note("foe_reported", player=player, report=said)
@@ -71,7 +71,7 @@ def open_sequence(play: Play, player: PlayerId, battle: Battle) -> Outcome:
         play.log(other, for_the_foe)
     state.record.sequenced.append(player)
     captor = max(captors, key=lambda side: (side == winner, foes[side]), default="")
-    return Outcome(winner == player, captor, battle.ratings[player], max(foes.values(), default=0))
+    return BattleOutcome(winner == player, captor, battle.ratings[player], max(foes.values(), default=0))
 
 
 def queue_totals(play: Play, player: PlayerId, totals: Totals) -> None:

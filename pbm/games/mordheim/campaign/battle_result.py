@@ -1,4 +1,4 @@
-"""How a battle gets its result: from those who played it, from the clock, or from the GM."""
+"""How a battle gets its result: from those who played it, from a deadline, or from the GM."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ def claim_among(battle: Battle, side: str, orders: Sequence[Order]) -> Order:
 
 
 @dataclass(frozen=True)
-class Umpire(Generic[Play]):
+class ResultRules(Generic[Play]):
     """A game says what follows for each player: `after_fight`, told whether the GM ruled, or `after_no_fight`."""
 
     after_fight: Callable[[Play, PlayerId, bool], None]
@@ -33,7 +33,7 @@ class Umpire(Generic[Play]):
         """On a battle with no result yet. Returns whether it is a new report, which the others have to answer."""
         claims_opened = battle.claims_opened
         claim = battle.claim(side, claim_among(battle, side, orders), play.confirmed)
-        others = list(filter(None, play.state.voices([other for other in battle.present if other != side])))
+        others = list(filter(None, play.state.speakers_for([other for other in battle.present if other != side])))
         if not (standing := battle.standing_claim):
             said = [
                 note("claim_made", player=name, result=result.as_note())
@@ -41,13 +41,15 @@ class Umpire(Generic[Play]):
                 else note("claim_denied", player=name)
                 for name, result in battle.claims.items()
             ]
-            play.tell(note("battle_disputed", place=battle.place, claims=said), *play.state.voices(battle.present), GM)
+            play.tell(
+                note("battle_disputed", place=battle.place, claims=said), *play.state.speakers_for(battle.present), GM
+            )
             remark = " ".join(value for one in orders if one.word == "DISPUTE" for value in one.values)
             if remark and not claim:
                 play.tell(note("dispute_remark", player=side, remark=remark), *others, GM)
             return False
         if not battle.silent:
-            self.settle(play, battle, standing)
+            self.set_result(play, battle, standing)
             return False
         play.answer.append(note("report_noted", result=standing.as_note(), others=battle.silent))
         if is_new := battle.claims_opened != claims_opened:
@@ -64,37 +66,37 @@ class Umpire(Generic[Play]):
         if given.word != "FORFEIT":
             battle.absent = [name for name in battle.absent if name != side]
             ruling = {"kind": RESULT_KINDS[given.word], "winner": side if given.word == "WINNER" else None}
-            self.settle(play, battle, Result.model_validate(ruling), ruled=True)
+            self.set_result(play, battle, Result.model_validate(ruling), ruled=True)
             return
         battle.absent = list(dict.fromkeys([*battle.absent, side]))
         battle.claims, battle.result = {}, None
         self.after_no_fight(play, side)
-        play.tell(note("battle_forfeited", player=side, place=battle.place), *state.voices(battle.players), GM)
-        self.settle_if_unopposed(play, battle)
+        play.tell(note("battle_forfeited", player=side, place=battle.place), *state.speakers_for(battle.players), GM)
+        self.award_walkover(play, battle)
 
-    def settle_if_unopposed(self, play: Play, battle: Battle, ruled: bool = True) -> None:
+    def award_walkover(self, play: Play, battle: Battle, ruled: bool = True) -> None:
         if len(battle.present) == 1:
-            self.settle(play, battle, Result(kind="walkover", winner=battle.present[0]), ruled)
+            self.set_result(play, battle, Result(kind="walkover", winner=battle.present[0]), ruled)
 
     def time_out(self, play: Play, battle: Battle) -> None:
         """An undisputed report stands; a battle that nobody reported goes to the GM."""
         if claim := battle.standing_claim:
-            self.settle(play, battle, claim)
+            self.set_result(play, battle, claim)
             return
         battle.overdue = True
         what = note("battle_overdue", place=battle.place, players=battle.present)
-        play.tell(what, *play.state.voices(battle.present), GM)
+        play.tell(what, *play.state.speakers_for(battle.present), GM)
 
-    def settle_all(self, play: Play) -> None:
+    def set_default_results(self, play: Play) -> None:
         """For a phase that the GM closes: an undisputed report stands, and any other battle is annulled."""
         for battle in play.state.record.battles:
             if not battle.result:
-                self.settle(play, battle, battle.standing_claim or Result(kind="annulled"), ruled=True)
+                self.set_result(play, battle, battle.standing_claim or Result(kind="annulled"), ruled=True)
 
-    def settle(self, play: Play, battle: Battle, result: Result, ruled: bool = False) -> None:
+    def set_result(self, play: Play, battle: Battle, result: Result, ruled: bool = False) -> None:
         battle.result = result
         what = note("battle_ruled" if ruled else "battle_settled", place=battle.place, result=result.as_note())
-        play.tell(what, *play.state.voices(battle.players), *[GM] * ruled)
+        play.tell(what, *play.state.speakers_for(battle.players), *[GM] * ruled)
         for player in (side for side in battle.present if side in play.state.players):
             if result.was_fought:
                 self.after_fight(play, player, ruled)

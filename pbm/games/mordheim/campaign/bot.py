@@ -6,9 +6,9 @@ from random import Random
 
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
-from pbm.games.mordheim.campaign.legal_orders import HERO_NAMES, nobody_out, wares
+from pbm.games.mordheim.campaign.legal_orders import HERO_NAMES, nobody_out, sample_purchases
 from pbm.games.mordheim.orders import shopping
-from pbm.games.mordheim.roster_io.proposal import faults_of, read_draft
+from pbm.games.mordheim.roster_io.proposal import faults_of, parse_roster
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import SKILLS as KNOWN_SKILLS
 from pbm.games.mordheim.tables.names import WORDS, joined, plain, worded_order
@@ -24,10 +24,10 @@ SKILLS = tuple(KNOWN_SKILLS[key].label for key in _FAVOURITES)
 
 
 def sample_roster(
-    book: Rulebook, warband_type: str, terms: Modifiers, budget: int, chance: Random, groups: Sequence[str]
+    rulebook: Rulebook, warband_type: str, modifiers: Modifiers, budget: int, chance: Random, groups: Sequence[str]
 ) -> str:
     """A legal roster: it grows by one line at a time, as long as the line adds no fault."""
-    units = [unit for unit in book.units[warband_type].values() if "unhired" not in unit.traits]
+    units = [unit for unit in rulebook.units[warband_type].values() if "unhired" not in unit.traits]
     names = iter(chance.sample(HERO_NAMES, len(HERO_NAMES)))
     heroes = [unit for unit in units if unit.role != "henchman" for _ in range(unit.most or 1)][:5]
     henchmen = [unit for unit in units if unit.role == "henchman" and unit.cost <= 50]
@@ -39,7 +39,7 @@ def sample_roster(
     lines: list[Order] = []
     for word, heading, unit, kits in wishes:
         line = Order(word=word, values=(heading if "unarmed" in unit.traits else f"{heading}: {chance.choice(kits)}",))
-        faults = faults_of(book, read_draft(book, warband_type, [*lines, line]).roster, terms, budget)
+        faults = faults_of(rulebook, parse_roster(rulebook, warband_type, [*lines, line]).roster, modifiers, budget)
         if all(fault.lacks == "minimum" for fault in faults):
             lines.append(line)
     return "".join(f"{line}\n" for line in sorted(lines, key=lambda line: line.word != "HERO"))
@@ -60,13 +60,13 @@ def sample_report(roster: Roster, chance: Random) -> list[Order]:
     return report
 
 
-def sample_shopping(desk: WarbandContext, keep: int, chance: Random) -> list[Order]:
+def sample_shopping(context: WarbandContext, keep: int, chance: Random) -> list[Order]:
     """Sells its shards, then spends on what it likes, short of the gold that it must `keep`."""
-    sale, *others = wares(desk)
+    sale, *others = sample_purchases(context)
     basket: list[Order] = []
-    desk.reserve += keep
+    context.reserve += keep
     for line in [sale, *chance.sample(others, min(4, len(others)))]:
         with suppress(Refusal):
-            desk = shopping.rehearse(desk, [line])
+            context = shopping.dry_run(context, [line])
             basket.append(line)
     return basket

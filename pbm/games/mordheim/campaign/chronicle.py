@@ -1,4 +1,4 @@
-"""The book of a finished campaign. Its pages come from each turn's report and map, which the worker has kept."""
+"""The chronicle of a finished campaign. Its pages come from each turn's report and map, which the worker has kept."""
 
 from collections.abc import Iterable
 
@@ -15,6 +15,6 @@ def chronicle(turn: int, standings: list[View], winners: list[PlayerId], *from_m
     return Document("chronicle", "pdf/chronicle.html", view, turn, shared=True, recalls=recalls)
 
 
-def keepsakes(book: Document, players: Iterable[PlayerId]) -> list[Report]:
+def chronicle_mails(document: Document, players: Iterable[PlayerId]) -> list[Report]:
     """It has a mail of its own, so that neither its size nor a fault in it touches the final results."""
-    return [Report(reader, note("subject_chronicle"), "mail/keepsake.txt", {}, [book]) for reader in (*players, GM)]
+    return [Report(reader, note("subject_chronicle"), "mail/keepsake.txt", {}, [document]) for reader in (*players, GM)]

@@ -11,12 +11,12 @@ from pbm.games.mordheim.warband.totals import count_of, new_value
 _WORKED_OUT = ("rating", "heroes", "type")
 
 
-def correct_roster(desk: WarbandContext, given: Order) -> Note:
+def correct_roster(context: WarbandContext, given: Order) -> Note:
     """Returns the change."""
-    if not desk.band.roster:
+    if not context.band.roster:
         raise Refusal(note("usage_set"), given.line, kind="unreadable")
-    change = amend_roster(desk, given.values[1])
-    desk.band.recount(desk.book)
+    change = amend_roster(context, given.values[1])
+    context.band.recount(context.rulebook)
     return change
 
 

@@ -12,7 +12,7 @@ from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.engine.setup import Column, Row
 from pbm.games.mordheim.campaign.state import Campaign, CampaignPlay
 from pbm.games.mordheim.roster_io import proposal
-from pbm.games.mordheim.roster_io.proposal import Draft
+from pbm.games.mordheim.roster_io.proposal import ParsedRoster
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.roster import Roster
@@ -34,7 +34,7 @@ class Submission(BaseModel):
     shards: int | None = None
 
 
-class Appraisal(Submission):
+class CheckedRoster(Submission):
     """An `adopted` warband has a past, and is taken as it is. A new one is priced against the starting gold."""
 
     adopted: bool = False
@@ -65,47 +65,58 @@ def set_type(band: Warband, given: Order, in_play: bool) -> None:
     band.supplied("type")
 
 
-def draft_from(book: Rulebook, warband_type: str, lines: Sequence[Order]) -> Draft:
+def parse_sent_roster(rulebook: Rulebook, warband_type: str, lines: Sequence[Order]) -> ParsedRoster:
     """With no type given, the units must tell it."""
     if all(one.word == "STASH" for one in lines):
         raise Refusal(note("roster_has_nobody"))
-    types = [warband_type] if warband_type else proposal.types_that_fit(book, lines)
+    types = [warband_type] if warband_type else proposal.types_that_fit(rulebook, lines)
     if len(types) != 1:
         raise Refusal(note("roster_needs_type"))
-    return proposal.read_draft(book, types[0], lines)
+    return proposal.parse_roster(rulebook, types[0], lines)
 
 
-def _faults(state: Campaign, player: PlayerId, draft: Draft, terms: Modifiers, budget: int | None) -> list[Note]:
-    found = proposal.faults_of(state.book, draft.roster, terms, budget)
+def _faults(
+    state: Campaign, player: PlayerId, parsed: ParsedRoster, modifiers: Modifiers, budget: int | None
+) -> list[Note]:
+    found = proposal.faults_of(state.rulebook, parsed.roster, modifiers, budget)
     # A line that could not be read may hold just what the roster seems to lack.
-    certain = [fault.what for fault in found if not (draft.unread and fault.lacks)]
-    return certain + personae_taken(state, player, draft.roster)
+    certain = [fault.what for fault in found if not (parsed.unread and fault.lacks)]
+    return certain + personae_taken(state, player, parsed.roster)
 
 
-def appraise_new(state: Campaign, player: PlayerId, draft: Draft, terms: Modifiers, budget: int) -> Appraisal:
-    roster, faults = draft.roster, _faults(state, player, draft, terms, budget)
-    return Appraisal(
-        roster=roster, faults=faults, gold=max(0, budget - proposal.total_cost(state.book, roster)), shards=0
+def check_new_warband(
+    state: Campaign, player: PlayerId, parsed: ParsedRoster, modifiers: Modifiers, budget: int
+) -> CheckedRoster:
+    roster, faults = parsed.roster, _faults(state, player, parsed, modifiers, budget)
+    return CheckedRoster(
+        roster=roster, faults=faults, gold=max(0, budget - proposal.total_cost(state.rulebook, roster)), shards=0
     )
 
 
-def appraise(
-    state: Campaign, player: PlayerId, draft: Draft, terms: Modifiers, budget: int, *, on_file: bool, in_play: bool
-) -> Appraisal:
+def check_submission(
+    state: Campaign,
+    player: PlayerId,
+    parsed: ParsedRoster,
+    modifiers: Modifiers,
+    budget: int,
+    *,
+    on_file: bool,
+    in_play: bool,
+) -> CheckedRoster:
     """A warband has a past if its gold was `on_file` or on record in play, or if it has both veterans and a purse."""
-    book, roster = state.book, draft.roster
+    rulebook, roster = state.rulebook, parsed.roster
     has_purse = "gold" not in state.players[player].missing
     under_way = in_play and has_purse
-    veterans = any(proposal.is_veteran(book, roster, member) for member in roster.members)
-    if not (on_file or under_way or (veterans and (has_purse or draft.gold is not None))):
-        return appraise_new(state, player, draft, terms, budget)
-    faults = _faults(state, player, draft, terms, None)
-    purse = {} if under_way else {"gold": draft.gold, "shards": draft.shards}
-    return Appraisal(roster=roster, faults=faults, adopted=True, **purse)
+    veterans = any(proposal.is_veteran(rulebook, roster, member) for member in roster.members)
+    if not (on_file or under_way or (veterans and (has_purse or parsed.gold is not None))):
+        return check_new_warband(state, player, parsed, modifiers, budget)
+    faults = _faults(state, player, parsed, modifiers, None)
+    purse = {} if under_way else {"gold": parsed.gold, "shards": parsed.shards}
+    return CheckedRoster(roster=roster, faults=faults, adopted=True, **purse)
 
 
 def personae_taken(state: Campaign, player: PlayerId, roster: Roster) -> list[Note]:
-    hired = [state.book.hirelings[member.unit] for member in roster.members if member.hired]
+    hired = [state.rulebook.hirelings[member.unit] for member in roster.members if member.hired]
     return [
         note("persona_taken", hireling=hireling.label, player=other)
         for hireling in hired
@@ -115,26 +126,26 @@ def personae_taken(state: Campaign, player: PlayerId, roster: Roster) -> list[No
 
 
 def submit(
-    play: CampaignPlay[Any], player: PlayerId, draft: Draft, found: Appraisal, remarks: Sequence[Note] = ()
+    play: CampaignPlay[Any], player: PlayerId, parsed: ParsedRoster, found: CheckedRoster, remarks: Sequence[Note] = ()
 ) -> None:
     """Tells the player and the GM what the roster comes to. Refuses one with lines that made no sense."""
-    book, band, roster = play.state.book, play.state.players[player], draft.roster
-    bill = proposal.priced_lines(book, roster)
-    if draft.unread:
-        unread = [note("line_problem", line=given.line, why=why) for given, why in draft.unread]
+    rulebook, band, roster = play.state.rulebook, play.state.players[player], parsed.roster
+    bill = proposal.priced_lines(rulebook, roster)
+    if parsed.unread:
+        unread = [note("line_problem", line=given.line, why=why) for given, why in parsed.unread]
         raise Refusal(note("roster_unread", faults=[*unread, *found.faults], bill=bill), kind="unreadable")
     summary = note(
         "roster_adopted" if found.adopted else "roster_priced",
         type=roster.type,
         models=roster.models,
-        rating=roster.rating(book),
-        cost=proposal.total_cost(book, roster),
+        rating=roster.rating(rulebook),
+        cost=proposal.total_cost(rulebook, roster),
         gold=band.gold if found.gold is None else found.gold,
         shards=band.shards if found.shards is None else found.shards,
     )
     faults = [note("bullet", what=fault) for fault in found.faults]
     said = [note("roster_faults", n=len(faults)), *faults] if faults else []
-    said += [summary, *bill, *proposal.remarks(book, roster), *remarks]
+    said += [summary, *bill, *proposal.remarks(rulebook, roster), *remarks]
     play.answer += [*said, note("roster_goes_with_faults" if faults else "roster_goes_to_gm")]
     for what in (note("roster_sent", player=player), *said):
         play.tell(what, GM)
@@ -148,7 +159,7 @@ def approval_wait(player: PlayerId, sent: Submission, question: str = "") -> Wai
     return Wait(f"roster/{player}/{version}", note(kind, player=player, answers=answers), concerns=(player,))
 
 
-def enrol(book: Rulebook, band: Warband, approved: Submission) -> None:
+def enrol(rulebook: Rulebook, band: Warband, approved: Submission) -> None:
     band.roster, band.type = approved.roster, approved.roster.type
     if approved.gold is not None:
         band.enter(approved.gold - band.gold, note("ledger_roster"))
@@ -157,4 +168,4 @@ def enrol(book: Rulebook, band: Warband, approved: Submission) -> None:
     band.supplied(*FROM_A_ROSTER)
     band.choices, band.requests = [], []
     band.roster.open_turn()
-    band.recount(book)
+    band.recount(rulebook)

@@ -22,16 +22,16 @@ class MordheimGame(Game[CampaignState]):
         if speaker is None or spec is None:
             return None
         try:
-            return spec.recognise(state.book, state.players.get(speaker), given)
+            return spec.recognise(state.rulebook, state.players.get(speaker), given)
         except Refusal as refusal:
             # A name with two meanings is surely meant as an order, and its owner must be asked.
             return given if refusal.kind == "ambiguous" else None
 
     def roll_subject(self, state: CampaignState, player: PlayerId, typed: str) -> str:
-        return roster_of(state.players.get(player)).named(state.book, typed).name
+        return roster_of(state.players.get(player)).named(state.rulebook, typed).name
 
     def lines_from(self, state: CampaignState, upload: Upload) -> Sequence[str] | Refusal:
         try:
-            return roster_files.lines_from(state.book, upload)
+            return roster_files.lines_from(state.rulebook, upload)
         except Refusal as refusal:
             return refusal

@@ -10,20 +10,20 @@ from pbm.games.mordheim.tables.names import WORDS, joined, worded_order
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.goods import SHARDS, Lot
+from pbm.games.mordheim.warband.goods import SHARDS, ItemEntry
 from pbm.games.mordheim.warband.limits import would_serve
 
 HERO_NAMES = (
     *("Aldo", "Berta", "Corrado", "Dagmar", "Egon", "Frida", "Gunter", "Hilda"),
     *("Isolde", "Jorg", "Klaus", "Lotte", "Manfred", "Nives", "Otto", "Rolf"),
 )
-_WARES = ("sword", "helmet", "light-armour", "shield", "lucky-charm", "pistol", "healing-herbs", "rope-and-hook")
+_SAMPLE_ITEMS = ("sword", "helmet", "light-armour", "shield", "lucky-charm", "pistol", "healing-herbs", "rope-and-hook")
 
 
-def options(desk: WarbandContext, owes_report: bool, can_shop: bool) -> list[Option]:
-    lines = choices.legal_answers(desk)
+def options(context: WarbandContext, owes_report: bool, can_shop: bool) -> list[Option]:
+    lines = choices.legal_answers(context)
     lines += [nobody_out()] if owes_report else []
-    lines += [line for line in wares(desk) if _is_accepted(desk, [line])] if can_shop else []
+    lines += [line for line in sample_purchases(context) if _is_accepted(context, [line])] if can_shop else []
     return [(line,) for line in lines]
 
 
@@ -31,34 +31,36 @@ def nobody_out() -> Order:
     return worded_order("OUT", WORDS["none"].label)
 
 
-def wares(desk: WarbandContext) -> Iterator[Order]:
+def sample_purchases(context: WarbandContext) -> Iterator[Order]:
     """A few lines that a market might accept."""
-    book, roster = desk.book, desk.roster
-    yield worded_order("SELL", Lot(SHARDS, True, min(desk.band.shards, len(book.tables.shard_prices))).worded(book))
-    for item in list(dict.fromkeys(piece.item for piece in roster.stash if piece.item in book.items))[:2]:
-        yield worded_order("SELL", Lot(item, True).worded(book))
+    rulebook, roster = context.rulebook, context.roster
+    yield worded_order(
+        "SELL", ItemEntry(SHARDS, True, min(context.band.shards, len(rulebook.tables.shard_prices))).worded(rulebook)
+    )
+    for item in list(dict.fromkeys(piece.item for piece in roster.stash if piece.item in rulebook.items))[:2]:
+        yield worded_order("SELL", ItemEntry(item, True).worded(rulebook))
     for group in roster.of_role("group")[:2]:
         yield worded_order("RECRUIT", joined(["1", WORDS["for"].label, group.name]))
-    name = next((name for name in HERO_NAMES if not roster.matches(book, name)), "")
-    for unit in [unit for unit in book.units[roster.type].values() if unit.role == "hero"][:3]:
+    name = next((name for name in HERO_NAMES if not roster.matches(rulebook, name)), "")
+    for unit in [unit for unit in rulebook.units[roster.type].values() if unit.role == "hero"][:3]:
         yield worded_order("RECRUIT", joined([f"{name},", unit.label]))
     for at, hero in enumerate(roster.heroes):
-        item = _WARES[(at + hero.xp) % len(_WARES)]
+        item = _SAMPLE_ITEMS[(at + hero.xp) % len(_SAMPLE_ITEMS)]
         if all(piece.item != item for piece in hero.gear):
-            yield worded_order("BUY", Lot(item, True, target=hero.name).worded(book))
+            yield worded_order("BUY", ItemEntry(item, True, target=hero.name).worded(rulebook))
     for kind in ("sword", "persona"):
-        if hirelings := _for_hire(book, kind, roster.type):
-            yield worded_order("HIRE", hirelings[desk.band.gold % len(hirelings)].label)
+        if hirelings := _for_hire(rulebook, kind, roster.type):
+            yield worded_order("HIRE", hirelings[context.band.gold % len(hirelings)].label)
 
 
 @lru_cache(maxsize=256)
-def _for_hire(book: Rulebook, kind: str, warband_type: str) -> list[Hireling]:
-    return [one for one in book.hirelings.values() if one.kind == kind and would_serve(one, warband_type)]
+def _for_hire(rulebook: Rulebook, kind: str, warband_type: str) -> list[Hireling]:
+    return [one for one in rulebook.hirelings.values() if one.kind == kind and would_serve(one, warband_type)]
 
 
-def _is_accepted(desk: WarbandContext, orders: Sequence[Order]) -> bool:
+def _is_accepted(context: WarbandContext, orders: Sequence[Order]) -> bool:
     try:
-        shopping.rehearse(desk, orders)
+        shopping.dry_run(context, orders)
     except Refusal:
         return False
     return True

@@ -14,17 +14,17 @@ from pbm.engine.parsing.vocabulary import Vocabulary, WordFile
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.setup import Upload
 from pbm.engine.text import folded_words
-from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS, Appraisal, draft_from, personae_taken
+from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS, CheckedRoster, parse_sent_roster, personae_taken
 from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.roster_io import roster_files
-from pbm.games.mordheim.roster_io.proposal import Draft
+from pbm.games.mordheim.roster_io.proposal import ParsedRoster
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.tables.figures import read_toml
 
 ROSTERS = "rosters"
 WORDS = shipped.MAILBOX_RULES / "mordheim"
 _HEADINGS = (*DETAIL_SPECS, OrderSpec("GOLD", ["number"]), OrderSpec("SHARDS", ["number"]))
-Enrol = Callable[[PlayerId, Draft], Appraisal]
+Enrol = Callable[[PlayerId, ParsedRoster], CheckedRoster]
 
 
 def enrol_all(state: Campaign, files: Mapping[str, Upload], enrol: Enrol) -> list[Fault]:
@@ -48,7 +48,7 @@ def enrol_all(state: Campaign, files: Mapping[str, Upload], enrol: Enrol) -> lis
 
 def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> list[tuple[int, Note]]:
     band = state.players[player]
-    converted = roster_files.lines_from(state.book, upload)
+    converted = roster_files.lines_from(state.rulebook, upload)
     if not converted and not upload.text:
         raise Refusal(note("sheet_has_no_header"))
     numbered = [(0, line) for line in converted] or list(_unwrapped(upload.text))
@@ -67,12 +67,12 @@ def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> li
     lines = [one for one in orders if one.word not in headings]
     if faults and not lines:
         return faults[:1]
-    draft = draft_from(state.book, band.type or headings.get("TYPE", ""), lines)
-    draft.gold = int(headings["GOLD"]) if "GOLD" in headings else draft.gold
-    draft.shards = band.shards or (int(headings["SHARDS"]) if "SHARDS" in headings else draft.shards)
-    faults += [(rows[one.line], note("line_problem", line=one.line, why=why)) for one, why in draft.unread]
+    parsed = parse_sent_roster(state.rulebook, band.type or headings.get("TYPE", ""), lines)
+    parsed.gold = int(headings["GOLD"]) if "GOLD" in headings else parsed.gold
+    parsed.shards = band.shards or (int(headings["SHARDS"]) if "SHARDS" in headings else parsed.shards)
+    faults += [(rows[one.line], note("line_problem", line=one.line, why=why)) for one, why in parsed.unread]
     band.name = band.name or headings.get("WARBAND", "")
-    sent = enrol(player, draft)
+    sent = enrol(player, parsed)
     barring = personae_taken(state, player, sent.roster) if sent.adopted else sent.faults
     return faults or [(0, fault) for fault in barring]
 

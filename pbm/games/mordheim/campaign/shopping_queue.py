@@ -15,8 +15,8 @@ from pbm.games.mordheim.warband.pending import Request
 _MOST_LINES = 60
 
 
-def telling(play: CampaignPlay[Any], speaker: PlayerId | None) -> Callable[[PlayerId, Note], None]:
-    """A desk's log that also tells those concerned at once: the `speaker` in the answer, and any other as news."""
+def announcing_log(play: CampaignPlay[Any], speaker: PlayerId | None) -> Callable[[PlayerId, Note], None]:
+    """A context's log that also tells those concerned at once: the `speaker` in the answer, and any other as news."""
 
     def log(whose: PlayerId, what: Note) -> None:
         play.log(whose, what)
@@ -33,37 +33,37 @@ def check_length(*lists: Sequence[Order]) -> None:
         raise Refusal(note("too_many_lines", most=_MOST_LINES))
 
 
-def note_down(
+def record_lines(
     lines: Sequence[Order], waiting: list[Order], ordered: list[str], confirmed: bool, earlier: Iterable[str] = ()
 ) -> list[Order]:
     """Adds the lines to those `ordered` in this phase, and asks about one that is there or `earlier` already.
 
     Returns what is still waiting: the same list with more on it takes the place of the old, as a move does.
     """
-    gists = {shopping.gist(str(one)) for one in waiting if one.word != "DONE"}
-    if gists and gists < {shopping.gist(str(one)) for one in lines}:
-        ordered[:], waiting = [line for line in ordered if shopping.gist(line) not in gists], []
-    known = {shopping.gist(line) for line in (*earlier, *ordered, *map(str, waiting))}
+    waiting_words = {shopping.comparable_words(str(one)) for one in waiting if one.word != "DONE"}
+    if waiting_words and waiting_words < {shopping.comparable_words(str(one)) for one in lines}:
+        ordered[:], waiting = [line for line in ordered if shopping.comparable_words(line) not in waiting_words], []
+    known = {shopping.comparable_words(line) for line in (*earlier, *ordered, *map(str, waiting))}
     for given in () if confirmed else lines:
-        if given.word != "GIVE" and shopping.gist(str(given)) in known:
+        if given.word != "GIVE" and shopping.comparable_words(str(given)) in known:
             raise Refusal(note("bought_before", order=given), given.line, kind="doubtful")
     ordered += map(str, lines)
     return waiting
 
 
-def shop(step: Step[Any], desk: WarbandContext, lines: Sequence[Order]) -> bool:
+def shop(step: Step[Any], context: WarbandContext, lines: Sequence[Order]) -> bool:
     """Tells the GM of any gear that needs a decision. Returns whether every line stood."""
-    already_told = len(desk.band.requests)
-    stood = shopping.shop(desk, lines)
-    for request in desk.band.requests[already_told:]:
-        step.tell(note("gear_requested", player=desk.player, item=request.item), GM)
+    already_told = len(context.band.requests)
+    stood = shopping.shop(context, lines)
+    for request in context.band.requests[already_told:]:
+        step.tell(note("gear_requested", player=context.player, item=request.item), GM)
     return stood
 
 
-def take_choices(desk: WarbandContext, orders: Sequence[Order]) -> None:
+def take_choices(context: WarbandContext, orders: Sequence[Order]) -> None:
     for given in orders:
         try:
-            choices.carry_out(desk, given)
+            choices.carry_out(context, given)
         except Refusal as refusal:
             refusal.line = given.line
             raise
@@ -82,15 +82,15 @@ def gear_wait(player: PlayerId, request: Request) -> Wait:
     return Wait(f"gear/{player}/{request.item}/{request.member}/{request.price}", what, concerns=(player,))
 
 
-def decide_on_gear(desk: WarbandContext, given: Order, named_price: int | None) -> Note:
-    """Settles the oldest request. Gear that came with a price is paid for, so another or a refusal undoes that."""
-    request, refused = desk.band.requests.pop(0), given.word == "REFUSE"
+def decide_on_gear(context: WarbandContext, given: Order, named_price: int | None) -> Note:
+    """Decides the oldest request. Gear that came with a price is paid for, so another or a refusal undoes that."""
+    request, refused = context.band.requests.pop(0), given.word == "REFUSE"
     price = request.price if named_price is None else named_price
     if price is None and not refused:
-        raise Refusal(note("price_needed", item=request.item, example=_pricing(desk.player)), given.line)
+        raise Refusal(note("price_needed", item=request.item, example=_pricing(context.player)), given.line)
     if request.price is not None and (refused or price != request.price):
-        trading.take_back(desk, request)
+        trading.take_back(context, request)
     if price is not None and price != request.price:
-        trading.deliver(desk, request, price)
+        trading.deliver(context, request, price)
     kind = "gear_refused" if refused else "gear_approved"
-    return note(kind, player=desk.player, item=request.item, amount=price, gold=desk.band.gold)
+    return note(kind, player=context.player, item=request.item, amount=price, gold=context.band.gold)

@@ -11,7 +11,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId, Refusal, Step, Viewer
 from pbm.games.mordheim.campaign.battle import Battle
 from pbm.games.mordheim.post_battle.sequence import Casualties
-from pbm.games.mordheim.tables.rulebook import Rulebook, book_for
+from pbm.games.mordheim.tables.rulebook import Rulebook, rulebook_for
 from pbm.games.mordheim.warband.roster import Roster
 from pbm.games.mordheim.warband.totals import Totals
 from pbm.games.mordheim.warband.warband import Warband
@@ -63,17 +63,17 @@ class Campaign(CopyOnWrite):
         """Of the turn under way."""
 
     @property
-    def book(self) -> Rulebook:
-        return book_for(self.amendments)
+    def rulebook(self) -> Rulebook:
+        return rulebook_for(self.amendments)
 
-    def voices(self, sides: Sequence[str]) -> list[Viewer]:
+    def speakers_for(self, sides: Sequence[str]) -> list[Viewer]:
         """Who speaks for each of these sides of a battle."""
         return list(sides)
 
     def recount(self) -> None:
-        book, players = self.book, self.players
+        rulebook, players = self.rulebook, self.players
         for player in possibly_changed(players):
-            players[player].recount(book)
+            players[player].recount(rulebook)
 
     def release_captives_of(self, gone: PlayerId) -> None:
         """The heroes whom it held go free, and nobody is asked any more about them or about its own."""
@@ -88,14 +88,14 @@ class Campaign(CopyOnWrite):
                 and not (choice.kind == "ransom" and any(member.key == choice.member for member in held))
             ]
 
-    def check_units_survive(self, book: Rulebook, unapproved: Iterable[Roster]) -> None:
+    def check_units_survive(self, rulebook: Rulebook, unapproved: Iterable[Roster]) -> None:
         """Refuses new tables that leave out a unit which is on a roster."""
         rosters = (*unapproved, *(band.roster for band in self.players.values() if band.roster))
         lost = [
             member.unit
             for roster in rosters
             for member in roster.members
-            if member.unit not in (book.hirelings if member.hired else book.units[roster.type])
+            if member.unit not in (rulebook.hirelings if member.hired else rulebook.units[roster.type])
         ]
         if lost:
             raise Refusal(note("tables_lack_units", units=lost))

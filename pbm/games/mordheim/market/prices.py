@@ -1,4 +1,4 @@
-"""What things cost on given terms: the markup first, then one halving rounded down, then any surcharge."""
+"""What things cost with given modifiers: the markup first, then one halving rounded down, then any surcharge."""
 
 from collections.abc import Sequence
 
@@ -10,55 +10,55 @@ from pbm.games.mordheim.warband.limits import would_serve
 from pbm.games.mordheim.warband.roster import Gear, Roster
 
 
-def item_price(item: Item, terms: Modifiers, rolled: int = 0, from_pedlar: bool = False) -> int:
-    price = (item.cost + rolled) * (100 + terms.markup_percent) // 100
-    return price // 2 if from_pedlar or item.is_any(terms.half_price) else price
+def item_price(item: Item, modifiers: Modifiers, rolled: int = 0, from_pedlar: bool = False) -> int:
+    price = (item.cost + rolled) * (100 + modifiers.markup_percent) // 100
+    return price // 2 if from_pedlar or item.is_any(modifiers.half_price) else price
 
 
-def rarity(item: Item, terms: Modifiers, warband_type: str) -> int:
-    """0 for a common item, which no terms make rare."""
+def rarity(item: Item, modifiers: Modifiers, warband_type: str) -> int:
+    """0 for a common item, which no modifiers make rare."""
     listed = item.rarity if tags_of(warband_type).isdisjoint(item.easier_for) else item.easier_rarity
-    return max(1, listed + terms.rarity) if listed else 0
+    return max(1, listed + modifiers.rarity) if listed else 0
 
 
-def resale(item: Item, piece: Gear, terms: Modifiers) -> int:
+def resale(item: Item, piece: Gear, modifiers: Modifiers) -> int:
     if piece.paid is None:
         return item.cost // 2
-    return piece.paid if item.is_any(terms.resale_at_cost) else min((item.cost or piece.paid) // 2, piece.paid)
+    return piece.paid if item.is_any(modifiers.resale_at_cost) else min((item.cost or piece.paid) // 2, piece.paid)
 
 
 def serves_any(hireling: Hireling, kin: Sequence[str]) -> bool:
     return any(would_serve(hireling, key) for key in WARBAND_TYPES if not tags_of(key).isdisjoint(kin))
 
 
-def hiring_fee(hireling: Hireling, terms: Modifiers, rolled: int = 0) -> int:
-    """Named characters are not hired swords: no terms touch them."""
+def hiring_fee(hireling: Hireling, modifiers: Modifiers, rolled: int = 0) -> int:
+    """Named characters are not hired swords: no modifiers touch them."""
     is_sword = hireling.kind == "sword"
-    halved = hireling.id in terms.half_fee or (
-        is_sword and (ANY in terms.half_fee or serves_any(hireling, terms.half_fee_if_serving))
+    halved = hireling.id in modifiers.half_fee or (
+        is_sword and (ANY in modifiers.half_fee or serves_any(hireling, modifiers.half_fee_if_serving))
     )
-    return (hireling.cost + rolled) // (2 if halved else 1) + (terms.fee_surcharge if is_sword else 0)
+    return (hireling.cost + rolled) // (2 if halved else 1) + (modifiers.fee_surcharge if is_sword else 0)
 
 
-def recruit_price(unit: Unit, terms: Modifiers) -> int:
-    return max(0, unit.cost - terms.recruit_discount)
+def recruit_price(unit: Unit, modifiers: Modifiers) -> int:
+    return max(0, unit.cost - modifiers.recruit_discount)
 
 
-def with_percent(price: int, terms: Modifiers) -> int:
-    return price * (100 + terms.shard_percent) // 100
+def with_percent(price: int, modifiers: Modifiers) -> int:
+    return price * (100 + modifiers.shard_percent) // 100
 
 
-def shard_price(book: Rulebook, roster: Roster, shards: int, terms: Modifiers) -> int:
-    tables = book.tables
+def shard_price(rulebook: Rulebook, roster: Roster, shards: int, modifiers: Modifiers) -> int:
+    tables = rulebook.tables
     own = [member for member in roster.members if member.role != "hireling"]
-    size = sum(member.count * (2 if "double" in roster.fighter(book, member).traits else 1) for member in own)
+    size = sum(member.count * (2 if "double" in roster.fighter(rulebook, member).traits else 1) for member in own)
     row = tables.shard_prices[min(shards, len(tables.shard_prices)) - 1]
-    return with_percent(row[max(0, sum(size >= least for least in tables.shard_sizes) - 1)], terms)
+    return with_percent(row[max(0, sum(size >= least for least in tables.shard_sizes) - 1)], modifiers)
 
 
-def veterans_dice(terms: Modifiers) -> int:
-    return 2 + abs(terms.veteran_dice)
+def veterans_dice(modifiers: Modifiers) -> int:
+    return 2 + abs(modifiers.veteran_dice)
 
 
-def veterans_pool(faces: Sequence[int], terms: Modifiers) -> int:
-    return sum(faces if terms.veteran_dice > 0 else sorted(faces)[:2])
+def veterans_pool(faces: Sequence[int], modifiers: Modifiers) -> int:
+    return sum(faces if modifiers.veteran_dice > 0 else sorted(faces)[:2])

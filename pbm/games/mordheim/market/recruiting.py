@@ -16,19 +16,19 @@ from pbm.games.mordheim.warband.pending import Market
 from pbm.games.mordheim.warband.roster import DAGGER, Gear, Member, new_member, role_of
 
 
-def check_purse(desk: WarbandContext, amount: int) -> None:
-    if desk.band.debt:
-        raise Refusal(note("debt_blocks_buying", amount=desk.band.debt))
-    if amount > desk.purse:
-        reserved = desk.band.gold - desk.purse
+def check_purse(context: WarbandContext, amount: int) -> None:
+    if context.band.debt:
+        raise Refusal(note("debt_blocks_buying", amount=context.band.debt))
+    if amount > context.purse:
+        reserved = context.band.gold - context.purse
         kind = "cannot_afford_reserved" if reserved else "cannot_afford"
-        raise Refusal(note(kind, amount=amount, gold=desk.purse, reserved=reserved))
+        raise Refusal(note(kind, amount=amount, gold=context.purse, reserved=reserved))
 
 
-def pay(desk: WarbandContext, amount: int, why: Note) -> None:
+def pay(context: WarbandContext, amount: int, why: Note) -> None:
     if amount:
-        check_purse(desk, amount)
-        desk.band.enter(-amount, why)
+        check_purse(context, amount)
+        context.band.enter(-amount, why)
 
 
 def joining(member: Member, fighter: Fighter) -> str:
@@ -37,138 +37,142 @@ def joining(member: Member, fighter: Fighter) -> str:
     return "recruited_unnamed" if is_unnamed else "recruited"
 
 
-def recruit(desk: WarbandContext, market: Market, unit: Unit, name: str, models: int) -> Member:
-    roster = desk.roster
+def recruit(context: WarbandContext, market: Market, unit: Unit, name: str, models: int) -> Member:
+    roster = context.roster
     if "unhired" in unit.traits or (unit.role == "leader" and ("replaceable" not in unit.traits or roster.mourning)):
         raise Refusal(note("cannot_be_recruited", unit=unit.label))
-    with within_limits(desk):
+    with within_limits(context):
         member = roster.add(new_member(unit, name, role_of(unit), models))
     price = models * prices.recruit_price(unit, market.terms)
-    pay(desk, price, note("ledger_recruit", what=times(models, unit.label)))
-    desk.say(note(joining(member, unit), name=member.name, unit=times(models, unit.label), amount=price))
+    pay(context, price, note("ledger_recruit", what=times(models, unit.label)))
+    context.say(note(joining(member, unit), name=member.name, unit=times(models, unit.label), amount=price))
     if unit.role == "leader":
         for hero in roster.heroes:
             hero.leader = hero is member
-    find_leader(desk)
+    find_leader(context)
     return member
 
 
-def _kit(desk: WarbandContext, group: Member) -> tuple[list[Gear], list[str]]:
+def _kit(context: WarbandContext, group: Member) -> tuple[list[Gear], list[str]]:
     """What a recruit for this group takes from the stash, and the items left to buy."""
     needed = [piece.item for piece in group.gear]
     if DAGGER in needed:
         needed.remove(DAGGER)
     taken = []
-    for piece in desk.roster.stash:
+    for piece in context.roster.stash:
         if piece.item in needed:
             needed.remove(piece.item)
             taken.append(piece)
     return taken, needed
 
 
-def reinforcement_cost(desk: WarbandContext, group: Member, terms: Modifiers, free: bool = False) -> int:
-    book = desk.book
-    wage = prices.recruit_price(book.units[desk.roster.type][group.unit], terms)
-    gear = sum(prices.item_price(book.item(key), terms) for key in _kit(desk, group)[1])
-    return gear + (0 if free else wage + group.xp * book.tables.gold_per_veteran_xp)
+def reinforcement_cost(context: WarbandContext, group: Member, modifiers: Modifiers, free: bool = False) -> int:
+    rulebook = context.rulebook
+    wage = prices.recruit_price(rulebook.units[context.roster.type][group.unit], modifiers)
+    gear = sum(prices.item_price(rulebook.item(key), modifiers) for key in _kit(context, group)[1])
+    return gear + (0 if free else wage + group.xp * rulebook.tables.gold_per_veteran_xp)
 
 
-def reinforce(desk: WarbandContext, group: Member, models: int, terms: Modifiers, free: bool = False) -> None:
+def reinforce(context: WarbandContext, group: Member, models: int, modifiers: Modifiers, free: bool = False) -> None:
     """Recruits are equipped like the rest: from the stash, or else with common items bought now."""
-    unit = desk.book.units[desk.roster.type][group.unit]
+    unit = context.rulebook.units[context.roster.type][group.unit]
     if "unhired" in unit.traits:
         raise Refusal(note("cannot_be_recruited", unit=unit.label))
-    with within_limits(desk, group):
+    with within_limits(context, group):
         group.count += models
     price = 0
     for _ in range(models):
-        taken, to_buy = _kit(desk, group)
+        taken, to_buy = _kit(context, group)
         for key in to_buy:
-            if key not in desk.book.items or prices.rarity(desk.book.items[key], terms, desk.roster.type):
-                raise Refusal(note("recruit_needs_rare", name=group.name, item=desk.book.item(key).label))
-        price += reinforcement_cost(desk, group, terms, free)
+            if key not in context.rulebook.items or prices.rarity(
+                context.rulebook.items[key], modifiers, context.roster.type
+            ):
+                raise Refusal(note("recruit_needs_rare", name=group.name, item=context.rulebook.item(key).label))
+        price += reinforcement_cost(context, group, modifiers, free)
         for piece in taken:
-            desk.roster.stash.remove(piece)
-    pay(desk, price, note("ledger_recruit", what=times(models, unit.label)))
-    desk.say(note("reinforced", name=group.name, n=models, amount=price, now=group.count))
+            context.roster.stash.remove(piece)
+    pay(context, price, note("ledger_recruit", what=times(models, unit.label)))
+    context.say(note("reinforced", name=group.name, n=models, amount=price, now=group.count))
 
 
-def add_veterans(desk: WarbandContext, market: Market, group: Member, models: int) -> None:
+def add_veterans(context: WarbandContext, market: Market, group: Member, models: int) -> None:
     if group.xp * models > market.veterans:
         raise Refusal(note("veterans_too_few", name=group.name, needed=group.xp * models, left=market.veterans))
     market.veterans -= group.xp * models
-    reinforce(desk, group, models, market.terms)
+    reinforce(context, group, models, market.terms)
 
 
-def employer_of(desk: WarbandContext, persona: Hireling) -> str:
-    hired = attribute_values(desk.bands, "hired_units")
+def employer_of(context: WarbandContext, persona: Hireling) -> str:
+    hired = attribute_values(context.bands, "hired_units")
     return next((player for player, units in hired.items() if persona.id in units), "")
 
 
-def hire(desk: WarbandContext, market: Market, hireling: Hireling, name: str) -> None:
-    band = desk.band
-    if hireling.kind == "persona" and (employer := employer_of(desk, hireling)):
+def hire(context: WarbandContext, market: Market, hireling: Hireling, name: str) -> None:
+    band = context.band
+    if hireling.kind == "persona" and (employer := employer_of(context, hireling)):
         raise Refusal(note("persona_taken", hireling=hireling.label, player=employer))
-    check_purse(desk, prices.hiring_fee(hireling, market.terms, least_of(hireling.dice)))
+    check_purse(context, prices.hiring_fee(hireling, market.terms, least_of(hireling.dice)))
     if band.shards < hireling.shards:
         raise Refusal(note("too_few_shards", n=band.shards))
-    with within_limits(desk):
-        member = desk.roster.add(new_member(hireling, name, role_of(hireling)))
-    if hireling.kind == "persona" and not _seek(desk, market, hireling):
-        desk.roster.members.pop()
+    with within_limits(context):
+        member = context.roster.add(new_member(hireling, name, role_of(hireling)))
+    if hireling.kind == "persona" and not _seek(context, market, hireling):
+        context.roster.members.pop()
         return
-    rolled = least_of(hireling.dice) if desk.rehearsing else desk.amount(hireling.dice, "price")[0]
+    rolled = least_of(hireling.dice) if context.is_dry_run else context.amount(hireling.dice, "price")[0]
     fee = prices.hiring_fee(hireling, market.terms, rolled)
-    pay(desk, fee, note("ledger_recruit", what=hireling.label))
+    pay(context, fee, note("ledger_recruit", what=hireling.label))
     band.shards -= hireling.shards
     kind = "hired_for_shards" if hireling.shards else joining(member, hireling)
-    desk.say(note(kind, name=member.name, unit=hireling.label, amount=fee, shards=hireling.shards))
+    context.say(note(kind, name=member.name, unit=hireling.label, amount=fee, shards=hireling.shards))
 
 
-def searchers(desk: WarbandContext, market: Market) -> list[Member]:
-    heroes = [hero for hero in desk.roster.heroes if hero.key in market.searchers]
+def searchers(context: WarbandContext, market: Market) -> list[Member]:
+    heroes = [hero for hero in context.roster.heroes if hero.key in market.searchers]
     if not heroes:
         raise Refusal(note("no_searchers"))
     return heroes
 
 
-def _seek(desk: WarbandContext, market: Market, persona: Hireling) -> bool:
+def _seek(context: WarbandContext, market: Market, persona: Hireling) -> bool:
     """Heroes give up their rare search, the quickest first, until one rolls under his Initiative."""
-    for hero in sorted(searchers(desk, market), key=lambda hero: -hero.stat("I")):
+    for hero in sorted(searchers(context, market), key=lambda hero: -hero.stat("I")):
         market.searchers.remove(hero.key)
-        die = 0 if desk.rehearsing else desk.roll("initiative")
+        die = 0 if context.is_dry_run else context.roll("initiative")
         found = die < hero.stat("I")
-        desk.say(note("persona_found" if found else "persona_missed", name=hero.name, hireling=persona.label, roll=die))
+        context.say(
+            note("persona_found" if found else "persona_missed", name=hero.name, hireling=persona.label, roll=die)
+        )
         if found:
             return True
     return False
 
 
-def upkeep_of(desk: WarbandContext, member: Member) -> tuple[int, int]:
+def upkeep_of(context: WarbandContext, member: Member) -> tuple[int, int]:
     """In gold and in shards."""
-    roster = desk.roster
-    fighter = roster.fighter(desk.book, member)
+    roster = context.roster
+    fighter = roster.fighter(context.rulebook, member)
     if not isinstance(fighter, Hireling):
         return fighter.upkeep * member.count, 0
-    company = {*tags_of(roster.type), *(t for m in roster.members for t in roster.fighter(desk.book, m).traits)}
+    company = {*tags_of(roster.type), *(t for m in roster.members for t in roster.fighter(context.rulebook, m).traits)}
     return fighter.dear_upkeep if fighter.dear_with in company else fighter.upkeep, fighter.upkeep_shards
 
 
-def can_pay_upkeep(desk: WarbandContext, market: Market) -> bool:
-    owed = [upkeep_of(desk, member) for member in desk.roster.members if member.key in market.to_pay]
-    return sum(gold for gold, _ in owed) <= desk.purse and sum(shards for _, shards in owed) <= desk.band.shards
+def can_pay_upkeep(context: WarbandContext, market: Market) -> bool:
+    owed = [upkeep_of(context, member) for member in context.roster.members if member.key in market.to_pay]
+    return sum(gold for gold, _ in owed) <= context.purse and sum(shards for _, shards in owed) <= context.band.shards
 
 
-def pay_upkeep(desk: WarbandContext, market: Market) -> None:
-    for member in [member for member in desk.roster.members if member.key in market.to_pay]:
-        gold, shards = upkeep_of(desk, member)
-        if gold > desk.purse or shards > desk.band.shards:
-            desk.say(note("upkeep_unpaid", name=member.name))
-            remove(desk, member, member.count)
+def pay_upkeep(context: WarbandContext, market: Market) -> None:
+    for member in [member for member in context.roster.members if member.key in market.to_pay]:
+        gold, shards = upkeep_of(context, member)
+        if gold > context.purse or shards > context.band.shards:
+            context.say(note("upkeep_unpaid", name=member.name))
+            remove(context, member, member.count)
         else:
-            desk.band.enter(-gold, note("ledger_upkeep", name=member.name))
-            desk.band.shards -= shards
-            desk.say(
+            context.band.enter(-gold, note("ledger_upkeep", name=member.name))
+            context.band.shards -= shards
+            context.say(
                 note("upkeep_paid_in_shards" if shards else "upkeep_paid", name=member.name, amount=gold, n=shards)
             )
     market.to_pay = []

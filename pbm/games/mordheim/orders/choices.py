@@ -19,16 +19,16 @@ from pbm.games.mordheim.warband.roster import Member
 from pbm.games.mordheim.warband.text_orders import WarbandSpec, roster_of
 from pbm.games.mordheim.warband.warband import Warband
 
-_SETTLERS: dict[str, Callable[[WarbandContext, Choice, str], None]] = {
-    "stat": experience.settle_stat,
-    "advance": experience.settle_reroll,
-    "dice": exploration.settle_dice,
-    "location": locations.settle_location,
-    "bout": injuries.settle_bout,
-    "captive": captives.settle_fate,
-    "ransom": captives.settle_ransom,
-    "gift": free_recruits.settle_gift,
-    "reinforcement": free_recruits.settle_reinforcement,
+_ANSWER_HANDLERS: dict[str, Callable[[WarbandContext, Choice, str], None]] = {
+    "stat": experience.answer_stat,
+    "advance": experience.answer_reroll,
+    "dice": exploration.answer_dice,
+    "location": locations.answer_location,
+    "bout": injuries.answer_pit_fight,
+    "captive": captives.answer_captive,
+    "ransom": captives.answer_ransom,
+    "gift": free_recruits.answer_free_recruit,
+    "reinforcement": free_recruits.answer_reinforcement,
 }
 _EXAMPLE_RANSOM = "20"
 _MOST_OFFERED = 6
@@ -57,67 +57,67 @@ def open_questions(band: Warband) -> list[Note]:
     return [*map(describe, band.choices), *skills]
 
 
-def legal_answers(desk: WarbandContext, only: Choice | None = None) -> list[Order]:
+def legal_answers(context: WarbandContext, only: Choice | None = None) -> list[Order]:
     """A few answers to each open choice. Those that cost gold or need room are tried first."""
     found = []
-    for choice in [only] if only else desk.band.choices:
+    for choice in [only] if only else context.band.choices:
         for answer in choice.answers[: _MOST_OFFERED - 1] + choice.answers[_MOST_OFFERED - 1 :][-1:]:
             try:
                 if choice.kind in ("gift", "reinforcement"):
-                    _SETTLERS[choice.kind](desk.stand_in(), choice, answer.id)
+                    _ANSWER_HANDLERS[choice.kind](context.dry_run_copy(), choice, answer.id)
             except Refusal:
                 continue
-            if (choice.kind, answer.id) != ("ransom", "yes") or desk.purse >= choice.details["amount"]:
+            if (choice.kind, answer.id) != ("ransom", "yes") or context.purse >= choice.details["amount"]:
                 found.append(as_order(choice, answer))
     return found
 
 
-def take_defaults(desk: WarbandContext, only_shown: bool = False) -> None:
+def take_defaults(context: WarbandContext, only_shown: bool = False) -> None:
     """A default may raise another question, which has a default too."""
-    while choice := next((one for one in desk.band.choices if one.shown or not only_shown), None):
-        desk.band.choices.remove(choice)
+    while choice := next((one for one in context.band.choices if one.shown or not only_shown), None):
+        context.band.choices.remove(choice)
         default = next(answer for answer in choice.answers if answer.id == choice.default)
-        desk.say(note("choice_defaulted", number=choice.number, answer=default.label))
+        context.say(note("choice_defaulted", number=choice.number, answer=default.label))
         try:
-            _SETTLERS[choice.kind](desk, choice, choice.default)
+            _ANSWER_HANDLERS[choice.kind](context, choice, choice.default)
         except Refusal as refusal:
-            desk.say(refusal.why)
+            context.say(refusal.why)
 
 
-def carry_out(desk: WarbandContext, given: Order) -> None:
-    next(spec for spec in CHOICE_SPECS if spec.word == given.word).handler(desk, given)
+def carry_out(context: WarbandContext, given: Order) -> None:
+    next(spec for spec in CHOICE_SPECS if spec.word == given.word).handler(context, given)
 
 
-def _member_and_text(desk: WarbandContext, given: Order) -> tuple[Member, str]:
-    member, text = member_and_rest(desk.book, roster_of(desk.band), given.values[0])
+def _member_and_text(context: WarbandContext, given: Order) -> tuple[Member, str]:
+    member, text = member_and_rest(context.rulebook, roster_of(context.band), given.values[0])
     if not folded_words(text):
         raise Refusal(note(f"usage_{given.word.lower()}"), kind="unreadable")
     return member, text
 
 
-def _learn_skill(desk: WarbandContext, given: Order) -> None:
-    learn(desk, *_member_and_text(desk, given), is_spell=False)
+def _learn_skill(context: WarbandContext, given: Order) -> None:
+    learn(context, *_member_and_text(context, given), is_spell=False)
 
 
-def _learn_spell(desk: WarbandContext, given: Order) -> None:
-    learn(desk, *_member_and_text(desk, given), is_spell=True)
+def _learn_spell(context: WarbandContext, given: Order) -> None:
+    learn(context, *_member_and_text(context, given), is_spell=True)
 
 
-def _rename(desk: WarbandContext, given: Order) -> None:
-    rename(desk, *_member_and_text(desk, given))
+def _rename(context: WarbandContext, given: Order) -> None:
+    rename(context, *_member_and_text(context, given))
 
 
-def _recognise_member_line(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
-    member_and_rest(book, roster_of(band), given.values[-1])
+def _recognise_member_line(rulebook: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    member_and_rest(rulebook, roster_of(band), given.values[-1])
     # What follows the name may be anything, so only a colon tells it from chat.
     return given if ":" in given.values[-1] else None
 
 
-def _recognise_answer(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
-    return given if band and _find_choice(book, band, given.values[-1]) else None
+def _recognise_answer(rulebook: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    return given if band and _find_choice(rulebook, band, given.values[-1]) else None
 
 
-def _find_choice(book: Rulebook, band: Warband, text: str) -> tuple[Choice, str]:
+def _find_choice(rulebook: Rulebook, band: Warband, text: str) -> tuple[Choice, str]:
     """By its number, by the member that it is about, or because no other is open."""
     choices = band.choices
     if not choices:
@@ -128,7 +128,7 @@ def _find_choice(book: Rulebook, band: Warband, text: str) -> tuple[Choice, str]
     if not numbered and len(choices) == 1 and _answers(choices[0], text):
         return choices[0], text
     if not numbered and band.roster:
-        member, rest = member_and_rest(book, band.roster, text)
+        member, rest = member_and_rest(rulebook, band.roster, text)
         if found := [choice for choice in choices if choice.member == member.key]:
             return found[0], rest
     raise Refusal(note("which_choice", numbers=[choice.number for choice in choices]), kind="ambiguous")
@@ -138,25 +138,25 @@ def _answers(choice: Choice, text: str) -> list[Named]:
     return Index(choice.answers).find(text.partition(":")[0], partly=choice.kind not in ("dice", "advance", "stat"))
 
 
-def _choose(desk: WarbandContext, given: Order) -> None:
-    choice, text = _find_choice(desk.book, desk.band, given.values[0])
+def _choose(context: WarbandContext, given: Order) -> None:
+    choice, text = _find_choice(context.rulebook, context.band, given.values[0])
     demand = re.fullmatch(r"(\D+?)\W*([0-9]{1,4})\b\D*", text)
     if demand and word_in(demand[1], ["ransom"]) and any(answer.id == "ransom" for answer in choice.answers):
-        desk.band.choices.remove(choice)
-        captives.demand_ransom(desk, choice, int(demand[2]))
+        context.band.choices.remove(choice)
+        captives.demand_ransom(context, choice, int(demand[2]))
         return
     found = _answers(choice, text)
     if len(found) != 1 or found[0].id == "ransom":
         raise Refusal(note("not_an_answer", typed=text, choice=describe(choice)), kind="unreadable")
-    desk.band.choices.remove(choice)
-    desk.say(note("choice_made", number=choice.number, answer=found[0].label))
+    context.band.choices.remove(choice)
+    context.say(note("choice_made", number=choice.number, answer=found[0].label))
     if choice.kind == "gift":
         typed, _, name = text.strip().partition(":")
-        free_recruits.settle_gift(
-            desk, choice, found[0].id, clean_name(name if folded_words(name) else typed[:1].upper() + typed[1:])
+        free_recruits.answer_free_recruit(
+            context, choice, found[0].id, clean_name(name if folded_words(name) else typed[:1].upper() + typed[1:])
         )
     else:
-        _SETTLERS[choice.kind](desk, choice, found[0].id)
+        _ANSWER_HANDLERS[choice.kind](context, choice, found[0].id)
 
 
 _choice = partial(WarbandSpec, forms=["text"], group="choices", repeatable=True, any_turn=True)

@@ -7,38 +7,38 @@ from pbm.games.mordheim.market.recruiting import employer_of
 from pbm.games.mordheim.roster_io.roster_lines import apply_details, read_member
 from pbm.games.mordheim.tables.names import STATS, WORDS, Index, joined, listed, word_in
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.goods import MOST_PIECES, read_haul
+from pbm.games.mordheim.warband.goods import MOST_PIECES, read_valuables
 from pbm.games.mordheim.warband.losses import find_leader, remove
 from pbm.games.mordheim.warband.members import member_and_rest, rename
 from pbm.games.mordheim.warband.roster import Member, gear_labels
 
 
-def amend_roster(desk: WarbandContext, text: str) -> Note:
+def amend_roster(context: WarbandContext, text: str) -> Note:
     """Reads "hero Otto, Champion: sword", "stash sword, helmet", "finds guide" or "Hans xp 12; WS 5"."""
-    book, roster = desk.book, desk.roster
+    rulebook, roster = context.rulebook, context.roster
     first, rest = _first_word(text)
-    word = "" if roster.matches(book, first) else word_in(first, ("hero", "group", "hireling", "stash", "boons"))
+    word = "" if roster.matches(rulebook, first) else word_in(first, ("hero", "group", "hireling", "stash", "boons"))
     if word == "stash":
-        haul = read_haul(book, rest)
-        if haul.gold is not None or haul.shards is not None:
+        valuables = read_valuables(rulebook, rest)
+        if valuables.gold is not None or valuables.shards is not None:
             raise Refusal(note("usage_set"), kind="unreadable")
-        roster.stash = list(haul.gear)
-        return note("change_list", what=WORDS["stash"].label, now=gear_labels(book, roster.stash) or None)
+        roster.stash = list(valuables.gear)
+        return note("change_list", what=WORDS["stash"].label, now=gear_labels(rulebook, roster.stash) or None)
     if word == "boons":
-        boons = Index(book.tables.boons.values())
+        boons = Index(rulebook.tables.boons.values())
         found = [] if word_in(rest, ["none"]) else [boons.find(part) for part in listed(rest)]
         if not all(found):
-            raise Refusal(note("which_of", typed=rest, choices=list(book.tables.boons)), kind="unreadable")
+            raise Refusal(note("which_of", typed=rest, choices=list(rulebook.tables.boons)), kind="unreadable")
         roster.boons = [matches[0].id for matches in found]
-        return note("change_list", what=WORDS["boons"].label, now=[book.label(key) for key in roster.boons] or None)
+        return note("change_list", what=WORDS["boons"].label, now=[rulebook.label(key) for key in roster.boons] or None)
     if word:
-        member = read_member(book, roster.type, word.upper(), rest)
-        hireling = book.hirelings[member.unit] if member.hired else None
-        if hireling and hireling.kind == "persona" and (employer := employer_of(desk, hireling)):
+        member = read_member(rulebook, roster.type, word.upper(), rest)
+        hireling = rulebook.hirelings[member.unit] if member.hired else None
+        if hireling and hireling.kind == "persona" and (employer := employer_of(context, hireling)):
             raise Refusal(note("persona_taken", hireling=hireling.label, player=employer))
-        _settle_leader(desk, roster.add(member))
-        return note("change_added", name=member.name, unit=roster.fighter(book, member).label)
-    return _amend_member(desk, *member_and_rest(book, roster, text))
+        _update_leader(context, roster.add(member))
+        return note("change_added", name=member.name, unit=roster.fighter(rulebook, member).label)
+    return _amend_member(context, *member_and_rest(rulebook, roster, text))
 
 
 def _first_word(text: str) -> tuple[str, str]:
@@ -46,22 +46,22 @@ def _first_word(text: str) -> tuple[str, str]:
     return text[:end], text[end:].lstrip(" :")
 
 
-def _settle_leader(desk: WarbandContext, member: Member) -> None:
-    for hero in desk.roster.heroes if member.leader else ():
+def _update_leader(context: WarbandContext, member: Member) -> None:
+    for hero in context.roster.heroes if member.leader else ():
         hero.leader = hero is member
-    find_leader(desk)
+    find_leader(context)
 
 
-def _amend_member(desk: WarbandContext, member: Member, text: str) -> Note:
-    book, name = desk.book, member.name
+def _amend_member(context: WarbandContext, member: Member, text: str) -> Note:
+    rulebook, name = context.rulebook, member.name
     first, rest = _first_word(text)
     if word_in(first, ["name"]):
-        rename(desk, member, rest)
+        rename(context, member, rest)
         return note("change_list", what=name, now=member.name)
     if word_in(text, ["free"]):
         member.captor, member.benched = "", False
         return note("change_list", what=name, now=WORDS["free"].label)
-    given = apply_details(book, member, text)
+    given = apply_details(rulebook, member, text)
     # Without its heading, a misspelt field would be taken for the member's whole gear.
     if not given or ("gear" in given and not word_in(first, ["gear"])):
         raise Refusal(note("usage_set"), kind="unreadable")
@@ -71,18 +71,18 @@ def _amend_member(desk: WarbandContext, member: Member, text: str) -> Note:
     if "injuries" in given:
         member.incurable = [key for key in member.incurable if key in member.injuries]
     if not member.count:
-        remove(desk, member, 0)
+        remove(context, member, 0)
         return note("change_removed", name=name)
-    _settle_leader(desk, member)
-    changes = [joined([WORDS[field].label, _shown(desk, member, field)]) for field in sorted(given)]
+    _update_leader(context, member)
+    changes = [joined([WORDS[field].label, _shown(context, member, field)]) for field in sorted(given)]
     return note("change_list", what=name, now=joined(changes, "; "))
 
 
-def _shown(desk: WarbandContext, member: Member, field: str) -> dict[str, str] | str:
+def _shown(context: WarbandContext, member: Member, field: str) -> dict[str, str] | str:
     if field in STATS:
         return str(member.profile[field])
     value = getattr(member, field)
     if not isinstance(value, list):
         return "" if field == "leader" else str(value)
-    labels = gear_labels(desk.book, value) if field == "gear" else [desk.book.label(key) for key in value]
+    labels = gear_labels(context.rulebook, value) if field == "gear" else [context.rulebook.label(key) for key in value]
     return joined(labels, ", ") if labels else "–"

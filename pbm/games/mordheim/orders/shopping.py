@@ -17,7 +17,7 @@ from pbm.games.mordheim.tables.names import Index, counted, joined, pattern, pla
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling, Unit
 from pbm.games.mordheim.warband.context import WarbandContext, member_answer
-from pbm.games.mordheim.warband.goods import read_goods, read_lots
+from pbm.games.mordheim.warband.goods import read_goods, read_item_entries
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Market
 from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, UnknownMember, role_of
@@ -31,90 +31,92 @@ class ShoppingSpec(WarbandSpec):
     adds_member: bool = False
 
 
-def _recognise_dismissal(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
-    return given if read_tally(book, roster_of(band), given.values[0]) else None
+def _recognise_dismissal(rulebook: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    return given if read_tally(rulebook, roster_of(band), given.values[0]) else None
 
 
-def _recognise_recruit(book: Rulebook, band: Warband | None, given: Order, hiring: bool = False) -> Order | None:
+def _recognise_recruit(rulebook: Rulebook, band: Warband | None, given: Order, hiring: bool = False) -> Order | None:
     roster, text = roster_of(band), given.values[0]
-    if not _group_named(book, roster, text):
-        read_heading(book, roster.type, text.partition(":")[0], hiring)
+    if not _group_named(rulebook, roster, text):
+        read_heading(rulebook, roster.type, text.partition(":")[0], hiring)
     return given
 
 
-def _recognise_items(book: Rulebook, band: Warband | None, given: Order, buying: bool = False) -> Order | None:
+def _recognise_items(rulebook: Rulebook, band: Warband | None, given: Order, buying: bool = False) -> Order | None:
     """The line in canonical form, if it names things that exist."""
-    roster, lots = roster_of(band), read_lots(book, given.values[0])
-    owned = Index(book.item(piece.item) for piece in roster.all_gear)
-    for lot in (lot for lot in lots if not lot.known):
-        vouched = lot.price is not None or (lot.target and roster.matches(book, lot.target))
-        if not (vouched if buying else owned.find(lot.item)):
+    roster, entries = roster_of(band), read_item_entries(rulebook, given.values[0])
+    owned = Index(rulebook.item(piece.item) for piece in roster.all_gear)
+    for entry in (entry for entry in entries if not entry.known):
+        vouched = entry.price is not None or (entry.target and roster.matches(rulebook, entry.target))
+        if not (vouched if buying else owned.find(entry.item)):
             return None
-    canonical = worded_order(given.word, joined([lot.worded(book) for lot in lots], ", "))
-    return given.model_copy(update={"values": canonical.values, "worded": canonical.worded}) if lots else None
+    canonical = worded_order(given.word, joined([entry.worded(rulebook) for entry in entries], ", "))
+    return given.model_copy(update={"values": canonical.values, "worded": canonical.worded}) if entries else None
 
 
-def carry_out(desk: WarbandContext, given: Order) -> None:
+def carry_out(context: WarbandContext, given: Order) -> None:
     """Raises a Refusal, and may leave the warband half changed."""
     if spec := _SPECS.get(given.word):
-        spec.handler(desk, given)
+        spec.handler(context, given)
 
 
 def needs_market(given: Order) -> bool:
     return given.word in _SPECS and _SPECS[given.word].needs_market
 
 
-def _buy(desk: WarbandContext, given: Order) -> None:
-    for lot in read_lots(desk.book, " ".join(given.values)):
-        trading.buy(desk, _needed(desk.band.market), lot)
+def _buy(context: WarbandContext, given: Order) -> None:
+    for entry in read_item_entries(context.rulebook, " ".join(given.values)):
+        trading.buy(context, _needed(context.band.market), entry)
 
 
-def _sell(desk: WarbandContext, given: Order) -> None:
-    for lot in read_lots(desk.book, " ".join(given.values)):
-        trading.sell(desk, desk.band.market if desk.band.debt else _needed(desk.band.market), lot)
+def _sell(context: WarbandContext, given: Order) -> None:
+    for entry in read_item_entries(context.rulebook, " ".join(given.values)):
+        trading.sell(context, context.band.market if context.band.debt else _needed(context.band.market), entry)
 
 
-def _give(desk: WarbandContext, given: Order) -> None:
-    for lot in read_lots(desk.book, " ".join(given.values)):
-        transfers.give(desk, lot)
+def _give(context: WarbandContext, given: Order) -> None:
+    for entry in read_item_entries(context.rulebook, " ".join(given.values)):
+        transfers.give(context, entry)
 
 
-def _needed(stall: Market | None) -> Market:
-    if not stall:
+def _needed(market: Market | None) -> Market:
+    if not market:
         raise trading.NoMarket(note("no_market"))
-    return stall
+    return market
 
 
-def gist(line: str) -> tuple[str, ...]:
+def comparable_words(line: str) -> tuple[str, ...]:
     """A canonical line without what retyping changes, to tell a purchase that was made before."""
     return tuple(word for word in folded_words(line) if word != "1" and not word_in(word, ["for"]))
 
 
-def rehearse(desk: WarbandContext, orders: Sequence[Order]) -> WarbandContext:
+def dry_run(context: WarbandContext, orders: Sequence[Order]) -> WarbandContext:
     """Raises the Refusal that these lines would meet whatever the dice, so that a refusal never shows a roll.
 
-    Returns the stand-in as they leave it.
+    Returns the copy as they leave it.
     """
-    trial = desk.stand_in()
+    trial = context.dry_run_copy()
     for given in orders:
         try:
             carry_out(trial, given)
         except Refusal as refusal:
             # Sales for a debt stop when it is paid, and those that paid it stand.
-            if not (desk.band.debt and given.word == "SELL" and isinstance(refusal, trading.NoMarket)):
+            if not (context.band.debt and given.word == "SELL" and isinstance(refusal, trading.NoMarket)):
                 refusal.line = given.line
                 raise
     return trial
 
 
-def proofread(desk: WarbandContext, orders: Sequence[Order]) -> None:
+def check_names(context: WarbandContext, orders: Sequence[Order]) -> None:
     """For a market that has yet to open: only the names can be judged, as the purse and the roster will change."""
-    trial = desk.stand_in()
+    trial = context.dry_run_copy()
     trial.band.debt, trial.band.shards = 0, trial.band.shards + 100
     trial.band.opening_gold += 100_000
     unborn = False
     for given in orders:
-        trial.band.market = Market(terms=desk.terms, veterans=100, searchers=[h.key for h in trial.roster.heroes])
+        trial.band.market = Market(
+            terms=context.modifiers, veterans=100, searchers=[h.key for h in trial.roster.heroes]
+        )
         try:
             carry_out(trial, given)
         except Refusal as refusal:
@@ -125,80 +127,80 @@ def proofread(desk: WarbandContext, orders: Sequence[Order]) -> None:
                 raise
 
 
-def shop(desk: WarbandContext, orders: Sequence[Order]) -> bool:
+def shop(context: WarbandContext, orders: Sequence[Order]) -> bool:
     """Skips a line that cannot be carried out, and says why. Returns whether every line stood."""
     stood = True
     said: list[tuple[str, Note]] = []
     for given in orders:
-        before = copied(desk.band)
+        before = copied(context.band)
         said.clear()
         try:
-            carry_out(replace(desk, log=lambda player, what: said.append((player, what))), given)
+            carry_out(replace(context, log=lambda player, what: said.append((player, what))), given)
         except Refusal as refusal:
             for name, value in before:
-                setattr(desk.band, name, value)
-            said[:], stood = [(desk.player, note("line_skipped", order=given, why=refusal.why))], False
+                setattr(context.band, name, value)
+            said[:], stood = [(context.player, note("line_skipped", order=given, why=refusal.why))], False
         for player, what in said:
-            desk.log(player, what)
+            context.log(player, what)
     return stood
 
 
-def _group_named(book: Rulebook, roster: Roster, text: str) -> tuple[Member, int] | None:
+def _group_named(rulebook: Rulebook, roster: Roster, text: str) -> tuple[Member, int] | None:
     """Reads "2 The Lads", "2 for The Lads" or "2 warriors for The Lads". A unit's name alone makes a new group."""
     number, name = counted(text)
     to_whom = re.split(rf"(?:^|\s){pattern('for')}\s", name, maxsplit=1)
     names = Index(member_answer(member) for member in roster.of_role("group"))
-    is_unit = book.unit_index(roster.type).find(name, partly=True) or book.hireling_index.find(name)
+    is_unit = rulebook.unit_index(roster.type).find(name, partly=True) or rulebook.hireling_index.find(name)
     found = names.exactly(name) or (names.find(to_whom[-1], partly=True) if len(to_whom) > 1 or not is_unit else [])
     group = roster.member(int(found[0].id)) if len(found) == 1 else None
     if group and number == 0:
-        raise Refusal(note("count_out_of_range", most=book.tables.largest_group), kind="unreadable")
+        raise Refusal(note("count_out_of_range", most=rulebook.tables.largest_group), kind="unreadable")
     return (group, number or 1) if group else None
 
 
-def _recruit(desk: WarbandContext, given: Order, hiring: bool = False) -> None:
-    stall, text = _needed(desk.band.market), " ".join(given.values)
-    book, roster = desk.book, desk.roster
-    if named := _group_named(book, roster, text):
-        recruiting.add_veterans(desk, stall, *named)
+def _recruit(context: WarbandContext, given: Order, hiring: bool = False) -> None:
+    market, text = _needed(context.band.market), " ".join(given.values)
+    rulebook, roster = context.rulebook, context.roster
+    if named := _group_named(rulebook, roster, text):
+        recruiting.add_veterans(context, market, *named)
         return
     heading, _, gear = text.partition(":")
-    name, fighter, models = read_heading(book, roster.type, heading, hiring)
-    is_group, lots = role_of(fighter) == "group", read_goods(book, gear)
-    free = next((lot for lot in lots if lot.item == DAGGER), None)
-    to_buy = [(lot, each) for lot in lots if (each := (lot.count or 1) - (lot is free))]
+    name, fighter, models = read_heading(rulebook, roster.type, heading, hiring)
+    is_group, entries = role_of(fighter) == "group", read_goods(rulebook, gear)
+    free = next((entry for entry in entries if entry.item == DAGGER), None)
+    to_buy = [(entry, each) for entry in entries if (each := (entry.count or 1) - (entry is free))]
     if to_buy and role_of(fighter) == "hireling":
         raise Refusal(note("gear_is_fixed", name=name))
     for _ in range(1 if is_group else models):
         if isinstance(fighter, Hireling):
-            recruiting.hire(desk, stall, fighter, name)
+            recruiting.hire(context, market, fighter, name)
             member = roster.members[-1]
         else:
             assert isinstance(fighter, Unit)
-            member = recruiting.recruit(desk, stall, fighter, name, models if is_group else 1)
-        for lot, each in to_buy:
-            trading.buy(desk, stall, replace(lot, count=each * member.count, target=member.name))
+            member = recruiting.recruit(context, market, fighter, name, models if is_group else 1)
+        for entry, each in to_buy:
+            trading.buy(context, market, replace(entry, count=each * member.count, target=member.name))
 
 
-def _dismiss(desk: WarbandContext, given: Order) -> None:
+def _dismiss(context: WarbandContext, given: Order) -> None:
     """Their gear goes to the stash."""
-    roster = desk.roster
-    for key, models in read_tally(desk.book, roster, " ".join(given.values)).items():
+    roster = context.roster
+    for key, models in read_tally(context.rulebook, roster, " ".join(given.values)).items():
         member = roster.member(key)
         assert member
         if member.leader or member.captor:
             raise Refusal(note("cannot_dismiss", name=member.name))
         if models > member.count:
             raise Refusal(note("tally_too_high", name=member.name, most=member.count))
-        if (stall := desk.band.market) and key in stall.to_pay and models == member.count:
+        if (market := context.band.market) and key in market.to_pay and models == member.count:
             # He has fought, so he is paid before he goes.
-            stall.to_pay.remove(key)
-            recruiting.pay_upkeep(desk, stall.model_copy(update={"to_pay": [key]}))
+            market.to_pay.remove(key)
+            recruiting.pay_upkeep(context, market.model_copy(update={"to_pay": [key]}))
             if not roster.member(key):
                 continue
         roster.stash += [piece for piece in member.gear if piece.paid != 0] * models
-        desk.say(note("dismissed", name=times(models, plain(member.name))))
-        remove(desk, member, models)
+        context.say(note("dismissed", name=times(models, plain(member.name))))
+        remove(context, member, models)
 
 
 _line = partial(ShoppingSpec, forms=["text"], group="shopping", repeatable=True)

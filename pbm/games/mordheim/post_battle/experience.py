@@ -25,139 +25,139 @@ def track(tables: Tables, fighter: Fighter, member: Member) -> list[int]:
     return [step * (2 if "slow" in fighter.traits else 1) for step in steps] if fighter.race else []
 
 
-def add_experience(desk: WarbandContext, earnings: Sequence[tuple[Member, int]]) -> list[Member]:
+def add_experience(context: WarbandContext, earnings: Sequence[tuple[Member, int]]) -> list[Member]:
     """Returns each member as many times as he has advances to take."""
     gains, advancing = [], []
     for member, amount in earnings:
-        steps = track(desk.book.tables, desk.roster.fighter(desk.book, member), member)
+        steps = track(context.rulebook.tables, context.roster.fighter(context.rulebook, member), member)
         before = member.xp
         member.xp = max(before, min(before + amount, max(steps, default=0)))
         if member.xp != before:
             gains.append(note("xp_gain", name=member.name, amount=member.xp - before, xp=member.xp))
         advancing += [member for step in steps if before < step <= member.xp]
     if gains:
-        desk.say(note("xp_gained", gains=gains))
+        context.say(note("xp_gained", gains=gains))
     return advancing
 
 
-def gain_experience(desk: WarbandContext, member: Member, amount: int) -> None:
-    take_advances(desk, add_experience(desk, [(member, amount)]))
+def gain_experience(context: WarbandContext, member: Member, amount: int) -> None:
+    take_advances(context, add_experience(context, [(member, amount)]))
 
 
-def take_advances(desk: WarbandContext, members: Sequence[Member], may_reroll: bool = False) -> None:
+def take_advances(context: WarbandContext, members: Sequence[Member], may_reroll: bool = False) -> None:
     """One advance for each time that a member is listed."""
     rolled: Rolled = []
     for member in members:
         if member.role == "group":
-            _advance_group(desk, member)
+            _advance_group(context, member)
         elif member.role == "hero" and may_reroll:
-            rolled.append((member.key, desk.faces("advance", 2, member)))
+            rolled.append((member.key, context.faces("advance", 2, member)))
         else:
-            _advance_hero(desk, member, desk.faces("advance", 2, member))
+            _advance_hero(context, member, context.faces("advance", 2, member))
     if rolled:
-        _offer_reroll(desk, rolled)
+        _offer_reroll(context, rolled)
 
 
-def _offer_reroll(desk: WarbandContext, rolled: Rolled) -> None:
+def _offer_reroll(context: WarbandContext, rolled: Rolled) -> None:
     answers: dict[tuple[int, int], Named] = {}
     shown = []
     for at, (key, faces) in enumerate(rolled):
-        if hero := desk.roster.member(key):
-            advance = _row(desk.book.tables.hero_advances, sum(faces))
+        if hero := context.roster.member(key):
+            advance = _row(context.rulebook.tables.hero_advances, sum(faces))
             gain = joined([WORDS[stat].label for stat in advance.stats], "/") if advance.stats else note("a_skill")
             shown.append(note("advance_would_be", name=hero.name, faces=faces, gain=gain))
             for die, face in enumerate(faces):
                 answers.setdefault((key, face), Named(id=f"{at} {die}", name=f"{hero.name} {face}"))
-    desk.ask("advance", note("ask_advance", rolls=shown), ["keep", *answers.values()], "keep", rolled=rolled)
+    context.ask("advance", note("ask_advance", rolls=shown), ["keep", *answers.values()], "keep", rolled=rolled)
 
 
-def settle_reroll(desk: WarbandContext, choice: Choice, answer: str) -> None:
+def answer_reroll(context: WarbandContext, choice: Choice, answer: str) -> None:
     for at, (key, faces) in enumerate(choice.details["rolled"]):
-        if hero := desk.roster.member(key):
-            faces = [desk.roll("reroll") if answer == f"{at} {die}" else face for die, face in enumerate(faces)]
-            _advance_hero(desk, hero, faces)
+        if hero := context.roster.member(key):
+            faces = [context.roll("reroll") if answer == f"{at} {die}" else face for die, face in enumerate(faces)]
+            _advance_hero(context, hero, faces)
 
 
 def _row(table: Sequence[Advance], roll: int) -> Advance:
     return next(advance for advance in table if roll in advance.on)
 
 
-def _raisable(desk: WarbandContext, member: Member, stats: Sequence[str]) -> list[str]:
+def _raisable(context: WarbandContext, member: Member, stats: Sequence[str]) -> list[str]:
     return [
         stat
         for stat in stats
         if isinstance(member.profile[stat], int)
-        and member.stat(stat) < (desk.roster.limit(desk.book, member, stat) or 0)
+        and member.stat(stat) < (context.roster.limit(context.rulebook, member, stat) or 0)
         and not (member.role == "group" and stat in member.advances)
     ]
 
 
-def _advance_hero(desk: WarbandContext, hero: Member, faces: list[int]) -> None:
-    advance = _row(desk.book.tables.hero_advances, sum(faces))
-    stats = _raisable(desk, hero, advance.stats)
+def _advance_hero(context: WarbandContext, hero: Member, faces: list[int]) -> None:
+    advance = _row(context.rulebook.tables.hero_advances, sum(faces))
+    stats = _raisable(context, hero, advance.stats)
     if not advance.stats:
         hero.owed_skills += 1
-        desk.say(note("advance_skill", name=hero.name, faces=faces))
+        context.say(note("advance_skill", name=hero.name, faces=faces))
     elif advance.by_die and len(stats) > 1:
-        die = desk.roll("follow-up", member=hero)
-        _raise(desk, hero, stats[(die - 1) * len(stats) // 6 :][:1], faces, die)
+        die = context.roll("follow-up", member=hero)
+        _raise(context, hero, stats[(die - 1) * len(stats) // 6 :][:1], faces, die)
     else:
-        _raise(desk, hero, stats or _raisable(desk, hero, STATS), faces)
+        _raise(context, hero, stats or _raisable(context, hero, STATS), faces)
 
 
-def _advance_group(desk: WarbandContext, group: Member) -> None:
-    may_promote = "unpromoted" not in desk.roster.fighter(desk.book, group).traits
-    table = desk.book.tables.henchman_advances
+def _advance_group(context: WarbandContext, group: Member) -> None:
+    may_promote = "unpromoted" not in context.roster.fighter(context.rulebook, group).traits
+    table = context.rulebook.tables.henchman_advances
 
     def is_open(advance: Advance) -> bool:
         if not advance.stats:
-            return may_promote and len(desk.roster.heroes) < desk.book.tables.most_heroes
-        undecided = [choice for choice in desk.band.choices if (choice.kind, choice.member) == ("stat", group.key)]
+            return may_promote and len(context.roster.heroes) < context.rulebook.tables.most_heroes
+        undecided = [choice for choice in context.band.choices if (choice.kind, choice.member) == ("stat", group.key)]
         promised = sum(choice.default in advance.stats for choice in undecided)
-        return len(_raisable(desk, group, advance.stats)) > promised
+        return len(_raisable(context, group, advance.stats)) > promised
 
     # A lone henchman who was promoted takes his other advances as a hero.
     if group.role == "hero":
-        _advance_hero(desk, group, desk.faces("advance", 2, group))
+        _advance_hero(context, group, context.faces("advance", 2, group))
     for _ in range(_MOST_REROLLS):
         if group.role == "hero" or not any(map(is_open, table)):
             return
-        faces = desk.faces("advance", 2, group)
+        faces = context.faces("advance", 2, group)
         advance = _row(table, sum(faces))
         if is_open(advance) and advance.stats:
-            _raise(desk, group, _raisable(desk, group, advance.stats), faces)
+            _raise(context, group, _raisable(context, group, advance.stats), faces)
             return
         if is_open(advance):
             may_promote = False
-            _promote(desk, group, faces)
+            _promote(context, group, faces)
 
 
-def _promote(desk: WarbandContext, group: Member, faces: list[int]) -> None:
+def _promote(context: WarbandContext, group: Member, faces: list[int]) -> None:
     hero = group
     if group.count > 1:
         group.count -= 1
-        hero = desk.roster.add(copied(group).model_copy(update={"count": 1}))
+        hero = context.roster.add(copied(group).model_copy(update={"count": 1}))
     hero.role = "hero"
-    hero.leader = not desk.roster.leader
-    desk.say(note("advance_promotion", group=group.name, name=hero.name, faces=faces))
-    _advance_hero(desk, hero, desk.faces("advance", 2, hero))
+    hero.leader = not context.roster.leader
+    context.say(note("advance_promotion", group=group.name, name=hero.name, faces=faces))
+    _advance_hero(context, hero, context.faces("advance", 2, hero))
 
 
-def _raise(desk: WarbandContext, member: Member, stats: list[str], faces: list[int], die: int = 0) -> None:
+def _raise(context: WarbandContext, member: Member, stats: list[str], faces: list[int], die: int = 0) -> None:
     if len(stats) > 1:
         question = note("ask_stat", name=member.name, faces=faces)
-        desk.ask("stat", question, stats, "WS" if "WS" in stats else stats[0], member, faces=faces)
+        context.ask("stat", question, stats, "WS" if "WS" in stats else stats[0], member, faces=faces)
     elif stats:
         member.shift(stats[0], 1)
         member.advances.append(stats[0])
         values = {"name": member.name, "faces": faces, "stat": WORDS[stats[0]].label, "now": member.profile[stats[0]]}
-        desk.say(note("advance_stat_by_die" if die else "advance_stat", die=die, **values))
+        context.say(note("advance_stat_by_die" if die else "advance_stat", die=die, **values))
     else:
-        desk.say(note("advance_lost", name=member.name, faces=faces))
+        context.say(note("advance_lost", name=member.name, faces=faces))
 
 
-def settle_stat(desk: WarbandContext, choice: Choice, answer: str) -> None:
+def answer_stat(context: WarbandContext, choice: Choice, answer: str) -> None:
     """Another advance may have filled the chosen characteristic meanwhile."""
-    if member := desk.roster.member(choice.member):
+    if member := context.roster.member(choice.member):
         others = [other.id for other in choice.answers] + ([] if member.role == "group" else list(STATS))
-        _raise(desk, member, _raisable(desk, member, [answer, *others])[:1], choice.details["faces"])
+        _raise(context, member, _raisable(context, member, [answer, *others])[:1], choice.details["faces"])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pbm.engine.notes import note
 from pbm.games.mordheim.post_battle import locations
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES, Figures
+from pbm.games.mordheim.tables.figures import WARBAND_TYPES, FrozenModel
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import WORDS, Named
 from pbm.games.mordheim.tables.schemas import Tables
@@ -14,7 +14,7 @@ from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member
 
 
-class Throw(Figures):
+class ExplorationRoll(FrozenModel):
     """Dice on the table, what may still be done to them, and the keys of the heroes who explore."""
 
     faces: tuple[int, ...]
@@ -43,25 +43,25 @@ def location_found(faces: Sequence[int]) -> str:
     return str(face) * count if count > 1 else ""
 
 
-def explore(desk: WarbandContext, heroes: Sequence[Member], won: bool = False) -> None:
-    book, roster, terms = desk.book, desk.roster, desk.terms
-    seers = sum(any("far-seeing" in book.item(piece.item).tags for piece in hero.gear) for hero in heroes)
-    count = (len(heroes) + seers + won + terms.extra_dice) // (2 if terms.half_dice else 1)
+def explore(context: WarbandContext, heroes: Sequence[Member], won: bool = False) -> None:
+    rulebook, roster, modifiers = context.rulebook, context.roster, context.modifiers
+    seers = sum(any("far-seeing" in rulebook.item(piece.item).tags for piece in hero.gear) for hero in heroes)
+    count = (len(heroes) + seers + won + modifiers.extra_dice) // (2 if modifiers.half_dice else 1)
     if not count:
-        desk.say(note("log_explore_no_dice"))
+        context.say(note("log_explore_no_dice"))
         return
-    boons = [book.tables.boons[key] for key in roster.boons if key in book.tables.boons]
+    boons = [rulebook.tables.boons[key] for key in roster.boons if key in rulebook.tables.boons]
     roster.boons = [boon.id for boon in boons if boon.lasts != "exploration"]
-    seekers = sum("seeker" in roster.fighter(book, member).traits for member in roster.members if member.is_fit)
-    throw = Throw(
-        faces=tuple(desk.faces("exploration", count + sum(boon.spare_dice for boon in boons))),
-        keep=min(count, book.tables.most_dice),
-        changes=terms.die_changes + seekers,
-        rerolls=terms.die_rerolls + sum(boon.rerolls for boon in boons),
+    seekers = sum("seeker" in roster.fighter(rulebook, member).traits for member in roster.members if member.is_fit)
+    rolled = ExplorationRoll(
+        faces=tuple(context.faces("exploration", count + sum(boon.spare_dice for boon in boons))),
+        keep=min(count, rulebook.tables.most_dice),
+        changes=modifiers.die_changes + seekers,
+        rerolls=modifiers.die_rerolls + sum(boon.rerolls for boon in boons),
         heroes=tuple(hero.key for hero in heroes),
-        terms=terms,
+        terms=modifiers,
     )
-    _offer_changes(desk, throw)
+    _offer_changes(context, rolled)
 
 
 def _answer(word: str, *faces: int) -> Named:
@@ -76,52 +76,52 @@ def _answer(word: str, *faces: int) -> Named:
     return Named(id=key, name=spelt(known.name), italian=spelt(known.italian), polish=spelt(known.polish))
 
 
-def _offer_changes(desk: WarbandContext, throw: Throw, number: int = 0) -> None:
-    faces, kept = sorted(set(throw.faces)), throw.kept
-    location = desk.book.tables.locations.get(location_found(kept))
-    answers = [_answer("change", f, to) for f in faces for to in (f - 1, f + 1) if throw.changes and 1 <= to <= 6]
-    answers += [_answer("reroll", face) for face in faces if throw.rerolls]
-    answers += [_answer("drop", face) for face in faces if len(throw.faces) > throw.keep]
-    answers += [WORDS["swap"]] if location and throw.terms.swaps else []
+def _offer_changes(context: WarbandContext, rolled: ExplorationRoll, number: int = 0) -> None:
+    faces, kept = sorted(set(rolled.faces)), rolled.kept
+    location = context.rulebook.tables.locations.get(location_found(kept))
+    answers = [_answer("change", f, to) for f in faces for to in (f - 1, f + 1) if rolled.changes and 1 <= to <= 6]
+    answers += [_answer("reroll", face) for face in faces if rolled.rerolls]
+    answers += [_answer("drop", face) for face in faces if len(rolled.faces) > rolled.keep]
+    answers += [WORDS["swap"]] if location and rolled.terms.swaps else []
     if not answers:
-        _collect(desk, throw, swapped=False)
+        _collect(context, rolled, swapped=False)
         return
     question = note(
         "ask_dice_location" if location else "ask_dice",
-        faces=throw.faces,
+        faces=rolled.faces,
         kept=kept,
-        shards=_shards(desk, throw),
+        shards=_shards(context, rolled),
         location=location and location.label,
     )
-    desk.ask("dice", question, ["keep", *answers], "keep", number=number, **throw.model_dump(mode="json"))
+    context.ask("dice", question, ["keep", *answers], "keep", number=number, **rolled.model_dump(mode="json"))
 
 
-def settle_dice(desk: WarbandContext, choice: Choice, answer: str) -> None:
-    throw = Throw.model_validate(choice.details)
+def answer_dice(context: WarbandContext, choice: Choice, answer: str) -> None:
+    rolled = ExplorationRoll.model_validate(choice.details)
     word, *numbers = answer.split()
     if not numbers:
-        _collect(desk, throw, swapped=word == "swap")
+        _collect(context, rolled, swapped=word == "swap")
         return
-    faces = list(throw.faces)
+    faces = list(rolled.faces)
     at = faces.index(int(numbers[0]))
     if word == "drop":
         del faces[at]
     else:
-        faces[at] = desk.roll("reroll") if word == "reroll" else int(numbers[1])
-    desk.say(note("dice_changed", before=throw.faces, after=faces))
-    left = {"changes": throw.changes - (word == "change"), "rerolls": throw.rerolls - (word == "reroll")}
-    _offer_changes(desk, throw.model_copy(update={"faces": tuple(faces), **left}), choice.number)
+        faces[at] = context.roll("reroll") if word == "reroll" else int(numbers[1])
+    context.say(note("dice_changed", before=rolled.faces, after=faces))
+    left = {"changes": rolled.changes - (word == "change"), "rerolls": rolled.rerolls - (word == "reroll")}
+    _offer_changes(context, rolled.model_copy(update={"faces": tuple(faces), **left}), choice.number)
 
 
-def _shards(desk: WarbandContext, throw: Throw) -> int:
-    extra = throw.terms.extra_shards + WARBAND_TYPES[desk.roster.type].extra_shards
-    return shards_found(desk.book.tables, throw.kept) + extra
+def _shards(context: WarbandContext, rolled: ExplorationRoll) -> int:
+    extra = rolled.terms.extra_shards + WARBAND_TYPES[context.roster.type].extra_shards
+    return shards_found(context.rulebook.tables, rolled.kept) + extra
 
 
-def _collect(desk: WarbandContext, throw: Throw, swapped: bool) -> None:
-    shards = _shards(desk, throw)
-    desk.band.shards += shards
-    desk.say(note("log_explored", faces=throw.kept, shards=shards))
-    if key := location_found(throw.kept):
-        heroes = [hero for hero in desk.roster.heroes if hero.key in throw.heroes]
-        locations.visit(desk, key, heroes, throw.terms, swapped)
+def _collect(context: WarbandContext, rolled: ExplorationRoll, swapped: bool) -> None:
+    shards = _shards(context, rolled)
+    context.band.shards += shards
+    context.say(note("log_explored", faces=rolled.kept, shards=shards))
+    if key := location_found(rolled.kept):
+        heroes = [hero for hero in context.roster.heroes if hero.key in rolled.heroes]
+        locations.visit(context, key, heroes, rolled.terms, swapped)

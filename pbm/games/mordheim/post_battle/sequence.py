@@ -15,9 +15,9 @@ from pbm.games.mordheim.post_battle import experience, exploration, injuries
 from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.tables.names import Label, counted, listed, pattern, plain, times, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.tables.schemas import Whim
+from pbm.games.mordheim.tables.schemas import UpkeepRoll
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.goods import Haul, read_haul, recognise_goods
+from pbm.games.mordheim.warband.goods import Valuables, read_valuables, recognise_goods
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
 from pbm.games.mordheim.warband.text_orders import TextSpec, roster_of
@@ -37,14 +37,14 @@ class Casualties(BaseModel):
     xp: Tally = {}
     slain: Tally = {}
     touched: Tally = {}
-    loot: Haul = Haul()
+    loot: Valuables = Valuables()
 
     def fallen(self, member: Member) -> int:
         return max(self.out.get(member.key, 0), self.slain.get(member.key, 0))
 
 
 @dataclass(frozen=True)
-class Outcome:
+class BattleOutcome:
     """`foe` is who takes any captives."""
 
     won: bool
@@ -53,22 +53,22 @@ class Outcome:
     foe_rating: int
 
 
-def read_tally(book: Rulebook, roster: Roster, text: str) -> Counter[int]:
+def read_tally(rulebook: Rulebook, roster: Roster, text: str) -> Counter[int]:
     """Reads "Hans, 2 The Lads" or "Hans 2". A name that holds a number or an "and" is tried whole first."""
     tally: Counter[int] = Counter()
     for part in [] if word_in(text, ["none"]) else listed(text):
-        for piece in [part] if roster.matches(book, part) else re.split(rf"\s{pattern('and')}\s", part):
+        for piece in [part] if roster.matches(rulebook, part) else re.split(rf"\s{pattern('and')}\s", part):
             number, name = counted(piece)
             if number is None and (last := re.fullmatch(r"(.+?)[\s:=+]+([0-9]{1,3})", piece.strip())):
                 number, name = int(last[2]), last[1]
-            if roster.matches(book, piece):
+            if roster.matches(rulebook, piece):
                 number, name = 1, piece
-            tally[roster.named(book, name).key] += 1 if number is None else number
+            tally[roster.named(rulebook, name).key] += 1 if number is None else number
     return +tally
 
 
-def _recognise_tally(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
-    read_tally(book, roster_of(band), given.values[-1])
+def _recognise_tally(rulebook: Rulebook, band: Warband | None, given: Order) -> Order | None:
+    read_tally(rulebook, roster_of(band), given.values[-1])
     return given
 
 
@@ -78,18 +78,18 @@ CASUALTY_SPECS = (
 )
 
 
-def amend(book: Rulebook, roster: Roster, report: Casualties, orders: Sequence[Order]) -> None:
+def amend(rulebook: Rulebook, roster: Roster, report: Casualties, orders: Sequence[Order]) -> None:
     """A word that comes again in a later mail replaces what it said before."""
     for word in dict.fromkeys(one.word for one in orders):
         given = [one for one in orders if one.word == word]
         try:
             if word == "LOOT":
-                found = read_haul(book, ", ".join(one.values[0] for one in given))
+                found = read_valuables(rulebook, ", ".join(one.values[0] for one in given))
                 # Crowns and shards may have come under their own words, so they stay unless the loot is nothing.
-                unsaid = [key for key in ("gold", "shards") if getattr(found, key) is None and found != Haul()]
+                unsaid = [key for key in ("gold", "shards") if getattr(found, key) is None and found != Valuables()]
                 report.loot = found.model_copy(update={key: getattr(report.loot, key) for key in unsaid})
                 continue
-            tally = sum((read_tally(book, roster, one.values[0]) for one in given), Counter[int]())
+            tally = sum((read_tally(rulebook, roster, one.values[0]) for one in given), Counter[int]())
             for member in (member for member in roster.members if member.key in tally):
                 _check(word, member, tally[member.key])
         except Refusal as refusal:
@@ -109,7 +109,7 @@ def _check(word: str, member: Member, number: int) -> None:
         raise Refusal(note("tally_too_high", name=member.name, most=most))
 
 
-def describe(book: Rulebook, roster: Roster, report: Casualties) -> list[Note]:
+def describe(rulebook: Rulebook, roster: Roster, report: Casualties) -> list[Note]:
     said = []
     for field in _TALLIES.values():
         tally = getattr(report, field)
@@ -120,91 +120,94 @@ def describe(book: Rulebook, roster: Roster, report: Casualties) -> list[Note]:
     if report.filed and not report.out:
         said.insert(0, note("report_nobody_out"))
     loot = report.loot
-    found: list[Note | Label] = [*gear_labels(book, loot.gear)]
+    found: list[Note | Label] = [*gear_labels(rulebook, loot.gear)]
     found += [note("some_shards", shards=loot.shards)] if loot.shards else []
     found += [note("some_gold", amount=loot.gold)] if loot.gold else []
     return said + ([note("report_loot", found=found)] if found else [])
 
 
-def muster(desk: WarbandContext) -> None:
+def roll_old_wounds(context: WarbandContext) -> None:
     """Before a battle, an old wound may keep a hero out of it."""
-    conditions = desk.book.tables.conditions
-    for member in desk.roster.members:
+    conditions = context.rulebook.tables.conditions
+    for member in context.roster.members:
         worst = max((conditions[key].sits_out_on for key in member.injuries if key in conditions), default=0)
         if worst and member.is_fit:
-            die = desk.roll("follow-up", member=member)
+            die = context.roll("follow-up", member=member)
             member.benched = die <= worst
-            desk.say(note("old_wound_aches" if member.benched else "old_wound_holds", name=member.name, roll=die))
+            context.say(note("old_wound_aches" if member.benched else "old_wound_holds", name=member.name, roll=die))
 
 
 def run(
-    desk: WarbandContext, report: Casualties, outcome: Outcome, after_injuries: Callable[[], None] = lambda: None
+    context: WarbandContext,
+    report: Casualties,
+    outcome: BattleOutcome,
+    after_injuries: Callable[[], None] = lambda: None,
 ) -> None:
     """Injuries, experience and exploration; then the market opens."""
-    roster = desk.roster
+    roster = context.roster
     fought = [member for member in roster.members if member.is_fit]
     leader = roster.leader
-    _pass_a_battle(desk, outcome.foe)
-    _take_loot(desk, report.loot)
+    _count_down_battle_effects(context, outcome.foe)
+    _take_loot(context, report.loot)
     for member in fought:
         if slain := min(report.slain.get(member.key, 0), member.count):
-            desk.say(note("member_lost", name=times(slain, plain(member.name))))
-            remove(desk, member, slain)
+            context.say(note("member_lost", name=times(slain, plain(member.name))))
+            remove(context, member, slain)
         for _ in range(report.fallen(member) - slain):
-            injuries.injure(desk, member, outcome.foe)
+            injuries.injure(context, member, outcome.foe)
     after_injuries()
 
     survivors = [member for member in fought if member.count]
-    bonus = experience.underdog_bonus(desk.book.tables, outcome.own_rating, outcome.foe_rating)
+    bonus = experience.underdog_bonus(context.rulebook.tables, outcome.own_rating, outcome.foe_rating)
     if bonus:
-        desk.say(note("underdog", n=bonus, gap=outcome.foe_rating - outcome.own_rating))
+        context.say(note("underdog", n=bonus, gap=outcome.foe_rating - outcome.own_rating))
     earnings = []
     for member in survivors:
         kills = 0 if member.role == "group" else report.kills.get(member.key, 0)
         earned = 1 + bonus + kills + report.xp.get(member.key, 0) + (outcome.won and member is leader)
         earnings.append((member, earned))
-    advancing = experience.add_experience(desk, earnings)
+    advancing = experience.add_experience(context, earnings)
     heroes_before = {hero.key for hero in roster.heroes}
     standing = {member.key for member in survivors if not report.fallen(member)}
-    experience.take_advances(desk, advancing, may_reroll=bool(desk.terms.advance_rerolls))
+    experience.take_advances(context, advancing, may_reroll=bool(context.modifiers.advance_rerolls))
 
     active = [hero for hero in roster.heroes if hero.key in standing or hero.key not in heroes_before]
-    exploration.explore(desk, active, outcome.won)
-    to_pay = [member for member in survivors if member.count and _wants_upkeep(desk, member, member.key in standing)]
-    trading.open_market(desk, active, to_pay)
+    exploration.explore(context, active, outcome.won)
+    to_pay = [member for member in survivors if member.count and _wants_upkeep(context, member, member.key in standing)]
+    trading.open_market(context, active, to_pay)
 
 
-def _wants_upkeep(desk: WarbandContext, member: Member, standing: bool) -> bool:
+def _wants_upkeep(context: WarbandContext, member: Member, standing: bool) -> bool:
     """A hireling may first bring a shard, take some, or leave."""
-    band, traits = desk.band, desk.roster.fighter(desk.book, member).traits
+    band, traits = context.band, context.roster.fighter(context.rulebook, member).traits
     if "pilferer" in traits and standing:
         band.shards += 1
-        desk.say(note("hireling_brings_shard", name=member.name))
-    whim = Whim(leaves="one-battle" in traits)
-    if member.hired and (whims := desk.book.tables.whims.get(member.unit)):
-        die = desk.roll("follow-up", member=member)
-        desk.say(note("injury_follow_up", name=member.name, roll=die))
-        whim = next((one for one in whims if die <= one.up_to), whim)
-    if taken := min(whim.takes_shards, band.shards):
+        context.say(note("hireling_brings_shard", name=member.name))
+    upkeep_roll = UpkeepRoll(leaves="one-battle" in traits)
+    if member.hired and (whims := context.rulebook.tables.whims.get(member.unit)):
+        die = context.roll("follow-up", member=member)
+        context.say(note("injury_follow_up", name=member.name, roll=die))
+        upkeep_roll = next((one for one in whims if die <= one.up_to), upkeep_roll)
+    if taken := min(upkeep_roll.takes_shards, band.shards):
         band.shards -= taken
-        desk.say(note("hireling_takes_shards", name=member.name, shards=taken))
-    if whim.leaves:
-        desk.say(note("hireling_moves_on", name=member.name))
-        remove(desk, member)
-    return not (whim.leaves or whim.serves_free) and any(recruiting.upkeep_of(desk, member))
+        context.say(note("hireling_takes_shards", name=member.name, shards=taken))
+    if upkeep_roll.leaves:
+        context.say(note("hireling_moves_on", name=member.name))
+        remove(context, member)
+    return not (upkeep_roll.leaves or upkeep_roll.serves_free) and any(recruiting.upkeep_of(context, member))
 
 
-def _pass_a_battle(desk: WarbandContext, foe: PlayerId) -> None:
-    roster, boons = desk.roster, desk.book.tables.boons
+def _count_down_battle_effects(context: WarbandContext, foe: PlayerId) -> None:
+    roster, boons = context.roster, context.rulebook.tables.boons
     roster.mourning = False
     for member in roster.members:
         member.misses, member.benched = max(0, member.misses - 1), False
-    foes = {"", *tags_of(desk.bands[foe].type)} if foe in desk.bands else {""}
+    foes = {"", *tags_of(context.bands[foe].type)} if foe in context.bands else {""}
     spent = [key for key, boon in boons.items() if boon.lasts == "battle" and boon.against in foes]
     roster.boons = [key for key in roster.boons if key not in spent]
 
 
-def _take_loot(desk: WarbandContext, loot: Haul) -> None:
-    desk.band.shards += loot.shards or 0
-    desk.band.receive(loot.gold or 0, note("ledger_loot"))
-    desk.roster.stash += [piece.model_copy(update={"paid": None}) for piece in loot.gear]
+def _take_loot(context: WarbandContext, loot: Valuables) -> None:
+    context.band.shards += loot.shards or 0
+    context.band.receive(loot.gold or 0, note("ledger_loot"))
+    context.roster.stash += [piece.model_copy(update={"paid": None}) for piece in loot.gear]

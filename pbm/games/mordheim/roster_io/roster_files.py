@@ -20,10 +20,10 @@ _TOOLHEIM = re.compile(r"^\s*(heros|heroes|henchmen)\s*:\s*(#.*)?$", re.MULTILIN
 _HEADING = re.compile(r"(?P<name>.*)\((?P<unit>[^()]*)\)\s*(?:\[\s*(?P<xp>[0-9]+)\s*XP\s*\])?\s*", re.IGNORECASE)
 
 
-def lines_from(book: Rulebook, upload: Upload) -> list[str]:
+def lines_from(rulebook: Rulebook, upload: Upload) -> list[str]:
     """None for a file that holds no roster. Raises a Refusal for one that does, but cannot be read."""
     if _TOOLHEIM.search(upload.text):
-        return list(_toolheim(book, upload.text))
+        return list(_toolheim(rulebook, upload.text))
     headers = [
         (len(set(columns) - {""}), -at, columns, grid[at + 1 :])
         for grid in upload.grids
@@ -77,7 +77,7 @@ def _line(word: str, row: Mapping[str, str]) -> str:
     return f"{word} {clean_name(row['name'])}, {unit}: {'; '.join(filter(None, clauses))}"
 
 
-def _toolheim(book: Rulebook, text: str) -> Iterator[str]:
+def _toolheim(rulebook: Rulebook, text: str) -> Iterator[str]:
     import yaml
 
     try:
@@ -97,15 +97,15 @@ def _toolheim(book: Rulebook, text: str) -> Iterator[str]:
             if not heading:
                 typed = _text(entry, key) if isinstance(entry, dict) else section
                 raise Refusal(note("yaml_entry_unreadable", typed=typed), kind="unreadable")
-            yield _line(word, {**heading.groupdict(""), **_toolheim_details(book, entry)})
+            yield _line(word, {**heading.groupdict(""), **_toolheim_details(rulebook, entry)})
     stash = [f"{_text(file, key)} {unit}" for key, unit in (("gc", "gc"), ("shards", "shards")) if _text(file, key)]
     if stash := [*stash, *listed(_text(file, "equipment"))]:
         yield f"STASH: {', '.join(stash)}"
 
 
-def _toolheim_details(book: Rulebook, entry: Mapping[str, Any]) -> dict[str, str]:
+def _toolheim_details(rulebook: Rulebook, entry: Mapping[str, Any]) -> dict[str, str]:
     rules = listed(_text(entry, "rules"))
-    injuries = [rule for rule in rules if book.condition_index.exactly(rule)]
+    injuries = [rule for rule in rules if rulebook.condition_index.exactly(rule)]
     notes = [rule for rule in rules if rule not in injuries and not word_in(rule, ["leader"])]
     lists = listed(_text(entry, "skilllists"))
     stats = dict(re.findall(r"\b(M|WS|BS|S|T|W|I|A|Ld)\s*([0-9]?D[36](?:\+[0-9])?|[0-9]+)", _text(entry, "stats")))

@@ -26,7 +26,7 @@ _STAT = re.compile(rf"({pattern(*STATS)})[\s:=]*([0-9]?[dD][36](?:\+[0-9])?(?![0
 _LONGEST_TEXT = 120
 
 
-def read_heading(book: Rulebook, warband_type: str, text: str, hired: bool = False) -> tuple[str, Fighter, int]:
+def read_heading(rulebook: Rulebook, warband_type: str, text: str, hired: bool = False) -> tuple[str, Fighter, int]:
     """The name, unit and number in "The Lads, 3 Warrior", "Hans (Captain)", "Hans Captain" or "3 Warriors"."""
     text = " ".join(text.split()).strip(" .")
     if split := re.fullmatch(r"(.*),([^,]+)", text) or re.fullmatch(
@@ -35,7 +35,7 @@ def read_heading(book: Rulebook, warband_type: str, text: str, hired: bool = Fal
         readings = [(split[1], split[2])]
     else:
         readings = [(text[: token.start], text[token.start :]) for token in tokens(text)]
-    own, others = book.unit_index(warband_type), book.hireling_index
+    own, others = rulebook.unit_index(warband_type), rulebook.hireling_index
     for name, unit in readings:
         models, typed = counted(unit)
         first, second = (others, own) if hired else (own, others)
@@ -56,31 +56,31 @@ def read_heading(book: Rulebook, warband_type: str, text: str, hired: bool = Fal
     typed = readings[0][1].strip() if readings else text
     if hired and (near := others.nearest(typed)):
         raise Refusal(note("which_of", typed=typed, choices=[one.label for one in near]), kind="unreadable")
-    units = [unit.label for unit in book.units[warband_type].values()]
+    units = [unit.label for unit in rulebook.units[warband_type].values()]
     raise Refusal(note("no_such_unit", typed=typed, type=warband_type, units=units), kind="unreadable")
 
 
-def read_member(book: Rulebook, warband_type: str, word: str, text: str) -> Member:
+def read_member(rulebook: Rulebook, warband_type: str, word: str, text: str) -> Member:
     """A henchman's unit after HERO is one who was promoted."""
-    return copied(_member(book, warband_type, word, text))
+    return copied(_member(rulebook, warband_type, word, text))
 
 
 # A roster is read for each type that it might be, then to be checked, and again to be enrolled.
 @lru_cache(maxsize=2048)
-def _member(book: Rulebook, warband_type: str, word: str, text: str) -> Member:
+def _member(rulebook: Rulebook, warband_type: str, word: str, text: str) -> Member:
     cut = min((at for mark in ":;" if (at := text.find(mark)) >= 0), default=len(text))
-    name, fighter, models = read_heading(book, warband_type, text[:cut], hired=word == "HIRELING")
+    name, fighter, models = read_heading(rulebook, warband_type, text[:cut], hired=word == "HIRELING")
     role: Role = "hero" if word == "HERO" and role_of(fighter) == "group" else role_of(fighter)
     if models > 1 and role != "group":
         raise Refusal(note("one_hero_to_a_line", unit=fighter.label), kind="unreadable")
     member = new_member(fighter, name, role, models)
     free_dagger = list(member.gear)
-    given = apply_details(book, member, text[cut + 1 :])
+    given = apply_details(rulebook, member, text[cut + 1 :])
     if free_dagger and free_dagger[0] not in member.gear:
         member.gear = [*member.gear, *free_dagger]
     if not given & set(STATS):
         for key in member.injuries:
-            if (condition := book.tables.conditions.get(key)) and condition.stat:
+            if (condition := rulebook.tables.conditions.get(key)) and condition.stat:
                 member.shift(condition.stat, -1)
     for stat, listed_value in zip(STATS, fighter.profile, strict=True):
         if isinstance(listed_value, int):
@@ -88,7 +88,7 @@ def _member(book: Rulebook, warband_type: str, word: str, text: str) -> Member:
     return member
 
 
-def apply_details(book: Rulebook, member: Member, text: str) -> set[str]:
+def apply_details(rulebook: Rulebook, member: Member, text: str) -> set[str]:
     """Sets what the clauses say, and returns the fields that they named. A clause with no heading lists gear."""
     given: set[str] = set()
     gear: list[str] = []
@@ -96,7 +96,7 @@ def apply_details(book: Rulebook, member: Member, text: str) -> set[str]:
         field, rest = _heading(clause)
         if field in _TEXTS:
             texts = [] if word_in(rest, ["none"]) else [part.replace("|", " ")[:_LONGEST_TEXT] for part in listed(rest)]
-            setattr(member, field, [_condition(book, one) for one in texts] if field == "injuries" else texts)
+            setattr(member, field, [_condition(rulebook, one) for one in texts] if field == "injuries" else texts)
             given.add(field)
             continue
         for part in listed(rest if field == "gear" else clause):
@@ -105,7 +105,7 @@ def apply_details(book: Rulebook, member: Member, text: str) -> set[str]:
             else:
                 gear.append(part)
     if gear:
-        member.gear = _gear(book, ", ".join(gear))
+        member.gear = _gear(rulebook, ", ".join(gear))
         given.add("gear")
     return given
 
@@ -136,33 +136,35 @@ def _apply_figure(member: Member, text: str) -> Sequence[str]:
     return [stat for stat, _ in stats]
 
 
-def _condition(book: Rulebook, text: str) -> str:
-    found = book.condition_index.find(text)
+def _condition(rulebook: Rulebook, text: str) -> str:
+    found = rulebook.condition_index.find(text)
     return found[0].id if len(found) == 1 else text
 
 
-def _gear(book: Rulebook, text: str) -> list[Gear]:
+def _gear(rulebook: Rulebook, text: str) -> list[Gear]:
     """At list prices, with no dice. The first dagger is the free one."""
     gear = []
-    for lot in read_goods(book, text):
-        if lot.item in (GOLD, SHARDS):
+    for entry in read_goods(rulebook, text):
+        if entry.item in (GOLD, SHARDS):
             raise Refusal(note("treasure_goes_in_stash"), kind="unreadable")
-        gear += [Gear(item=lot.item, paid=book.items[lot.item].cost if lot.known else lot.price)] * (lot.count or 1)
+        gear += [Gear(item=entry.item, paid=rulebook.items[entry.item].cost if entry.known else entry.price)] * (
+            entry.count or 1
+        )
     if (first := next((at for at, piece in enumerate(gear) if piece.item == DAGGER), None)) is not None:
         gear[first] = Gear(item=DAGGER, paid=0)
     return gear
 
 
-def _recognise_member(book: Rulebook, band: Warband | None, given: Order) -> Order | None:
+def _recognise_member(rulebook: Rulebook, band: Warband | None, given: Order) -> Order | None:
     """The unit may be of any list, as the warband's type may come in the same mail."""
     heading, colon, _ = given.values[-1].partition(":")
     if colon:
         return given
     if len(heading.split()) > _LONGEST_BARE_HEADING and not re.search(r"[,(\d]| - ", heading):
         return None
-    for warband_type in book.units:
+    for warband_type in rulebook.units:
         with suppress(Refusal):
-            read_heading(book, warband_type, heading)
+            read_heading(rulebook, warband_type, heading)
             return given
     return None
 

@@ -32,37 +32,37 @@ def _in_order(roster: Roster) -> list[Member]:
     return sorted(roster.members, key=lambda member: (_ROLES.index(member.role), not member.leader))
 
 
-def _lists(book: Rulebook, member: Member) -> dict[str, list[Label]]:
+def _lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
     return {
-        "gear": gear_labels(book, member.gear),
+        "gear": gear_labels(rulebook, member.gear),
         "skills": [skill_label(skill) for skill in member.skills],
         "spells": [plain(spell) for spell in member.spells],
-        "injuries": [book.label(key) for key in member.injuries],
-        "notes": [book.label(key) for key in member.notes],
+        "injuries": [rulebook.label(key) for key in member.injuries],
+        "notes": [rulebook.label(key) for key in member.notes],
     }
 
 
 @lru_cache(maxsize=2048)
-def _as_stored(book: Rulebook, stored: str) -> tuple[Member, dict[str, list[Label]]]:
+def _as_stored(rulebook: Rulebook, stored: str) -> tuple[Member, dict[str, list[Label]]]:
     member = Member.model_validate_json(stored)
-    return member, _lists(book, member)
+    return member, _lists(rulebook, member)
 
 
-def _member(book: Rulebook, roster: Roster, member: Member) -> View:
+def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
     """Each figure and list entry says whether this turn changed it. On a newcomer only the name is marked."""
-    fighter = roster.fighter(book, member)
+    fighter = roster.fighter(rulebook, member)
     stored = roster.opening.get(member.key)
-    lists = _lists(book, member)
-    before, earlier = _as_stored(book, stored) if stored else (member, lists)
+    lists = _lists(rulebook, member)
+    before, earlier = _as_stored(rulebook, stored) if stored else (member, lists)
     return {
         **{key: getattr(member, key) for key in ("key", "name", "role", "leader", "count", "xp", "owed_skills")},
         "unit": fighter.label,
         "is_new": not stored or before.role != member.role,
         "count_change": member.count - before.count,
         "xp_change": member.xp - before.xp,
-        "next_advance": next((step for step in track(book.tables, fighter, member) if step > member.xp), None),
+        "next_advance": next((step for step in track(rulebook.tables, fighter, member) if step > member.xp), None),
         "gains_xp": bool(fighter.race),
-        "rating": roster.worth(book, member),
+        "rating": roster.worth(rulebook, member),
         "absence": absence(member),
         "fights": max(0, member.count - member.sick) if member.is_fit else 0,
         "profile": [{"value": member.profile[s], "changed": member.profile[s] != before.profile[s]} for s in STATS],
@@ -79,34 +79,34 @@ def _member(book: Rulebook, roster: Roster, member: Member) -> View:
     }
 
 
-def roster_view(book: Rulebook, roster: Roster) -> View:
-    items = {piece.item: book.item(piece.item) for piece in roster.all_gear}
+def roster_view(rulebook: Rulebook, roster: Roster) -> View:
+    items = {piece.item: rulebook.item(piece.item) for piece in roster.all_gear}
     return {
         "stats": [WORDS[stat].label for stat in STATS],
-        "members": [_member(book, roster, member) for member in _in_order(roster)],
-        "gone": [_as_stored(book, was)[0].name for key, was in roster.opening.items() if not roster.member(key)],
+        "members": [_member(rulebook, roster, member) for member in _in_order(roster)],
+        "gone": [_as_stored(rulebook, was)[0].name for key, was in roster.opening.items() if not roster.member(key)],
         "models": roster.models,
-        "stash": gear_labels(book, roster.stash),
-        "boons": [book.label(key) for key in roster.boons],
+        "stash": gear_labels(rulebook, roster.stash),
+        "boons": [rulebook.label(key) for key in roster.boons],
         "item_rules": [{"item": item.label, "text": item.rule} for item in items.values() if item.rule],
     }
 
 
-def sheet_rows(book: Rulebook, band: Warband) -> list[list[Any]]:
+def sheet_rows(rulebook: Rulebook, band: Warband) -> list[list[Any]]:
     """A warband with no roster gets empty rows to fill in."""
     rows: list[dict[str, Any]] = [{"role": role} for role in _BLANK_ROWS]
     if roster := band.roster:
         treasure = [joined([str(band.gold), WORDS["gold"].label]), joined([str(band.shards), WORDS["shards"].label])]
-        rows[1:] = [_row(book, roster, member) for member in _in_order(roster)]
-        rows.append({"role": "stash", "gear": joined([*treasure, *gear_labels(book, roster.stash)], ", ")})
+        rows[1:] = [_row(rulebook, roster, member) for member in _in_order(roster)]
+        rows.append({"role": "stash", "gear": joined([*treasure, *gear_labels(rulebook, roster.stash)], ", ")})
     rows[0] |= {"name": band.name, "unit": note("type_name", type=band.type) if band.type else None}
     cells = [[WORDS[row["role"]].label, *(row.get(column) for column in COLUMNS[1:])] for row in rows]
     return [[WORDS[column].label for column in COLUMNS], *cells]
 
 
-def _row(book: Rulebook, roster: Roster, member: Member) -> dict[str, Any]:
-    lists = _lists(book, member)
-    fighter = roster.fighter(book, member)
+def _row(rulebook: Rulebook, roster: Roster, member: Member) -> dict[str, Any]:
+    lists = _lists(rulebook, member)
+    fighter = roster.fighter(rulebook, member)
     if member.leader and getattr(fighter, "role", "") != "leader":
         lists["gear"].append(WORDS["leader"].label)
     return {

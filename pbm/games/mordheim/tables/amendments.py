@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from pbm.engine.notes import Fault, note
 from pbm.engine.setup import Column, Setup
-from pbm.games.mordheim.tables.figures import Figures
+from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.rulebook import (
     HIRELINGS,
     ITEMS,
@@ -17,12 +17,12 @@ from pbm.games.mordheim.tables.rulebook import (
     UNITS,
     Rulebook,
     amended_rows,
-    book_for,
+    rulebook_for,
     shipped_rows,
 )
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item, Unit
 
-_SHAPES: dict[str, type[Figures]] = {UNITS: Unit, ITEMS: Item, HIRELINGS: Hireling, SPECIAL_ITEMS: Item}
+_SHAPES: dict[str, type[FrozenModel]] = {UNITS: Unit, ITEMS: Item, HIRELINGS: Hireling, SPECIAL_ITEMS: Item}
 _TWO_DICE = range(2, 13)
 _D66 = [tens * 10 + units for tens in range(1, 7) for units in range(1, 7)]
 
@@ -53,14 +53,14 @@ def amendments_in(setup: Setup) -> dict[str, str]:
 
 def amendment_faults(setup: Setup) -> list[Fault]:
     try:
-        book = book_for({TABLES_FILE: file.text} if (file := setup.files.get(TABLES_FILE)) else {})
+        rulebook = rulebook_for({TABLES_FILE: file.text} if (file := setup.files.get(TABLES_FILE)) else {})
     except tomllib.TOMLDecodeError as error:
         return [Fault(file=TABLES_FILE, what=note("toml_unreadable", why=str(error)))]
     except ValidationError as error:
         return [Fault(file=TABLES_FILE, what=note("figure_wrong", key=key)) for key in wrong_keys(error)]
-    if faults := list(_row_faults(setup, book)):
+    if faults := list(_row_faults(setup, rulebook)):
         return faults
-    loose = _loose_ends(book_for(amendments_in(setup)))
+    loose = _incomplete_tables(rulebook_for(amendments_in(setup)))
     return [Fault(file=TABLES_FILE, what=note("figure_wrong", key=key)) for key in loose]
 
 
@@ -68,7 +68,7 @@ def wrong_keys(error: ValidationError) -> list[str]:
     return list(dict.fromkeys(".".join(map(str, found["loc"])) for found in error.errors()))
 
 
-def _row_faults(setup: Setup, book: Rulebook) -> Iterator[Fault]:
+def _row_faults(setup: Setup, rulebook: Rulebook) -> Iterator[Fault]:
     for table, shape in _SHAPES.items():
         for row in setup.tables.get(table, ()):
             for cells in amended_rows(table, [dict(row.cells)]):
@@ -77,26 +77,28 @@ def _row_faults(setup: Setup, book: Rulebook) -> Iterator[Fault]:
                 except ValidationError as error:
                     wrong = wrong_keys(error)
                 else:
-                    wrong = ["race"] if isinstance(made, Fighter) and made.race not in ("", *book.tables.maxima) else []
-                    if isinstance(made, Item) and made.found_at not in ("", *book.tables.locations):
+                    wrong = (
+                        ["race"] if isinstance(made, Fighter) and made.race not in ("", *rulebook.tables.maxima) else []
+                    )
+                    if isinstance(made, Item) and made.found_at not in ("", *rulebook.tables.locations):
                         wrong = ["found_at"]
                 yield from (Fault(file=table, row=row.number, what=note("figure_wrong", key=key)) for key in wrong)
 
 
-def _loose_ends(book: Rulebook) -> Iterator[str]:
+def _incomplete_tables(rulebook: Rulebook) -> Iterator[str]:
     """The keys of tables that leave out a roll, or name something that does not exist."""
-    tables = book.tables
+    tables = rulebook.tables
     for key, advances in (("hero_advances", tables.hero_advances), ("henchman_advances", tables.henchman_advances)):
         if not {roll for advance in advances for roll in advance.on} >= set(_TWO_DICE):
             yield key
     if not {roll for injury in tables.injuries.values() for roll in injury.on} >= set(_D66):
         yield "injuries"
     for key, injury in tables.injuries.items():
-        if any(harm.lasting not in ("", *tables.conditions) for harm in (injury, *injury.then)):
+        if any(effect.lasting not in ("", *tables.conditions) for effect in (injury, *injury.then)):
             yield f"injuries.{key}"
     if any(len(row) != len(tables.shard_sizes) for row in tables.shard_prices):
         yield "shard_prices"
     for key, location in tables.locations.items():
         finds = (*location.finds, *location.accepted, *location.declined)
-        if any(find.boon not in ("", *tables.boons) or find.item not in ("", *book.items) for find in finds):
+        if any(find.boon not in ("", *tables.boons) or find.item not in ("", *rulebook.items) for find in finds):
             yield f"locations.{key}"

@@ -1,4 +1,4 @@
-"""The base of every table of figures, and the warband types."""
+"""The base model of the data files' rows, and the warband types."""
 
 import tomllib
 from functools import cache
@@ -12,11 +12,11 @@ DATA = Path(__file__).parents[1] / "data"
 Alignment = Literal["good", "evil"]
 
 
-class Figures(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-Kind = TypeVar("Kind", bound=Figures)
+Kind = TypeVar("Kind", bound=FrozenModel)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def read_table(path: Path, kind: type[Kind]) -> dict[str, Kind]:
     return {key: kind.model_validate(row) for key, row in read_toml(path).items()}
 
 
-class WarbandType(Figures):
+class WarbandType(FrozenModel):
     alignment: Alignment
     kin: tuple[str, ...] = ()
     most_models: int = 15

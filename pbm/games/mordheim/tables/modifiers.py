@@ -1,15 +1,15 @@
-"""How a campaign bends the rules for one warband. Terms from several sources add up."""
+"""How a campaign changes the rules for one warband. Modifiers from several sources add up."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from pbm.games.mordheim.tables.figures import Figures
+from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.schemas import Item
 
 ANY = "any"
 
 
-class SearchBonus(Figures):
+class SearchBonus(FrozenModel):
     """For items with any of the tags in `on`, or for all."""
 
     amount: int
@@ -20,14 +20,14 @@ class SearchBonus(Figures):
         return (not self.on or item.is_any(self.on)) and not item.is_any(self.but)
 
 
-class Recovery(Figures):
+class Recovery(FrozenModel):
     """Battle injuries that become a full recovery when a d6 reaches `needs`."""
 
     rolls: tuple[int, ...]
     needs: int = 1
 
 
-class Swap(Figures):
+class Swap(FrozenModel):
     """A location that may replace any other, where the hero sent is lost on a d6 up to `lost_on`."""
 
     location: str
@@ -35,7 +35,7 @@ class Swap(Figures):
     most_shards_for: tuple[str, ...] = ()
 
 
-class Modifiers(Figures):
+class Modifiers(FrozenModel):
     # Buying and selling. Goods go by id or tag; hirelings by id, by ANY, or by the kin that they would serve.
     half_price: tuple[str, ...] = ()
     half_fee: tuple[str, ...] = ()
@@ -79,9 +79,9 @@ _NONE = Modifiers()
 
 def combined(sources: Iterable[Modifiers]) -> Modifiers:
     total: dict[str, Any] = {}
-    for terms in sources:
-        for field in terms.model_fields_set:
-            value = getattr(terms, field)
+    for modifiers in sources:
+        for field in modifiers.model_fields_set:
+            value = getattr(modifiers, field)
             before = total.get(field, type(value)())
             total[field] = before or value if isinstance(value, bool) else before + value
     return _NONE.model_copy(update=total)

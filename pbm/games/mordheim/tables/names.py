@@ -8,14 +8,14 @@ from typing import Generic, TypeVar
 
 from pbm.engine.orders import Order
 from pbm.engine.text import FoldedWords, folded_words, is_typo_of
-from pbm.games.mordheim.tables.figures import DATA, Figures, read_toml
+from pbm.games.mordheim.tables.figures import DATA, FrozenModel, read_toml
 
 Label = dict[str, str]
 _LANGUAGES = ("en", "it", "pl")
 STATS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
 
 
-class Named(Figures):
+class Named(FrozenModel):
     """Each name lists its spellings with | between them; the first is the one printed."""
 
     id: str = ""

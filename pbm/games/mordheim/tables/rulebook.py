@@ -1,4 +1,4 @@
-"""Every figure that a campaign plays by: the shipped data files, with the campaign's own amendments over them."""
+"""The tables that a campaign plays by: the shipped data files, with the campaign's own amendments over them."""
 
 import csv
 import json
@@ -61,12 +61,12 @@ class Rulebook:
         return known.label if known else plain(key)
 
 
-def book_for(amendments: Amendments) -> Rulebook:
-    return _book(tuple(sorted(amendments.items())))
+def rulebook_for(amendments: Amendments) -> Rulebook:
+    return _rulebook(tuple(sorted(amendments.items())))
 
 
 @lru_cache(maxsize=8)
-def _book(amendments: tuple[tuple[str, str], ...]) -> Rulebook:
+def _rulebook(amendments: tuple[tuple[str, str], ...]) -> Rulebook:
     return Rulebook(dict(amendments))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
-from pbm.games.mordheim.tables.figures import Figures, tags_of
+from pbm.games.mordheim.tables.figures import FrozenModel, tags_of
 from pbm.games.mordheim.tables.names import STATS, Named
 
 DICE = re.compile(r"(?:([1-9][0-9]?)?D([36]))?(?:X([0-9]{1,3}))?\+?([0-9]{1,4})?")
@@ -31,7 +31,7 @@ Tags = Annotated[
 ]
 
 
-class Restricted(Figures):
+class Restricted(FrozenModel):
     only: Tags = ()
     never: Tags = ()
 
@@ -102,33 +102,35 @@ class Hireling(Fighter, Restricted):
     replaces: str = ""
 
 
-class Advance(Figures):
+class Advance(FrozenModel):
     on: tuple[int, ...]
     stats: tuple[Stat, ...] = ()
     by_die: bool = False
 
 
-class Whim(Figures):
+class UpkeepRoll(FrozenModel):
+    """A row of `whims`: what a hireling does after a battle, on a d6 `up_to` this."""
+
     up_to: int = 6
     leaves: bool = False
     takes_shards: int = 0
     serves_free: bool = False
 
 
-class Harm(Figures):
+class InjuryEffect(FrozenModel):
     on: tuple[int, ...] = ()
     lasting: str = ""
     misses: Amount = ""
 
 
-class Injury(Named, Harm):
+class Injury(Named, InjuryEffect):
     dies: bool = False
     more: Amount = ""
     robbed: bool = False
     captured: bool = False
     pits: bool = False
     xp: int = 0
-    then: tuple[Harm, ...] = ()
+    then: tuple[InjuryEffect, ...] = ()
 
 
 class Condition(Named):
@@ -139,7 +141,9 @@ class Condition(Named):
     names_foe: bool = False
 
 
-class Boon(Named):
+class ExplorationBonus(Named):
+    """A row of `boons`: a lasting benefit found by exploring, such as a guide."""
+
     lasts: Literal["always", "battle", "exploration"] = "always"
     against: str = ""
     spare_dice: int = 0
@@ -180,7 +184,7 @@ class Location(Named):
     declined: tuple[Find, ...] = ()
 
 
-class Tables(Figures):
+class Tables(FrozenModel):
     least_models: int
     most_heroes: int
     largest_group: int
@@ -197,7 +201,7 @@ class Tables(Figures):
     shard_sizes: tuple[int, ...] = Field(min_length=1)
     shard_prices: tuple[tuple[int, ...], ...] = Field(min_length=1)
     maxima: dict[str, Annotated[tuple[int, ...], Field(min_length=len(STATS), max_length=len(STATS))]]
-    whims: dict[str, tuple[Whim, ...]]
+    whims: dict[str, tuple[UpkeepRoll, ...]]
     henchman_dies_on: int
     captive_price: Amount
     pit_purse: int
@@ -208,7 +212,7 @@ class Tables(Figures):
     shards_from: tuple[int, ...]
     most_dice: int = Field(ge=1, le=6)
     artefacts: tuple[str, ...]
-    boons: dict[str, Boon]
+    boons: dict[str, ExplorationBonus]
     locations: dict[str, Location]
 
     @field_validator("injuries", "conditions", "boons", "locations", mode="before")

@@ -1,4 +1,4 @@
-"""All that the rules need to work on one warband: its figures, its terms, dice, and somewhere to say what happened."""
+"""All that the rules need to work on one warband: the rulebook, its modifiers, dice and a log."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -34,15 +34,15 @@ ROSTER_ROLLS = (
 class WarbandContext:
     """`reserve` is gold that may not be spent. `unique_found` is the campaign's list of things found only once."""
 
-    book: Rulebook
+    rulebook: Rulebook
     player: PlayerId
     bands: Mapping[PlayerId, Warband]
     dice: Dice
-    terms: Modifiers
+    modifiers: Modifiers
     log: Callable[[PlayerId, Note], None]
     unique_found: list[str] = field(default_factory=list)
     reserve: int = 0
-    rehearsing: bool = False
+    is_dry_run: bool = False
 
     @property
     def band(self) -> Warband:
@@ -63,11 +63,11 @@ class WarbandContext:
     def of(self, player: PlayerId) -> Self:
         return replace(self, player=player, reserve=0)
 
-    def stand_in(self) -> Self:
-        """A desk on a copy of the warband, with dice that reveal nothing."""
+    def dry_run_copy(self) -> Self:
+        """A context on a copy of the warband, with dice that reveal nothing."""
         bands = LazyCopy(self.bands)
         bands[self.player] = copied(self.band)
-        return replace(self, bands=bands, dice=Dice.stand_in(), log=lambda *_: None, rehearsing=True)
+        return replace(self, bands=bands, dice=Dice.stand_in(), log=lambda *_: None, is_dry_run=True)
 
     def label(self, roll: str, member: Member | None = None) -> str:
         """A new label at each call, numbered within the turn."""

@@ -19,7 +19,7 @@ from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster
 _BLUNDERBUSS = "blunderbuss"
 
 
-class Excess(NamedTuple):
+class Breach(NamedTuple):
     """A limit that `is_ratio` rises with the number of other models."""
 
     key: str
@@ -28,37 +28,43 @@ class Excess(NamedTuple):
     is_ratio: bool = False
 
 
-def breaches(book: Rulebook, roster: Roster, terms: Modifiers, members: Sequence[Member] | None = None) -> list[Excess]:
+def breaches(
+    rulebook: Rulebook, roster: Roster, modifiers: Modifiers, members: Sequence[Member] | None = None
+) -> list[Breach]:
     """Of the roster as a whole, and of each of its `members`, or else of them all."""
-    found = [*_numbers(book, roster), *_hirelings(book, roster, terms), *_shooters(book, roster, terms)]
+    found = [
+        *_numbers(rulebook, roster),
+        *_hirelings(rulebook, roster, modifiers),
+        *_shooters(rulebook, roster, modifiers),
+    ]
     for member in roster.members if members is None else members:
-        found += _of_member(book, roster, member, terms)
+        found += _of_member(rulebook, roster, member, modifiers)
     return found
 
 
 @contextmanager
-def within_limits(desk: WarbandContext, gaining: Member | None = None) -> Iterator[None]:
+def within_limits(context: WarbandContext, gaining: Member | None = None) -> Iterator[None]:
     """Refuses a change that breaks a limit, or makes a breach worse. Losses and exceptions leave some standing.
 
     The change may add members, and give gear or models to the one who is `gaining`.
     """
-    book, roster, terms = desk.book, desk.roster, desk.terms
+    rulebook, roster, modifiers = context.rulebook, context.roster, context.modifiers
     watched, first_new = [gaining] if gaining else [], len(roster.members)
-    before = {excess.key: excess.by for excess in breaches(book, roster, terms, watched)}
+    before = {breach.key: breach.by for breach in breaches(rulebook, roster, modifiers, watched)}
     yield
-    for excess in breaches(book, roster, terms, watched + roster.members[first_new:]):
-        if excess.by > before.get(excess.key, 0):
-            raise Refusal(excess.what)
+    for breach in breaches(rulebook, roster, modifiers, watched + roster.members[first_new:]):
+        if breach.by > before.get(breach.key, 0):
+            raise Refusal(breach.what)
 
 
-def has_room(desk: WarbandContext, newcomer: Member) -> bool:
+def has_room(context: WarbandContext, newcomer: Member) -> bool:
     try:
-        with within_limits(desk):
-            desk.roster.members.append(newcomer)
+        with within_limits(context):
+            context.roster.members.append(newcomer)
     except Refusal:
         return False
     finally:
-        desk.roster.members.pop()
+        context.roster.members.pop()
     return True
 
 
@@ -76,89 +82,89 @@ def own_models(roster: Roster) -> int:
     return sum(member.count for member in roster.members if member.role != "hireling")
 
 
-def _numbers(book: Rulebook, roster: Roster) -> Iterator[Excess]:
+def _numbers(rulebook: Rulebook, roster: Roster) -> Iterator[Breach]:
     most, counts = WARBAND_TYPES[roster.type].most_models, defaultdict[str, int](int)
     for member in roster.members:
         if member.hired:
-            most += "cook" in book.hirelings[member.unit].traits
-            counts[book.hirelings[member.unit].replaces] += 1
+            most += "cook" in rulebook.hirelings[member.unit].traits
+            counts[rulebook.hirelings[member.unit].replaces] += 1
         else:
             counts[member.unit] += member.count
     if (models := own_models(roster)) > most:
-        yield Excess("models", models - most, note("too_many_models", n=models, most=most))
-    if (over := len(roster.heroes) - book.tables.most_heroes) > 0:
-        yield Excess("heroes", over, note("too_many_heroes", most=book.tables.most_heroes))
-    units = book.units[roster.type]
+        yield Breach("models", models - most, note("too_many_models", n=models, most=most))
+    if (over := len(roster.heroes) - rulebook.tables.most_heroes) > 0:
+        yield Breach("heroes", over, note("too_many_heroes", most=rulebook.tables.most_heroes))
+    units = rulebook.units[roster.type]
     for key, unit in units.items():
         if (n := counts[key]) and unit.most is not None and n > unit.most:
-            yield Excess(key, n - unit.most, note("too_many_of_unit", unit=unit.label, n=n, most=unit.most))
+            yield Breach(key, n - unit.most, note("too_many_of_unit", unit=unit.label, n=n, most=unit.most))
         escorts = [units[other] for other in unit.escorts if other in units] if n and unit.escorts else []
         if escorts and (over := n - unit.per_escort * sum(counts[escort.id] for escort in escorts)) > 0:
             what = note("unit_needs_escort", unit=unit.label, most=unit.per_escort, escorts=[e.label for e in escorts])
-            yield Excess(f"{key}/escort", over, what, is_ratio=True)
+            yield Breach(f"{key}/escort", over, what, is_ratio=True)
 
 
-def _hirelings(book: Rulebook, roster: Roster, terms: Modifiers) -> Iterator[Excess]:
+def _hirelings(rulebook: Rulebook, roster: Roster, modifiers: Modifiers) -> Iterator[Breach]:
     hired = [member.unit for member in roster.members if member.hired]
     for key in dict.fromkeys(hired):
-        hireling = book.hirelings[key]
+        hireling = rulebook.hirelings[key]
         if hired.count(key) > 1:
-            yield Excess(f"hired/{key}", hired.count(key) - 1, note("hireling_twice", hireling=hireling.label))
-        if not (key in terms.priests if hireling.kind == "priest" else would_serve(hireling, roster.type)):
-            yield Excess(f"serves/{key}", 1, note("will_not_serve", hireling=hireling.label, type=roster.type))
+            yield Breach(f"hired/{key}", hired.count(key) - 1, note("hireling_twice", hireling=hireling.label))
+        if not (key in modifiers.priests if hireling.kind == "priest" else would_serve(hireling, roster.type)):
+            yield Breach(f"serves/{key}", 1, note("will_not_serve", hireling=hireling.label, type=roster.type))
         if hireling.rival in hired:
-            rival = book.hirelings[hireling.rival].label
-            yield Excess(f"rival/{key}", 1, note("hirelings_are_rivals", hireling=hireling.label, rival=rival))
+            rival = rulebook.hirelings[hireling.rival].label
+            yield Breach(f"rival/{key}", 1, note("hirelings_are_rivals", hireling=hireling.label, rival=rival))
 
 
 @lru_cache(maxsize=32)
-def _missile_weapons(book: Rulebook, but: tuple[str, ...]) -> set[str]:
-    return {key for key, item in book.items.items() if "missile" in item.tags and not item.is_any(but)}
+def _missile_weapons(rulebook: Rulebook, but: tuple[str, ...]) -> set[str]:
+    return {key for key, item in rulebook.items.items() if "missile" in item.tags and not item.is_any(but)}
 
 
-def _shooters(book: Rulebook, roster: Roster, terms: Modifiers) -> Iterator[Excess]:
-    weapons, shooters, blunderbusses = _missile_weapons(book, terms.not_shooting), 0, 0
+def _shooters(rulebook: Rulebook, roster: Roster, modifiers: Modifiers) -> Iterator[Breach]:
+    weapons, shooters, blunderbusses = _missile_weapons(rulebook, modifiers.not_shooting), 0, 0
     for member in roster.members:
         arms = {piece.item for piece in member.gear} & weapons
-        if arms - {_BLUNDERBUSS} or "shooter" in roster.fighter(book, member).traits:
+        if arms - {_BLUNDERBUSS} or "shooter" in roster.fighter(rulebook, member).traits:
             shooters += member.count
         elif arms:
             blunderbusses += member.count
-    shooters += max(0, blunderbusses - terms.free_blunderbusses)
+    shooters += max(0, blunderbusses - modifiers.free_blunderbusses)
     models = roster.models
-    most = models // terms.models_per_shooter if terms.models_per_shooter else models
+    most = models // modifiers.models_per_shooter if modifiers.models_per_shooter else models
     if shooters > most:
-        yield Excess(
+        yield Breach(
             "shooters", shooters - most, note("too_many_shooters", n=shooters, models=models, most=most), is_ratio=True
         )
 
 
-def _of_member(book: Rulebook, roster: Roster, member: Member, terms: Modifiers) -> Iterator[Excess]:
-    traits, name, key = roster.fighter(book, member).traits, member.name, member.key
-    items = [book.item(piece.item) for piece in member.gear]
+def _of_member(rulebook: Rulebook, roster: Roster, member: Member, modifiers: Modifiers) -> Iterator[Breach]:
+    traits, name, key = roster.fighter(rulebook, member).traits, member.name, member.key
+    items = [rulebook.item(piece.item) for piece in member.gear]
     carried = [tag for item in items for tag in item.tags]
     if "melee" in carried and any(item.id == DAGGER for item in items):
         carried.remove("melee")
-    largest = book.tables.largest_group
+    largest = rulebook.tables.largest_group
     if member.count > largest:
-        yield Excess(f"{key}/size", member.count - largest, note("group_too_large", name=name, most=largest))
-    for tag, most in book.tables.carries.items():
+        yield Breach(f"{key}/size", member.count - largest, note("group_too_large", name=name, most=largest))
+    for tag, most in rulebook.tables.carries.items():
         if (n := carried.count(tag)) > most:
-            yield Excess(f"{key}/{tag}", n - most, note("carries_too_many", name=name, n=n, most=most, what=tag))
-    if terms.most_bulky and carried.count("bulky") > terms.most_bulky and "large" not in traits:
+            yield Breach(f"{key}/{tag}", n - most, note("carries_too_many", name=name, n=n, most=most, what=tag))
+    if modifiers.most_bulky and carried.count("bulky") > modifiers.most_bulky and "large" not in traits:
         for tag in ("melee", "missile"):
             bulky = [item.label for item in items if "bulky" in item.tags and tag in item.tags]
-            if len(bulky) > terms.most_bulky:
+            if len(bulky) > modifiers.most_bulky:
                 what = note("too_bulky", name=name, items=bulky)
-                yield Excess(f"{key}/bulky/{tag}", len(bulky) - terms.most_bulky, what)
+                yield Breach(f"{key}/bulky/{tag}", len(bulky) - modifiers.most_bulky, what)
     if "unarmed" in traits and items:
-        yield Excess(f"{key}/unarmed", len(items), note("carries_nothing", name=name))
+        yield Breach(f"{key}/unarmed", len(items), note("carries_nothing", name=name))
     for item in {item.id: item for item in items if not item.suits(roster.type)}.values():
-        yield Excess(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
-    for stat, listed in zip(STATS, roster.fighter(book, member).profile, strict=True):
+        yield Breach(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
+    for stat, listed in zip(STATS, roster.fighter(rulebook, member).profile, strict=True):
         # No limit is below what the list itself gives.
         if (value := member.profile[stat]) == listed:
             continue
-        if isinstance(value, int) and (limit := roster.limit(book, member, stat)) is not None and value > limit:
+        if isinstance(value, int) and (limit := roster.limit(rulebook, member, stat)) is not None and value > limit:
             what = note("over_maximum", name=name, stat=WORDS[stat].label, most=limit)
-            yield Excess(f"{key}/{stat}", value - limit, what)
+            yield Breach(f"{key}/{stat}", value - limit, what)

@@ -6,22 +6,22 @@ from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.roster import Member
 
 
-def remove(desk: WarbandContext, member: Member, models: int = 1) -> None:
+def remove(context: WarbandContext, member: Member, models: int = 1) -> None:
     """Their gear goes with them."""
-    roster = desk.roster
+    roster = context.roster
     member.count -= models
     if member.count > 0:
         return
     roster.members = [other for other in roster.members if other is not member]
-    desk.band.choices = [choice for choice in desk.band.choices if choice.member != member.key]
+    context.band.choices = [choice for choice in context.band.choices if choice.member != member.key]
     if member.leader:
         roster.mourning = True
-        find_leader(desk)
+        find_leader(context)
 
 
-def find_leader(desk: WarbandContext) -> None:
+def find_leader(context: WarbandContext) -> None:
     """The highest Leadership, then the most experience, then a die."""
-    roster = desk.roster
+    roster = context.roster
     if roster.leader or not roster.heroes:
         return
     heir = WARBAND_TYPES[roster.type].heir
@@ -30,9 +30,9 @@ def find_leader(desk: WarbandContext) -> None:
         return hero.unit == heir, hero.stat("Ld"), hero.xp
 
     best = max(map(claim, roster.heroes))
-    successor = desk.pick([hero for hero in roster.heroes if claim(hero) == best])
+    successor = context.pick([hero for hero in roster.heroes if claim(hero) == best])
     successor.leader = True
-    desk.say(note("new_leader", name=successor.name))
+    context.say(note("new_leader", name=successor.name))
     if heir and successor.unit != heir:
-        desk.band.lacked_heir = True
-        desk.say(note("no_heir", unit=desk.book.units[roster.type][heir].label))
+        context.band.lacked_heir = True
+        context.say(note("no_heir", unit=context.rulebook.units[roster.type][heir].label))

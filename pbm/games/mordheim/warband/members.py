@@ -13,17 +13,17 @@ from pbm.games.mordheim.warband.roster import LONGEST_NAME, Member, Roster
 _LONGEST_SKILL = 60
 
 
-def member_and_rest(book: Rulebook, roster: Roster, text: str) -> tuple[Member, str]:
+def member_and_rest(rulebook: Rulebook, roster: Roster, text: str) -> tuple[Member, str]:
     """Splits "Hans: Mighty Blow", with or without its colon."""
     name, colon, rest = text.partition(":")
-    if colon and roster.matches(book, name):
-        return roster.named(book, name), rest.strip()
+    if colon and roster.matches(rulebook, name):
+        return roster.named(rulebook, name), rest.strip()
     ends = [token.end for token in tokens(text)]
     for end in reversed(ends):
         if member := next((one for one in roster.members if folded_words(one.name) == folded_words(text[:end])), None):
             return member, text[end:].strip(" ,:=-–")
     first = ends[0] if ends else 0
-    return roster.named(book, name if colon else text[:first]), text[first:].strip(" ,:=-–")
+    return roster.named(rulebook, name if colon else text[:first]), text[first:].strip(" ,:=-–")
 
 
 def clean_name(text: str) -> str:
@@ -31,17 +31,17 @@ def clean_name(text: str) -> str:
     return " ".join(re.sub(r"[,;:|]", " ", text).split())[:LONGEST_NAME]
 
 
-def rename(desk: WarbandContext, member: Member, text: str) -> None:
+def rename(context: WarbandContext, member: Member, text: str) -> None:
     name = clean_name(text)
     if not folded_words(name) or any(
-        folded_words(m.name) == folded_words(name) for m in desk.roster.members if m is not member
+        folded_words(m.name) == folded_words(name) for m in context.roster.members if m is not member
     ):
         raise Refusal(note("name_taken", name=name))
-    desk.say(note("renamed", before=member.name, name=name))
+    context.say(note("renamed", before=member.name, name=name))
     member.name = name
 
 
-def learn(desk: WarbandContext, member: Member, text: str, is_spell: bool) -> None:
+def learn(context: WarbandContext, member: Member, text: str, is_spell: bool) -> None:
     name = text[:_LONGEST_SKILL]
     known = member.spells if is_spell else member.skills
     label = plain(name) if is_spell else skill_label(name)
@@ -53,4 +53,4 @@ def learn(desk: WarbandContext, member: Member, text: str, is_spell: bool) -> No
     elif not is_spell or member.spells or member.role == "group":
         raise Refusal(note("no_skill_owed", name=member.name))
     known.append(name)
-    desk.say(note("skill_learnt", name=member.name, skill=label))
+    context.say(note("skill_learnt", name=member.name, skill=label))

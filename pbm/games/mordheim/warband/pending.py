@@ -23,7 +23,10 @@ class Choice(BaseModel):
 
 
 class Market(BaseModel):
-    """One chance to trade. `searchers` and `to_pay` are members' keys; `stock` is what the pedlar has left."""
+    """One chance to trade. `searchers` and `to_pay` are members' keys; `stock` is what the pedlar has left.
+
+    `terms` are the modifiers that applied when it opened.
+    """
 
     terms: Modifiers
     veterans: int = 0

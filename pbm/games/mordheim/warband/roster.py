@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words
-from pbm.games.mordheim.tables.figures import Figures
+from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.names import STATS, Index, Label, Named, times
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling
@@ -25,7 +25,7 @@ class UnknownMember(Refusal):
     """An order names somebody who is not on the roster."""
 
 
-class Gear(Figures):
+class Gear(FrozenModel):
     """`item` is an id, or free text. What was found or given has no price `paid`."""
 
     item: str
@@ -112,8 +112,8 @@ class Roster(BaseModel):
     def member(self, key: int) -> Member | None:
         return next((member for member in self.members if member.key == key), None)
 
-    def fighter(self, book: Rulebook, member: Member) -> Fighter:
-        return book.hirelings[member.unit] if member.hired else book.units[self.type][member.unit]
+    def fighter(self, rulebook: Rulebook, member: Member) -> Fighter:
+        return rulebook.hirelings[member.unit] if member.hired else rulebook.units[self.type][member.unit]
 
     def add(self, member: Member) -> Member:
         self.last_key += 1
@@ -131,35 +131,35 @@ class Roster(BaseModel):
             else next(n for s in letters if folded_words(n := f"{name} {s}") not in taken)
         )
 
-    def matches(self, book: Rulebook, text: str) -> list[Member]:
+    def matches(self, rulebook: Rulebook, text: str) -> list[Member]:
         """By name, or else by unit."""
         found = _by_position(*(member.name for member in self.members)).find(text, partly=True)
         if not found:
-            units = ("|".join(self.fighter(book, member).spellings) for member in self.members)
+            units = ("|".join(self.fighter(rulebook, member).spellings) for member in self.members)
             found = _by_position(*units).find(text, partly=True)
         return [self.members[int(entry.id)] for entry in found]
 
-    def named(self, book: Rulebook, text: str) -> Member:
-        found = self.matches(book, text)
+    def named(self, rulebook: Rulebook, text: str) -> Member:
+        found = self.matches(rulebook, text)
         if len(found) == 1:
             return found[0]
         if found:
             raise Refusal(note("which_of", typed=text, choices=[member.name for member in found]), kind="ambiguous")
         raise UnknownMember(note("no_such_member", typed=text, names=[m.name for m in self.members]), kind="unreadable")
 
-    def worth(self, book: Rulebook, member: Member) -> int:
-        fighter, tables = self.fighter(book, member), book.tables
+    def worth(self, rulebook: Rulebook, member: Member) -> int:
+        fighter, tables = self.fighter(rulebook, member), rulebook.tables
         if isinstance(fighter, Hireling) and member.role == "hireling":
             return fighter.rating + member.xp
         return member.count * (member.xp + (tables.large_rating if "large" in fighter.traits else tables.rating))
 
-    def rating(self, book: Rulebook) -> int:
-        return sum(self.worth(book, member) for member in self.members)
+    def rating(self, rulebook: Rulebook) -> int:
+        return sum(self.worth(rulebook, member) for member in self.members)
 
-    def limit(self, book: Rulebook, member: Member, stat: str) -> int | None:
+    def limit(self, rulebook: Rulebook, member: Member, stat: str) -> int | None:
         """The racial maximum, unless the list itself starts higher, as a Flagellant's Leadership does."""
-        fighter, at = self.fighter(book, member), STATS.index(stat)
-        if not (maxima := book.tables.maxima.get(fighter.race)):
+        fighter, at = self.fighter(rulebook, member), STATS.index(stat)
+        if not (maxima := rulebook.tables.maxima.get(fighter.race)):
             return None
         listed = fighter.profile[at]
         return max(maxima[at], listed if isinstance(listed, int) else 0) + member.raised_limits.count(stat)
@@ -198,6 +198,6 @@ def role_of(fighter: Fighter) -> Role:
     return "group" if getattr(fighter, "role", "") == "henchman" else "hero"
 
 
-def gear_labels(book: Rulebook, gear: Sequence[Gear]) -> list[Label]:
+def gear_labels(rulebook: Rulebook, gear: Sequence[Gear]) -> list[Label]:
     items = [piece.item for piece in gear]
-    return [times(items.count(item), book.item(item).label) for item in dict.fromkeys(items)]
+    return [times(items.count(item), rulebook.item(item).label) for item in dict.fromkeys(items)]

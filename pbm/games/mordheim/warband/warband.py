@@ -9,7 +9,7 @@ from pbm.games.mordheim.warband.pending import Choice, Market, Request
 from pbm.games.mordheim.warband.roster import Roster
 
 
-class Entry(BaseModel, frozen=True):
+class LedgerEntry(BaseModel, frozen=True):
     amount: int
     why: Note
 
@@ -30,7 +30,7 @@ class Warband(BaseModel):
     hirelings: list[str] = []
     debt: int = 0
     opening_gold: int = 0
-    ledger: list[Entry] = []
+    ledger: list[LedgerEntry] = []
     roster: Roster | None = None
     market: Market | None = None
     choices: list[Choice] = []
@@ -73,7 +73,7 @@ class Warband(BaseModel):
         if self.gold + amount < 0:
             raise ValueError(f"{why.kind} would overdraw the purse")
         if amount:
-            self.ledger.append(Entry(amount=amount, why=why))
+            self.ledger.append(LedgerEntry(amount=amount, why=why))
 
     def receive(self, amount: int, why: Note) -> None:
         self.enter(amount, why)
@@ -91,9 +91,9 @@ class Warband(BaseModel):
         self.enter(-repaid, note("ledger_debt"))
         self.debt -= repaid
 
-    def recount(self, book: Rulebook) -> None:
+    def recount(self, rulebook: Rulebook) -> None:
         if roster := self.roster:
-            self.rating, self.heroes = roster.rating(book), len(roster.heroes)
+            self.rating, self.heroes = roster.rating(rulebook), len(roster.heroes)
             self.hirelings = self.hired_units
 
     def open_ledger(self) -> None:

@@ -6,7 +6,7 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
 from pbm.games.territories.land import Scenario
 from pbm.games.territories.rules.encounters import faces_guards, is_engaged, is_present, present_on
-from pbm.games.territories.state import ANY, Clash, Play, State
+from pbm.games.territories.state import ANY, Play, State, TerritoryBattle
 from pbm.games.territories.warbands import post_battle
 
 # The same in every language, as players type it in their reports.
@@ -19,7 +19,7 @@ def declare_battles(play: Play) -> None:
         sides = [name for name in present_on(state, field) if is_engaged(state, name)]
         if not sides:
             continue
-        battle = Clash(place=field, players=sides, kind="meeting", fortified=_fortified(state, field, sides))
+        battle = TerritoryBattle(place=field, players=sides, kind="meeting", fortified=_fortified(state, field, sides))
         if any(faces_guards(state, name) for name in sides):
             battle.kind, battle.players = "guards", [*sides, f"{NEUTRAL} {field}"]
         elif any(state.round.trips[name].defended for name in sides):
@@ -47,10 +47,10 @@ def arrange_side_games(play: Play) -> None:
     ]
     for pair in sorted(pairs, key=lambda pair: sum(wishes[name] == ANY for name in pair)):
         if all(is_idle(state, name) for name in pair) and (field := _halfway(state, *pair)):
-            _open(play, Clash(place=field, players=list(pair), kind="skirmish"))
+            _open(play, TerritoryBattle(place=field, players=list(pair), kind="skirmish"))
     for player in state.round.sparring:
         if is_idle(state, player) and (field := _halfway(state, player)):
-            _open(play, Clash(place=field, players=[player, f"{NEUTRAL} {field}"], kind="sparring"))
+            _open(play, TerritoryBattle(place=field, players=[player, f"{NEUTRAL} {field}"], kind="sparring"))
 
 
 def _halfway(state: State, *players: PlayerId) -> str | None:
@@ -60,7 +60,7 @@ def _halfway(state: State, *players: PlayerId) -> str | None:
     return min(free, key=lambda field: sum(steps[field] ** 2 for steps in ways), default=None)
 
 
-def _open(play: Play, battle: Clash) -> None:
+def _open(play: Play, battle: TerritoryBattle) -> None:
     state = play.state
     fighters = [name for name in battle.players if name in state.players]
     battle.ratings = {name: state.bands[name].rating for name in battle.players if name in state.bands}
@@ -75,10 +75,10 @@ def _open(play: Play, battle: Clash) -> None:
     for name in fighters:
         foes = [side for side in battle.players if side != name]
         play.log(name, note("log_fights", place=battle.place, foes=foes))
-        post_battle.muster(play, name)
+        post_battle.roll_old_wounds(play, name)
 
 
-def _suitable(state: State, battle: Clash, weakest: int) -> list[Scenario]:
+def _suitable(state: State, battle: TerritoryBattle, weakest: int) -> list[Scenario]:
     """A field's own list comes before its terrain's. The weakest side's rating sets how hard it may be."""
     fitting = [
         scenario

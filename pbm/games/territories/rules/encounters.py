@@ -127,7 +127,7 @@ def _field_to_defend(state: State, name: PlayerId) -> str | None:
     return next((field for wish in wishes for field in possible if wish in (field, ANY)), None)
 
 
-def capture_the_undefended(play: Play) -> None:
+def capture_undefended_fields(play: Play) -> None:
     state = play.state
     for field in state.land.fields:
         if (takers := invaders(state, field)) and not any(is_engaged(state, name) for name in takers):

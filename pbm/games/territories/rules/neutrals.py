@@ -31,7 +31,7 @@ def post_guards(play: Play, given: Order) -> None:
     play.tell(note("guards_posted", places=fields) if fields else note("guards_lifted"), *state.players, GM)
 
 
-def raise_rover(play: Play, given: Order) -> None:
+def add_rover(play: Play, given: Order) -> None:
     state, (field, name) = play.state, given.values
     _needs_open_moves(state, given)
     words = folded_words(name)
@@ -97,7 +97,7 @@ def lead(play: Play, given: Order, leader: Viewer = GM) -> None:
     play.answer.append(note("rover_led", name=name, place=field))
 
 
-def let_rovers_roam(play: Play) -> None:
+def move_unled_rovers(play: Play) -> None:
     """A die moves those that nobody has led."""
     state = play.state
     for name, band in state.bands.items():

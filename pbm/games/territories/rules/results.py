@@ -9,8 +9,8 @@ from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Report, Wait
 from pbm.games.mordheim.campaign import battle_report
 from pbm.games.mordheim.campaign.battle import AGREEING, REPORT_SPECS, RULING_SPECS, Result
-from pbm.games.mordheim.campaign.battle_result import RESULT_KINDS, Umpire, claim_among
-from pbm.games.territories.state import Clash, Play, State
+from pbm.games.mordheim.campaign.battle_result import RESULT_KINDS, ResultRules, claim_among
+from pbm.games.territories.state import Play, State, TerritoryBattle
 from pbm.games.territories.warbands import post_battle
 
 
@@ -19,22 +19,22 @@ def _with_neutrals(specs: Sequence[OrderSpec]) -> tuple[OrderSpec, ...]:
 
 
 PLAYER_SPECS, GM_SPECS = _with_neutrals(REPORT_SPECS), _with_neutrals(RULING_SPECS)
-UMPIRE = Umpire[Play](after_fight=post_battle.result_stands, after_no_fight=post_battle.call_off)
+RESULT_RULES = ResultRules[Play](after_fight=post_battle.result_stands, after_no_fight=post_battle.call_off)
 
 
-def side_of(state: State, player: PlayerId) -> tuple[str, Clash] | None:
+def side_of(state: State, player: PlayerId) -> tuple[str, TerritoryBattle] | None:
     """The side for which a player may report: his own warband, or a neutral one that he runs."""
     sides = [(side, battle) for battle in state.round.battles for side in battle.present]
-    his = [(side, battle) for side, battle in sides if state.voices([side]) == [player]]
+    his = [(side, battle) for side, battle in sides if state.speakers_for([side]) == [player]]
     return min(his, key=lambda found: bool(found[1].result), default=None)
 
 
-def wait_for(state: State, battle: Clash) -> Wait | None:
+def wait_for(state: State, battle: TerritoryBattle) -> Wait | None:
     """The GM owes no answer for a neutral side, but has the time for a dispute to give a ruling in."""
     wait = battle.wait(state.round.number)
     if not wait:
         return None
-    owing, concerned = (tuple(filter(None, state.voices(sides))) for sides in (wait.owed_by, wait.concerns))
+    owing, concerned = (tuple(filter(None, state.speakers_for(sides))) for sides in (wait.owed_by, wait.concerns))
     return replace(wait, owed_by=owing, concerns=concerned)
 
 
@@ -55,7 +55,7 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     battle_report.echo_casualties(play, player)
 
 
-def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order]) -> None:
+def _take_claim(play: Play, side: str, battle: TerritoryBattle, orders: Sequence[Order]) -> None:
     if settled := battle.result:
         given = claim_among(battle, side, orders)
         repeats = settled.kind == RESULT_KINDS.get(given.word) and settled.winner in (None, *given.values)
@@ -63,9 +63,9 @@ def _take_claim(play: Play, side: str, battle: Clash, orders: Sequence[Order]) -
             raise Refusal(note("battle_closed", result=settled.as_note()), given.line, kind="late")
         play.answer.append(note("battle_settled", place=battle.place, result=settled.as_note()))
         return
-    is_new = UMPIRE.take_claim(play, battle, side, orders)
+    is_new = RESULT_RULES.take_claim(play, battle, side, orders)
     # News would wait for the GM's next mail, and by then the report may stand.
-    if is_new and GM in play.state.voices(battle.present):
+    if is_new and GM in play.state.speakers_for(battle.present):
         view = {"what": battle.report_of(side), "rulings": battle.rulings()}
         play.reports.append(Report(GM, note("subject_claim", place=battle.place), "mail/gm_claim.txt", view))
 
@@ -75,15 +75,15 @@ def take_ruling(play: Play, given: Order) -> None:
     if not (battle := now.battle_of(side)):
         open_rulings = [other.rulings()[0] for other in now.battles if not other.result]
         raise Refusal(note("no_battle_theirs", player=side), given.line, open_rulings)
-    UMPIRE.take_ruling(play, battle, given)
-    settle_if_only_allies_are_left(play, battle)
+    RESULT_RULES.take_ruling(play, battle, given)
+    award_to_allies(play, battle)
 
 
-def settle_if_only_allies_are_left(play: Play, battle: Clash) -> None:
+def award_to_allies(play: Play, battle: TerritoryBattle) -> None:
     """They do not fight each other, and so roll for the field."""
     state, sides = play.state, battle.present
     if battle.result or not sides or any(side not in state.bands for side in sides):
         return
     if not any(state.are_enemies(*pair) for pair in combinations(sides, 2)):
         winner = play.dice.pick(f"lots/claim-{battle.place}", sides)
-        UMPIRE.settle(play, battle, Result(kind="walkover", winner=winner), ruled=True)
+        RESULT_RULES.set_result(play, battle, Result(kind="walkover", winner=winner), ruled=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
 from pbm.games.territories.rules.encounters import is_present, take_field
-from pbm.games.territories.state import Clash, Play, State
+from pbm.games.territories.state import Play, State, TerritoryBattle
 
 
 @dataclass(frozen=True)
@@ -17,18 +17,18 @@ class _Retreat:
     threat: str | None
 
 
-def settle_the_map(play: Play) -> None:
+def update_map(play: Play) -> None:
     state = play.state
     contests = [battle for battle in state.round.battles if battle.is_for_the_field]
     # All leave the map before any comes down again, so that one retreat does not block another's way.
-    leaving = [_lift(state, name, _winner(state, b)) for b in contests for name in _beaten(state, b)]
+    leaving = [_take_off_map(state, name, _winner(state, b)) for b in contests for name in _beaten(state, b)]
     for battle in contests:
         winner, owner = _winner(state, battle), state.owners.get(battle.place)
         if winner and (not owner or state.are_enemies(winner, owner)):
             take_field(play, battle.place, [winner])
     winners = [_winner(state, battle) for battle in contests]
     for field in state.land.fields:
-        leaving += _crowded_out(play, field, winners)
+        leaving += _forced_out(play, field, winners)
     stranded = []
     for retreat in sorted(leaving, key=lambda retreat: state.round.trips[retreat.name].stood_still):
         if not _by_the_rule(play, retreat):
@@ -37,13 +37,13 @@ def settle_the_map(play: Play) -> None:
         _arrive(play, retreat, _nearest_free(play, retreat), "driven_aside")
 
 
-def _winner(state: State, battle: Clash) -> PlayerId | None:
+def _winner(state: State, battle: TerritoryBattle) -> PlayerId | None:
     """Guards who win take nothing, and come from nowhere."""
     winner = battle.result.winner if battle.result else None
     return winner if winner in state.bands else None
 
 
-def _beaten(state: State, battle: Clash) -> list[PlayerId]:
+def _beaten(state: State, battle: TerritoryBattle) -> list[PlayerId]:
     """With no winner, those who came go back. The winner's allies may stay, if they turned up."""
     sides = [name for name in battle.players if name in state.bands]
     winner = battle.result.winner if battle.result else None
@@ -53,7 +53,7 @@ def _beaten(state: State, battle: Clash) -> list[PlayerId]:
     return [name for name in sides if name not in friends or name in battle.absent]
 
 
-def _lift(state: State, name: PlayerId, victor: PlayerId | None) -> _Retreat:
+def _take_off_map(state: State, name: PlayerId, victor: PlayerId | None) -> _Retreat:
     band, trip = state.bands[name], state.round.trips.get(victor or "")
     assert band.field
     threat = trip.came_from if trip and trip.came_from != band.field else None
@@ -61,14 +61,14 @@ def _lift(state: State, name: PlayerId, victor: PlayerId | None) -> _Retreat:
     return retreat
 
 
-def _crowded_out(play: Play, field: str, winners: list[PlayerId | None]) -> list[_Retreat]:
+def _forced_out(play: Play, field: str, winners: list[PlayerId | None]) -> list[_Retreat]:
     """Enemies may still share a field: an absentee with his attacker, or former allies after a draw."""
     state, leaving = play.state, []
     while rivals := [name for name in state.standing_on(field) if state.enemies_on(field, name)]:
         claims = {name: (name in winners, is_present(state, name), state.owners.get(field) == name) for name in rivals}
         strongest = [name for name in rivals if claims[name] == max(claims.values())]
         keeper = play.dice.pick(f"lots/stay-{field}-{len(rivals)}", strongest)
-        leaving += [_lift(state, foe, keeper) for foe in state.enemies_on(field, keeper)]
+        leaving += [_take_off_map(state, foe, keeper) for foe in state.enemies_on(field, keeper)]
     return leaving
 
 

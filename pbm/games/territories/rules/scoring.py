@@ -39,12 +39,12 @@ def score(play: Play, player: PlayerId) -> None:
     play.log(player, note("log_scores", points=band.scores[-1], total=band.points))
 
 
-def merit(state: State, player: PlayerId) -> tuple[int, int]:
+def ranking_key(state: State, player: PlayerId) -> tuple[int, int]:
     """The total, and then the last round's score."""
     band = state.bands[player]
     return band.points, band.scores[-1] if band.scores else 0
 
 
 def winners(state: State) -> list[PlayerId]:
-    merits = {player: merit(state, player) for player in state.playing} if state.phase == "finished" else {}
-    return [player for player in merits if merits[player] == max(merits.values())]
+    ranking_keys = {player: ranking_key(state, player) for player in state.playing} if state.phase == "finished" else {}
+    return [player for player in ranking_keys if ranking_keys[player] == max(ranking_keys.values())]

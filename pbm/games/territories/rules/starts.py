@@ -33,12 +33,12 @@ def opening_places(state: State, entrants: Sequence[PlayerId]) -> dict[PlayerId,
         spacing = [round(n * len(ring) / len(homes)) for n in range(len(homes))]
         even = [[ring[(first + step) % len(ring)] for step in spacing] for first in range(len(ring))]
         layouts = [layout for layout in even if not _touching(land, layout)] or layouts
-        layouts = _fairest(land, layouts)
+        layouts = _fairest_layouts(land, layouts)
     seatings = (_seated(homes, layout, bearings) for layout in layouts)
-    return chosen | min(seatings, key=lambda seating: _misfit(homes, seating, bearings))
+    return chosen | min(seatings, key=lambda seating: _distance_from_home(homes, seating, bearings))
 
 
-def _fairest(land: Land, layouts: Sequence[list[str]]) -> list[list[str]]:
+def _fairest_layouts(land: Land, layouts: Sequence[list[str]]) -> list[list[str]]:
     """The city's fields score most, so a shorter way to them is a head start."""
     steps = land.distances(*(field for field, terrain in land.terrain.items() if terrain in _IN_THE_CITY))
     leads = [max(steps[field] for field in layout) - min(steps[field] for field in layout) for layout in layouts]
@@ -57,7 +57,7 @@ def _farthest_first(land: Land, taken: Sequence[str], count: int) -> list[str]:
     return added
 
 
-def _misfit(
+def _distance_from_home(
     homes: Mapping[PlayerId, float | None], seating: Mapping[PlayerId, str], bearings: Mapping[str, float]
 ) -> float:
     wishes = ((homes[name], bearings[field]) for name, field in seating.items())
@@ -74,7 +74,7 @@ def _seated(
         improved = False
         for one, other in combinations(seating, 2):
             now, traded = {one: seating[one], other: seating[other]}, {one: seating[other], other: seating[one]}
-            if _misfit(homes, traded, bearings) < _misfit(homes, now, bearings):
+            if _distance_from_home(homes, traded, bearings) < _distance_from_home(homes, now, bearings):
                 seating, improved = seating | traded, True
     return seating
 

@@ -10,7 +10,8 @@ from pbm.games.mordheim.tables.names import plain
 from pbm.games.mordheim.warband.totals import COUNTS, new_value
 from pbm.games.territories.rules.alliances import set_allied
 from pbm.games.territories.state import Band, Play, State, Trip
-from pbm.games.territories.warbands import context, enrolment
+from pbm.games.territories.warbands import enrolment
+from pbm.games.territories.warbands.context import context_for
 
 _NONE = "none"
 _ON_THE_MAP = ("field=position section", "field=territories choice=none", "field=territories section+")
@@ -63,7 +64,7 @@ def correct(play: Play, given: Order) -> None:
     elif values:
         change = correct_total(state, given)
     else:
-        change = correct_roster(context.desk_for(play, name), given)
+        change = correct_roster(context_for(play, name), given)
     said = announcement(name, change, given)
     hearers = [player for player in state.players if player in touched]
     for player in hearers:

@@ -6,7 +6,7 @@ from pbm.engine.setup import Row
 from pbm.games.mordheim.campaign.battle import Result
 from pbm.games.territories import files
 from pbm.games.territories.rules import results
-from pbm.games.territories.state import Clash, Play
+from pbm.games.territories.state import Play, TerritoryBattle
 from pbm.games.territories.views import mails
 
 
@@ -34,7 +34,7 @@ def leave(play: Play, player: PlayerId) -> None:
         _leave_battle(play, battle, player)
 
 
-def _leave_battle(play: Play, battle: Clash, player: PlayerId) -> None:
+def _leave_battle(play: Play, battle: TerritoryBattle, player: PlayerId) -> None:
     battle.remove(player)
     battle.fortified = None if battle.fortified == player else battle.fortified
     if not any(side in play.state.bands for side in battle.players) or not battle.present:
@@ -42,7 +42,7 @@ def _leave_battle(play: Play, battle: Clash, player: PlayerId) -> None:
     elif battle.result and battle.result.winner == player:
         battle.result = Result(kind="tie" if battle.result.was_fought else "annulled")
     elif not battle.result and battle.standing_claim and not battle.silent and len(battle.present) > 1:
-        results.UMPIRE.settle(play, battle, battle.standing_claim)
+        results.RESULT_RULES.set_result(play, battle, battle.standing_claim)
     elif not battle.result:
-        results.UMPIRE.settle_if_unopposed(play, battle)
-        results.settle_if_only_allies_are_left(play, battle)
+        results.RESULT_RULES.award_walkover(play, battle)
+        results.award_to_allies(play, battle)

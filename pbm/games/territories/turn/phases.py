@@ -4,7 +4,7 @@ from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.territories.rules import alliances, battles, encounters, moves, neutrals, results, scoring, starts
-from pbm.games.territories.rules.retreats import settle_the_map
+from pbm.games.territories.rules.retreats import update_map
 from pbm.games.territories.state import Play, Round, State
 from pbm.games.territories.views import mails
 from pbm.games.territories.warbands import enrolment, post_battle, trade
@@ -41,7 +41,7 @@ def proceed(play: Play) -> None:
         _close_defences(play)
     if state.phase == "battle":
         post_battle.run_what_is_due(play)
-    trade.serve_baskets(play)
+    trade.run_queued_shopping(play)
     if state.phase == "battle" and not _phase_waits(state):
         _close_round(play)
 
@@ -54,7 +54,7 @@ def close_wait(play: Play, wait_id: str) -> None:
         elif state.phase != "battle":
             resolve(play)
         elif battle := next((one for one in state.round.battles if results.wait_for(state, one) == wait), None):
-            results.UMPIRE.time_out(play, battle)
+            results.RESULT_RULES.time_out(play, battle)
         else:
             post_battle.lapse(play, wait.owed_by[0])
     proceed(play)
@@ -66,14 +66,14 @@ def resolve(play: Play) -> None:
     if state.phase == "finished":
         raise Refusal(note("campaign_over"))
     if state.phase == "setup":
-        enrolment.approve_the_faultless(play)
+        enrolment.approve_legal_rosters(play)
         _begin(play)
     elif state.phase == "move":
         _lock_moves(play)
     elif state.phase == "defence":
         _close_defences(play)
     else:
-        results.UMPIRE.settle_all(play)
+        results.RESULT_RULES.set_default_results(play)
         for wait in post_battle.waits(state):
             post_battle.lapse(play, wait.owed_by[0])
     proceed(play)
@@ -114,7 +114,7 @@ def _lock_moves(play: Play) -> None:
     state = play.state
     trade.close_markets(play)
     alliances.take_effect(play)
-    neutrals.let_rovers_roam(play)
+    neutrals.move_unled_rovers(play)
     in_play = [name for name, band in state.bands.items() if band.first_round]
     encounters.carry_out_moves(play, {name: moves.reach(state, name) for name in in_play})
     state.phase = "defence"
@@ -124,7 +124,7 @@ def _lock_moves(play: Play) -> None:
 
 def _close_defences(play: Play) -> None:
     encounters.carry_out_defences(play)
-    encounters.capture_the_undefended(play)
+    encounters.capture_undefended_fields(play)
     battles.declare_battles(play)
     battles.arrange_side_games(play)
     play.state.phase = "battle"
@@ -134,7 +134,7 @@ def _close_defences(play: Play) -> None:
 
 def _close_round(play: Play) -> None:
     state = play.state
-    settle_the_map(play)
+    update_map(play)
     for player in state.playing:
         scoring.search(play, player)
         scoring.score(play, player)

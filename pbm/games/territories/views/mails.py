@@ -2,12 +2,12 @@
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, View, Viewer
-from pbm.games.mordheim.campaign.chronicle import STANDINGS_SO_FAR, chronicle, keepsakes
+from pbm.games.mordheim.campaign.chronicle import STANDINGS_SO_FAR, chronicle, chronicle_mails
 from pbm.games.mordheim.orders.choices import describe
 from pbm.games.mordheim.roster_io.roster_views import sheet_rows
 from pbm.games.territories.rules import results, scoring, starts
 from pbm.games.territories.rules.encounters import undecided
-from pbm.games.territories.state import Clash, Play, State
+from pbm.games.territories.state import Play, State, TerritoryBattle
 from pbm.games.territories.views import state_views
 from pbm.games.territories.views.map_views import map_for
 from pbm.games.territories.views.position import position_of
@@ -52,7 +52,7 @@ def battles_declared(state: State) -> list[Report]:
         map_for(state),
         note("subject_battles", turn=state.round.number),
     )
-    sheets = {clash.place: _battle_sheet(state, clash) for clash in state.round.battles}
+    sheets = {battle.place: _battle_sheet(state, battle) for battle in state.round.battles}
     found = []
     for player in state.playing:
         subject, files = news, [shared_map]
@@ -85,7 +85,7 @@ def summaries(closed: State, following: State) -> list[Report]:
     found += [_notice(following, player) for player in newcomers]
     to_gm = subject if is_over else note("subject_report", turn=number)
     found.append(_to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), shared_map]))
-    return found + (keepsakes(_chronicle(closed), closed.playing) if is_over else [])
+    return found + (chronicle_mails(_chronicle(closed), closed.playing) if is_over else [])
 
 
 def _chronicle(state: State) -> Document:
@@ -100,11 +100,14 @@ def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document])
 def late_battles(play: Play, declared_before: int) -> None:
     """A side game that is arranged after the others has a mail of its own."""
     state = play.state
-    for clash in state.round.battles[declared_before:]:
-        subject, sheet = note("subject_battle", turn=state.round.number, place=clash.place), _battle_sheet(state, clash)
-        for player in (side for side in clash.players if side in state.players):
+    for battle in state.round.battles[declared_before:]:
+        subject, sheet = (
+            note("subject_battle", turn=state.round.number, place=battle.place),
+            _battle_sheet(state, battle),
+        )
+        for player in (side for side in battle.players if side in state.players):
             play.reports.append(_round_mail(state, player, subject, state_views.round_story(state), [sheet]))
-        play.tell(note("side_game_arranged", place=clash.place, players=clash.players), GM)
+        play.tell(note("side_game_arranged", place=battle.place, players=battle.players), GM)
 
 
 def follow_up(play: Play) -> None:
@@ -139,14 +142,14 @@ def _sheet(state: State, player: PlayerId) -> Document:
 
 
 def _spreadsheet(state: State, player: PlayerId) -> Document:
-    rows = sheet_rows(state.book, state.bands[player])
+    rows = sheet_rows(state.rulebook, state.bands[player])
     return Document(f"roster-{player}", SPREADSHEET, {"rows": rows}, state.round.number)
 
 
-def _battle_sheet(state: State, clash: Clash) -> Document:
-    rosters = {side: state_views.roster(state, side) for side in clash.players}
-    view = {"turn": state.round.number, "battle": state_views.battle(state, clash), "rosters": rosters}
-    return Document(f"battle-{clash.place}", "pdf/battle.html", view, state.round.number, shared=True)
+def _battle_sheet(state: State, battle: TerritoryBattle) -> Document:
+    rosters = {side: state_views.roster(state, side) for side in battle.players}
+    view = {"turn": state.round.number, "battle": state_views.battle_view(state, battle), "rosters": rosters}
+    return Document(f"battle-{battle.place}", "pdf/battle.html", view, state.round.number, shared=True)
 
 
 def _gm_report(state: State) -> Document:

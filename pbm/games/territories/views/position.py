@@ -11,7 +11,7 @@ from pbm.games.territories.rules.encounters import defensible
 from pbm.games.territories.state import State
 from pbm.games.territories.views import state_views
 from pbm.games.territories.warbands import trade
-from pbm.games.territories.warbands.context import trial_desk
+from pbm.games.territories.warbands.context import preview_context
 
 
 def position_of(state: State, player: PlayerId) -> View:
@@ -31,7 +31,7 @@ def position_of(state: State, player: PlayerId) -> View:
     if phase == "move":
         steps = moves.steps(state, player)
         can_search = band.field and band.field != band.searched
-        view["steps"] = [_prospect(state, player, field) for field in steps]
+        view["steps"] = [_field_view(state, player, field) for field in steps]
         view["search_dice"] = scoring.search_dice(state, player, band.field or "") if can_search else 0
         view["example"] = order("MOVE", steps[0]) if steps else order("STAY")
         view["rovers"] = [
@@ -40,10 +40,10 @@ def position_of(state: State, player: PlayerId) -> View:
             if runner == player and (field := moves.reach(state, name)[-1])
         ]
     elif phase == "defence":
-        view["threats"] = [_prospect(state, player, field) for field in defensible(state, player)]
+        view["threats"] = [_field_view(state, player, field) for field in defensible(state, player)]
         view["answers"] = moves.defence_options(state, player)
     elif phase == "battle" and (found := results.side_of(state, player)):
-        view["battle"] = state_views.battle(state, found[1])
+        view["battle"] = state_views.battle_view(state, found[1])
     return view
 
 
@@ -73,13 +73,13 @@ def _business(state: State, player: PlayerId) -> View:
     is_open = band.market and trade.can_shop(band)
     return {
         "questions": open_questions(band),
-        "market": describe_market(trial_desk(state, player), band.market) if band.market and is_open else [],
+        "market": describe_market(preview_context(state, player), band.market) if band.market and is_open else [],
         "basket": [note("basket_waits", orders=band.basket)] if band.basket else [],
         "hero": band.roster.leader.name if band.roster and band.roster.leader else "Hans",
     }
 
 
-def _prospect(state: State, player: PlayerId, field: str) -> View:
+def _field_view(state: State, player: PlayerId, field: str) -> View:
     owner = state.owners.get(field)
     whose = "yours" if owner == player else "held" if owner else "guarded" if state.is_guarded(field) else "free"
     return {

@@ -7,9 +7,9 @@ from pbm.games.mordheim.roster_io.roster_views import roster_view
 from pbm.games.mordheim.warband.limits import breaches
 from pbm.games.territories.rules import scoring
 from pbm.games.territories.rules.encounters import invaders
-from pbm.games.territories.state import Clash, State, Trip
+from pbm.games.territories.state import State, TerritoryBattle, Trip
 from pbm.games.territories.warbands import enrolment
-from pbm.games.territories.warbands.context import PLAIN_TERMS
+from pbm.games.territories.warbands.context import NO_MODIFIERS
 
 
 def seats(state: State) -> list[PlayerId]:
@@ -49,31 +49,33 @@ def roster(state: State, side: str) -> View | None:
     kept = state.bands[side].roster if side in state.bands else None
     if not kept:
         return None
-    return roster_view(state.book, kept) | {"faults": [one.what for one in breaches(state.book, kept, PLAIN_TERMS)]}
+    return roster_view(state.rulebook, kept) | {
+        "faults": [one.what for one in breaches(state.rulebook, kept, NO_MODIFIERS)]
+    }
 
 
 def standings(state: State) -> list[View]:
-    merits = {player: scoring.merit(state, player) for player in state.playing or state.players}
+    ranking_keys = {player: scoring.ranking_key(state, player) for player in state.playing or state.players}
     return [
-        {**warband(state, player), "place": 1 + sum(other > merits[player] for other in merits.values())}
-        for player in sorted(merits, key=merits.__getitem__, reverse=True)
+        {**warband(state, player), "place": 1 + sum(other > ranking_keys[player] for other in ranking_keys.values())}
+        for player in sorted(ranking_keys, key=ranking_keys.__getitem__, reverse=True)
     ]
 
 
-def battle(state: State, clash: Clash) -> View:
-    said = [note(f"kind_{clash.kind}"), note("in_town" if clash.setting in ("city", "pit") else "out_of_town")]
-    said.append(note("scenario_drawn", scenario=clash.scenario) if clash.scenario else note("scenario_free"))
-    said += [note("scenario_others", others=clash.others)] if clash.others else []
-    said += [note("is_fortified", player=clash.fortified)] if clash.fortified else []
-    for side in (side for side in clash.players if side not in state.players):
+def battle_view(state: State, battle: TerritoryBattle) -> View:
+    said = [note(f"kind_{battle.kind}"), note("in_town" if battle.setting in ("city", "pit") else "out_of_town")]
+    said.append(note("scenario_drawn", scenario=battle.scenario) if battle.scenario else note("scenario_free"))
+    said += [note("scenario_others", others=battle.others)] if battle.others else []
+    said += [note("is_fortified", player=battle.fortified)] if battle.fortified else []
+    for side in (side for side in battle.players if side not in state.players):
         runner = state.runner_of(side)
         said.append(note("run_by_player" if runner else "run_by_gm", name=side, player=runner))
     return {
-        **clash.model_dump(include={"place", "players", "scenario", "fortified"}),
+        **battle.model_dump(include={"place", "players", "scenario", "fortified"}),
         "terms": said,
-        "result": clash.result.as_note() if clash.result else None,
-        "sides": [warband(state, side) for side in clash.players if side in state.bands],
-        "unmanned": [side for side in clash.players if side not in state.bands and not state.runner_of(side)],
+        "result": battle.result.as_note() if battle.result else None,
+        "sides": [warband(state, side) for side in battle.players if side in state.bands],
+        "unmanned": [side for side in battle.players if side not in state.bands and not state.runner_of(side)],
     }
 
 
@@ -90,7 +92,7 @@ def round_story(state: State) -> View:
             {"place": field, "owner": state.owners[field], "invaders": invaders(state, field)}
             for field in threatened(state)
         ],
-        "battles": [battle(state, clash) for clash in now.battles],
+        "battles": [battle_view(state, battle) for battle in now.battles],
         "winners": scoring.winners(state),
         "standings": standings(state),
     }
@@ -137,10 +139,10 @@ def status(state: State) -> View:
             name: {key: band[key] for key in ("field", "territories")} for name, band in bands.items() if band["rover"]
         },
         "battles": [
-            clash.model_dump(include={"place", "players", "fortified", "kind"})
-            | {"scenario": clash.scenario and clash.scenario["en"]}
-            for clash in state.round.battles
-            if not clash.result
+            battle.model_dump(include={"place", "players", "fortified", "kind"})
+            | {"scenario": battle.scenario and battle.scenario["en"]}
+            for battle in state.round.battles
+            if not battle.result
         ],
         "threatened": threatened(state),
         "winners": scoring.winners(state),

@@ -7,10 +7,10 @@ from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.mordheim.campaign import enrolment, shopping_queue
-from pbm.games.mordheim.roster_io.proposal import Draft
+from pbm.games.mordheim.roster_io.proposal import ParsedRoster
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.state import Band, Play, State
-from pbm.games.territories.warbands.context import PLAIN_TERMS, desk_for
+from pbm.games.territories.warbands.context import NO_MODIFIERS, context_for
 
 GM_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("APPROVE", "REFUSE"))
 
@@ -30,24 +30,24 @@ def take_details(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
             play.answer.append(note("type_noted", type=band.type))
 
 
-def _appraise(state: State, player: PlayerId, draft: Draft) -> enrolment.Appraisal:
+def _check(state: State, player: PlayerId, parsed: ParsedRoster) -> enrolment.CheckedRoster:
     on_file, in_play = state.bands[player].gold_on_file, bool(state.bands[player].first_round)
-    draft = replace(draft, gold=None) if on_file else draft
+    parsed = replace(parsed, gold=None) if on_file else parsed
     budget = FIGURES.starting_gold
-    return enrolment.appraise(state, player, draft, PLAIN_TERMS, budget, on_file=on_file, in_play=in_play)
+    return enrolment.check_submission(state, player, parsed, NO_MODIFIERS, budget, on_file=on_file, in_play=in_play)
 
 
 def take_roster(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     band = play.state.bands[player]
-    draft = enrolment.draft_from(play.state.book, band.type, orders)
-    found = _appraise(play.state, player, draft)
-    enrolment.submit(play, player, draft, found)
+    parsed = enrolment.parse_sent_roster(play.state.rulebook, band.type, orders)
+    found = _check(play.state, player, parsed)
+    enrolment.submit(play, player, parsed, found)
     band.application = enrolment.Submission(**dict(found))
 
 
-def enrol_from_file(state: State, player: PlayerId, draft: Draft) -> enrolment.Appraisal:
-    found = _appraise(state, player, draft)
-    enrolment.enrol(state.book, state.bands[player], found)
+def enrol_from_file(state: State, player: PlayerId, parsed: ParsedRoster) -> enrolment.CheckedRoster:
+    found = _check(state, player, parsed)
+    enrolment.enrol(state.rulebook, state.bands[player], found)
     return found
 
 
@@ -67,7 +67,7 @@ def decide_on_gear(play: Play, given: Order) -> None:
     if not play.state.bands[player].requests:
         raise Refusal(note("nothing_to_approve", name=player, player=player), given.line)
     price = int(given.values[2]) if given.word == "SET" else None
-    play.tell(shopping_queue.decide_on_gear(desk_for(play, player), given, price), player, GM)
+    play.tell(shopping_queue.decide_on_gear(context_for(play, player), given, price), player, GM)
 
 
 def decide(play: Play, given: Order) -> None:
@@ -86,7 +86,7 @@ def decide(play: Play, given: Order) -> None:
         play.tell(note("gm_reason", reason=given.reason), player)
 
 
-def approve_the_faultless(play: Play) -> None:
+def approve_legal_rosters(play: Play) -> None:
     for player, band in play.state.players.items():
         if (sent := band.application) and not (
             sent.faults or enrolment.personae_taken(play.state, player, sent.roster)
@@ -101,6 +101,6 @@ def _approve(play: Play, player: PlayerId, application: enrolment.Submission) ->
     # Its report on the battle names the members that it has now.
     if state.round.battle_of(player):
         raise Refusal(note("set_during_battle", player=player))
-    enrolment.enrol(state.book, band, application)
+    enrolment.enrol(state.rulebook, band, application)
     band.application, band.market = None, None
     play.tell(note("roster_approved", player=player, gold=band.gold, rating=band.rating), player, GM)

@@ -9,20 +9,20 @@ from pbm.games.mordheim.campaign import battle_report
 from pbm.games.mordheim.post_battle import sequence
 from pbm.games.mordheim.warband.totals import Totals, answer_applied, as_orders, read_totals
 from pbm.games.territories.land import FIGURES
-from pbm.games.territories.state import Clash, Play, State
-from pbm.games.territories.warbands.context import desk_for
+from pbm.games.territories.state import Play, State, TerritoryBattle
+from pbm.games.territories.warbands.context import context_for
 
 # No plague touches anybody in this campaign.
 CASUALTY_SPECS = tuple(spec for spec in sequence.CASUALTY_SPECS if spec.word != "TOUCHED")
 CASUALTY_WORDS = {spec.word for spec in CASUALTY_SPECS}
 
 
-def muster(play: Play, player: PlayerId) -> None:
+def roll_old_wounds(play: Play, player: PlayerId) -> None:
     if play.state.bands[player].roster:
-        sequence.muster(desk_for(play, player))
+        sequence.roll_old_wounds(context_for(play, player))
 
 
-def _after_settled_battles(state: State) -> dict[PlayerId, Clash]:
+def _after_settled_battles(state: State) -> dict[PlayerId, TerritoryBattle]:
     kept = {name: state.round.sequence_ahead(name) for name, band in state.playing.items() if band.roster}
     return {name: battle for name, battle in kept.items() if battle and battle.result}
 
@@ -96,5 +96,5 @@ def run_what_is_due(play: Play) -> None:
     for player, battle in _after_settled_battles(state).items():
         if state.round.has_filed(player):
             outcome = battle_report.open_sequence(play, player, battle)
-            sequence.run(desk_for(play, player), state.round.casualties[player], outcome)
-            state.bands[player].recount(state.book)
+            sequence.run(context_for(play, player), state.round.casualties[player], outcome)
+            state.bands[player].recount(state.rulebook)
