@@ -13,8 +13,8 @@ from typing import Any
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.emblems import colour, emblem
 from pbm.render.maps.graphics.geometry import Box, Point
-from pbm.render.maps.graphics.lettering import shorten, text_width
 from pbm.render.maps.graphics.svg import Ink, Mark, Shape, Words
+from pbm.render.maps.graphics.text_layout import shorten, text_width
 
 # A unit is about a point on A4.
 _WIDTH = 516

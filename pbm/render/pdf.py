@@ -13,7 +13,7 @@ from weasyprint import CSS, HTML
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
-from pbm.render.inlays import Anchors, cut_out, lay_in, tag_fonts, wrap_pages
+from pbm.render.map_overlays import Anchors, cut_out, lay_in, tag_fonts, wrap_pages
 
 _BASE = "file:///pbm-templates/"
 # In points, to try in turn. Below the last, a further page serves the reader better.

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from pbm.render.maps.graphics.geometry import Point, sides
-from pbm.render.maps.graphics.stamps import COVERS, STAMPS
+from pbm.render.maps.graphics.symbols import COVERS, STAMPS
 from pbm.render.maps.view import Border, MapView
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from pbm.render.maps.artwork import Artwork, ArtworkError, load_artwork
-from pbm.render.maps.common_map import CommonMap, for_reader
 from pbm.render.maps.diagram.draw import draw_diagram
 from pbm.render.maps.diagram.over_picture import Picture, draw_pictured
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.illustrated import draw_illustrated
+from pbm.render.maps.shared_map import CommonMap, for_reader
 from pbm.render.maps.view import MapView
 
 log = logging.getLogger(__name__)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.render.maps import marks
+from pbm.render.maps import signs
 from pbm.render.maps.arrows import draw_routes
 from pbm.render.maps.artwork import Artwork, Link, Plot, Scenery
-from pbm.render.maps.common_map import CommonMap
 from pbm.render.maps.crossings import ways_across
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.geometry import Box
-from pbm.render.maps.graphics.stamps import COVERS, scatter, stamp, stamp_box
 from pbm.render.maps.graphics.svg import Ink, Shape
+from pbm.render.maps.graphics.symbols import COVERS, scatter, stamp, stamp_box
 from pbm.render.maps.labels import fit_label
+from pbm.render.maps.shared_map import CommonMap
 from pbm.render.maps.view import MapView, Section
 
 _LINK_INKS = {
@@ -50,12 +50,12 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
             if plot.cover and view.scenery
             for shape in scatter(plot.cover, tuple(plot.outline), tuple(labels[key].rows))
         ),
-        svg.layer(shape for each in view.sections for shape in marks.band(view, each, plots[each.id].outline)),
+        svg.layer(shape for each in view.sections for shape in signs.band(view, each, plots[each.id].outline)),
     ]
     above = [
         svg.layer(Shape(Ink(stroke=svg.INK, width=1.7), svg.polygon(plot.outline)) for plot in plots.values()),
         *map(_scenery, artwork.above),
-        svg.layer(shape for each in view.sections if each.threatened for shape in marks.threat(plots[each.id].outline)),
+        svg.layer(shape for each in view.sections if each.threatened for shape in signs.threat(plots[each.id].outline)),
         svg.frame(page),
     ]
     routes = draw_routes(view, ways_across(artwork, labels, view), {key: label.rows for key, label in labels.items()})
@@ -67,8 +67,8 @@ def draw_illustrated(view: MapView, names: Mapping[str, str], artwork: Artwork) 
 
 def _as_played(plot: Plot, section: Section) -> Plot:
     """Where a club has changed a section's terrain, the picture follows the club."""
-    if plot.terrain and plot.terrain != section.terrain and section.terrain in marks.TERRAIN:
-        return Plot(at=plot.at, outline=plot.outline, cover=marks.TERRAIN[section.terrain].cover)
+    if plot.terrain and plot.terrain != section.terrain and section.terrain in signs.TERRAIN:
+        return Plot(at=plot.at, outline=plot.outline, cover=signs.TERRAIN[section.terrain].cover)
     return plot
 
 
@@ -85,4 +85,4 @@ def _links(links: Sequence[Link]) -> Iterator[Shape]:
 
 def _ground(view: MapView, section: Section, plot: Plot) -> Shape:
     usual = plot.fill or (COVERS[plot.cover].ground if plot.cover else None)
-    return Shape(Ink(marks.ground(view, section, usual)), svg.polygon(plot.outline))
+    return Shape(Ink(signs.ground(view, section, usual)), svg.polygon(plot.outline))

@@ -7,10 +7,10 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from pbm.render.maps.graphics.geometry import Box, Point, span_at
-from pbm.render.maps.graphics.lettering import shorten, wrap, wrap_evenly
 from pbm.render.maps.graphics.svg import Mark
-from pbm.render.maps.marks import Look
-from pbm.render.maps.pieces import Piece, counters, id_plate, landmark_piece, name_line
+from pbm.render.maps.graphics.text_layout import shorten, wrap, wrap_evenly
+from pbm.render.maps.label_parts import Piece, counters, id_plate, landmark_piece, name_line
+from pbm.render.maps.signs import Look
 from pbm.render.maps.view import MapView, Section
 
 Row = Sequence[Piece]

@@ -7,8 +7,8 @@ from pbm.render.maps import draw_map, load_artwork
 from pbm.render.maps.diagram.draw import draw_diagram
 from pbm.render.maps.diagram.over_picture import Picture, draw_pictured
 from pbm.render.maps.graphics.geometry import Box, encloses
-from pbm.render.maps.graphics.lettering import text_width, wrap_evenly
 from pbm.render.maps.graphics.svg import Words, extent
+from pbm.render.maps.graphics.text_layout import text_width, wrap_evenly
 from pbm.render.maps.illustrated import draw_illustrated
 from pbm.render.maps.view import MapView
 from pbm.worker.runtime.renderer import Renderer

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pbm.render.maps import draw_map
-from pbm.render.maps.diagram.border_lines import wire
+from pbm.render.maps.diagram.roads import wire
 from pbm.render.maps.diagram.spacing import page_for, place_cards
 from pbm.render.maps.graphics.geometry import Box, Point, between
 

@@ -5,8 +5,8 @@ import pytest
 from PIL import ImageChops, ImageStat
 
 from pbm.render.maps import draw_map, emblem_svg, key_svg, load_artwork
-from pbm.render.maps.common_map import region_edges
 from pbm.render.maps.graphics.geometry import Box, encloses, length
+from pbm.render.maps.shared_map import region_edges
 from pbm.render.pdf import make_pdf
 from tests.render.maps.reading import letters, shapes
 

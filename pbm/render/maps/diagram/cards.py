@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from pbm.render.maps import marks
+from pbm.render.maps import signs
 from pbm.render.maps.graphics.geometry import Box
 from pbm.render.maps.labels import Label, fit_label
 from pbm.render.maps.view import MapView, Section
@@ -23,7 +23,7 @@ def label_cards(
     cards = {section.id: box for section, box in zip(view.sections, boxes, strict=True)}
 
     def fitted(section: Section) -> Label:
-        room = marks.card_outline(section.kind, cards[section.id].grown(-_RIM))
+        room = signs.card_outline(section.kind, cards[section.id].grown(-_RIM))
         label = fit_label(view, section, names.get(section.id, ""), room)
         if snug and not label.strain:
             inked = Box.bounding([corner for row in label.rows for corner in row.corners()]).grown(_PADDING)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.render.maps import marks
+from pbm.render.maps import signs
 from pbm.render.maps.arrows import draw_routes
-from pbm.render.maps.common_map import CommonMap
-from pbm.render.maps.diagram.border_lines import wire
 from pbm.render.maps.diagram.cards import label_cards
+from pbm.render.maps.diagram.roads import wire
 from pbm.render.maps.diagram.spacing import page_for, place_cards
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.geometry import Box, Point
 from pbm.render.maps.graphics.svg import Ink, Shape
 from pbm.render.maps.labels import Label
+from pbm.render.maps.shared_map import CommonMap
 from pbm.render.maps.view import MapView
 
 _COUNTRY = "#dfdcb4"
@@ -29,19 +29,19 @@ def draw_diagram(view: MapView, names: Mapping[str, str]) -> CommonMap:
 
 def draw_cards(view: MapView, cards: Mapping[str, Box], labels: Mapping[str, Label], page: Box) -> CommonMap:
     lines = wire(cards, view.borders(), page)
-    outlines = {section.id: marks.card_outline(section.kind, cards[section.id]) for section in view.sections}
+    outlines = {section.id: signs.card_outline(section.kind, cards[section.id]) for section in view.sections}
     ways = {(start, end): [[cards[start].centre, *path, cards[end].centre]] for (start, end), path in lines.items()}
     ground = [
         *_roads(list(lines.values())),
         svg.layer(
-            Shape(Ink(marks.ground(view, each), svg.INK, 1.5), svg.polygon(outlines[each.id])) for each in view.sections
+            Shape(Ink(signs.ground(view, each), svg.INK, 1.5), svg.polygon(outlines[each.id])) for each in view.sections
         ),
-        svg.layer(shape for each in view.sections for shape in marks.band(view, each, outlines[each.id])),
+        svg.layer(shape for each in view.sections for shape in signs.band(view, each, outlines[each.id])),
         svg.layer(
             shape
             for each in view.sections
             if each.threatened
-            for shape in marks.threat(cards[each.id].grown(3).corners())
+            for shape in signs.threat(cards[each.id].grown(3).corners())
         ),
         # A dot wherever a road really ends.
         svg.layer(Shape(Ink(_VERGE), svg.circle(end, 3)) for path in lines.values() for end in (path[0], path[-1])),
@@ -49,7 +49,7 @@ def draw_cards(view: MapView, cards: Mapping[str, Box], labels: Mapping[str, Lab
     ]
     routes = draw_routes(view, ways, {key: [*labels[key].rows, card.grown(-9)] for key, card in cards.items()})
     # The line round the reader's reach keeps within a card, lest it hide a short road.
-    within = {each.id: marks.card_outline(each.kind, cards[each.id].grown(-1.5)) for each in view.sections}
+    within = {each.id: signs.card_outline(each.kind, cards[each.id].grown(-1.5)) for each in view.sections}
     return CommonMap((page.width, page.height), ["".join(ground)], routes, within, labels)
 
 

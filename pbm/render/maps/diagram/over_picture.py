@@ -5,13 +5,13 @@ from math import dist
 
 from pydantic import BaseModel, ConfigDict
 
-from pbm.render.maps.common_map import CommonMap
 from pbm.render.maps.diagram.cards import label_cards
 from pbm.render.maps.diagram.draw import draw_cards
 from pbm.render.maps.diagram.spacing import page_for, place_cards, pushed_apart
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.geometry import Box, Point
 from pbm.render.maps.graphics.svg import Ink, Shape
+from pbm.render.maps.shared_map import CommonMap
 from pbm.render.maps.view import MapView
 
 # The room that a label may take, and the clear way between two cards, from the most generous to the least.

@@ -11,7 +11,7 @@ from html import escape
 from typing import NamedTuple
 
 from pbm.render.maps.graphics.geometry import Box, Point
-from pbm.render.maps.graphics.lettering import text_width
+from pbm.render.maps.graphics.text_layout import text_width
 
 INK = "#2b2118"
 PAPER = "#fdfaf0"
@@ -150,7 +150,7 @@ def frame(page: Box) -> str:
 
 
 def whole_map(sheets: Iterable[str], width: float, height: float) -> str:
-    """As wide as whatever holds it. pbm.render.inlays draws each of its sheets once for all documents."""
+    """As wide as whatever holds it. pbm.render.map_overlays draws each of its sheets once for all documents."""
     content = SEAM.join(_inheriting(sheet) for sheet in sheets if sheet)
     return _root(content, **{"class": "inlaid"}, viewBox=f"0 0 {number(width)} {number(height)}", width="100%")
 

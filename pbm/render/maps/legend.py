@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from pbm.render.maps import marks
+from pbm.render.maps import signs
 from pbm.render.maps.arrows import arrow
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.geometry import Box, Point, closed
-from pbm.render.maps.graphics.stamps import stamp
 from pbm.render.maps.graphics.svg import Ink, Mark, Shape
+from pbm.render.maps.graphics.symbols import stamp
 
 _PATCH = Box(-9, -9, 9, 9).corners()
 _ANY_PLAYER = "#9a9488"
@@ -19,17 +19,17 @@ def _anybody(at: Point, radius: float) -> Shape:
 
 
 _KEYS: dict[str, Callable[[], Sequence[Mark]]] = {
-    "battle": lambda: marks.battle((0, 0), 10.5),
+    "battle": lambda: signs.battle((0, 0), 10.5),
     "route": lambda: arrow([(-10, 0), (10, 0)], _ANY_PLAYER),
     "foothold": lambda: [_anybody((0, 0), 8.5)],
-    "control": lambda: [_anybody((0, 2.8), 7.6), *marks.crown((0, 2.8), 8)],
-    "highlight": lambda: marks.shield((0, 0), 10),
-    "flag": lambda: [*marks.flag((-1, -2), 6.5), _anybody((-1, -2), 6)],
-    "piece": lambda: [*marks.halo((0, 0), 10), _anybody((0, 0), 7.6)],
-    "home": lambda: marks.plate(Box(-9.5, -6, 9.5, 6), marks.AT_HOME),
-    "reach": lambda: [*marks.reach(closed(_PATCH), 0.6), *marks.plate(Box(-4, -2.4, 4, 2.4), marks.WITHIN_REACH)],
-    "threat": lambda: marks.warning((0, 0), 10),
-    **{name: partial(marks.terrain, name, (0, 0), 10) for name in marks.TERRAIN},
+    "control": lambda: [_anybody((0, 2.8), 7.6), *signs.crown((0, 2.8), 8)],
+    "highlight": lambda: signs.shield((0, 0), 10),
+    "flag": lambda: [*signs.flag((-1, -2), 6.5), _anybody((-1, -2), 6)],
+    "piece": lambda: [*signs.halo((0, 0), 10), _anybody((0, 0), 7.6)],
+    "home": lambda: signs.plate(Box(-9.5, -6, 9.5, 6), signs.AT_HOME),
+    "reach": lambda: [*signs.reach(closed(_PATCH), 0.6), *signs.plate(Box(-4, -2.4, 4, 2.4), signs.WITHIN_REACH)],
+    "threat": lambda: signs.warning((0, 0), 10),
+    **{name: partial(signs.terrain, name, (0, 0), 10) for name in signs.TERRAIN},
     "camp": lambda: stamp("marquee", (0, 10), 0.82, bold=True),
     "entrance": lambda: stamp("gate", (0, 8), 0.62, bold=True),
 }

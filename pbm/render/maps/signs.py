@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.emblems import colour, tint
 from pbm.render.maps.graphics.geometry import Box, Point, inset
-from pbm.render.maps.graphics.stamps import COVERS
 from pbm.render.maps.graphics.svg import INK, Ink, Shape
+from pbm.render.maps.graphics.symbols import COVERS
 from pbm.render.maps.view import MapView, Section
 
 GOLD = "#ffd84a"

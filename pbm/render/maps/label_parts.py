@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pbm.render.maps import marks
+from pbm.render.maps import signs
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.emblems import emblem
 from pbm.render.maps.graphics.geometry import Box
-from pbm.render.maps.graphics.lettering import shorten, text_width
-from pbm.render.maps.graphics.stamps import stamp, stamp_box
 from pbm.render.maps.graphics.svg import Mark, Words
+from pbm.render.maps.graphics.symbols import stamp, stamp_box
+from pbm.render.maps.graphics.text_layout import shorten, text_width
 from pbm.render.maps.view import MapView, Section
 
 
@@ -17,7 +17,7 @@ class Piece(NamedTuple):
     width: float
     height: float
     draw_centred: Callable[[float, float], Sequence[Mark]]
-    repaint: Callable[[float, float, marks.Look], Sequence[Mark]] | None = None
+    repaint: Callable[[float, float, signs.Look], Sequence[Mark]] | None = None
 
 
 def name_line(words: str, size: float) -> Piece:
@@ -36,20 +36,20 @@ def landmark_piece(name: str, scale: float) -> Piece:
 def id_plate(section: Section, size: float, room: float) -> Piece:
     """The section's id, then the sign of its terrain and what it is worth, if it has them."""
     worth = "" if section.worth is None else str(section.worth)
-    sign_width = size if section.terrain in marks.TERRAIN else 0
+    sign_width = size if section.terrain in signs.TERRAIN else 0
     worth_width = text_width(worth, size)
     padding = size * 0.4
     words = shorten(section.id, size, room - 2 * padding - sign_width - worth_width, bold=True)
     id_width = text_width(words, size, bold=True)
     width, height = max(id_width + sign_width + worth_width + 2 * padding, size * 1.5), size * 1.1
 
-    def draw(x: float, y: float, look: marks.Look = marks.PLAIN) -> list[Mark]:
+    def draw(x: float, y: float, look: signs.Look = signs.PLAIN) -> list[Mark]:
         left, baseline = x - (id_width + sign_width + worth_width) / 2, y + size * 0.32
-        drawn: list[Mark] = [*marks.plate(Box.around((x, y), width, height), look)]
+        drawn: list[Mark] = [*signs.plate(Box.around((x, y), width, height), look)]
         drawn.append(Words(words, (left + id_width / 2, baseline), size, look.letters, bold=True))
         figures = svg.PAPER if look.fill == svg.INK else svg.INK
         if sign_width:
-            drawn += marks.terrain(section.terrain, (left + id_width + sign_width * 0.54, y), size * 0.4, figures)
+            drawn += signs.terrain(section.terrain, (left + id_width + sign_width * 0.54, y), size * 0.4, figures)
         if worth:
             at = left + id_width + sign_width + worth_width / 2, baseline
             drawn.append(Words(worth, at, size, figures))
@@ -65,11 +65,11 @@ def counters(view: MapView, section: Section, size: float) -> list[Piece]:
         held.setdefault(section.owner, 0)
     pieces = []
     if section.battle:
-        pieces.append(Piece(size * 1.5, size * 1.5, lambda x, y: marks.battle((x, y), size * 0.75)))
+        pieces.append(Piece(size * 1.5, size * 1.5, lambda x, y: signs.battle((x, y), size * 0.75)))
     if section.threatened:
-        pieces.append(Piece(size * 1.2, size * 1.2, lambda x, y: marks.warning((x, y), size * 0.6)))
+        pieces.append(Piece(size * 1.2, size * 1.2, lambda x, y: signs.warning((x, y), size * 0.6)))
     if section.id in view.highlight:
-        pieces.append(Piece(size, size * 1.1, lambda x, y: marks.shield((x, y), size / 2)))
+        pieces.append(Piece(size, size * 1.1, lambda x, y: signs.shield((x, y), size / 2)))
     if view.flags and section.owner is not None:
         pieces.append(_flag(view.seat(section.owner), size * 1.22))
     for player in sorted(held, key=lambda player: (player != section.owner, -held[player], view.seat(player))):
@@ -85,13 +85,13 @@ def _flag(seat: int, size: float) -> Piece:
 
     def draw(x: float, y: float) -> list[Mark]:
         at = x - radius * 0.2, y - radius * 0.2
-        return [*marks.flag(at, radius), *emblem(seat, at, radius)]
+        return [*signs.flag(at, radius), *emblem(seat, at, radius)]
 
     return Piece(size, size * 1.08, draw)
 
 
 def _standing_piece(seat: int, size: float) -> Piece:
-    return Piece(size, size, lambda x, y: [*marks.halo((x, y), size * 0.46), *emblem(seat, (x, y), size * 0.38)])
+    return Piece(size, size, lambda x, y: [*signs.halo((x, y), size * 0.46), *emblem(seat, (x, y), size * 0.38)])
 
 
 def _counter(seat: int, count: int, size: float, *, crowned: bool) -> Piece:
@@ -100,7 +100,7 @@ def _counter(seat: int, count: int, size: float, *, crowned: bool) -> Piece:
 
     def draw(x: float, y: float) -> list[Mark]:
         at = x - figure_width / 2, y + (size * 0.16 if crowned else 0)
-        drawn = [*emblem(seat, at, size / 2), *(marks.crown(at, size / 2) if crowned else ())]
+        drawn = [*emblem(seat, at, size / 2), *(signs.crown(at, size / 2) if crowned else ())]
         if count > 1:
             drawn.append(Words(str(count), (x + size / 2, at[1] + figure_size * 0.32), figure_size, bold=True))
         return drawn

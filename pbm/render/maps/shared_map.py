@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pbm.render.maps import marks
+from pbm.render.maps import signs
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.geometry import Point, sides
 from pbm.render.maps.labels import Label
@@ -23,11 +23,11 @@ class CommonMap(NamedTuple):
 
 
 def for_reader(common: CommonMap, lettering: str, view: MapView) -> str:
-    looks = dict.fromkeys(view.reach, marks.WITHIN_REACH) | ({view.home: marks.AT_HOME} if view.home else {})
+    looks = dict.fromkeys(view.reach, signs.WITHIN_REACH) | ({view.home: signs.AT_HOME} if view.home else {})
     bounds = region_edges([common.outlines[key] for key in looks]) if view.reach else ()
     sheets = [
         *common.ground,
-        svg.layer(shape for edge in bounds for shape in marks.reach(edge)),
+        svg.layer(shape for edge in bounds for shape in signs.reach(edge)),
         common.routes + lettering,
         svg.layer(mark for key, look in looks.items() for mark in common.labels[key].plate(look)),
     ]
