@@ -41,7 +41,7 @@ class Catalogue:
                 self._translations |= read_translations(path, path.stat().st_mtime_ns, language)
 
     def translate(self, english: Phrase, n: int = 1) -> str:
-        """A word marked as `<turn>` gives way to the game's own term for it."""
+        """A word marked as `<turn>` is replaced by the game's own term for it."""
         return _TERM.sub(lambda found: self._terms.get(found[1], found[1]), self._translated(english, n))
 
     def _translated(self, english: Phrase, n: int) -> str:

@@ -13,23 +13,23 @@ from typing import Any
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.emblems import colour, emblem
 from pbm.render.maps.graphics.geometry import Box, Point
-from pbm.render.maps.graphics.svg import Ink, Mark, Shape, Words
+from pbm.render.maps.graphics.svg import Drawable, Shape, Style, Text
 from pbm.render.maps.graphics.text_layout import shorten, text_width
 
 # A unit is about a point on A4.
 _WIDTH = 516
-_LEFT, _TOP, _FOOT = 28, 8, 16
-_LEAST_HEIGHT = 165
+_LEFT, _TOP, _BOTTOM = 28, 8, 16
+_MIN_HEIGHT = 165
 _ROW = 14
-_TYPE = 9
+_FONT_SIZE = 9
 _LONGEST_NAME = 110
-_LEADER = 22
+_POINTER_LENGTH = 22
 _STROKE = 2.3
 _DASHES = (None, "9 3", "2.3 2.3", None, "12 2.5 2.3 2.5", "5 5")
-_MARK = 4.6
-_MARKS_ON_A_LINE = 6
-_GRID = Ink(stroke="#cfc6b4", width=0.4)
-_HAIRLINE = Ink(stroke=svg.INK, width=0.4)
+_EMBLEM_RADIUS = 4.6
+_EMBLEMS_PER_LINE = 6
+_GRID = Style(stroke="#cfc6b4", width=0.4)
+_HAIRLINE = Style(stroke=svg.INK, width=0.4)
 
 
 @dataclass
@@ -61,28 +61,28 @@ def draw_chart(turns: Sequence[Mapping[str, Any]]) -> str:
     return svg.drawing(layers, _WIDTH, height)
 
 
-def _bars(lines: Sequence[_Line]) -> tuple[list[list[Mark]], int]:
+def _bars(lines: Sequence[_Line]) -> tuple[list[list[Drawable]], int]:
     left = _label_width(lines) + 6
     scale = (_WIDTH - left - 1) / max(1, lines[0].last)
-    marks: list[Mark] = []
+    items: list[Drawable] = []
     for row, line in enumerate(lines):
         y = _ROW * (row + 0.5)
         bar = Box(left, y - 3.5, left + max(0.5, line.last * scale), y + 3.5)
-        marks += [
+        items += [
             *_label(line, 0, y, left - 6),
-            Shape(Ink(colour(line.seat), svg.INK, 0.5), svg.polygon(bar.corners())),
+            Shape(Style(colour(line.seat), svg.INK, 0.5), svg.polygon(bar.corners())),
         ]
-    return [marks], _ROW * len(lines)
+    return [items], _ROW * len(lines)
 
 
-def _curves(lines: Sequence[_Line], first: int, last: int) -> tuple[list[list[Mark]], int]:
+def _curves(lines: Sequence[_Line], first: int, last: int) -> tuple[list[list[Drawable]], int]:
     values = [points for line in lines for points in line.points.values()]
     step = _round_step((max(values) - min(values)) / 6)
     low = floor(min(values) / step) * step
     high = max(low + step, ceil(max(values) / step) * step)
-    bottom = _TOP + max(_LEAST_HEIGHT, (_ROW + 6) * len(lines))
+    bottom = _TOP + max(_MIN_HEIGHT, (_ROW + 6) * len(lines))
     labels_at = _WIDTH - _label_width(lines)
-    right = labels_at - _LEADER
+    right = labels_at - _POINTER_LENGTH
 
     def x(turn: int) -> float:
         return _LEFT + (right - _LEFT) * (turn - first) / (last - first)
@@ -93,41 +93,41 @@ def _curves(lines: Sequence[_Line], first: int, last: int) -> tuple[list[list[Ma
     levels = range(low, high + 1, step)
     stride = _round_step((last - first) / 16)
     ticks = [turn for turn in range(first, last + 1) if turn % stride == 0]
-    frame: list[Mark] = []
+    frame: list[Drawable] = []
     for level in levels:
-        frame += [Shape(_GRID, svg.line([(_LEFT, y(level)), (right, y(level))])), _figure(level, _LEFT - 8, y(level))]
+        frame += [Shape(_GRID, svg.line([(_LEFT, y(level)), (right, y(level))])), _number(level, _LEFT - 8, y(level))]
     for turn in ticks:
-        number = Words(str(turn), (x(turn), bottom + _FOOT - 4), _TYPE)
+        number = Text(str(turn), (x(turn), bottom + _BOTTOM - 4), _FONT_SIZE)
         frame += [Shape(_GRID, svg.line([(x(turn), y(high)), (x(turn), bottom)])), number]
-    paths = [[(x(turn), y(n) + _dodge(line, lines, turn)) for turn, n in line.points.items()] for line in lines]
+    paths = [[(x(turn), y(n) + _tie_offset(line, lines, turn)) for turn, n in line.points.items()] for line in lines]
     rows = _spread([path[-1][1] for path in paths], _TOP, bottom)
     for line, path, row in zip(lines, paths, rows, strict=True):
         pointer = Shape(_HAIRLINE, svg.line([path[-1], (labels_at - 3, row), (labels_at + 2, row)]))
         frame += [pointer, *_label(line, labels_at, row, _WIDTH)]
     strokes = [_stroke(svg.line(path), line.seat) for line, path in zip(lines, paths, strict=True)]
-    emblems = [mark for number, at in _marks(paths) for mark in emblem(lines[number].seat, at, _MARK)]
+    emblems = [item for number, at in _emblem_spots(paths) for item in emblem(lines[number].seat, at, _EMBLEM_RADIUS)]
     # The leader is drawn last, and so lies on top.
-    return [frame, *reversed(strokes), emblems], bottom + _FOOT
+    return [frame, *reversed(strokes), emblems], bottom + _BOTTOM
 
 
-def _stroke(path: str, seat: int) -> list[Mark]:
+def _stroke(path: str, seat: int) -> list[Drawable]:
     """A white edge shows which line passes over which."""
     dashes = _DASHES[seat % len(_DASHES)]
-    inks = (
-        Ink(stroke="#ffffff", width=_STROKE + 1),
+    styles = (
+        Style(stroke="#ffffff", width=_STROKE + 1),
         _HAIRLINE,
-        Ink(stroke=svg.INK, width=_STROKE, dashes=dashes),
-        Ink(stroke=colour(seat), width=_STROKE - 0.7, dashes=dashes),
+        Style(stroke=svg.INK, width=_STROKE, dashes=dashes),
+        Style(stroke=colour(seat), width=_STROKE - 0.7, dashes=dashes),
     )
-    return [Shape(ink, path) for ink in inks]
+    return [Shape(style, path) for style in styles]
 
 
 def _round_step(least: float) -> int:
     return next(step for power in count() for digit in (1, 2, 5) if (step := digit * int(10**power)) >= least)
 
 
-def _dodge(line: _Line, lines: Sequence[_Line], turn: int) -> float:
-    """Those level on points run side by side, so that no line hides another."""
+def _tie_offset(line: _Line, lines: Sequence[_Line], turn: int) -> float:
+    """Lines of players who are tied run side by side, so that no line hides another."""
     level = sorted(other.seat for other in lines if other.points.get(turn) == line.points[turn])
     return (level.index(line.seat) - (len(level) - 1) / 2) * min(_STROKE, 2 * _TOP / len(level))
 
@@ -149,14 +149,14 @@ def _spread(wanted: Sequence[float], top: float, bottom: float) -> list[float]:
     return [by_number[number] for number in range(len(wanted))]
 
 
-def _marks(paths: Sequence[Sequence[Point]]) -> list[tuple[int, Point]]:
+def _emblem_spots(paths: Sequence[Sequence[Point]]) -> list[tuple[int, Point]]:
     """A few of each path's points for its emblem: on no other emblem, and as far from other paths as may be."""
     placed: list[tuple[int, Point]] = []
-    for part in range(_MARKS_ON_A_LINE):
+    for part in range(_EMBLEMS_PER_LINE):
         for number, path in enumerate(paths):
             before_label = max(1, len(path) - 1)
-            stretch = path[before_label * part // _MARKS_ON_A_LINE : before_label * (part + 1) // _MARKS_ON_A_LINE]
-            free = [spot for spot in stretch if all(dist(spot, at) > 2 * _MARK for _, at in placed)]
+            stretch = path[before_label * part // _EMBLEMS_PER_LINE : before_label * (part + 1) // _EMBLEMS_PER_LINE]
+            free = [spot for spot in stretch if all(dist(spot, at) > 2 * _EMBLEM_RADIUS for _, at in placed)]
             if free:
                 others = [spot for other in paths if other is not path for spot in other]
                 placed.append((number, max(free, key=partial(_clearance, others))))
@@ -164,20 +164,20 @@ def _marks(paths: Sequence[Sequence[Point]]) -> list[tuple[int, Point]]:
 
 
 def _clearance(others: Sequence[Point], spot: Point) -> float:
-    return min([2 * _MARK, *(abs(y - spot[1]) for x, y in others if x == spot[0])])
+    return min([2 * _EMBLEM_RADIUS, *(abs(y - spot[1]) for x, y in others if x == spot[0])])
 
 
 def _label_width(lines: Sequence[_Line]) -> float:
-    name = max(min(_LONGEST_NAME, text_width(line.player, _TYPE)) for line in lines)
-    return _ROW + name + max(text_width(f"   {line.last}", _TYPE, bold=True) for line in lines)
+    name = max(min(_LONGEST_NAME, text_width(line.player, _FONT_SIZE)) for line in lines)
+    return _ROW + name + max(text_width(f"   {line.last}", _FONT_SIZE, bold=True) for line in lines)
 
 
-def _label(line: _Line, left: float, y: float, right: float) -> list[Mark]:
-    name = shorten(line.player, _TYPE, _LONGEST_NAME)
-    written = Words(name, (left + _ROW + text_width(name, _TYPE) / 2, y + _TYPE / 3), _TYPE)
-    return [*emblem(line.seat, (left + 6, y), 6), written, _figure(line.last, right - 1, y, bold=True)]
+def _label(line: _Line, left: float, y: float, right: float) -> list[Drawable]:
+    name = shorten(line.player, _FONT_SIZE, _LONGEST_NAME)
+    written = Text(name, (left + _ROW + text_width(name, _FONT_SIZE) / 2, y + _FONT_SIZE / 3), _FONT_SIZE)
+    return [*emblem(line.seat, (left + 6, y), 6), written, _number(line.last, right - 1, y, bold=True)]
 
 
-def _figure(value: int, right: float, y: float, *, bold: bool = False) -> Words:
+def _number(value: int, right: float, y: float, *, bold: bool = False) -> Text:
     text = str(value).replace("-", "\N{MINUS SIGN}")
-    return Words(text, (right - text_width(text, _TYPE, bold=bold) / 2, y + _TYPE / 3), _TYPE, bold=bold)
+    return Text(text, (right - text_width(text, _FONT_SIZE, bold=bold) / 2, y + _FONT_SIZE / 3), _FONT_SIZE, bold=bold)

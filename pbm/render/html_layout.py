@@ -1,6 +1,6 @@
-"""Lays a mail's plain text out for its HTML twin, so that the two cannot differ in what they say.
+"""Lays a mail's plain text out for its HTML part, so that the two cannot differ in what they say.
 
-The text's own signs give the layout: `== Heading ==`, `- item`, an indent, and `· · ·` before the footer.
+Markers in the text give the layout: `== Heading ==`, `- item`, an indent, and `· · ·` before the footer.
 """
 
 import re
@@ -39,11 +39,11 @@ class Layout:
 
 
 def lay_out(text: str, duties: Collection[str], links: Mapping[str, str]) -> Layout:
-    """`duties` are the lines to set off. `links` has the link for each order as the text quotes it."""
+    """`duties` are the lines to highlight. `links` has the link for each order as the text quotes it."""
     main, *footer = _FOOTER.split(text, maxsplit=1)
     blocks = _blocks(main, duties, links)
-    fold = next((at for at, block in enumerate(blocks) if block.kind == "heading"), len(blocks))
-    return Layout(blocks[:fold], blocks[fold:], _blocks("".join(footer), (), links))
+    first_heading = next((at for at, block in enumerate(blocks) if block.kind == "heading"), len(blocks))
+    return Layout(blocks[:first_heading], blocks[first_heading:], _blocks("".join(footer), (), links))
 
 
 def _blocks(text: str, duties: Collection[str], links: Mapping[str, str]) -> list[Block]:

@@ -16,7 +16,7 @@ from pbm.render.chart import draw_chart
 from pbm.render.wording import Wording
 
 
-class _Layers(FileSystemLoader):
+class _OverrideLoader(FileSystemLoader):
     """Jinja watches only the file that it loaded, and would miss an override that is added while `pbm run` runs."""
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
@@ -29,7 +29,7 @@ class _Layers(FileSystemLoader):
 def environment(folders: tuple[Path, ...]) -> Environment:
     """`folders` are template folders, the overriding one first."""
     return Environment(
-        loader=_Layers(folders, encoding="utf-8-sig"),
+        loader=_OverrideLoader(folders, encoding="utf-8-sig"),
         autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,6 +47,7 @@ def render_page(folders: Sequence[Path], wording: Wording, template: str, contex
 
     helpers = {
         "_": wording.gettext,
+        "optional_phrase": wording.say_if_known,
         "show": wording.show,
         "name": wording.name,
         "spell": lambda word, *values: wording.spell(order(word, *values)),

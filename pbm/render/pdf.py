@@ -1,8 +1,5 @@
 """HTML to PDF. WeasyPrint is slow to import, so only a tick that has a PDF to make imports this module."""
 
-import atexit
-import gc
-import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -13,12 +10,11 @@ from weasyprint import CSS, HTML
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
-from pbm.render.map_overlays import Anchors, cut_out, lay_in, tag_fonts, wrap_pages
+from pbm.render.map_overlays import Anchors, add_overlays, extract_maps, rename_font_subsets, wrap_pages
 
 _BASE = "file:///pbm-templates/"
 # In points, to try in turn. Below the last, a further page serves the reader better.
-_SMALLER_TYPE = (9.2, 8.4, 7.6)
-_FONTS_KEPT_SECONDS = 600
+_SMALLER_FONT_SIZES = (9.2, 8.4, 7.6)
 
 
 class _TemplateFiles(URLFetcher):  # type: ignore[misc]
@@ -39,44 +35,32 @@ class _TemplateFiles(URLFetcher):  # type: ignore[misc]
 
 
 def make_pdf(html: str, folders: Sequence[Path]) -> bytes:
-    html, inlays = cut_out(html)
-    pdf, pages = _printed(html, folders, partial(wrap_pages, inlays))
-    # The laid-out pages are garbage full of cycles, and cheapest to free while they are young.
-    gc.collect(0)
-    return lay_in(pdf, pages, inlays, lambda sheet: _printed_once(sheet, tuple(folders))) if inlays else pdf
+    html, maps = extract_maps(html)
+    pdf, pages = _write_pdf(html, folders, partial(wrap_pages, maps))
+    return add_overlays(pdf, pages, maps, lambda overlay: _overlay_pdf(overlay, tuple(folders))) if maps else pdf
 
 
 @lru_cache(maxsize=24)
-def _printed_once(html: str, folders: tuple[Path, ...]) -> bytes:
-    return _printed(html, folders, partial(tag_fonts, html))[0]
+def _overlay_pdf(html: str, folders: tuple[Path, ...]) -> bytes:
+    return _write_pdf(html, folders, partial(rename_font_subsets, html))[0]
 
 
-def _printed(html: str, folders: Sequence[Path], finisher: Callable[[Any, Any], None]) -> tuple[bytes, list[Anchors]]:
+def _write_pdf(html: str, folders: Sequence[Path], finisher: Callable[[Any, Any], None]) -> tuple[bytes, list[Anchors]]:
     try:
-        fonts = _fonts(tuple(folders), time.time() // _FONTS_KEPT_SECONDS)
-        document = _laid_out(HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders)), fonts)
+        document = _lay_out(HTML(string=html, base_url=_BASE, url_fetcher=_TemplateFiles(folders)))
         return document.write_pdf(finisher=finisher), [page.anchors for page in document.pages]
     except FatalURLFetchingError as error:
         # It derives from BaseException, and would pass every handler that keeps one fault from stopping the rest.
         raise ValueError(str(error)) from error
 
 
-@lru_cache(maxsize=4)
-def _fonts(folders: tuple[Path, ...], period: float) -> Any:
-    """Shared by the PDFs of one period only: a club may change a font, and the system may clear their copies away."""
-    return FontConfiguration()
-
-
-# Each removes its temporary folder as it goes.
-atexit.register(_fonts.cache_clear)
-
-
-def _laid_out(source: Any, fonts: Any) -> Any:
-    """A page's `most-pages` is kept by making its type smaller, if that is enough."""
+def _lay_out(source: Any) -> Any:
+    """A page's `most-pages` is kept by making its font smaller, if that is enough."""
+    fonts = FontConfiguration()
     document = source.render(fonts)
     most = int(document.metadata.custom.get("most-pages", len(document.pages)))
     if len(document.pages) > most:
-        for size in _SMALLER_TYPE:
+        for size in _SMALLER_FONT_SIZES:
             smaller = source.render(fonts, stylesheets=[CSS(string=f"html {{ font-size: {size}pt !important }}")])
             if len(smaller.pages) <= most:
                 return smaller

@@ -6,7 +6,7 @@ import pypdfium2
 from PIL import ImageOps
 
 PICTURE_TYPE = "image/jpeg"
-# Three times a phone's width, so that it bears zooming.
+# Three times a phone's width, so that it stays sharp when zoomed.
 _WIDTH = 1200
 _QUALITY = 72
 

@@ -1,4 +1,4 @@
-"""Spreadsheets in which text stays text."""
+"""Writes .xlsx files, in which no text becomes a formula."""
 
 import io
 from collections.abc import Mapping, Sequence

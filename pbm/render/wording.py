@@ -48,7 +48,7 @@ class Wording:
 
     def show(self, value: Any, spec: str = "") -> str:
         """A value as `{value:spec}` prints it."""
-        form, _, joint = spec.partition("/")
+        form, _, separator = spec.partition("/")
         if value is None:
             return "–"
         if isinstance(value, dict) and BASE_LANGUAGE in value:
@@ -60,8 +60,8 @@ class Wording:
         if value and all(isinstance(item, dict) and "word" in item for item in value):
             return self._quote([Order.model_validate(item) for item in value])
         if form == "named":
-            return self._join([self._single(key, domain) for domain, key in value], joint)
-        return self._join([self.show(item, form) for item in value], joint)
+            return self._join([self._single(key, domain) for domain, key in value], separator)
+        return self._join([self.show(item, form) for item in value], separator)
 
     def spell(self, given: Order) -> str:
         return self.vocabulary.spell(given, self._specs, self.language)
@@ -97,7 +97,7 @@ class Wording:
             short = text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "…"
             return self._phrase("quotation", {"text": short})
         if form == "dice":
-            return " ".join(self._occasion(part) for part in text.split("/") if part)
+            return " ".join(self._roll_label_part(part) for part in text.split("/") if part)
         if form == "day":
             return format_date(date.fromisoformat(text), "full", locale=self.language)
         if form == "date":
@@ -107,7 +107,7 @@ class Wording:
             return self._phrase(f"unit_{form}", {"n": value})
         return self._named(form, text)
 
-    def _occasion(self, part: str) -> str:
+    def _roll_label_part(self, part: str) -> str:
         """A part of a roll's label: a roll, a word with any places after it, or somebody's name."""
         if (roll := self.name("roll", part)) != part:
             return roll
@@ -119,10 +119,10 @@ class Wording:
         # An id such as 17 or N is what the map shows and what players type, so it goes with the name.
         return name if name == key or key.islower() else f"{name} ({key})"
 
-    def _join(self, items: Sequence[str], joint: str) -> str:
-        if joint in _SEPARATORS or len(items) < 2:
-            return _SEPARATORS.get(joint, "").join(items)
-        return self._phrase(f"list_{joint or 'and'}", {"first": ", ".join(items[:-1]), "last": items[-1]})
+    def _join(self, items: Sequence[str], separator: str) -> str:
+        if separator in _SEPARATORS or len(items) < 2:
+            return _SEPARATORS.get(separator, "").join(items)
+        return self._phrase(f"list_{separator or 'and'}", {"first": ", ".join(items[:-1]), "last": items[-1]})
 
     def _quote(self, orders: Sequence[Order]) -> str:
         return self._phrase("quotation", {"text": "; ".join(self.spell(one) for one in orders)})

@@ -8,42 +8,42 @@ from math import dist
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.emblems import colour, emblem
 from pbm.render.maps.graphics.geometry import Box, Point, along, heading, length, moved, outside
-from pbm.render.maps.graphics.svg import Ink, Mark, Shape
+from pbm.render.maps.graphics.svg import Drawable, Shape, Style
 from pbm.render.maps.view import MapView
 
 # For each pair of neighbours, in either order, the lines that an arrow may follow from the first to the second.
-Ways = Mapping[tuple[str, str], Sequence[Sequence[Point]]]
+ArrowPaths = Mapping[tuple[str, str], Sequence[Sequence[Point]]]
 
-_HEAD = 10
-_BEAD = 13
-_SHARED = "#6f675c"
+_HEAD_LENGTH = 10
+_EMBLEM_SIZE = 13
+_SHARED_COLOUR = "#6f675c"
 
 
-def draw_routes(view: MapView, ways: Ways, labels: Mapping[str, Sequence[Box]]) -> str:
-    """Each step takes the first of its ways that has room for its emblems, clear of `labels` and of other arrows."""
+def draw_routes(view: MapView, arrow_paths: ArrowPaths, labels: Mapping[str, Sequence[Box]]) -> str:
+    """Each step takes the first of its paths that has room for its emblems, clear of `labels` and of other arrows."""
     steps = view.steps()
-    drawn: list[Mark] = []
+    drawn: list[Drawable] = []
     taken: list[Point] = []
-    lettering = [box.grown(_BEAD / 2) for boxes in labels.values() for box in boxes]
+    label_boxes = [box.grown(_EMBLEM_SIZE / 2) for boxes in labels.values() for box in boxes]
     for (start, end), seats in steps.items():
-        choices = ways.get((start, end)) or [way[::-1] for way in ways.get((end, start), [])]
+        choices = arrow_paths.get((start, end)) or [way[::-1] for way in arrow_paths.get((end, start), [])]
         if (end, start) in steps:
             choices = [_keep_right(way) for way in choices]
         if paths := [_trimmed(way, labels[start], labels[end]) for way in choices]:
-            beside = [box.grown(_BEAD / 2 - 1) for box in (*labels[start], *labels[end])]
-            path = max(paths, key=partial(_merit, walkers=len(seats), lettering=beside, taken=taken))
+            beside = [box.grown(_EMBLEM_SIZE / 2 - 1) for box in (*labels[start], *labels[end])]
+            path = max(paths, key=partial(_score, players=len(seats), label_boxes=beside, taken=taken))
             taken += _samples(path)
-            drawn += arrow(path, colour(seats[0]) if len(seats) == 1 else _SHARED)
-            drawn += _beads(path, seats, lettering)
+            drawn += arrow(path, colour(seats[0]) if len(seats) == 1 else _SHARED_COLOUR)
+            drawn += _emblems(path, seats, label_boxes)
     return svg.layer(drawn)
 
 
-def _merit(path: Sequence[Point], walkers: int, lettering: Sequence[Box], taken: Sequence[Point]) -> float:
-    points, around = _samples(path), Box.bounding(path).grown(_BEAD)
+def _score(path: Sequence[Point], players: int, label_boxes: Sequence[Box], taken: Sequence[Point]) -> float:
+    points, around = _samples(path), Box.bounding(path).grown(_EMBLEM_SIZE)
     nearby = list(filter(around.holds, taken))
-    brushes = sum(any(box.holds(point) for box in lettering) for point in points[1:-1])
-    crossings = sum(any(dist(point, other) < _BEAD for other in nearby) for point in points)
-    return min(length(path), _HEAD + _BEAD * min(walkers, 2) + 12) - 7 * brushes - 5 * crossings
+    on_labels = sum(any(box.holds(point) for box in label_boxes) for point in points[1:-1])
+    crossings = sum(any(dist(point, other) < _EMBLEM_SIZE for other in nearby) for point in points)
+    return min(length(path), _HEAD_LENGTH + _EMBLEM_SIZE * min(players, 2) + 12) - 7 * on_labels - 5 * crossings
 
 
 def _samples(path: Sequence[Point]) -> list[Point]:
@@ -51,18 +51,18 @@ def _samples(path: Sequence[Point]) -> list[Point]:
 
 
 def arrow(path: Sequence[Point], paint: str) -> list[Shape]:
-    """It has a pale casing, to lift it off the scenery."""
-    neck, _ = along(path, max(length(path) - _HEAD, 0))
+    """It has a pale outline, to stand out from the scenery."""
+    neck, _ = along(path, max(length(path) - _HEAD_LENGTH, 0))
     direction = heading(neck, path[-1])
-    before_neck = [point for index, point in enumerate(path) if length(path[index:]) > _HEAD]
+    before_neck = [point for index, point in enumerate(path) if length(path[index:]) > _HEAD_LENGTH]
     shaft = svg.line([*before_neck, neck, moved(neck, direction, ahead=1.5)])
     head = svg.polygon([path[-1], moved(neck, direction, right=6.5), moved(neck, direction, right=-6.5)])
     return [
-        Shape(Ink(stroke=svg.PAPER, width=8.4), shaft),
-        Shape(Ink(stroke=svg.PAPER, width=3.6), head),
-        Shape(Ink(stroke=svg.INK, width=5.4, level=1), shaft),
-        Shape(Ink(paint, svg.INK, 0.9, level=2), head),
-        Shape(Ink(stroke=paint, width=3.6, level=3), shaft),
+        Shape(Style(stroke=svg.PAPER, width=8.4), shaft),
+        Shape(Style(stroke=svg.PAPER, width=3.6), head),
+        Shape(Style(stroke=svg.INK, width=5.4, level=1), shaft),
+        Shape(Style(paint, svg.INK, 0.9, level=2), head),
+        Shape(Style(stroke=paint, width=3.6, level=3), shaft),
     ]
 
 
@@ -76,14 +76,18 @@ def _keep_right(way: Sequence[Point]) -> list[Point]:
     return [moved(point, ahead, right=7) for point, ahead in zip(way, [*headings, headings[-1]], strict=True)]
 
 
-def _beads(path: Sequence[Point], seats: Sequence[int], lettering: Sequence[Box]) -> list[Mark]:
+def _emblems(path: Sequence[Point], seats: Sequence[int], label_boxes: Sequence[Box]) -> list[Drawable]:
     """On the shaft, from its middle outward. Those that would cover a label, or find it full, go beside it."""
-    shaft = max(length(path) - _HEAD, 0)
-    count = max(1, min(len(seats), int(shaft // _BEAD)))
-    offsets = sorted(((place - (count - 1) / 2) * _BEAD for place in range(count)), key=abs)
-    ranks = [along(path, shaft / 2 + offset) for offset in offsets]
-    files = sorted(range(-len(seats), len(seats) + 1), key=abs)
-    spots = [moved(point, direction, right=file * _BEAD) for file in files for point, direction in ranks]
-    free = (spot for spot in spots if not any(box.holds(spot) for box in lettering))
+    shaft = max(length(path) - _HEAD_LENGTH, 0)
+    count = max(1, min(len(seats), int(shaft // _EMBLEM_SIZE)))
+    offsets = sorted(((place - (count - 1) / 2) * _EMBLEM_SIZE for place in range(count)), key=abs)
+    on_shaft = [along(path, shaft / 2 + offset) for offset in offsets]
+    side_steps = sorted(range(-len(seats), len(seats) + 1), key=abs)
+    spots = [
+        moved(point, direction, right=side_step * _EMBLEM_SIZE)
+        for side_step in side_steps
+        for point, direction in on_shaft
+    ]
+    free = (spot for spot in spots if not any(box.holds(spot) for box in label_boxes))
     taken = zip(seats, chain(free, spots), strict=False)
-    return [mark for seat, spot in taken for mark in emblem(seat, spot, _BEAD / 2)]
+    return [item for seat, spot in taken for item in emblem(seat, spot, _EMBLEM_SIZE / 2)]

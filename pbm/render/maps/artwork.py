@@ -1,7 +1,7 @@
-"""Reads the picture that a board is drawn on."""
+"""Reads a map's vector artwork from its JSON file."""
 
 from collections.abc import Collection
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import dist
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from pbm.render.maps.graphics.geometry import Point, sides
-from pbm.render.maps.graphics.symbols import COVERS, STAMPS
+from pbm.render.maps.graphics.symbols import COVERS, SYMBOLS
 from pbm.render.maps.view import Border, MapView
 
 
@@ -30,16 +30,16 @@ def _one_of(names: Collection[str]) -> AfterValidator:
     return AfterValidator(known)
 
 
-Stamp = Annotated[str, _one_of(STAMPS)]
+SymbolName = Annotated[str, _one_of(SYMBOLS)]
 
 
-class Plot(_Strict):
+class SectionArt(_Strict):
     at: Point
     outline: Annotated[list[Point], Field(min_length=3)]
     fill: str | None = None
     cover: Annotated[str, _one_of(COVERS)] | None = None
     houses: bool = False
-    landmark: Stamp | None = None
+    landmark: SymbolName | None = None
     terrain: str = ""
 
     @model_validator(mode="after")
@@ -63,14 +63,14 @@ class Scenery(_Strict):
     stroke: str | None = None
     width: float = 1
     dashes: str | None = None
-    stamps: dict[Stamp, list[Point]] = {}
+    stamps: dict[SymbolName, list[Point]] = {}
     bold: bool = False
 
 
 class Artwork(_Strict):
     about: str = ""
     size: Point
-    sections: dict[str, Plot]
+    sections: dict[str, SectionArt]
     links: list[Link] = []
     below: list[Scenery] = []
     above: list[Scenery] = []
@@ -89,8 +89,8 @@ class Artwork(_Strict):
     def shared_sides(self) -> dict[Border, list[tuple[Point, Point]]]:
         first_user: dict[frozenset[Point], str] = {}
         shared: dict[Border, list[tuple[Point, Point]]] = {}
-        for section_id, plot in self.sections.items():
-            for side in sides(plot.outline):
+        for section_id, art in self.sections.items():
+            for side in sides(art.outline):
                 other = first_user.setdefault(frozenset(side), section_id)
                 if other != section_id:
                     shared.setdefault(frozenset((other, section_id)), []).append(side)
@@ -99,7 +99,7 @@ class Artwork(_Strict):
     def borders(self) -> set[Border]:
         return set(self.shared_sides) | {frozenset(link.joins) for link in self.links}
 
-    def depicts(self, view: MapView) -> bool:
+    def matches(self, view: MapView) -> bool:
         return (
             {section.id for section in view.sections} == set(self.sections)
             and all(dist((section.x, section.y), self.sections[section.id].at) < 1e-6 for section in view.sections)
@@ -110,15 +110,10 @@ class Artwork(_Strict):
 def load_artwork(path: Path) -> Artwork:
     """Reads a JSON file of the form that docs/maps.md describes."""
     try:
-        return _parsed(path.read_bytes())
+        return Artwork.model_validate_json(path.read_bytes())
     except OSError as error:
         raise ArtworkError(f"{path}: {error.strerror}") from error
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
         raise ArtworkError(": ".join(filter(None, (str(path), place, fault["msg"])))) from error
-
-
-@lru_cache(maxsize=8)
-def _parsed(content: bytes) -> Artwork:
-    return Artwork.model_validate_json(content)

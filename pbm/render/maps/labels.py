@@ -1,26 +1,26 @@
-"""Fits a section's id, name and counters inside its outline, so that no label can meet another."""
+"""Fits a section's id, name and counters inside its outline, so that no label overlaps another."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import accumulate, chain, pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
 from pbm.render.maps.graphics.geometry import Box, Point, span_at
-from pbm.render.maps.graphics.svg import Mark
+from pbm.render.maps.graphics.svg import Drawable
 from pbm.render.maps.graphics.text_layout import shorten, wrap, wrap_evenly
-from pbm.render.maps.label_parts import Piece, counters, id_plate, landmark_piece, name_line
-from pbm.render.maps.signs import Look
+from pbm.render.maps.label_parts import LabelPart, counters, id_plate, landmark_part, name_line
+from pbm.render.maps.signs import PlateStyle
 from pbm.render.maps.view import MapView, Section
 
-Row = Sequence[Piece]
+Row = Sequence[LabelPart]
 
 _GAP = 1.5
 _WIDTH_SHARES = (0.85, 1, 0.72, 0.6, 0.5)
 _MOST_LINES = 4
 
 
-class Style(NamedTuple):
+class LabelStyle(NamedTuple):
     type_size: float
     counter_size: float
     margin: float
@@ -28,27 +28,27 @@ class Style(NamedTuple):
     id_among_counters: bool = False
 
 
-# On A4, type of 12 units is 8.3 pt, and of 9.5 units 6.6 pt.
+# On A4, a font of 12 units is 8.3 pt, and of 9.5 units 6.6 pt.
 _STYLES = (
-    Style(12, 18, 7, landmark_scale=1),
-    Style(12, 18, 5, landmark_scale=0.8),
-    Style(12, 18, 5),
-    Style(11, 17, 5),
-    Style(11, 16, 4, id_among_counters=True),
-    Style(10, 15, 4),
-    Style(10, 14, 3, id_among_counters=True),
-    Style(9.5, 12, 2, id_among_counters=True),
-    Style(9.5, 10, 2, id_among_counters=True),
+    LabelStyle(12, 18, 7, landmark_scale=1),
+    LabelStyle(12, 18, 5, landmark_scale=0.8),
+    LabelStyle(12, 18, 5),
+    LabelStyle(11, 17, 5),
+    LabelStyle(11, 16, 4, id_among_counters=True),
+    LabelStyle(10, 15, 4),
+    LabelStyle(10, 14, 3, id_among_counters=True),
+    LabelStyle(9.5, 12, 2, id_among_counters=True),
+    LabelStyle(9.5, 10, 2, id_among_counters=True),
 )
 
 
 class Label(NamedTuple):
-    """`plate` draws its id again, in another look. `strain` is 1 with small type, and 2 with tiny counters or worse."""
+    """`plate` draws its id again, in another style. `tightness` is 1 with a small font, 2 with tiny counters too."""
 
-    marks: list[Mark]
+    items: list[Drawable]
     rows: list[Box]
-    plate: Callable[[Look], Sequence[Mark]]
-    strain: int = 0
+    plate: Callable[[PlateStyle], Sequence[Drawable]]
+    tightness: int = 0
 
     @property
     def centre(self) -> Point:
@@ -63,79 +63,81 @@ def fit_label(
     landmark: str | None = None,
     obstacles: Sequence[Box] = (),
 ) -> Label:
-    """The roomiest arrangement that fits, with the `landmark` if there is room.
+    """The largest layout that fits, with the `landmark` if there is room.
 
     Counters shrink before the name is cut, and none is ever left out.
     """
-    room = _room(tuple(outline), tuple(obstacles))
-    name, widest = "" if name == section.id else name, room.bounds.width
-    tries = chain(_arrangements(view, section, name, widest, landmark), _last_resorts(view, section, name, widest))
+    space = _FreeSpace(outline, obstacles)
+    name, widest = "" if name == section.id else name, space.bounds.width
+    tries = chain(_layouts(view, section, name, widest, landmark), _fallback_layouts(view, section, name, widest))
     for rows, style in tries:
-        if corner := room.find(rows, style.margin):
-            return _set(rows, corner)._replace(strain=(style.type_size < 11) + (style.counter_size < 12))
-    middle, height = room.bounds.centre
-    return _set(rows, (middle, height - _tops(rows)[-1] / 2))._replace(strain=2)
+        if corner := space.find(rows, style.margin):
+            return _place(rows, corner)._replace(tightness=(style.type_size < 11) + (style.counter_size < 12))
+    middle, height = space.bounds.centre
+    return _place(rows, (middle, height - _tops(rows)[-1] / 2))._replace(tightness=2)
 
 
-def _arrangements(
+def _layouts(
     view: MapView, section: Section, name: str, widest: float, landmark: str | None
-) -> Iterator[tuple[list[Row], Style]]:
-    """With the whole name, from the roomiest style to the tightest."""
+) -> Iterator[tuple[list[Row], LabelStyle]]:
+    """With the whole name, from the largest style to the tightest."""
     for style in _STYLES:
         size, full = style.type_size, widest - 2 * style.margin
         heading = [id_plate(section, size + 1, full)]
         if landmark and style.landmark_scale:
-            heading.insert(0, landmark_piece(landmark, style.landmark_scale))
+            heading.insert(0, landmark_part(landmark, style.landmark_scale))
         tokens = counters(view, section, style.counter_size)
         for width in (full * share for share in _WIDTH_SHARES):
-            lines: list[Row] = [[name_line(words, size)] for words in wrap_evenly(name, size, width)]
+            lines: list[Row] = [[name_line(text, size)] for text in wrap_evenly(name, size, width)]
             if style.id_among_counters:
-                yield [*_flow([*heading, *tokens], width), *lines], style
+                yield [*_wrap_parts([*heading, *tokens], width), *lines], style
             else:
-                yield [heading, *lines, *_flow(tokens, width)], style
+                yield [heading, *lines, *_wrap_parts(tokens, width)], style
 
 
-def _last_resorts(view: MapView, section: Section, name: str, widest: float) -> Iterator[tuple[list[Row], Style]]:
+def _fallback_layouts(
+    view: MapView, section: Section, name: str, widest: float
+) -> Iterator[tuple[list[Row], LabelStyle]]:
     """In the tightest style: ever less of the name, and then ever smaller counters."""
     style = _STYLES[-1]
     size, full = style.type_size, widest - 2 * style.margin
     plate = id_plate(section, size + 1, full)
-    pieces = [plate, *counters(view, section, style.counter_size)]
+    parts = [plate, *counters(view, section, style.counter_size)]
     for kept in reversed(range(_MOST_LINES + 1)):
         for width in (full * share for share in _WIDTH_SHARES):
-            lines = [[name_line(words, size)] for words in _abridged(name, size, width, kept)]
-            yield [*_flow(pieces, width), *lines], style
+            lines = [[name_line(text, size)] for text in _shortened_lines(name, size, width, kept)]
+            yield [*_wrap_parts(parts, width), *lines], style
     for counter_size in (8, 6, 4, 2):
-        yield _flow([plate, *counters(view, section, counter_size)], full * 0.85), style
+        yield _wrap_parts([plate, *counters(view, section, counter_size)], full * 0.85), style
 
 
-def _abridged(name: str, size: float, width: float, kept: int) -> list[str]:
+def _shortened_lines(name: str, size: float, width: float, kept: int) -> list[str]:
     lines = wrap(name, size, width)
     if len(lines) > kept > 0:
         lines[kept - 1] = " ".join(lines[kept - 1 :])
-    return [shorten(words, size, width, bold=True) for words in lines[:kept]]
+    return [shorten(text, size, width, bold=True) for text in lines[:kept]]
 
 
-def _flow(pieces: Sequence[Piece], width: float) -> list[Row]:
+def _wrap_parts(parts: Sequence[LabelPart], width: float) -> list[Row]:
     rows: list[Row] = []
-    for piece in pieces:
-        if rows and _width([*rows[-1], piece]) <= width:
-            rows[-1] = [*rows[-1], piece]
+    for part in parts:
+        if rows and _width([*rows[-1], part]) <= width:
+            rows[-1] = [*rows[-1], part]
         else:
-            rows.append([piece])
+            rows.append([part])
     return rows
 
 
 def _width(row: Row) -> float:
-    return sum(piece.width + _GAP for piece in row) - _GAP
+    return sum(part.width + _GAP for part in row) - _GAP
 
 
 def _tops(rows: Sequence[Row]) -> list[float]:
     """Where each row starts below the label's top, and where the last one ends."""
-    return [0, *accumulate(max(piece.height for piece in row) for row in rows)]
+    return [0, *accumulate(max(part.height for part in row) for row in rows)]
 
 
-class _Room:
+class _FreeSpace:
     """An outline, sliced at every unit of height. An obstacle leaves a slice its wider side."""
 
     def __init__(self, outline: Sequence[Point], obstacles: Sequence[Box]) -> None:
@@ -153,15 +155,15 @@ class _Room:
 
     def find(self, rows: Sequence[Row], margin: float) -> Point | None:
         """The middle of the top edge of a place for these rows, as near the centre as can be."""
-        tops, reaches = _tops(rows), [_width(row) / 2 + margin for row in rows]
+        tops, half_widths = _tops(rows), [_width(row) / 2 + margin for row in rows]
         leeway = margin * 0.7
         heights = range(ceil(leeway), floor(len(self._lefts) - tops[-1] - leeway) + 1)
         for y in sorted(heights, key=lambda y: abs(y + tops[-1] / 2 - self._middle)):
             least, most = self.bounds.left, self.bounds.right
-            for top, bottom, reach in zip(tops, tops[1:], reaches, strict=False):
+            for top, bottom, half_width in zip(tops, tops[1:], half_widths, strict=False):
                 band = slice(floor(y + top - leeway), ceil(y + bottom + leeway))
-                least = max(least, max(self._lefts[band]) + reach)
-                most = min(most, min(self._rights[band]) - reach)
+                least = max(least, max(self._lefts[band]) + half_width)
+                most = min(most, min(self._rights[band]) - half_width)
                 if least > most:
                     break
             else:
@@ -169,25 +171,22 @@ class _Room:
         return None
 
 
-_room = lru_cache(maxsize=256)(_Room)
-
-
-def _set(rows: Sequence[Row], top_middle: Point) -> Label:
+def _place(rows: Sequence[Row], top_middle: Point) -> Label:
     middle, top = top_middle
-    drawn: list[Mark] = []
+    drawn: list[Drawable] = []
     boxes = []
     for row, (above, below) in zip(rows, pairwise(_tops(rows)), strict=True):
         box = Box(middle - _width(row) / 2, top + above, middle + _width(row) / 2, top + below)
         x = box.left
-        for piece in row:
-            drawn += piece.draw_centred(x + piece.width / 2, box.centre[1])
-            if piece.repaint:
-                plate = partial(piece.repaint, x + piece.width / 2, box.centre[1])
-            x += piece.width + _GAP
+        for part in row:
+            drawn += part.draw_centred(x + part.width / 2, box.centre[1])
+            if part.repaint:
+                plate = partial(part.repaint, x + part.width / 2, box.centre[1])
+            x += part.width + _GAP
         boxes.append(box)
-    # A short row between two long ones would leave a bay for an arrow to run into.
-    reaches = [
+    # A short row between two long ones would leave a gap for an arrow to run into.
+    widths = [
         min(max(box.width for box in boxes[: n + 1]), max(box.width for box in boxes[n:])) for n in range(len(boxes))
     ]
-    filled = [Box.around(box.centre, reach, box.height) for box, reach in zip(boxes, reaches, strict=True)]
+    filled = [Box.around(box.centre, width, box.height) for box, width in zip(boxes, widths, strict=True)]
     return Label(drawn, filled, plate)

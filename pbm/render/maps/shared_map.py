@@ -1,4 +1,4 @@
-"""The map that every reader shares, and the marks that make it one reader's."""
+"""The map that every reader shares, and the signs that are added for one reader."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,8 +12,8 @@ from pbm.render.maps.labels import Label
 from pbm.render.maps.view import MapView
 
 
-class CommonMap(NamedTuple):
-    """`ground` is the markup of the lowest sheets, and `routes` of the arrows."""
+class SharedMap(NamedTuple):
+    """`ground` is the markup of the lowest overlays, and `routes` of the arrows."""
 
     size: Point
     ground: Sequence[str]
@@ -22,16 +22,16 @@ class CommonMap(NamedTuple):
     labels: Mapping[str, Label]
 
 
-def for_reader(common: CommonMap, lettering: str, view: MapView) -> str:
-    looks = dict.fromkeys(view.reach, signs.WITHIN_REACH) | ({view.home: signs.AT_HOME} if view.home else {})
-    bounds = region_edges([common.outlines[key] for key in looks]) if view.reach else ()
-    sheets = [
-        *common.ground,
+def for_reader(shared: SharedMap, labels: str, view: MapView) -> str:
+    plate_styles = dict.fromkeys(view.reach, signs.WITHIN_REACH) | ({view.home: signs.AT_HOME} if view.home else {})
+    bounds = region_edges([shared.outlines[key] for key in plate_styles]) if view.reach else ()
+    overlays = [
+        *shared.ground,
         svg.layer(shape for edge in bounds for shape in signs.reach(edge)),
-        common.routes + lettering,
-        svg.layer(mark for key, look in looks.items() for mark in common.labels[key].plate(look)),
+        shared.routes + labels,
+        svg.layer(item for key, plate_style in plate_styles.items() for item in shared.labels[key].plate(plate_style)),
     ]
-    return svg.whole_map(sheets, *common.size)
+    return svg.map_svg(overlays, *shared.size)
 
 
 def region_edges(outlines: Sequence[Sequence[Point]]) -> Iterator[list[Point]]:

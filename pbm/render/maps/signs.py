@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.emblems import colour, tint
 from pbm.render.maps.graphics.geometry import Box, Point, inset
-from pbm.render.maps.graphics.svg import INK, Ink, Shape
+from pbm.render.maps.graphics.svg import INK, Shape, Style
 from pbm.render.maps.graphics.symbols import COVERS
 from pbm.render.maps.view import MapView, Section
 
@@ -15,10 +15,10 @@ GOLD = "#ffd84a"
 THREAT = "#c2150f"
 BATTLE = "#a3120d"
 GROUND = {"district": svg.PARCHMENT, "entrance": "#e6e1d3", "camp": COVERS["tents"].ground}
-_CONTROL_WASH = 0.22
+_OWNER_TINT = 0.22
 
 
-class Look(NamedTuple):
+class PlateStyle(NamedTuple):
     """How the plate with a section's id is painted."""
 
     fill: str
@@ -26,9 +26,9 @@ class Look(NamedTuple):
     edge: float
 
 
-PLAIN = Look(svg.PAPER, "#7a1c12", 0.7)
-WITHIN_REACH = Look(INK, GOLD, 2.6)
-AT_HOME = Look(GOLD, INK, 2.6)
+PLAIN = PlateStyle(svg.PAPER, "#7a1c12", 0.7)
+WITHIN_REACH = PlateStyle(INK, GOLD, 2.6)
+AT_HOME = PlateStyle(GOLD, INK, 2.6)
 
 
 class Terrain(NamedTuple):
@@ -55,9 +55,9 @@ _CROWN = "M-6-8.5L-8.4-15.4L-3.4-12.4L0-17L3.4-12.4L8.4-15.4L6-8.5Z"
 
 
 def ground(view: MapView, section: Section, usual: str | None = None) -> str:
-    """A section's colour: its controller's, thinned, or else the usual one."""
+    """A section's colour: a tint of its controller's, or else the usual one."""
     if section.owner is not None:
-        return tint(view.seat(section.owner), _CONTROL_WASH)
+        return tint(view.seat(section.owner), _OWNER_TINT)
     if not usual and section.terrain in TERRAIN:
         return COVERS[TERRAIN[section.terrain].cover].ground
     return usual or GROUND.get(section.kind, svg.PARCHMENT)
@@ -67,53 +67,53 @@ def band(view: MapView, section: Section, outline: Sequence[Point]) -> list[Shap
     """The controller's colour, just inside a section's edge."""
     if section.owner is None:
         return []
-    return [Shape(Ink(stroke=colour(view.seat(section.owner)), width=4.4), svg.polygon(inset(outline, 2.8)))]
+    return [Shape(Style(stroke=colour(view.seat(section.owner)), width=4.4), svg.polygon(inset(outline, 2.8)))]
 
 
 def reach(edge: Sequence[Point], weight: float = 1) -> list[Shape]:
-    """A string of lamps on a dark line."""
+    """The edge of where the reader can go: gold dots on a dark line."""
     track = svg.line(edge)
-    lamps = Ink(stroke=GOLD, width=4.6 * weight, level=1, dashes=f"0.1 {svg.number(7 * weight)}", cap="round")
-    return [Shape(Ink(stroke=INK, width=7.4 * weight, cap="round"), track), Shape(lamps, track)]
+    dots = Style(stroke=GOLD, width=4.6 * weight, level=1, dashes=f"0.1 {svg.number(7 * weight)}", cap="round")
+    return [Shape(Style(stroke=INK, width=7.4 * weight, cap="round"), track), Shape(dots, track)]
 
 
 def threat(outline: Sequence[Point]) -> list[Shape]:
     """A line of red and white bars."""
     track = svg.polygon(inset(outline, 2.4))
-    bars = Ink(stroke="#ffffff", width=3.6, level=1, dashes="4 8")
-    return [Shape(Ink(stroke=THREAT, width=5.6), track), Shape(bars, track)]
+    bars = Style(stroke="#ffffff", width=3.6, level=1, dashes="4 8")
+    return [Shape(Style(stroke=THREAT, width=5.6), track), Shape(bars, track)]
 
 
 def terrain(name: str, at: Point, radius: float, edge: str = INK) -> list[Shape]:
-    return [Shape(Ink(TERRAIN[name].paint, edge, 0.6, level=21), svg.placed(TERRAIN[name].sign, at, radius / 10))]
+    return [Shape(Style(TERRAIN[name].paint, edge, 0.6, level=21), svg.placed(TERRAIN[name].sign, at, radius / 10))]
 
 
-def plate(box: Box, look: Look) -> list[Shape]:
-    """What a section's id is written on."""
+def plate(box: Box, plate_style: PlateStyle) -> list[Shape]:
+    """The hexagon behind a section's id."""
     left, top, right, bottom = box
     middle, point = box.centre[1], box.height * 0.28
     corners = [(left, middle), (left + point, top), (right - point, top), (right, middle)]
     corners += [(right - point, bottom), (left + point, bottom)]
-    return [Shape(Ink(look.fill, INK, look.edge, level=20), svg.polygon(corners))]
+    return [Shape(Style(plate_style.fill, INK, plate_style.edge, level=20), svg.polygon(corners))]
 
 
 def flag(at: Point, radius: float) -> list[Shape]:
     """A pole and a cloth for the emblem with this centre and radius. The pole ends 1.7 radii below it."""
     cloth = "M-12 17V-11.5H16L12 0L16 11.5H-12"
-    return [Shape(Ink(svg.PAPER, INK, 0.9, level=20), svg.placed(cloth, at, radius / 10))]
+    return [Shape(Style(svg.PAPER, INK, 0.9, level=20), svg.placed(cloth, at, radius / 10))]
 
 
 def halo(at: Point, radius: float) -> list[Shape]:
-    """Sets a piece apart from the flags around it."""
-    return [Shape(Ink("#ffffff", INK, 1.6, level=20), svg.circle(at, radius))]
+    """A white ring that sets a warband's counter apart from the flags around it."""
+    return [Shape(Style("#ffffff", INK, 1.6, level=20), svg.circle(at, radius))]
 
 
 def warning(at: Point, radius: float) -> list[Shape]:
-    """A threatened section's sign, which tells in grey too."""
-    triangle, mark = "M0-9.5L10 8.5H-10Z", "M-1.7-4H1.7L1 2.6H-1ZM-1.3 4H1.3V6.6H-1.3Z"
+    """A threatened section's sign, which is clear in grey print too."""
+    triangle, exclamation = "M0-9.5L10 8.5H-10Z", "M-1.7-4H1.7L1 2.6H-1ZM-1.3 4H1.3V6.6H-1.3Z"
     return [
-        Shape(Ink(THREAT, INK, 0.7, level=20), svg.placed(triangle, at, radius / 10)),
-        Shape(Ink("#ffffff", level=21), svg.placed(mark, at, radius / 10)),
+        Shape(Style(THREAT, INK, 0.7, level=20), svg.placed(triangle, at, radius / 10)),
+        Shape(Style("#ffffff", level=21), svg.placed(exclamation, at, radius / 10)),
     ]
 
 
@@ -121,22 +121,22 @@ def shield(at: Point, radius: float) -> list[Shape]:
     """Neutral guards."""
     whole, half = "M-8-9H8V0Q8 7 0 10Q-8 7-8 0Z", "M0-9H8V-1H-8V0Q-8 7 0 10Z"
     return [
-        Shape(Ink("#ffffff", INK, 1, level=20), svg.placed(whole, at, radius / 10)),
-        Shape(Ink(INK, level=21), svg.placed(half, at, radius / 10)),
+        Shape(Style("#ffffff", INK, 1, level=20), svg.placed(whole, at, radius / 10)),
+        Shape(Style(INK, level=21), svg.placed(half, at, radius / 10)),
     ]
 
 
 def battle(at: Point, radius: float) -> list[Shape]:
     """Crossed swords on a burst."""
     return [
-        Shape(Ink(BATTLE, INK, 0.7, level=20), svg.placed(_BURST, at, radius / 10)),
-        Shape(Ink(stroke="#ffffff", width=1.8, level=21), svg.placed(_SWORDS, at, radius / 10)),
+        Shape(Style(BATTLE, INK, 0.7, level=20), svg.placed(_BURST, at, radius / 10)),
+        Shape(Style(stroke="#ffffff", width=1.8, level=21), svg.placed(_SWORDS, at, radius / 10)),
     ]
 
 
 def crown(at: Point, radius: float) -> list[Shape]:
     """For the counter with this centre and radius. It rises to 1.7 radii above the centre."""
-    return [Shape(Ink("#f0c23c", INK, 0.8, level=33), svg.placed(_CROWN, at, radius / 10))]
+    return [Shape(Style("#f0c23c", INK, 0.8, level=33), svg.placed(_CROWN, at, radius / 10))]
 
 
 def card_outline(kind: str, box: Box) -> list[Point]:

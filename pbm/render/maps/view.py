@@ -8,7 +8,7 @@ Border = frozenset[str]
 
 
 class Section(BaseModel):
-    """`terrain` names one of the signs in `marks.TERRAIN`; `worth` is a figure to print beside it."""
+    """`terrain` names one of the signs in `signs.TERRAIN`; `worth` is a number to print beside it."""
 
     id: str
     x: float
@@ -27,7 +27,7 @@ class MapView(BaseModel):
     """With `flags`, a flag shows each section's owner, and tokens are pieces that stand there.
 
     Neutral guards hold the sections in `highlight`. A map for one `reader` marks their `home`, and the sections within
-    their `reach`. Without `scenery`, no houses or trees are strewn over the sections.
+    their `reach`. Without `scenery`, no houses or trees are drawn in the sections.
     """
 
     sections: list[Section]
@@ -58,8 +58,8 @@ class MapView(BaseModel):
 
     def steps(self) -> dict[tuple[str, str], list[int]]:
         """For each move from one section to the next, the seats of those who made it."""
-        walkers: dict[tuple[str, str], set[int]] = {}
+        movers: dict[tuple[str, str], set[int]] = {}
         for player, route in self.routes.items():
             for step in pairwise(route):
-                walkers.setdefault(step, set()).add(self.seat(player))
-        return {step: sorted(seats) for step, seats in sorted(walkers.items())}
+                movers.setdefault(step, set()).add(self.seat(player))
+        return {step: sorted(seats) for step, seats in sorted(movers.items())}

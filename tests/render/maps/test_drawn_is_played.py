@@ -17,8 +17,8 @@ def picture(shipped) -> Json:
     return loaded
 
 
-def ring(plot: Json) -> list[Point]:
-    return [*plot["outline"], plot["outline"][0]]
+def ring(art: Json) -> list[Point]:
+    return [*art["outline"], art["outline"][0]]
 
 
 def walk(path: list[Point]) -> list[Point]:
@@ -48,7 +48,7 @@ def near(points: list[Point], path: list[Point], reach: float) -> list[Point]:
 
 def test_sections_touch_or_are_linked_exactly_when_they_are_neighbours(picture: Json, shipped) -> None:
     board = shipped.sections
-    rings = {section: ring(plot) for section, plot in picture["sections"].items()}
+    rings = {section: ring(art) for section, art in picture["sections"].items()}
     edges = {section: walk(outline) for section, outline in rings.items()}
     drawn = set()
     for one, other in combinations(rings, 2):
@@ -66,6 +66,6 @@ def test_a_road_or_bridge_keeps_clear_of_other_sections_and_other_roads(city_art
     picture = json.loads(city_artwork.read_text(encoding="utf-8"))
     for link in picture["links"]:
         steps = walk(link["path"])
-        passed = {section for section, plot in picture["sections"].items() if near(steps, ring(plot), 6)}
+        passed = {section for section, art in picture["sections"].items() if near(steps, ring(art), 6)}
         assert passed == set(link["joins"])
         assert [other for other in picture["links"] if near(steps, other["path"], 8)] == [link]

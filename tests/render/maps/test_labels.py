@@ -5,9 +5,9 @@ import pytest
 from pbm.engine.registry import load_game
 from pbm.render.maps import draw_map, load_artwork
 from pbm.render.maps.diagram.draw import draw_diagram
-from pbm.render.maps.diagram.over_picture import Picture, draw_pictured
+from pbm.render.maps.diagram.over_picture import Picture, draw_over_picture
 from pbm.render.maps.graphics.geometry import Box, encloses
-from pbm.render.maps.graphics.svg import Words, extent
+from pbm.render.maps.graphics.svg import Text, extent
 from pbm.render.maps.graphics.text_layout import text_width, wrap_evenly
 from pbm.render.maps.illustrated import draw_illustrated
 from pbm.render.maps.view import MapView
@@ -30,24 +30,24 @@ def crowded(shipped):
     return MapView(sections=list(shipped.sections.values()), players=PLAYERS, flags=shipped.game == "territories")
 
 
-def inked(mark):
-    if not isinstance(mark, Words):
-        return extent(mark.d)
-    (x, y), half = mark.at, text_width(mark.text, mark.size, bold=mark.bold) / 2 - 0.01
-    return Box(x - half, y - 0.72 * mark.size, x + half, y + 0.2 * mark.size)
+def inked(item):
+    if not isinstance(item, Text):
+        return extent(item.d)
+    (x, y), half = item.at, text_width(item.text, item.size, bold=item.bold) / 2 - 0.01
+    return Box(x - half, y - 0.72 * item.size, x + half, y + 0.2 * item.size)
 
 
 def check_labels(drawn, view, names):
     for section in view.sections:
-        marks = drawn.labels[section.id].marks
-        words = [mark for mark in marks if isinstance(mark, Words)]
-        counters = [mark for mark in marks if mark not in words and mark.ink.level == COUNTER_LEVEL]
-        assert names[section.id] in " ".join(mark.text for mark in words).replace("- ", "-")
-        assert section.id in [mark.text for mark in words]
+        items = drawn.labels[section.id].items
+        words = [item for item in items if isinstance(item, Text)]
+        counters = [item for item in items if item not in words and item.style.level == COUNTER_LEVEL]
+        assert names[section.id] in " ".join(item.text for item in words).replace("- ", "-")
+        assert section.id in [item.text for item in words]
         assert len(counters) == len(section.tokens) + bool(view.flags and section.owner)
         # 6.6 pt on A4.
-        assert min(mark.size for mark in words) >= 9.5
-        boxes = [inked(mark) for mark in (*words, *counters)]
+        assert min(item.size for item in words) >= 9.5
+        boxes = [inked(item) for item in (*words, *counters)]
         assert all(encloses(drawn.outlines[section.id], corner) for box in boxes for corner in box.corners())
         assert all(one.gap(other) >= 0 for one, other in combinations(boxes, 2)), section.id
 
@@ -72,7 +72,7 @@ def test_every_name_stands_whole_on_a_diagram_and_over_a_picture_too(shipped, la
     names = names_in(language, shipped)
     span = Box.bounding([(section.x, section.y) for section in view.sections])
     picture = Picture(jpeg="", size=(span.right * 1.08, span.bottom * 1.08), places=frozenset())
-    for drawn in (draw_diagram(view, names), draw_pictured(view, names, picture)):
+    for drawn in (draw_diagram(view, names), draw_over_picture(view, names, picture)):
         check_labels(drawn, view, names)
         cards = map(Box.bounding, drawn.outlines.values())
         assert all(one.gap(other) >= 0 for one, other in combinations(cards, 2))

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pbm.render.maps import draw_map
-from pbm.render.maps.diagram.roads import wire
+from pbm.render.maps.diagram.roads import route_roads
 from pbm.render.maps.diagram.spacing import page_for, place_cards
 from pbm.render.maps.graphics.geometry import Box, Point, between
 
@@ -53,7 +53,7 @@ def test_a_border_ends_on_its_own_two_cards_and_keeps_clear_of_the_rest(board: s
     for number, position in enumerate(positions):
         nearest = sorted(set(range(len(positions))) - {number}, key=lambda other: dist(position, positions[other]))
         borders |= {frozenset((str(number), str(other))) for other in nearest[:3]}
-    lines = wire(cards, borders, PAGE)
+    lines = route_roads(cards, borders, PAGE)
     assert set(map(frozenset, lines)) == borders
     for (first, second), path in lines.items():
         assert apart(cards[first], Box(*path[0], *path[0])) == pytest.approx(0, abs=0.01)

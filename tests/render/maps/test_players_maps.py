@@ -96,6 +96,6 @@ def test_a_page_keeps_what_it_needs_when_a_map_is_laid_into_it(pair):
     html = f'<h1 style="opacity: 0.5">First</h1><p style="break-before: page">Second</p>{drawing}'
     document = pypdfium2.PdfDocument(make_pdf(html, [TEMPLATES]))
     assert [page.get_textpage().get_text_range().split() for page in document] == [["First"], ["Second", "a", "b"]]
-    assert [mark.get_title() for mark in document.get_toc()] == ["First"]
-    # PDFium rewrites no more than the calls of three forms: the page's own content, and two sheets.
+    assert [item.get_title() for item in document.get_toc()] == ["First"]
+    # PDFium rewrites no more than the calls of three forms: the page's own content, and two overlays.
     assert [each.type for each in document[1].get_objects(max_depth=1)] == [pypdfium2.raw.FPDF_PAGEOBJ_FORM] * 3

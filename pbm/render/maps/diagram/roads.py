@@ -1,4 +1,4 @@
-"""Finds a line for each border of a diagram that keeps clear of every card but its own two."""
+"""Routes the roads of a diagram, each clear of every card but its own two."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from pbm.render.maps.view import Border
 
 Lines = dict[tuple[str, str], list[Point]]
 
-# Twice the radius of the stud that marks the end of a line.
+# Twice the radius of the dot that marks the end of a line.
 _CLEARANCE = 5
 _LANES = (1, 8, 15)
 _LONGEST_LEG = 330
@@ -22,7 +22,7 @@ _CROSSING_COST = 150
 _CAREFUL_DETOURS = 6
 
 
-def wire(cards: Mapping[str, Box], borders: set[Border], page: Box) -> Lines:
+def route_roads(cards: Mapping[str, Box], borders: set[Border], page: Box) -> Lines:
     """Each line runs from the edge of one card to the edge of the other."""
     pairs = sorted((min(border), max(border)) for border in borders)
     # Short borders go first, and so get the plainest lines.
@@ -88,11 +88,11 @@ def _detour(
         here = path[-1]
         if here in reached:
             continue
-        # A leg is checked only when its turn comes, since that of most never does.
+        # A leg is checked only when its turn comes, as most are never reached.
         if not checked:
             if not any(card.meets(path[-2], here) for card in cards):
-                toll = _CROSSING_COST * sum(cross((path[-2], here), leg) for leg in drawn)
-                heappush(queue, (estimate + toll, cost + toll, True, path))
+                penalty = _CROSSING_COST * sum(cross((path[-2], here), leg) for leg in drawn)
+                heappush(queue, (estimate + penalty, cost + penalty, True, path))
             continue
         if here == end:
             turns_taken.update(turns[point] for point in path[1:-1])

@@ -28,20 +28,20 @@ def place_cards(positions: Sequence[Point], page: Box) -> list[Box]:
     columns, rows = next((grid for grid in _GRIDS if grid[0] * grid[1] >= len(positions) * 1.55), _GRIDS[-1])
     columns, rows = int(columns * growth), int(rows * growth)
     pitch = area.width / columns, area.height / rows
-    field = Box.around(area.centre, area.width - pitch[0], area.height - pitch[1])
-    centres = _scaled(positions, field)
+    bounds = Box.around(area.centre, area.width - pitch[0], area.height - pitch[1])
+    centres = _scaled(positions, bounds)
     if _in_a_line(centres) and _crowded(centres, pitch):
-        centres = _snaked(centres, field, columns)
+        centres = _snaked(centres, bounds, columns)
     else:
-        centres = pushed_apart(centres, field, pitch) or _snapped(centres, field, columns, rows)
+        centres = pushed_apart(centres, bounds, pitch) or _snapped(centres, bounds, columns, rows)
     return [Box.around(centre, pitch[0] * _CARD_SHARE[0], pitch[1] * _CARD_SHARE[1]) for centre in centres]
 
 
-def _scaled(positions: Sequence[Point], field: Box) -> list[Point]:
+def _scaled(positions: Sequence[Point], bounds: Box) -> list[Point]:
     extent = Box.bounding(positions)
-    shares = extent.width / field.width, extent.height / field.height
+    shares = extent.width / bounds.width, extent.height / bounds.height
     shrink_x, shrink_y = (max(share, max(shares) / _MOST_STRETCH) or 1 for share in shares)
-    (from_x, from_y), (to_x, to_y) = extent.centre, field.centre
+    (from_x, from_y), (to_x, to_y) = extent.centre, bounds.centre
     return [(to_x + (x - from_x) / shrink_x, to_y + (y - from_y) / shrink_y) for x, y in positions]
 
 
@@ -58,11 +58,11 @@ def _in_a_line(centres: Sequence[Point]) -> bool:
     return all(abs((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)) <= span for x, y in centres)
 
 
-def _snaked(centres: Sequence[Point], field: Box, columns: int) -> list[Point]:
+def _snaked(centres: Sequence[Point], bounds: Box, columns: int) -> list[Point]:
     """Folds a line that is too long for the page to and fro, so that it stays in order."""
     rows = ceil(len(centres) / columns)
     columns = ceil(len(centres) / rows)
-    slots = _slots(field, columns, rows)
+    slots = _slots(bounds, columns, rows)
     snake = [
         slot for row in range(rows) for slot in slots[row * columns : (row + 1) * columns][:: -1 if row % 2 else 1]
     ]
@@ -70,8 +70,8 @@ def _snaked(centres: Sequence[Point], field: Box, columns: int) -> list[Point]:
     return [slot for _, slot in sorted(zip(order, snake, strict=False))]
 
 
-def pushed_apart(centres: Sequence[Point], field: Box, pitch: Point) -> list[Point] | None:
-    """None if they jam."""
+def pushed_apart(centres: Sequence[Point], bounds: Box, pitch: Point) -> list[Point] | None:
+    """None if there is no room for them all."""
     spots = [list(centre) for centre in centres]
     for _ in range(60):
         result = [(x, y) for x, y in spots]
@@ -85,13 +85,13 @@ def pushed_apart(centres: Sequence[Point], field: Box, pitch: Point) -> list[Poi
                 first[axis] -= push
                 second[axis] += push
         for spot in spots:
-            spot[:] = field.nearest((spot[0], spot[1]))
+            spot[:] = bounds.nearest((spot[0], spot[1]))
     return None
 
 
-def _snapped(centres: Sequence[Point], field: Box, columns: int, rows: int) -> list[Point]:
-    """Deals out the places of a grid, then swaps any two whose sections both gain by it on balance."""
-    slots = _slots(field, columns, rows)
+def _snapped(centres: Sequence[Point], bounds: Box, columns: int, rows: int) -> list[Point]:
+    """Puts the cards on a grid, then swaps any two if that brings them nearer to their positions in all."""
+    slots = _slots(bounds, columns, rows)
     costs = [[dist(centre, slot) ** 2 for slot in slots] for centre in centres]
     costs += [[0.0] * len(slots)] * (len(slots) - len(centres))
     held = list(range(len(slots)))
@@ -106,8 +106,8 @@ def _snapped(centres: Sequence[Point], field: Box, columns: int, rows: int) -> l
     return [slots[slot] for slot in held[: len(centres)]]
 
 
-def _slots(field: Box, columns: int, rows: int) -> list[Point]:
+def _slots(bounds: Box, columns: int, rows: int) -> list[Point]:
     def spread(start: float, span: float, count: int) -> list[float]:
         return [start + span * (step / (count - 1) if count > 1 else 0.5) for step in range(count)]
 
-    return [(x, y) for y in spread(field.top, field.height, rows) for x in spread(field.left, field.width, columns)]
+    return [(x, y) for y in spread(bounds.top, bounds.height, rows) for x in spread(bounds.left, bounds.width, columns)]

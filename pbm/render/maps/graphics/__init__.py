@@ -1,1 +1,1 @@
-"""What maps and charts are drawn with: geometry, SVG, text sizes and small pictures."""
+"""What maps and charts are drawn with: geometry, SVG, text layout, emblems and scenery symbols."""

@@ -2,7 +2,7 @@
 
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.graphics.geometry import Box, Point
-from pbm.render.maps.graphics.svg import Ink, Mark, Shape, Words
+from pbm.render.maps.graphics.svg import Drawable, Shape, Style, Text
 
 _COLOURS = (
     "#b2222d",
@@ -19,7 +19,7 @@ _COLOURS = (
     "#b7cc4a",
 )
 # Drawn for a counter of radius 10.
-_CHARGES = {
+_EMBLEM_PATHS = {
     "cross": "M-2-7H2V-2H7V2H2V7H-2V2H-7V-2H-2Z",
     "triangle": "M0-7.5L6.6 4.4H-6.6Z",
     "star": "M0-8L2-2.7L7.6-2.5L3.2 1L4.7 6.5L0 3.4L-4.7 6.5L-3.2 1L-7.6-2.5L-2-2.7Z",
@@ -36,29 +36,29 @@ _CHARGES = {
 
 
 def colour(seat: int) -> str:
-    # Each further dozen shifts the colours, so that those who share a charge differ in colour too.
+    # Each further dozen shifts the colours, so that those who share an emblem differ in colour too.
     return _COLOURS[(seat + 5 * (seat // len(_COLOURS))) % len(_COLOURS)]
 
 
 def tint(seat: int, strength: float) -> str:
-    """The player's colour as a wash on paper."""
+    """The player's colour mixed with that of the paper."""
     pairs = zip(_channels(colour(seat)), _channels(svg.PAPER), strict=True)
     return "#" + "".join(f"{round(paint * strength + paper * (1 - strength)):02x}" for paint, paper in pairs)
 
 
-def emblem(seat: int, at: Point, radius: float) -> list[Mark]:
+def emblem(seat: int, at: Point, radius: float) -> list[Drawable]:
     """A counter: round for twelve players, square for twelve more, and then numbered."""
-    dozen, place = divmod(seat, len(_CHARGES))
-    field = colour(seat)
-    red, green, blue = _channels(field)
+    dozen, place = divmod(seat, len(_EMBLEM_PATHS))
+    fill = colour(seat)
+    red, green, blue = _channels(fill)
     contrast = "#111111" if 0.3 * red + 0.59 * green + 0.11 * blue > 128 else "#ffffff"
     x, y = at
     square = svg.polygon(Box.around(at, radius * 1.8, radius * 1.8).corners())
-    counter = Shape(Ink(field, svg.INK, 0.9, level=30), square if dozen == 1 else svg.circle(at, radius * 0.95))
+    counter = Shape(Style(fill, svg.INK, 0.9, level=30), square if dozen == 1 else svg.circle(at, radius * 0.95))
     if dozen > 1:
         size = radius * 2.8 / len(str(seat + 1))
-        return [counter, Words(str(seat + 1), (x, y + size * 0.32), size, contrast, bold=True)]
-    return [counter, Shape(Ink(contrast, level=31), svg.placed(list(_CHARGES.values())[place], at, radius / 10))]
+        return [counter, Text(str(seat + 1), (x, y + size * 0.32), size, contrast, bold=True)]
+    return [counter, Shape(Style(contrast, level=31), svg.placed(list(_EMBLEM_PATHS.values())[place], at, radius / 10))]
 
 
 def emblem_svg(index: int) -> str:

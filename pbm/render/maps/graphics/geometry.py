@@ -49,7 +49,7 @@ class Box(NamedTuple):
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
 
     def gap(self, other: "Box") -> float:
-        """The width of the clear lane between the two; negative if they overlap."""
+        """The width of the gap between the two; negative if they overlap."""
         return max(other.left - self.right, self.left - other.right, other.top - self.bottom, self.top - other.bottom)
 
     def nearest(self, point: Point) -> Point:

@@ -1,7 +1,7 @@
 """Writes SVG.
 
 Styling is by attribute, because WeasyPrint ignores much of a page's CSS within SVG. It spends as long on one element as
-on forty path commands, so a drawing is a list of marks, and all those of a layer that look alike become one element.
+on forty path commands, so a drawing is a list of shapes and texts, and a layer's that share a style become one element.
 """
 
 import re
@@ -16,12 +16,12 @@ from pbm.render.maps.graphics.text_layout import text_width
 INK = "#2b2118"
 PAPER = "#fdfaf0"
 PARCHMENT = "#efe3c4"
-SEAM = "<!--seam-->"
+OVERLAY_BREAK = "<!--overlay-->"
 
-_UNSEEN = re.compile("[\\s\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = re.compile("[\\s\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Ink(NamedTuple):
+class Style(NamedTuple):
     """Within a layer, a higher `level` is drawn later."""
 
     fill: str = "none"
@@ -34,11 +34,11 @@ class Ink(NamedTuple):
 
 
 class Shape(NamedTuple):
-    ink: Ink
+    style: Style
     d: str
 
 
-class Words(NamedTuple):
+class Text(NamedTuple):
     """`at` is the middle of the baseline."""
 
     text: str
@@ -48,7 +48,7 @@ class Words(NamedTuple):
     bold: bool = False
 
 
-Mark = Shape | Words
+Drawable = Shape | Text
 
 
 def number(value: float) -> str:
@@ -80,18 +80,19 @@ def circle(at: Point, radius: float) -> str:
 def placed(d: str, at: Point, scale: float) -> str:
     """Path data of absolute M, L, H, V, Q, C and Z, scaled about its origin, which is moved to `at`."""
     return "".join(
-        command + " ".join(f"{at[axis] + value * scale:.1f}" for axis, value in values) for command, values in _read(d)
+        command + " ".join(f"{at[axis] + value * scale:.1f}" for axis, value in values)
+        for command, values in _parse_path(d)
     )
 
 
 def extent(d: str) -> Box:
     """The box round such path data and its control points."""
-    xs, ys = ([value for _, values in _read(d) for axis, value in values if axis == wanted] for wanted in (0, 1))
+    xs, ys = ([value for _, values in _parse_path(d) for axis, value in values if axis == wanted] for wanted in (0, 1))
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 @cache
-def _read(d: str) -> list[tuple[str, list[tuple[int, float]]]]:
+def _parse_path(d: str) -> list[tuple[str, list[tuple[int, float]]]]:
     """Each command, with the axis and the value of each of its numbers."""
     return [
         (command, [((n + (command == "V")) % 2, float(v)) for n, v in enumerate(re.findall(r"-?\d*\.?\d+", values))])
@@ -99,44 +100,44 @@ def _read(d: str) -> list[tuple[str, list[tuple[int, float]]]]:
     ]
 
 
-def layer(marks: Iterable[Mark]) -> str:
-    """Shapes by level, and then words."""
-    shapes: dict[Ink, list[str]] = {}
-    words: dict[tuple[float, str, bool], list[Words]] = {}
-    for mark in marks:
-        if isinstance(mark, Shape):
-            shapes.setdefault(mark.ink, []).append(mark.d)
+def layer(items: Iterable[Drawable]) -> str:
+    """Shapes by level, and then texts."""
+    shapes: dict[Style, list[str]] = {}
+    texts: dict[tuple[float, str, bool], list[Text]] = {}
+    for item in items:
+        if isinstance(item, Shape):
+            shapes.setdefault(item.style, []).append(item.d)
         else:
-            words.setdefault((mark.size, mark.colour, mark.bold), []).append(mark)
-    paths = (_path(ink, "".join(shapes[ink])) for ink in sorted(shapes, key=lambda ink: ink.level))
-    return "".join([*paths, *map(_text, words.values())])
+            texts.setdefault((item.size, item.colour, item.bold), []).append(item)
+    paths = (_path(style, "".join(shapes[style])) for style in sorted(shapes, key=lambda style: style.level))
+    return "".join([*paths, *map(_text, texts.values())])
 
 
-def _path(ink: Ink, d: str) -> str:
+def _path(style: Style, d: str) -> str:
     return element(
         "path",
         d=d,
-        fill=ink.fill,
-        fill_opacity=None if ink.opacity is None else f"{ink.opacity:g}",
-        stroke=ink.stroke,
-        stroke_width=f"{ink.width:.3g}" if ink.stroke else None,
-        stroke_dasharray=ink.dashes,
-        stroke_linecap=ink.cap,
+        fill=style.fill,
+        fill_opacity=None if style.opacity is None else f"{style.opacity:g}",
+        stroke=style.stroke,
+        stroke_width=f"{style.width:.3g}" if style.stroke else None,
+        stroke_dasharray=style.dashes,
+        stroke_linecap=style.cap,
     )
 
 
-def _text(alike: Sequence[Words]) -> str:
+def _text(texts: Sequence[Text]) -> str:
     """Every letter has its own position, so spaces need not be written."""
     letters, xs, ys = [], [], []
-    for text, (x, y), size, _, bold in alike:
+    for text, (x, y), size, _, bold in texts:
         x -= text_width(text, size, bold=bold) / 2
         for letter in text:
-            if not _UNSEEN.match(letter):
+            if not _INVISIBLE.match(letter):
                 letters.append(letter)
                 xs.append(number(x))
                 ys.append(number(y))
             x += text_width(letter, size, bold=bold)
-    _, _, size, colour, bold = alike[0]
+    _, _, size, colour, bold = texts[0]
     weight = "bold" if bold else None
     written = escape("".join(letters))
     return written and element(
@@ -146,28 +147,30 @@ def _text(alike: Sequence[Words]) -> str:
 
 def frame(page: Box) -> str:
     edge = polygon(page.grown(-2.5).corners())
-    return layer([Shape(Ink(stroke=INK, width=5), edge), Shape(Ink(stroke=PARCHMENT, width=2.6, dashes="25"), edge)])
+    return layer(
+        [Shape(Style(stroke=INK, width=5), edge), Shape(Style(stroke=PARCHMENT, width=2.6, dashes="25"), edge)]
+    )
 
 
-def whole_map(sheets: Iterable[str], width: float, height: float) -> str:
-    """As wide as whatever holds it. pbm.render.map_overlays draws each of its sheets once for all documents."""
-    content = SEAM.join(_inheriting(sheet) for sheet in sheets if sheet)
-    return _root(content, **{"class": "inlaid"}, viewBox=f"0 0 {number(width)} {number(height)}", width="100%")
+def map_svg(overlays: Iterable[str], width: float, height: float) -> str:
+    """As wide as its container. pbm.render.map_overlays draws each overlay once for all documents."""
+    content = OVERLAY_BREAK.join(_with_defaults(overlay) for overlay in overlays if overlay)
+    return _root(content, **{"class": "map-overlays"}, viewBox=f"0 0 {number(width)} {number(height)}", width="100%")
 
 
-def drawing(marks_by_layer: Iterable[Iterable[Mark]], width: float, height: float) -> str:
-    """As wide as whatever holds it, and drawn with its page."""
-    content = _inheriting("".join(map(layer, marks_by_layer)))
+def drawing(layers: Iterable[Iterable[Drawable]], width: float, height: float) -> str:
+    """As wide as its container, and drawn with its page."""
+    content = _with_defaults("".join(map(layer, layers)))
     return _root(content, viewBox=f"0 0 {number(width)} {number(height)}", width="100%")
 
 
-def icon(marks: Iterable[Mark]) -> str:
+def icon(items: Iterable[Drawable]) -> str:
     """A drawing that reaches 10 units from the origin, at the size of a letter."""
-    content = _inheriting(layer(marks))
+    content = _with_defaults(layer(items))
     return _root(content, viewBox="-11 -11 22 22", width="1em", height="1em", style="width:1em;height:1em")
 
 
-def _inheriting(content: str) -> str:
+def _with_defaults(content: str) -> str:
     return element("g", content, font_family="Cardo", stroke_linejoin="round")
 
 

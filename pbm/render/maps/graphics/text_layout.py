@@ -6,7 +6,7 @@ from pbm.shipped import TEMPLATES
 
 
 @cache
-def _advances(bold: bool) -> dict[str, float]:
+def _letter_widths(bold: bool) -> dict[str, float]:
     from fontTools.ttLib import TTFont
 
     with TTFont(TEMPLATES / "fonts" / f"Cardo-{'Bold' if bold else 'Regular'}.ttf", lazy=True) as font:
@@ -14,14 +14,14 @@ def _advances(bold: bool) -> dict[str, float]:
         return {chr(code): metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
 
 
-def text_width(words: str, size: float, *, bold: bool = False) -> float:
+def text_width(text: str, size: float, *, bold: bool = False) -> float:
     """WeasyPrint sets SVG text letter by letter, without kerning. A letter that the font lacks counts as an em."""
-    advances = _advances(bold)
-    return size * sum(advances.get(letter, 1) for letter in words)
+    widths = _letter_widths(bold)
+    return size * sum(widths.get(letter, 1) for letter in text)
 
 
 def wrap(name: str, size: float, width: float) -> list[str]:
-    """Breaks bold type at spaces and hyphens. A word wider than `width` overflows on a line of its own."""
+    """Breaks bold text at spaces and hyphens. A word wider than `width` overflows on a line of its own."""
     lines: list[str] = []
     for word in name.split():
         for index, part in enumerate(word.replace("-", "- ").split()):
@@ -44,10 +44,10 @@ def wrap_evenly(name: str, size: float, width: float) -> list[str]:
     return lines
 
 
-def shorten(words: str, size: float, width: float, *, bold: bool = False) -> str:
+def shorten(text: str, size: float, width: float, *, bold: bool = False) -> str:
     """Cuts the end off, with an ellipsis, where the whole would not fit."""
-    if text_width(words, size, bold=bold) <= width:
-        return words
-    while words and text_width(f"{words}…", size, bold=bold) > width:
-        words = words[:-1].rstrip()
-    return f"{words}…"
+    if text_width(text, size, bold=bold) <= width:
+        return text
+    while text and text_width(f"{text}…", size, bold=bold) > width:
+        text = text[:-1].rstrip()
+    return f"{text}…"
