@@ -99,7 +99,7 @@ class Artwork(_Strict):
     def borders(self) -> set[Border]:
         return set(self.shared_sides) | {frozenset(link.joins) for link in self.links}
 
-    def matches(self, view: MapView) -> bool:
+    def depicts(self, view: MapView) -> bool:
         return (
             {section.id for section in view.sections} == set(self.sections)
             and all(dist((section.x, section.y), self.sections[section.id].at) < 1e-6 for section in view.sections)

@@ -43,7 +43,7 @@ def _background(board: MapView, artwork: Sequence[Path | Picture]) -> Artwork | 
             # An error in the artwork must not stop the players from getting a map.
             log.warning("%s", error)
             continue
-        if background.matches(board):
+        if background.depicts(board):
             return background
     return None
 

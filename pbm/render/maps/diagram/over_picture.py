@@ -29,7 +29,7 @@ class Picture(BaseModel):
     size: Point
     places: frozenset[tuple[str, float, float]]
 
-    def matches(self, view: MapView) -> bool:
+    def depicts(self, view: MapView) -> bool:
         return self.places == {(section.id, section.x, section.y) for section in view.sections}
 
 
