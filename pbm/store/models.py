@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from peewee import AutoField, BlobField, BooleanField, IntegerField, TextField
+from peewee import AutoField, BlobField, BooleanField, ForeignKeyField, IntegerField, TextField
 
-from pbm.store.sql import RowField, Table, json_field, time_field
+from pbm.store.sql import Table, json_field, time_field
 
 
 class Marker(Table):
@@ -47,7 +47,7 @@ class Campaign(Table):
 
 class OfCampaign(Table):
     id = AutoField()
-    campaign = RowField(Campaign, backref="+")
+    campaign = ForeignKeyField(Campaign, backref="+")
     campaign_id: int
 
 
@@ -135,7 +135,7 @@ class Incoming(Table):
     truncated = BooleanField()
     rule = TextField()
     status = TextField(default="new")
-    seat = RowField(Seat, null=True, backref="+")
+    seat = ForeignKeyField(Seat, null=True, backref="+")
     seat_id: int | None
     text = TextField(default="")
 
@@ -144,7 +144,7 @@ class Held(Table):
     """Orders that wait for their owner's word. `status` is open, confirmed or cancelled."""
 
     id = AutoField()
-    seat = RowField(Seat, backref="+")
+    seat = ForeignKeyField(Seat, backref="+")
     seat_id: int
     turn = IntegerField()
     step = IntegerField()
@@ -169,7 +169,7 @@ class Outgoing(Table):
     """`status` is queued, sent, failed or dropped. `left_at` is the first try that reached the mail server."""
 
     id = AutoField()
-    seat = RowField(Seat, backref="+")
+    seat = ForeignKeyField(Seat, backref="+")
     seat_id: int
     recipient = TextField()
     message_id = TextField()
@@ -192,7 +192,7 @@ class Incident(Table):
     """Something wrong, kept until it is over so that the GM is told once."""
 
     key = TextField(primary_key=True)
-    campaign = RowField(Campaign, null=True, backref="+")
+    campaign = ForeignKeyField(Campaign, null=True, backref="+")
     campaign_id: int | None
     what = json_field()
     since = time_field()
