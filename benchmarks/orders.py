@@ -1,5 +1,6 @@
 """1,000 order mails from Dovecot: stored, applied, and their receipts queued."""
 
+import gc
 import json
 import sqlite3
 from contextlib import closing
@@ -62,9 +63,9 @@ def post_moves(club: BotClub) -> int:
 
 
 def read_mail(home: Path, now: datetime) -> Took:
-    # Like the floor's, its clock starts after the imports. The command line's sets up the garbage collector.
+    # Like the floor's, its clock starts after the imports. The collector is set as `pbm` sets it.
     load_game(GAME)
-    import pbm.cli
+    gc.set_threshold(100_000)
     import pbm.worker.tick.advance  # noqa: F401
 
     with stopwatch() as took, open_locked(home, now) as club:

@@ -1,5 +1,4 @@
 import gc
-from inspect import signature
 from random import Random
 from types import SimpleNamespace
 
@@ -65,8 +64,11 @@ def shelf(tmp_path_factory):
 
 @pytest.fixture
 def club(request, tmp_path, html_for_pdf, quiet_dice, shelf, same_seeds_every_run):
-    # Tests share their openings only where the same things are patched.
-    if "monkeypatch" in signature(request.function).parameters:
+    """Its `open` and `battle` copy what an earlier test with the same files and fixtures played.
+
+    Mark a test `no_copy` if it patches something that those two should see.
+    """
+    if request.node.get_closest_marker("no_copy"):
         return Club(tmp_path / "club")
     parameters = request.node.callspec.params if hasattr(request.node, "callspec") else ()
     fixtures = sorted(set(request.fixturenames) - set(parameters))
@@ -83,6 +85,7 @@ def pbm(club, monkeypatch):
     def run(*arguments, status=0):
         result = CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
         assert result.exit_code == status, result.output
+        assert "pbm failed with" not in result.output, (club.home / "errors.log").read_text()
         return result.output
 
     return run

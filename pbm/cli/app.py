@@ -1,5 +1,7 @@
 """The `pbm` command. Each command imports what it needs when it runs, so that cron's tick starts quickly."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -81,9 +83,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    # Imports and PDFs make objects by the million, and few are garbage yet at Python's default of a look every 700.
+    gc.set_threshold(100_000)
+    atexit.register(_collect_garbage)
     try:
         app(prog_name="pbm")
     except Exception as error:
+        # Commands report their own errors. This one may have come from the very templates that word them.
         if logging.getLogger("pbm").isEnabledFor(logging.INFO):
             raise
         sys.exit(f"pbm failed with {type(error).__name__}. This is a fault in pbm; run it with -v for the details.")
+
+
+def _collect_garbage() -> None:
+    """Garbage is finalised, as WeasyPrint's temporary folders need. Python then skips its slow passes over the rest."""
+    gc.collect()
+    gc.freeze()

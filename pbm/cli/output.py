@@ -62,7 +62,7 @@ class Terminal:
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
-        """Turns a refusal into plain messages and exit status 1."""
+        """Turns an error into plain messages and exit status 1."""
         try:
             try:
                 yield
@@ -74,6 +74,17 @@ class Terminal:
             for reason in refused.reasons:
                 self.say(reason, error=True)
             raise typer.Exit(1) from None
+        except (BrokenPipeError, typer.Exit, typer.Abort, typer.BadParameter):
+            raise
+        except Exception as error:
+            self._report_crash(error)
+            raise typer.Exit(1) from None
+
+    def _report_crash(self, error: Exception) -> None:
+        from pbm.worker.runtime.error_log import ERROR_LOG, log_error
+
+        log_error(self.home, error)
+        self.say(note("command_crashed", error=type(error).__name__, file=str(self.home / ERROR_LOG)), error=True)
 
     def _load_wordings(self) -> list["Wording"]:
         from pbm.club.settings import locale_of
@@ -83,11 +94,11 @@ class Terminal:
         language, zone = locale_of(self.home)
         first = self.game or default_game()
         games = [load_game(name) for name in sorted(game_names(), key=lambda name: name != first)]
-        voices = [Renderer(None, game, self.language or language, zone) for game in games]
+        renderers = [Renderer(None, game, self.language or language, zone) for game in games]
         # A phrase that all games share may name the phases, places and orders of any of them.
-        for renderer, game in product(voices, games):
+        for renderer, game in product(renderers, games):
             renderer.borrow_words(game)
-        return [renderer.wording() for renderer in voices]
+        return [renderer.wording() for renderer in renderers]
 
 
 def print_fitted(text: str) -> None:

@@ -52,6 +52,9 @@ def explain(
             for mark, lines in (("|", found["text"].splitlines()), ("=", found["orders"]), ("!", found["problems"])):
                 for line in lines:
                     typer.echo(f"  {mark} {line}")
+            for fired in found["order_rules"]:
+                what = note(f"explained_{fired['outcome']}", rule=fired["rule"], orders="; ".join(fired["orders"]))
+                typer.echo(f"  {terminal.words(what)}")
 
 
 def simulate(

@@ -37,3 +37,6 @@ class CommandError(Exception):
     def __init__(self, *reasons: Note | Fault) -> None:
         super().__init__(*reasons)
         self.reasons = reasons
+
+    def as_note(self) -> Note:
+        return note("sentences", sentences=[one.as_note() if isinstance(one, Fault) else one for one in self.reasons])

@@ -9,6 +9,7 @@ from pbm.store.sql import database
 _ERASED = "…"
 _NAMING_COLUMNS = (
     ("outgoing", "context"),
+    ("outgoing", "metadata"),
     ("outgoing", "text"),
     ("incoming", "text"),
     ("incoming", "content"),

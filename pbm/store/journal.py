@@ -19,7 +19,7 @@ INTERVENTION = "intervention"
 
 
 def record(campaign: Campaign, turn: int, at: datetime, kind: str, content: Any) -> None:
-    Journal.create(campaign=campaign, turn=turn, at=at, format=JOURNAL_FORMAT, kind=kind, content=content)
+    Journal.add(campaign=campaign, turn=turn, at=at, format=JOURNAL_FORMAT, kind=kind, content=content)
 
 
 def entries(campaign: Campaign, turn: int, kind: str) -> list[Any]:

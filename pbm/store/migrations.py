@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from peewee import SqliteDatabase
 
+from pbm.store.upgrade_mail import split_contexts
+
 Migration = Callable[[SqliteDatabase], None]
 
 _FIRST_SCHEMA = """
@@ -75,4 +77,4 @@ def _create_schema(database: SqliteDatabase) -> None:
         database.execute_sql(statement)
 
 
-MIGRATIONS: Sequence[Migration] = (_create_schema,)
+MIGRATIONS: Sequence[Migration] = (_create_schema, split_contexts)

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from peewee import AutoField, BlobField, BooleanField, ForeignKeyField, IntegerField, TextField
 
-from pbm.store.sql import Table, json_field, time_field
+from pbm.store.mail_metadata import MailMetadata
+from pbm.store.sql import Table, json_field, model_field, time_field
 
 
 class Marker(Table):
@@ -156,13 +157,18 @@ class Held(Table):
 
 
 class Document(OfCampaign):
-    """A frozen view. With no `template`, the context is itself the JSON file."""
+    """A file to make from a stored view. With no `template`, the context is itself the JSON file.
+
+    `inline` and `recalls` are those of `protocol.Document`.
+    """
 
     turn = IntegerField()
     file_name = TextField()
     template = TextField()
     language = TextField()
     context = json_field()
+    inline = BooleanField(default=False)
+    recalls = json_field(default=dict)
 
 
 class Outgoing(Table):
@@ -178,6 +184,7 @@ class Outgoing(Table):
     tag = TextField()
     template = TextField()
     context = json_field()
+    metadata: MailMetadata = model_field(MailMetadata)
     documents = json_field(default=list)
     queued_at = time_field()
     next_try_at = time_field()

@@ -8,7 +8,7 @@ from collections.abc import Sized
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from peewee import DatabaseProxy, Field, Model
+from peewee import DatabaseProxy, DoesNotExist, Field, Model
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
@@ -93,3 +93,18 @@ class Table(Model):
     def where(cls, condition: str, *values: object) -> list[Self]:
         """The rows that meet a condition in SQL, which may go on with ORDER BY or LIMIT."""
         return list(cls.raw(f"SELECT * FROM {cls._meta.table_name} WHERE {condition}", *_parameters(values)))
+
+    @classmethod
+    def get_by_id(cls, pk: Any) -> Self:
+        for row in cls.where("id = ?", pk):
+            return row
+        raise DoesNotExist(f"no {cls._meta.table_name} {pk}")
+
+    @classmethod
+    def add(cls, **values: Any) -> int:
+        """Inserts a row, and returns its id."""
+        row = cls(**values)
+        fields = row.dirty_fields
+        columns = ", ".join(f'"{field.column_name}"' for field in fields)
+        stored = [field.db_value(getattr(row, field.column_name)) for field in fields]
+        return run(f"INSERT INTO {cls._meta.table_name} ({columns}) VALUES {marks(stored)}", *stored).lastrowid or 0

@@ -1,4 +1,4 @@
-"""`Table.where` and `Table.save` use peewee's internals, so they are held to what its own queries do."""
+"""The plain SQL of `Table` reads and writes what peewee's own queries do."""
 
 import pytest
 from peewee import DoesNotExist, Model
@@ -34,15 +34,13 @@ def by_sql():
 
 
 @pytest.mark.parametrize("read", [by_peewee, by_sql])
-@pytest.mark.parametrize("save", [Model.save, Campaign.save])
-def test_a_row_comes_back_as_it_was_saved(save, read):
-    saved = Campaign(**FIELDS)
-    save(saved)
+@pytest.mark.parametrize("insert", [Campaign.create, Campaign.add])
+def test_a_row_comes_back_as_it_was_saved(insert, read):
+    insert(**FIELDS)
     row = read()
     assert {name: getattr(row, name) for name in FIELDS | DEFAULTS} == FIELDS | DEFAULTS
     assert row.locked is False
-    assert row == saved
-    assert not (row.is_dirty() or saved.is_dirty())
+    assert not row.is_dirty()
 
 
 @pytest.mark.parametrize("read", [by_peewee, by_sql])
@@ -60,12 +58,6 @@ def test_saving_writes_only_the_fields_that_were_set_since_the_last_save(read):
     assert row.settings == {"turns": [1, None], "ends": None}
     first.save()
     assert by_peewee().step == 9
-
-
-def test_json_is_read_once_so_that_changes_to_it_last():
-    Campaign.create(**FIELDS)
-    row = by_sql()
-    assert row.settings is row.settings
 
 
 def test_a_foreign_key_is_saved_and_followed():

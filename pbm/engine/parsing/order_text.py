@@ -99,7 +99,7 @@ def _orders_from(start: int, parser: LineParser, lenient: LineParser) -> list[Or
 
 
 def groups_of(parsed: ParsedOrders, specs: Sequence[OrderSpec]) -> Iterator[Group]:
-    """A player's reading, cut into groups. A doubtful line brings down only a group that lacks its word."""
+    """A player's orders, cut into groups. A doubtful line brings down only a group that lacks its word."""
     group_of = {spec.word: spec.group or spec.word for spec in specs}
     words = [*(order.word for order in parsed.orders), *(word for one in parsed.problems for word in one.words)]
     named = {group_of.get(word) for word in words}

@@ -22,6 +22,8 @@ class ParseProblem(BaseModel):
     words: tuple[str, ...] = ()
     kind: Literal["unreadable", "ambiguous", "doubtful"] = "unreadable"
     emphatic: bool = True
+    only_names: bool = False
+    """Whether the line is nothing but the game's names, with no keyword."""
 
 
 def failed_order(parser: LineParser, stop: Stop | None, start: int, spec: OrderSpec, after: int) -> ParseProblem:
@@ -84,7 +86,7 @@ def order_without_keyword(parser: LineParser, start: int) -> ParseProblem | None
         return ParseProblem(line=parser.line, why=why, words=(word,), kind="doubtful")
     telling = [word for word in words if word not in grammar.vocabulary.fillers]
     if len(telling) > 1 and set(telling) <= grammar.words_of_names:
-        return ParseProblem(line=parser.line, why=note("keyword_missing"), kind="doubtful")
+        return ParseProblem(line=parser.line, why=note("keyword_missing"), only_names=True, kind="doubtful")
     return None
 
 

@@ -1,13 +1,15 @@
 """What waits for the GM, each with the line that settles it."""
 
 import zlib
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import order
+from pbm.engine.orders import Order, order
+from pbm.engine.protocol import Option
 from pbm.store.models import Held, Incoming, Seat
 from pbm.store.sql import marks
 from pbm.worker.campaign.deadlines import is_away
@@ -42,6 +44,26 @@ def decisions(referee: Referee) -> dict[str, Note]:
         player = referee.seat(held.seat_id).player
         found[f"held/{held.id}"] = note("decide_held", player=player, arrived=held.arrived_at, lines=lines)
     return found
+
+
+def options_of(decision: Note) -> list[Option]:
+    """The orders among the values of a decision's note, which are those that would settle it."""
+    return list(_options_in(to_jsonable_python(decision)))
+
+
+def _options_in(value: Any) -> Iterator[Option]:
+    """A list of orders is one option."""
+    if _is_order(value):
+        yield (Order.model_validate(value),)
+    elif isinstance(value, list) and value and all(map(_is_order, value)):
+        yield tuple(map(Order.model_validate, value))
+    elif isinstance(value, list | dict):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _options_in(inner)
+
+
+def _is_order(value: Any) -> bool:
+    return isinstance(value, dict) and "word" in value and "kind" not in value
 
 
 def application_news(applicant: Seat) -> list[Any]:

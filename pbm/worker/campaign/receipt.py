@@ -47,6 +47,10 @@ class Receipt:
         self.not_applied += [one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "]
 
     @property
+    def choices(self) -> list[Option]:
+        return [option for failure in self.failures for option in failure.choices]
+
+    @property
     def subject(self) -> Note:
         if self.question:
             return note("subject_question")
@@ -57,9 +61,9 @@ class Receipt:
 
 @dataclass(frozen=True)
 class Reply:
-    """An answer and where it goes. One with no `recipient` is printed, and not mailed."""
+    """A receipt and where it goes. One with no `recipient` is printed, and not mailed."""
 
     seat: Seat
-    answer: Receipt
+    receipt: Receipt
     recipient: str = ""
     in_reply_to: str = ""

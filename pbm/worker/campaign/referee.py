@@ -53,7 +53,7 @@ def _settings_from(stored: bytes) -> CampaignSettings:
 
 
 class Referee:
-    """Lives for one transaction. What it has to tell piles up until `publishing` queues it as mail.
+    """Lives for one transaction. What it has to tell piles up until `queue_pending_mail` queues it as mail.
 
     A GM's news waits for their next mail, unless `gm_must_hear` it now.
     """
@@ -150,8 +150,8 @@ class Referee:
         return grammars[key].spoken_by(speaker, partial(self._refine, speaker))
 
     def write_to(self, seat: Seat) -> Receipt:
-        """An answer for somebody who did not write, such as the player whose orders the GM entered."""
-        return self.replies.setdefault(seat.id, Reply(seat, Receipt(), seat.addresses[0])).answer
+        """A receipt for somebody who did not write, such as the player whose orders the GM entered."""
+        return self.replies.setdefault(seat.id, Reply(seat, Receipt(), seat.addresses[0])).receipt
 
     def tell(self, what: Note, *audience: Viewer) -> None:
         self.happenings.append(Happening(what, audience))
@@ -187,7 +187,7 @@ class Referee:
         return self.game.handle(state, given, Dice.stand_in())
 
     def pretend_joined(self, player: PlayerId) -> Refusal | None:
-        """Makes the state as if this applicant had joined. After this, the referee must only rehearse."""
+        """Makes the state as if this applicant had joined. After this, the referee must make only dry runs."""
         step = self.dry_run(self.state, Join(player))
         if isinstance(step, Refusal):
             return step

@@ -14,7 +14,7 @@ from pbm.render.catalogue import Catalogue, read_translations
 from pbm.render.maps import load_artwork
 from pbm.render.pages import environment
 from pbm.worker.commands.map_preview import preview_path, write_preview
-from pbm.worker.runtime.incidents import describe_error, why_down
+from pbm.worker.runtime.incidents import why_down
 from pbm.worker.runtime.open_club import Club, open_readonly, template_folders
 
 
@@ -94,7 +94,7 @@ def _check_templates(club: Club) -> None:
             elif path.suffix == ".po":
                 read_translations(path, path.stat().st_mtime_ns)
         except Exception as error:
-            what = note("file_unreadable", detail=str(error) or describe_error(error))
+            what = note("file_unreadable", detail=str(error) or type(error).__name__)
             faults.append(Fault(file=f"templates/{name}", row=getattr(error, "lineno", 0) or 0, what=what))
     if faults:
         raise CommandError(*faults)

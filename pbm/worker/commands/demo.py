@@ -106,16 +106,16 @@ class _Demo:
         timed = deadlines.open_deadlines(referee)
         # One at a time where each must hear the other first, as in a battle report.
         writers = {player for _, wait in timed for player in (wait.owed_by if wait.sealed else wait.owed_by[:1])}
-        sluggard = referee.seats[referee.game.demo_players - 1]
+        slow_player = referee.seats[referee.game.demo_players - 1]
         stride = 24 * _HOUR
-        if not self._reminded and campaign.turn > 1 and sluggard.player in writers:
+        if not self._reminded and campaign.turn > 1 and slow_player.player in writers:
             self._reminded = (
-                Outgoing.select().where(Outgoing.seat == sluggard, Outgoing.expires_at.is_null(False)).exists()
+                Outgoing.select().where(Outgoing.seat == slow_player, Outgoing.expires_at.is_null(False)).exists()
             )
             if self._reminded:
-                yield note("demo_reminded", player=sluggard.player)
+                yield note("demo_reminded", player=slow_player.player)
             else:
-                writers.discard(sluggard.player or "")
+                writers.discard(slow_player.player or "")
                 # A longer one could pass the last reminder and the deadline together.
                 stride = 10 * _HOUR
         self.now += _HOUR

@@ -31,7 +31,7 @@ _CLOSING = ("RESOLVE", "END")
 
 
 def do(home: Path, name: str, text: str, player: str | None = None, now: datetime | None = None) -> tuple[str, bool]:
-    """Returns the answer, and whether every line stood."""
+    """Returns the receipt, and whether every line stood."""
     with open_locked(home, now) as club:
         seen = campaign_named(name)
         check_clock(club)
@@ -40,33 +40,33 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
         with transaction():
             referee = Referee(club, campaign_named(name))
             moved_on = (seen.turn, seen.step) != (referee.campaign.turn, referee.campaign.step)
-            seat, answer = _seat(referee, player), Receipt()
+            seat, receipt = _seat(referee, player), Receipt()
             parsed_orders = read_strictly(referee, seat.player, text)
             if _would_show_mailed_orders(referee, seat):
                 # FOR tells the GM only which lines stood.
                 entered = [order("FOR", seat.player, text)] if parsed_orders.has_orders else []
                 seat, parsed_orders = _seat(referee, None), ParsedOrders(orders=entered)
-            referee.replies[seat.id] = Reply(seat, answer, seat.addresses[0] if seat.player else "")
+            referee.replies[seat.id] = Reply(seat, receipt, seat.addresses[0] if seat.player else "")
             groups = []
-            for group in _groups(referee, seat, parsed_orders, answer):
+            for group in _groups(referee, seat, parsed_orders, receipt):
                 first = group.orders[0]
                 if moved_on and first.word not in QUESTIONS:
-                    answer.fail(Refusal(note("moved_on_meanwhile"), first.line))
+                    receipt.fail(Refusal(note("moved_on_meanwhile"), first.line))
                 elif first.word in _CLOSING and not inbox_read:
-                    answer.fail(Refusal(note("resolve_blind", why=club.faults), first.line))
+                    receipt.fail(Refusal(note("resolve_blind", why=club.faults), first.line))
                 else:
                     groups.append(group)
-            _carry_out(referee, seat, groups, answer)
+            _carry_out(referee, seat, groups, receipt)
             referee.play(Proceed())
             context = queue_pending_mail(referee).get(seat.id)
         if inbox_read and any(group.name == "REPLAY" for group in groups):
             advance(club)
         if context and seat.player:
-            context = _printable(referee, context)
+            context = _printable(referee, receipt, context)
         renderer = Renderer(None, referee.game, referee.campaign.language, club.settings.timezone)
         if context is None:
             return renderer.wording().say(note("player_left", player=seat.player or note("the_gm"))) + "\n", True
-        return renderer.page(RECEIPT, {**context, "no_footer": True, "at_keyboard": True}), not answer.failures
+        return renderer.page(RECEIPT, {**context, "no_footer": True, "at_keyboard": True}), not receipt.failures
 
 
 def _seat(referee: Referee, player: str | None) -> Seat:
@@ -88,36 +88,35 @@ def _would_show_mailed_orders(referee: Referee, seat: Seat) -> bool:
     return (has_written and has_sealed_orders(referee, seat)) or bool(held_orders.open_for(seat))
 
 
-def _printable(referee: Referee, context: View) -> View:
+def _printable(referee: Referee, receipt: Receipt, context: View) -> View:
     """A player's receipt, less what the GM at the keyboard must not learn from it."""
-    answer = dict(context["answer"])
     if referee.game.hides_dice:
         # The legal choices name the cards in the hand.
-        answer["failures"] = [replace(failure, choices=()) for failure in answer["failures"]]
-    if not referee.a_gm_plays:
-        return {**context, "answer": answer}
-    # Where the player stands includes what a deputy entered for them, and the keyboard may be a rival's.
-    return {**context, "position": None, "answer": {**answer, "wants_position": False, "wants_help": False}}
+        receipt = replace(receipt, failures=[replace(failure, choices=()) for failure in receipt.failures])
+    if referee.a_gm_plays:
+        # Where the player stands includes what a deputy entered for them, and the keyboard may be a rival's.
+        receipt, context = replace(receipt, wants_position=False, wants_help=False), {**context, "position": None}
+    return {**context, "answer": {**vars(receipt), "documents": []}}
 
 
-def _groups(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, answer: Receipt) -> list[Group]:
+def _groups(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, receipt: Receipt) -> list[Group]:
     if not parsed_orders.has_orders:
-        answer.failures.append(RefusedLine("", note("no_orders_found")))
-        answer.wants_help = True
-    return readable_groups(referee, seat.player, parsed_orders, answer)
+        receipt.failures.append(RefusedLine("", note("no_orders_found")))
+        receipt.wants_help = True
+    return readable_groups(referee, seat.player, parsed_orders, receipt)
 
 
-def _carry_out(referee: Referee, seat: Seat, groups: list[Group], answer: Receipt) -> None:
+def _carry_out(referee: Referee, seat: Seat, groups: list[Group], receipt: Receipt) -> None:
     campaign, now = referee.campaign, referee.club.now
     if seat.player:
         referee.tell(note("secret", what=note("gm_saw_answer")), seat.player)
-        if enter_groups(OrderRequest(referee, seat, (), answer, execute), seat, groups, answer):
+        if enter_groups(OrderRequest(referee, seat, (), receipt, execute), seat, groups, receipt):
             what = note("gm_ordered", order=order("FOR", seat.player))
             journal.record(campaign, campaign.turn, now, journal.INTERVENTION, what)
         return
     for group in groups:
-        if refusal := execute_orders(referee, seat, group.orders, answer, confirmed=True):
-            answer.fail(refusal)
+        if refusal := execute_orders(referee, seat, group.orders, receipt, confirmed=True):
+            receipt.fail(refusal)
     # A file or a new code cannot be printed.
-    if answer.documents or any(group.name == "REISSUE" and not group.orders[0].values for group in groups):
-        referee.replies[seat.id] = Reply(seat, answer, seat.addresses[0])
+    if receipt.documents or any(group.name == "REISSUE" and not group.orders[0].values for group in groups):
+        referee.replies[seat.id] = Reply(seat, receipt, seat.addresses[0])

@@ -1,4 +1,4 @@
-"""`pbm explain`: what the worker would make of a mail. It changes nothing."""
+"""`pbm explain`: what the worker would make of a mail if it came now. It changes nothing."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,8 +6,10 @@ from pathlib import Path
 from pbm.club.text_files import read_bytes
 from pbm.engine.notes import note
 from pbm.engine.protocol import View
+from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.inbound_mail import InboundMail
+from pbm.worker.inbound.order_rules import OrderMail, fired_rules
 from pbm.worker.runtime.open_club import Club, open_readonly
 from pbm.worker.runtime.renderer import Renderer
 
@@ -19,22 +21,30 @@ def explanations(home: Path, files: Sequence[Path]) -> Iterator[View]:
             yield {"file": str(file), **_explain(club, InboundMail(club, raw))}
 
 
-def _explain(club: Club, mail: InboundMail) -> View:
-    verdict, parsed = mail.verdict, mail.parsed
-    found: View = {"kind": verdict.kind, "rule": verdict.rule, "player": None, "text": parsed.text}
-    if verdict.kind != "game" or not mail.extractions:
-        return {**found, "orders": [], "problems": []}
-    extracted = mail.extractions[0]
-    referee = Referee(club, extracted.seat.campaign)
-    wording = Renderer(None, referee.game, club.settings.language).wording(referee.game.names(referee.state))
-    doubts = [] if not extracted.parsed_orders.orders else mail.doubts(extracted)
+def _explain(club: Club, inbound: InboundMail) -> View:
+    verdict = inbound.verdict
+    found: View = {"kind": verdict.kind, "rule": verdict.rule, "player": None, "text": inbound.parsed.text}
+    if verdict.kind != "game" or not inbound.extractions:
+        return {**found, "orders": [], "problems": [], "order_rules": []}
+    extracted = inbound.extractions[0]
+    referee, parsed_orders = Referee(club, extracted.seat.campaign), extracted.parsed_orders
+    mail = OrderMail(referee, inbound, extracted, club.now)
+    fired = [(group, *one) for group in mail.other_groups(Receipt()) for one in fired_rules(mail, group).items()]
     problems = [
-        note("line_problem", line=problem.line, why=problem.why) for problem in extracted.parsed_orders.problems
+        inbound.refusal,
+        *(note("line_problem", line=problem.line, why=problem.why) for problem in parsed_orders.problems),
+        mail.sender_doubt if parsed_orders.orders else None,
+        *(why for _, _, why in fired),
     ]
+    wording = Renderer(None, referee.game, club.settings.language).wording(referee.game.names(referee.state))
     return {
         **found,
         "player": extracted.seat.player,
         "text": extracted.text,
-        "orders": [] if extracted.in_quote else [str(one) for one in extracted.parsed_orders.orders],
-        "problems": [wording.say(what) for what in (*filter(None, [mail.refusal]), *problems, *doubts)],
+        "orders": [] if extracted.in_quote else [str(one) for one in parsed_orders.orders],
+        "problems": list(dict.fromkeys(wording.say(what) for what in problems if what)),
+        "order_rules": [
+            {"rule": rule.name, "outcome": rule.outcome, "orders": [str(one) for one in group.orders]}
+            for group, rule, _ in fired
+        ],
     }

@@ -35,4 +35,6 @@ def write_preview(club: Club, name: str, files: CampaignFiles, path: Path) -> No
             path.write_bytes(content)
     except Exception as error:
         # A club's template may fail, and Windows will not replace a file that is open in a viewer.
-        raise CommandError(Fault(file=path.name, what=note("preview_failed", why=describe_error(error)))) from error
+        raise CommandError(
+            Fault(file=path.name, what=note("preview_failed", why=describe_error(club, error)))
+        ) from error

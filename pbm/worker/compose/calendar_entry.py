@@ -7,27 +7,25 @@ from pbm.engine.notes import note
 from pbm.mail.compose import Attachment
 from pbm.render.wording import Wording
 from pbm.store.models import Outgoing
-from pbm.worker.runtime.outbox import RECEIPT
 
 
 def calendar_for(mail: Outgoing, wording: Wording, club_address: str, now: datetime) -> list[Attachment]:
     """A deadline that moves keeps its entry. Calendars get shared, so the entry holds no code."""
-    owed = mail.context["owed"]
-    if not owed or mail.context.get("paused") or (mail.template == RECEIPT and not mail.context.get("is_notice")):
+    if not (mail.metadata.with_calendar and mail.metadata.owed):
         return []
     from pbm.render.ics import CALENDAR_TYPE, Appointment, make_calendar
 
-    campaign = mail.context["campaign"]
+    campaign = mail.seat.campaign.name
     appointments = []
-    for duty in owed:
-        identity = ascii([campaign, mail.seat_id, duty.get("wait", duty["what"])])
+    for owed in mail.metadata.owed:
+        identity = ascii([campaign, mail.seat_id, owed.wait or owed.what.model_dump()])
         appointments.append(
             Appointment(
                 key=f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}@{club_address.rpartition('@')[2]}",
                 version=mail.id,
                 title=wording.say(note("calendar_title", campaign=campaign)),
-                details=wording.say(note("calendar_details", what=duty["what"], address=club_address)),
-                due=datetime.fromisoformat(duty["due"]),
+                details=wording.say(note("calendar_details", what=owed.what, address=club_address)),
+                due=owed.due,
             )
         )
     return [Attachment(f"{wording.say(note('calendar_file'))}.ics", make_calendar(appointments, now), CALENDAR_TYPE)]

@@ -1,4 +1,4 @@
-"""The HTML twin of a worded mail, in which the orders that it offers are links."""
+"""The HTML part of a mail, made from its text, in which the orders that it offers are links."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from pbm.engine.protocol import Option, View
 from pbm.mail.links import mailto
 from pbm.render.buttons import button_rows
 from pbm.render.html_layout import lay_out
-from pbm.worker.outbound.offers import options_in
+from pbm.store.mail_metadata import MailMetadata
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.subjects import of_link
 
@@ -27,31 +27,32 @@ class Envelope:
     mail_id: int
 
 
-def make_html(renderer: Renderer, context: View, text: str, envelope: Envelope, picture: str) -> str:
+def make_html(
+    renderer: Renderer, context: View, metadata: MailMetadata, text: str, envelope: Envelope, picture: str
+) -> str:
     """`picture` is the Content-ID of the map, if the mail has one."""
-    wording = renderer.wording(context.get("names"))
+    wording = renderer.wording_for(context)
 
     def link(option: Option) -> str:
         lines = [wording.spell(one) for one in option]
         return mailto(envelope.club_address, of_link(envelope.subject, envelope.mail_id), lines, envelope.message_id)
 
-    options = list(options_in(context.get("options", [])))
-    offered = [*options, *_asked_for(context)]
+    offered = [*metadata.options, *_answers(metadata)]
     quotations = {wording.show(to_jsonable_python(option)): option for option in offered}
     links = {quotation: link(option) for quotation, option in quotations.items() if quotation in text}
     duties = renderer.page("mail/duties.txt", context).splitlines()
     layout = lay_out(text, duties, links)
     # A question about held orders has one answer, which other buttons would bury.
-    rows = [] if context.get("answer", {}).get("question") else button_rows(options, wording, link)
+    rows = [] if metadata.held else button_rows(metadata.options, wording, link)
     return renderer.page(
         HTML_TEMPLATE, {"subject": envelope.subject, "layout": layout, "rows": rows, "picture": picture}
     )
 
 
-def _asked_for(context: View) -> Iterator[Option]:
+def _answers(metadata: MailMetadata) -> Iterator[Option]:
     """The answers to the mail's own questions. Any other order in its text may be a mere example."""
-    answer = context.get("answer", {})
-    yield from options_in([failure["choices"] for failure in answer.get("failures", [])])
-    if question := answer.get("question"):
-        yield (order("CONFIRM", question["id"]),)
-    yield from options_in(context.get("decisions", []))
+    yield from metadata.choices
+    if metadata.held:
+        yield (order("CONFIRM", metadata.held),)
+    for options in metadata.decisions.values():
+        yield from options

@@ -1,12 +1,12 @@
-"""Words the outbox's frozen views, and makes their PDFs."""
+"""Builds the message for a queued mail: its text, its HTML part and its files."""
 
 import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from pbm.engine.notes import note
-from pbm.engine.protocol import SPREADSHEET, View
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import SPREADSHEET
 from pbm.engine.registry import load_game
 from pbm.engine.text import folded_words
 from pbm.mail.compose import Attachment, HtmlPart, compose
@@ -18,7 +18,7 @@ from pbm.worker.compose.past_turns import with_past
 from pbm.worker.outbound.map_setting import map_setting
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
-from pbm.worker.runtime.outbox import SUBJECT_NEWS, SUBJECT_OWED, thread_of
+from pbm.worker.runtime.outbox import thread_of
 from pbm.worker.runtime.renderer import Renderer
 
 Made = TypeVar("Made")
@@ -46,21 +46,21 @@ class MessageBuilder:
         if sum(len(part.content) for part in (*files.values(), *pictures) if part) > _MOST_BYTES_WITH_PICTURE:
             pictures = []
 
-        def word(renderer: Renderer) -> tuple[str, str]:
-            subject = renderer.wording(context.get("names")).say(_subject_of(mail, renderer))
+        def render_text(renderer: Renderer) -> tuple[str, str]:
+            subject = renderer.wording_for(context).say(_subject_of(mail, renderer))
             return f"{subject} {mail.tag}", renderer.page(mail.template, context)
 
-        subject, text = self._made(word, seat.campaign, seat.language, mail.template)
+        subject, text = self._with_fallback(render_text, seat.campaign, seat.language, mail.template)
         envelope = Envelope(club.settings.address, subject, mail.message_id, mail.id)
 
-        def lay_out(renderer: Renderer) -> str:
-            return make_html(renderer, context, text, envelope, pictures[0].name if pictures else "")
+        def render_html(renderer: Renderer) -> str:
+            return make_html(renderer, context, mail.metadata, text, envelope, pictures[0].name if pictures else "")
 
-        def enter(renderer: Renderer) -> list[Attachment]:
-            return calendar_for(mail, renderer.wording(context.get("names")), club.settings.address, club.now)
+        def render_calendar(renderer: Renderer) -> list[Attachment]:
+            return calendar_for(mail, renderer.wording_for(context), club.settings.address, club.now)
 
-        html = self._spared(lay_out, mail, HTML_TEMPLATE)
-        calendar = self._spared(enter, mail, _CALENDAR) or []
+        html = self._optional_part(render_html, mail, HTML_TEMPLATE)
+        calendar = self._optional_part(render_calendar, mail, _CALENDAR) or []
         mail.text = text + _only_in(html or "", text)
         return compose(
             sender=club.settings.address,
@@ -76,15 +76,15 @@ class MessageBuilder:
             attachments=[*filter(None, files.values()), *calendar],
         )
 
-    def _spared(self, make: Callable[[Renderer], Made], mail: Outgoing, part: str) -> Made | None:
+    def _optional_part(self, make: Callable[[Renderer], Made], mail: Outgoing, part: str) -> Made | None:
         """A part that the mail can do without."""
         campaign = mail.seat.campaign
         # By template: a mail that has the part, such as the one that tells the GM, says nothing of the others.
         key = f"part/{campaign.name}/{mail.template}/{part}"
         try:
-            made = self._made(make, campaign, mail.seat.language, part)
+            made = self._with_fallback(make, campaign, mail.seat.language, part)
         except Exception as error:
-            what = note("trouble_mail_part", part=part, why=incidents.describe_error(error))
+            what = note("trouble_mail_part", part=part, why=incidents.describe_error(self._club, error))
             incidents.report_on_mail(self._club, key, what, mail)
             return None
         if made:
@@ -99,11 +99,13 @@ class MessageBuilder:
             try:
                 self._files[document_id] = file = self._make_file(document)
                 self._keep_copy(document, file.content)
-                if document.context.get("inline"):
+                if document.inline:
                     self._pictures[document_id] = self._picture(document, file)
                 incidents.clear(key)
             except Exception as error:
-                what = note("trouble_document", file=document.file_name, why=incidents.describe_error(error))
+                what = note(
+                    "trouble_document", file=document.file_name, why=incidents.describe_error(self._club, error)
+                )
                 incidents.report(self._club, key, what, document.campaign)
         return self._files[document_id]
 
@@ -119,7 +121,7 @@ class MessageBuilder:
             context = with_past(document) | map_setting(document.campaign)
             return make_pdf(renderer.page(document.template, context), renderer.folders)
 
-        pdf = self._made(draw, document.campaign, document.language, document.template)
+        pdf = self._with_fallback(draw, document.campaign, document.language, document.template)
         return Attachment(document.file_name, pdf, "application/pdf")
 
     def _picture(self, document: Document, file: Attachment) -> Attachment:
@@ -131,11 +133,11 @@ class MessageBuilder:
         from pbm.render.sheets import make_workbook
 
         def fill(renderer: Renderer) -> bytes:
-            show = renderer.wording(document.context["names"]).show
+            show = renderer.wording_for(document.context).show
             rows = document.context["view"]["rows"]
             return make_workbook({"pbm": [[show(c) if isinstance(c, dict | list) else c for c in row] for row in rows]})
 
-        return self._made(fill, document.campaign, document.language, document.template)
+        return self._with_fallback(fill, document.campaign, document.language, document.template)
 
     def _keep_copy(self, document: Document, content: bytes) -> None:
         folder = self._club.home / OUTPUTS / document.campaign.name / f"turn-{document.turn:02}"
@@ -144,14 +146,16 @@ class MessageBuilder:
         partial.write_bytes(content)
         partial.replace(folder / document.file_name)
 
-    def _made(self, make: Callable[[Renderer], Made], campaign: Campaign, language: str, template: str) -> Made:
+    def _with_fallback(
+        self, make: Callable[[Renderer], Made], campaign: Campaign, language: str, template: str
+    ) -> Made:
         """A club's own template that fails gives way to the shipped one."""
         key = f"template/{campaign.name}/{template}"
         try:
             made = make(self._renderer(self._club.home, campaign, language))
         except Exception as error:
             made = make(self._renderer(None, campaign, language))
-            what = note("trouble_template", template=template, why=incidents.describe_error(error))
+            what = note("trouble_template", template=template, why=incidents.describe_error(self._club, error))
             incidents.report(self._club, key, what, campaign)
         else:
             incidents.clear(key)
@@ -164,16 +168,14 @@ class MessageBuilder:
         return self._renderers[key]
 
 
-def _subject_of(mail: Outgoing, renderer: Renderer) -> View:
+def _subject_of(mail: Outgoing, renderer: Renderer) -> Note:
     """For plain news, the latest piece that has a phrase for a subject line."""
-    subject: View = mail.subject
-    news = mail.context["news"] if subject["kind"] in (SUBJECT_NEWS, SUBJECT_OWED) else []
-    headlines = ({**what, "kind": f"headline_{what['kind']}"} for what in reversed(news))
-    return next((headline for headline in headlines if renderer.has_phrase(headline["kind"])), subject)
+    headlines = (Note(kind=f"headline_{what.kind}", values=what.values) for what in reversed(mail.metadata.headlines))
+    return next((one for one in headlines if renderer.has_phrase(one.kind)), Note.model_validate(mail.subject))
 
 
 def _only_in(html: str, text: str) -> str:
-    """The twin's own lines, such as its buttons. A reply may quote them, so they must be known for ours."""
+    """The HTML part's own lines, such as its buttons. A reply may quote them, so they must be known for ours."""
     said = {folded_words(line) for line in text.splitlines()}
     lines = html_to_text(html).splitlines()
     own = [at for at, line in enumerate(lines) if folded_words(line) not in said]

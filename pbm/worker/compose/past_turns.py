@@ -1,4 +1,4 @@
-"""A campaign's past, read from the documents that it froze turn by turn, so that no state has to carry it."""
+"""A campaign's past, read from the documents that it stored turn by turn, so that no state has to carry it."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from pbm.store.models import Document
 def with_past(document: Document) -> View:
     """Its context, with the `past` that it asks for: see `protocol.Document.recalls`."""
     context: View = document.context
-    found = [_by_turn(document, name, keys) for name, keys in context.get("recalls", {}).items()]
+    found = [_by_turn(document, name, keys) for name, keys in document.recalls.items()]
     if not found:
         return context
     turns = sorted(set.intersection(*map(set, found)))

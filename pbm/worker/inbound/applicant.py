@@ -8,6 +8,7 @@ from pbm.engine.notes import note
 from pbm.engine.parsing.order_text import ParsedOrders
 from pbm.engine.protocol import GM
 from pbm.engine.text import folded_words
+from pbm.store.mail_metadata import MailMetadata
 from pbm.store.models import Seat
 from pbm.worker.campaign.decisions import application_news
 from pbm.worker.campaign.receipt import Receipt, RefusedLine
@@ -33,30 +34,31 @@ def seat_applicant(club: Club, mail: InboundMail) -> Seat:
 
 
 def answer_applicant(referee: Referee, mail: InboundMail, extracted: ExtractedOrders) -> None:
-    """Their orders are rehearsed, so that they can mend them, and kept for the day that they are admitted."""
-    seat, club, answer = referee.seat(extracted.seat.id), referee.club, Receipt()
+    """Their orders get a dry run, so that they can mend them, and kept for the day that they are admitted."""
+    seat, club, receipt = referee.seat(extracted.seat.id), referee.club, Receipt()
     if extracted.only_thanks or not mail.registered_address(seat):
         return
     names = referee.game.names(referee.state)
     if mail.refusal:
-        answer.failures.append(RefusedLine("", mail.refusal))
+        receipt.failures.append(RefusedLine("", mail.refusal))
     elif refusal := referee.pretend_joined(seat.player or ""):
-        answer.fail(refusal)
+        receipt.fail(refusal)
     else:
-        _amend_application(referee, seat, extracted.parsed_orders, answer)
-    answer.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
+        _amend_application(referee, seat, extracted.parsed_orders, receipt)
+    receipt.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
     if len(recent_replies(club, seat.addresses[0])) < MOST_REPLIES:
-        context = {"answer": answer, "names": names, "position": None, "summary_of": 0, "no_footer": True}
+        context = {"answer": receipt, "names": names, "position": None, "summary_of": 0, "no_footer": True}
         subject = note("subject_application")
-        queue(club, referee.campaign, seat, subject, RECEIPT, context, in_reply_to=mail.parsed.message_id)
+        metadata, answered = MailMetadata(choices=receipt.choices), mail.parsed.message_id
+        queue(club, referee.campaign, seat, subject, RECEIPT, context, metadata=metadata, in_reply_to=answered)
 
 
-def _amend_application(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, answer: Receipt) -> None:
-    groups = readable_groups(referee, seat.player, parsed_orders, answer)
+def _amend_application(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, receipt: Receipt) -> None:
+    groups = readable_groups(referee, seat.player, parsed_orders, receipt)
     fresh = {group.name: group for group in groups if not is_shared(group.orders[0].word, gm=False)}
     groups = list(({group.name: group for group in groups_from_json(seat.application)} | fresh).values())
-    kept, steps = held_orders.dry_run(referee, seat, groups, answer)
-    answer.said = [what for step in steps for what in step.answer]
+    kept, steps = held_orders.dry_run(referee, seat, groups, receipt)
+    receipt.said = [what for step in steps for what in step.answer]
     # To admit a newcomer is to approve their roster, so the GM must see it first.
     known = application_news(seat)
     told = [to_jsonable_python([heard.what for heard in step.happenings if GM in heard.audience]) for step in steps]

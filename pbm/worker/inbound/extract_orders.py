@@ -1,4 +1,4 @@
-"""What one person newly ordered in a letter: its fresh text, less pbm's echoes, plus what they typed in its quote."""
+"""The orders in one mail: in its new text, less what repeats pbm's own, and in what was typed inside its quote."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +18,6 @@ from pbm.mail.parsing.parsed_mail import ParsedMail
 from pbm.store.models import Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.runtime import incidents
 from pbm.worker.runtime.shared_words import is_shared
 
 _REMEMBERED_MAILS = 40
@@ -28,9 +27,9 @@ _SHORT_LINE = 4
 
 @dataclass(frozen=True)
 class ExtractedOrders:
-    """A letter as one seat's mail.
+    """What a mail says, read as one seat's.
 
-    With `in_quote`, the orders were found only in what it quotes or forwards. `speaks_of_the_game` is for a letter
+    With `in_quote`, the orders were found only in what it quotes or forwards. `speaks_of_the_game` is for a mail
     that has no code and answers nothing of ours, and may as well be the club's other business.
     """
 
@@ -109,7 +108,7 @@ def _lines_of_files(referee: Referee, seat: Seat, parsed: ParsedMail) -> tuple[l
         try:
             found = referee.game.lines_from(referee.state, read_upload(content, name, seat.language))
         except CommandError as refused:
-            found = Refusal(incidents.describe_error(refused))
+            found = Refusal(refused.as_note())
         if isinstance(found, Refusal):
             problems.append(ParseProblem(line=name, why=found.why))
         else:

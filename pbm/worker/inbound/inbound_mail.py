@@ -1,4 +1,4 @@
-"""Whose mail a letter is, and how far that can be trusted."""
+"""Whom a mail is from, and how far that can be trusted."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -19,7 +19,7 @@ from pbm.worker.inbound.join_request import JoinRequest, find_join_request
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.open_club import Club
 
-# A letter is read to be sorted, and again to be answered. These bound what is kept in between.
+# A mail is parsed for triage, and again to be answered. These bound what is kept in between.
 _LARGEST_KEPT = 32 * 1024
 _MOST_KEPT = 1000
 
@@ -62,7 +62,7 @@ class InboundMail:
 
     @cached_property
     def extractions(self) -> list[ExtractedOrders]:
-        """One for each seat that the letter could be from: more than one only where that cannot be told."""
+        """One for each seat that the mail could be from: more than one only where that cannot be told."""
         if coded := [seat for seat in self._coded_seats if self.registered_address(seat)]:
             return [self.read_as(coded[0])]
         # Somebody else's code, as in a forward or a reply to all, does nothing in that person's name.
@@ -90,21 +90,19 @@ class InboundMail:
 
     @property
     def refusal(self) -> Note | None:
-        """Why the letter is beyond what pbm reads."""
+        """Why the mail is beyond what pbm reads."""
         return note(f"mail_{self.parsed.refused.replace('-', '_')}") if self.parsed.refused else None
 
-    def doubts(self, extracted: ExtractedOrders) -> list[Note]:
-        """The reasons, in the letter itself, to ask before acting on it."""
-        seat = extracted.seat
-        found = [note("held_in_quote")] if extracted.in_quote else []
+    def sender_doubt(self, seat: Seat) -> Note | None:
+        """Why the mail may not be from this seat's owner, or not meant for this seat."""
         if not self.registered_address(seat):
-            return [note("held_unknown_address", address=self.parsed.sender), *found]
+            return note("held_unknown_address", address=self.parsed.sender)
         if len(self.extractions) > 1:
-            return [note("held_shared_address", name=seat.campaign.name), *found]
-        return found if self._is_proven(seat) else [note("held_without_code"), *found]
+            return note("held_shared_address", name=seat.campaign.name)
+        return None if self._is_proven(seat) else note("held_without_code")
 
     def registered_address(self, seat: Seat) -> str:
-        """The one of this seat's addresses that the letter came from, or ""."""
+        """The one of this seat's addresses that the mail came from, or ""."""
         sender = self.parsed.sender
         alike = (address for address in seat.addresses if mailbox_of(address) == mailbox_of(sender))
         return sender if sender in seat.addresses else next(alike, "")
@@ -142,12 +140,12 @@ class InboundMail:
         referee = self.referee(seat.campaign_id)
         seat.campaign = referee.campaign
         if seat.status == "applicant":
-            # It will imagine that the applicant had joined.
+            # It will pretend that the applicant had joined.
             referee = Referee(self._club, seat.campaign)
         return extract_orders(referee, seat, self.parsed, self.answered_mail)
 
     def referee(self, campaign_id: int) -> Referee:
-        """The one that reads this letter answers it too."""
+        """The one that reads this mail answers it too."""
         if campaign_id not in self._referees:
             self._referees[campaign_id] = Referee(self._club, Campaign.get_by_id(campaign_id))
         return self._referees[campaign_id]

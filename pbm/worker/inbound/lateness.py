@@ -1,4 +1,4 @@
-"""Which turn a mail is for, whether it is late, and what else is reason to ask before acting on it."""
+"""Which turn a mail is for, and whether it is late."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -6,11 +6,9 @@ from datetime import datetime, timedelta
 from pbm.engine.notes import Note, note
 from pbm.engine.parsing.order_text import Group
 from pbm.engine.protocol import GM
-from pbm.store import journal
-from pbm.store.models import Incoming, Journal, Outgoing, Seat
+from pbm.store.models import Outgoing, Seat
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import ExtractedOrders
 from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.shared_words import is_shared, specs_of
@@ -20,83 +18,70 @@ _LIKELY_LATE = timedelta(hours=6)
 
 
 @dataclass(frozen=True)
-class Circumstances:
-    """`doubts` are the reasons to ask before acting; `late` is the one that concerns the turn.
-
-    `missed` takes the place of `late` for orders that are tied to no turn.
-    """
+class Timing:
+    """When a mail came, and which of this seat's mails it answers, as things stood before any of its orders ran."""
 
     arrived: datetime
-    text: str
-    answered: subjects.SubjectTag
+    tag: subjects.SubjectTag
     answered_mail: Outgoing | None
-    doubts: list[Note]
     late: Note | None
+    """Why it is not for the open turn."""
     missed: Note | None
+    """Takes the place of `late` for orders that are tied to no turn."""
+    overtaken: bool
+    """Whether a mail that came after it has been carried out already."""
 
 
-def turn_answered(mail: InboundMail, seat: Seat) -> subjects.SubjectTag:
-    answered, previous = subjects.parse_tag(mail.parsed.subject, seat.code), mail.answered_mail
-    if answered.turn is None and previous and previous.seat_id == seat.id:
+def tag_answered(mail: InboundMail, seat: Seat) -> subjects.SubjectTag:
+    tag, previous = subjects.parse_tag(mail.parsed.subject, seat.code), mail.answered_mail
+    if tag.turn is None and previous and previous.seat_id == seat.id:
         return replace(subjects.parse_tag(previous.tag), held=None)
-    return answered
+    return tag
 
 
-def circumstances_of(
-    referee: Referee, mail: InboundMail, extracted: ExtractedOrders, seat: Seat, arrived: datetime
-) -> Circumstances:
-    campaign, previous = referee.campaign, mail.answered_mail
-    answered = turn_answered(mail, seat)
-    doubts = mail.doubts(extracted)
-    if seat.ordered_at and arrived < seat.ordered_at:
-        doubts.append(note("held_overtaken", arrived=arrived))
-
-    just_missed = answered.turn is None and seat.missed_at and arrived - seat.missed_at < _LIKELY_LATE
-    turn = campaign.turn if answered.turn is None else answered.turn
-    if answered.turn is None and (arrived < campaign.turn_opened_at or (just_missed and campaign.step == 1)):
+def timing_of(referee: Referee, mail: InboundMail, seat: Seat, arrived: datetime) -> Timing:
+    campaign, previous, tag = referee.campaign, mail.answered_mail, tag_answered(mail, seat)
+    just_missed = tag.turn is None and seat.missed_at and arrived - seat.missed_at < _LIKELY_LATE
+    turn = campaign.turn if tag.turn is None else tag.turn
+    if tag.turn is None and (arrived < campaign.turn_opened_at or (just_missed and campaign.step == 1)):
         turn -= 1
     late = None
     if turn != campaign.turn and not referee.finished:
         kind = "late_for_undone_turn" if turn > campaign.turn else "late_for_turn" if turn > 0 else "late_for_setup"
         late = note(kind, turn=turn, current=campaign.turn)
     missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
-    too_late = note("late_for_deadline") if missed else None
-    own_previous = previous if previous and previous.seat_id == seat.id else None
-    return Circumstances(arrived, extracted.text, answered, own_previous, doubts, late, too_late)
+    return Timing(
+        arrived,
+        tag,
+        answered_mail=previous if previous and previous.seat_id == seat.id else None,
+        late=late,
+        missed=note("late_for_deadline") if missed else None,
+        overtaken=bool(seat.ordered_at and arrived < seat.ordered_at),
+    )
 
 
-def answers_this_phase(referee: Referee, circumstances: Circumstances) -> bool:
-    campaign, answered, previous = referee.campaign, circumstances.answered, circumstances.answered_mail
+def answers_this_phase(referee: Referee, timing: Timing) -> bool:
+    campaign, tag, previous = referee.campaign, timing.tag, timing.answered_mail
     # Where players go one by one, a phase outlasts the wait that a mail told of.
     opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None)
     outdated = previous and opened and previous.queued_at < opened
-    return (answered.turn, answered.step) == (campaign.turn, campaign.step) and not outdated
+    return (tag.turn, tag.step) == (campaign.turn, campaign.step) and not outdated
 
 
-def would_count_twice(referee: Referee, seat: Seat, group: Group, circumstances: Circumstances) -> bool:
-    """A move only takes its own place, but orders that are tied to no turn pile up, as with a second tap."""
-    piling = {spec.word for spec in referee.game.orders if spec.any_turn and spec.repeatable}
-    previous = circumstances.answered_mail
-    if seat.player is GM or not previous or not any(one.word in piling for one in group.orders):
-        return False
-    for earlier in Incoming.where("seat_id = ? AND text = ? ORDER BY id", seat.id, circumstances.text):
-        if InboundMail(referee.club, bytes(earlier.content), earlier.truncated).answered_mail == previous:
-            return _stood_since(referee, seat, group, earlier.arrived_at)
-    return False
+def came_after_a_deadline(referee: Referee, timing: Timing) -> bool:
+    """One that has passed, and stays open only for the confirmation of a held order."""
+    timed = deadlines.running_deadlines(referee)
+    return any(row.due < timing.arrived and deadlines.notices_sent_at(row, wait) for row, wait in timed)
 
 
-def _stood_since(referee: Referee, seat: Seat, group: Group, moment: datetime) -> bool:
-    entries = Journal.where("campaign_id = ? AND kind = ? AND at >= ?", referee.campaign.id, journal.ORDERS, moment)
-    taken = (entry.content["orders"] for entry in entries if entry.content["speaker"] == seat.player)
-    return [one.line for one in group.orders] in ([one["line"] for one in orders] for orders in taken)
-
-
-def why_late(referee: Referee, seat: Seat, group: Group, circumstances: Circumstances) -> Note | None:
+def why_late(referee: Referee, seat: Seat, group: Group, timing: Timing) -> Note | None:
     """Why this group may not be meant for the turn that is open."""
+    if not (timing.late or timing.missed):
+        return None
     first, is_gm = group.orders[0], seat.player is GM
     any_turn = {spec.word for spec in specs_of(referee.game) if spec.any_turn and spec.open_to(is_gm)}
     if first.word in any_turn and is_shared(first.word, is_gm):
         return None
     if first.word == "CANCEL" and all(spec.any_turn for spec in referee.game.orders if spec.open_to(gm=False)):
-        return circumstances.missed
-    return circumstances.missed if {one.word for one in group.orders} <= any_turn else circumstances.late
+        return timing.missed
+    return timing.missed if {one.word for one in group.orders} <= any_turn else timing.late

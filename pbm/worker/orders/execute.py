@@ -10,8 +10,8 @@ from pbm.store import journal
 from pbm.store.models import Seat
 from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.handlers import HANDLERS
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders import handlers  # noqa: F401  (it fills HANDLERS)
+from pbm.worker.orders.request import HANDLERS, OrderRequest
 from pbm.worker.runtime.shared_words import QUESTIONS, is_shared
 
 # Their other values are addresses or sealed orders, and the list of interventions may be public.
@@ -19,10 +19,10 @@ _ONLY_THE_PLAYER_IS_RECORDED = ("ADDRESS", "REPLACE", "FOR")
 
 
 def execute_orders(
-    referee: Referee, seat: Seat, orders: Sequence[Order], answer: Receipt, confirmed: bool = False
+    referee: Referee, seat: Seat, orders: Sequence[Order], receipt: Receipt, confirmed: bool = False
 ) -> Refusal | None:
     """Carries out one group, or returns why not."""
-    return execute(OrderRequest(referee, seat, orders, answer, execute, confirmed))
+    return execute(OrderRequest(referee, seat, orders, receipt, execute, confirmed))
 
 
 def execute(request: OrderRequest) -> Refusal | None:
@@ -38,7 +38,7 @@ def execute(request: OrderRequest) -> Refusal | None:
     except Refusal as refusal:
         refusal.line = refusal.line or first.line
         return refusal
-    request.answer.slips += [one for one in request.orders if one.guessed]
+    request.receipt.slips += [one for one in request.orders if one.guessed]
     if is_gm and first.word not in (*QUESTIONS, "CONFIRM", "LANGUAGE"):
         values = first.values[:1] if first.word in _ONLY_THE_PLAYER_IS_RECORDED else first.values
         if first.word == "SET" and referee.game.hides_dice:

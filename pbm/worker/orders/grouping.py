@@ -22,19 +22,19 @@ def read_strictly(referee: Referee, speaker: Viewer, text: str) -> ParsedOrders:
     return parsed_orders
 
 
-def readable_groups(referee: Referee, speaker: Viewer, parsed_orders: ParsedOrders, answer: Receipt) -> list[Group]:
-    """The groups in which every line could be read. The rest go into the answer."""
+def readable_groups(referee: Referee, speaker: Viewer, parsed_orders: ParsedOrders, receipt: Receipt) -> list[Group]:
+    """The groups in which every line could be read. The rest go into the receipt."""
     groups = list(groups_in(referee.game, speaker, parsed_orders))
     fatal = {problem.line: group for group in groups for problem in group.problems}
     for problem in parsed_orders.problems:
         if group := fatal.get(problem.line):
             choices = _nearest_options(referee, speaker, group) if problem is group.problems[-1] else []
-            answer.failures.append(RefusedLine(problem.line, problem.why, choices))
+            receipt.failures.append(RefusedLine(problem.line, problem.why, choices))
         elif problem.kind != "doubtful":
-            answer.failures.append(RefusedLine(problem.line, problem.why))
+            receipt.failures.append(RefusedLine(problem.line, problem.why))
         else:
-            answer.ignored.append(problem)
-    answer.not_applied += [one for group in groups if group.problems for one in group.orders]
+            receipt.ignored.append(problem)
+    receipt.not_applied += [one for group in groups if group.problems for one in group.orders]
     return [group for group in groups if not group.problems]
 
 
@@ -59,14 +59,13 @@ def groups_in(game: Game[Any], speaker: Viewer, parsed_orders: ParsedOrders) -> 
             yield group
 
 
-def keep_last_version(game: Game[Any], group: Group) -> str:
-    """Where a group says one thing in two ways, keeps the last version, and returns the word that came twice."""
+def last_version(game: Game[Any], group: Group) -> tuple[Group, str]:
+    """Where a group says one thing in two ways: its last version, and the word that came twice."""
     repeatable = {spec.word for spec in specs_of(game) if spec.repeatable}
     single = [one for one in group.orders if one.word not in repeatable]
     if len({(one.word, one.values) for one in single}) == len({one.word for one in single}):
         first = {one.word: one for one in reversed(single)}
-        group.orders = [one for one in group.orders if first.get(one.word, one) is one]
-        return ""
+        return replace(group, orders=[one for one in group.orders if first.get(one.word, one) is one]), ""
     heading = [one for one in group.orders[:1] if one.word == "STANDING" and not one.values]
     version: list[Order] = []
     repeated = ""
@@ -74,8 +73,7 @@ def keep_last_version(game: Game[Any], group: Group) -> str:
         if one.word not in repeatable and any(one.word == earlier.word for earlier in version):
             version, repeated = [], one.word
         version.append(one)
-    group.orders = heading + version
-    return repeated
+    return replace(group, orders=heading + version), repeated
 
 
 def groups_to_json(groups: Sequence[Group]) -> list[dict[str, Any]]:

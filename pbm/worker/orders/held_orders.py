@@ -18,15 +18,15 @@ from pbm.worker.runtime.shared_words import is_shared
 
 
 def dry_run(
-    referee: Referee, seat: Seat, groups: Sequence[Group], answer: Receipt
+    referee: Referee, seat: Seat, groups: Sequence[Group], receipt: Receipt
 ) -> tuple[list[Group], list[Step[Any]]]:
-    """The groups that would stand, and the game's steps for them. Those that would not go into the answer."""
+    """The groups that would stand, and the game's steps for them. Those that would not go into the receipt."""
     state, kept, steps = referee.state, [], []
     for group in groups:
         if not is_shared(group.orders[0].word, gm=seat.player is GM):
             step = referee.dry_run(state, Orders(seat.player, group.orders, confirmed=True))
             if isinstance(step, Refusal):
-                answer.fail(step, group.orders)
+                receipt.fail(step, group.orders)
                 continue
             state = step.state
             steps.append(step)
@@ -40,11 +40,11 @@ def hold(
     groups: Sequence[Group],
     reasons: list[Note],
     arrived: datetime,
-    answer: Receipt,
+    receipt: Receipt,
     on_time: bool,
 ) -> bool:
     """Returns whether any would stand. Only those are held: nobody confirms an order just to see it refused."""
-    kept, _ = dry_run(referee, seat, groups, answer)
+    kept, _ = dry_run(referee, seat, groups, receipt)
     if not kept:
         return False
     held = Held.create(
@@ -56,12 +56,12 @@ def hold(
         on_time=on_time,
         orders=groups_to_json(kept),
     )
-    answer.question = ConfirmationRequest(held.id, [one for group in kept for one in group.orders], reasons)
+    receipt.question = ConfirmationRequest(held.id, [one for group in kept for one in group.orders], reasons)
     return True
 
 
 def release(request: OrderRequest, held: Held) -> None:
-    """Carries out a held order, as `act`'s seat and into its answer."""
+    """Carries out a held order, as the request's seat and into its receipt."""
     campaign = request.referee.campaign
     if held.status != "open":
         raise Refusal(note(f"held_already_{held.status}"))
@@ -71,7 +71,7 @@ def release(request: OrderRequest, held: Held) -> None:
     held.save()
     for group in groups_from_json(held.orders):
         if refusal := request.execute(replace(request, orders=group.orders, confirmed=True)):
-            request.answer.fail(refusal, group.orders)
+            request.receipt.fail(refusal, group.orders)
         else:
             cancel_older(request.referee, request.seat, group, held.arrived_at)
     request.seat.ordered_at = max(held.arrived_at, request.seat.ordered_at or held.arrived_at)

@@ -13,12 +13,12 @@ from pbm.worker.campaign.referee import Referee
 
 @dataclass(frozen=True)
 class OrderRequest:
-    """`by_gm` marks a player's orders that the GM enters or approves. `obey` carries out a further act."""
+    """`by_gm` marks a player's orders that the GM enters or approves. `execute` carries out a further request."""
 
     referee: Referee
     seat: Seat
     orders: Sequence[Order]
-    answer: Receipt
+    receipt: Receipt
     execute: Callable[["OrderRequest"], Refusal | None]
     confirmed: bool = False
     by_gm: bool = False
@@ -36,7 +36,7 @@ class OrderRequest:
         return self.seat.player or ""
 
     def say(self, *notes: Note) -> None:
-        self.answer.said += notes
+        self.receipt.said += notes
 
     def play(self, given: Input) -> None:
         if isinstance(outcome := self.referee.play(given), Refusal):
@@ -70,3 +70,17 @@ class OrderRequest:
         for wait in self.referee.waits if own else ():
             if own and own.player in wait.concerns and player in (None, *wait.concerns):
                 raise Refusal(note("deputy_decides"))
+
+
+Handler = Callable[[OrderRequest], None]
+HANDLERS: dict[str, Handler] = {}
+
+
+def handles(*words: str) -> Callable[[Handler], Handler]:
+    """Makes a function the handler of these shared order words."""
+
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(words, handler))
+        return handler
+
+    return register

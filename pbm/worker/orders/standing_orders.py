@@ -25,7 +25,7 @@ def run_standing_orders(referee: Referee, waits: Sequence[Wait]) -> None:
 
 
 def standing_orders(referee: Referee, waits: Sequence[Wait]) -> Iterator[tuple[Orders, Step[Any] | Refusal]]:
-    """Rehearses them, each on the state that the last one left. Only a group that meets the wait counts."""
+    """Dry runs of them, each on the state that the last one left. Only a group that meets the wait counts."""
     state = referee.state
     for wait in waits:
         for seat in [seat for seat in referee.seats if seat.player in wait.owed_by and seat.standing]:

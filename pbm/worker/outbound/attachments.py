@@ -1,7 +1,6 @@
-"""Freezes the documents that go with a batch of mail."""
+"""Stores the documents that go with a batch of mail."""
 
 import re
-from typing import Any
 
 from pbm.engine import protocol
 from pbm.engine.dice import commitment
@@ -23,7 +22,9 @@ class Attachments:
         if referee.game.hides_dice:
             published = [list(range(campaign.turn + 1))] if published and referee.finished else []
         self.dice_files = [
-            self._create(turns[-1], "dice.json", "", "", dice)
+            Document.add(
+                campaign=campaign, turn=turns[-1], file_name="dice.json", template="", language="", context=dice
+            )
             for turns in published
             if (dice := journal.dice_file(campaign, turns)).rolls
         ]
@@ -35,8 +36,16 @@ class Attachments:
             if document.shared and seat.language != self._referee.campaign.language:
                 name += f".{seat.language}"
             suffix = SPREADSHEET if document.template == SPREADSHEET else "pdf"
-            context = {**self._context(document, seat), "inline": document.inline, "recalls": document.recalls}
-            self._ids[key] = self._create(document.turn, f"{name}.{suffix}", document.template, seat.language, context)
+            self._ids[key] = Document.add(
+                campaign=self._referee.campaign,
+                turn=document.turn,
+                file_name=f"{name}.{suffix}",
+                template=document.template,
+                language=seat.language,
+                context=self._context(document, seat),
+                inline=document.inline,
+                recalls=document.recalls,
+            )
         return self._ids[key]
 
     def _context(self, document: protocol.Document, seat: Seat) -> View:
@@ -52,8 +61,3 @@ class Attachments:
             "interventions": journal.entries(campaign, document.turn, journal.INTERVENTION),
             "physical_rolls": campaign.physical_rolls,
         }
-
-    def _create(self, turn: int, file_name: str, template: str, language: str, context: Any) -> int:
-        campaign = self._referee.campaign
-        fields = {"turn": turn, "file_name": file_name, "template": template, "language": language, "context": context}
-        return Document.create(campaign=campaign, **fields).id

@@ -7,11 +7,12 @@ from pydantic_core import to_jsonable_python
 
 from pbm.engine.dice import commitment
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import GM, View
+from pbm.engine.protocol import GM, Option, View
 from pbm.store import journal
+from pbm.store.mail_metadata import MailMetadata, Owed
 from pbm.store.models import Seat
 from pbm.worker.campaign import deadlines
-from pbm.worker.campaign.decisions import decisions
+from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime import incidents
 
@@ -19,27 +20,35 @@ MOST_NEWS = 50
 _MOST_NEWS_FOR_DECISIONS = 2000
 
 
-def common_context(referee: Referee, seat: Seat, with_options: bool = False) -> View:
-    """What is owed by when: by this player, or for a GM by everybody. A player who owes is offered their options."""
+def common_context(referee: Referee, seat: Seat) -> View:
+    """What is owed by when: by this player, or for a GM by everybody."""
     timed = deadlines.open_deadlines(referee)
     is_gm = seat.player is GM
-    owed = [{"what": wait.what, "due": row.due, "wait": wait.id} for row, wait in timed if seat.player in wait.owed_by]
-    to_decide = decisions(referee) if is_gm else {}
     return {
         "campaign": referee.campaign.name,
         "reader": seat.player,
         "names": referee.game.names(referee.state),
-        "owed": owed,
-        "options": _options(referee, seat) if owed or with_options else [],
+        "owed": [{"what": wait.what, "due": row.due} for row, wait in timed if seat.player in wait.owed_by],
         "awaited": [{"what": w.what, "due": row.due, "players": w.owed_by} for row, w in timed if is_gm and w.owed_by],
-        "decisions": list(to_decide.values()),
-        "decision_keys": list(to_decide),
+        "decisions": list(decisions(referee).values()) if is_gm else [],
         "closes": next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None),
         "paused": bool(referee.campaign.paused_at),
     }
 
 
-def _options(referee: Referee, seat: Seat) -> list[list[View]]:
+def common_metadata(referee: Referee, seat: Seat, with_options: bool = False) -> MailMetadata:
+    """A player who owes something is always offered their options."""
+    timed = deadlines.open_deadlines(referee) if any(seat.player in wait.owed_by for wait in referee.waits) else []
+    owed = [Owed(wait=wait.id, what=wait.what, due=row.due) for row, wait in timed if seat.player in wait.owed_by]
+    return MailMetadata(
+        owed=owed,
+        with_calendar=not referee.campaign.paused_at,
+        options=_options(referee, seat) if owed or with_options else [],
+        decisions={key: options_of(what) for key, what in decisions(referee).items()} if seat.player is GM else {},
+    )
+
+
+def _options(referee: Referee, seat: Seat) -> list[Option]:
     if not seat.player or seat.status != "active" or referee.campaign.locked:
         return []
     sampled = {spec.word for spec in referee.game.orders if spec.sampled}
@@ -47,19 +56,18 @@ def _options(referee: Referee, seat: Seat) -> list[list[View]]:
     try:
         options = referee.game.options(referee.state, seat.player)
     except Exception as error:
-        what = note("trouble_mail_part", part=note("the_buttons"), why=incidents.describe_error(error))
+        what = note("trouble_mail_part", part=note("the_buttons"), why=incidents.describe_error(referee.club, error))
         incidents.report(referee.club, key, what, referee.campaign)
         return []
     incidents.clear(key)
-    listed = (option for option in options if option[0].word not in sampled)
-    return [[one.model_dump(mode="json", exclude_defaults=True) for one in option] for option in listed]
+    return [option for option in options if option[0].word not in sampled]
 
 
-def take_news(referee: Referee, seat: Seat, fresh: Sequence[Note]) -> list[Any]:
+def take_news(referee: Referee, seat: Seat, latest: Sequence[Note]) -> list[Any]:
     """The news for a mail that is about to be queued. A GM gets what has piled up, and is shown every decision."""
     if seat.player is not GM:
-        return list(fresh)
-    news = [*seat.news, *fresh]
+        return list(latest)
+    news = [*seat.news, *latest]
     seat.news, seat.told = [], list(decisions(referee))
     seat.save()
     return news

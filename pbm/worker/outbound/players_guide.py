@@ -1,4 +1,4 @@
-"""The players' guide: a campaign's settings, frozen as the view of a PDF."""
+"""The players' guide: a campaign's settings, stored as the view of a PDF."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -29,17 +29,17 @@ def send_to_everybody(referee: Referee) -> None:
     referee.tell(note("guide_attached"), *served)
     for seat in referee.seats:
         if seat.player and seat.player not in served:
-            answer = referee.write_to(seat)
-            answer.title = note("subject_welcome")
-            attach_guide(referee, answer)
+            receipt = referee.write_to(seat)
+            receipt.title = note("subject_welcome")
+            attach_guide(referee, receipt)
 
 
-def attach_guide(referee: Referee, answer: Receipt) -> None:
+def attach_guide(referee: Referee, receipt: Receipt) -> None:
     guide = _guide_of(referee)
     # Newcomers who come together get the very same document, which is then made once.
-    others = (document for reply in referee.replies.values() for document in reply.answer.documents)
-    answer.documents.append(next((document for document in others if document == guide), guide))
-    answer.said.append(note("guide_attached"))
+    others = (document for reply in referee.replies.values() for document in reply.receipt.documents)
+    receipt.documents.append(next((document for document in others if document == guide), guide))
+    receipt.said.append(note("guide_attached"))
 
 
 def _guide_of(referee: Referee) -> Document:

@@ -1,4 +1,4 @@
-"""Spares an idle tick the loading of the games.
+"""Lets a tick skip loading the games when it has nothing to do.
 
 A pass that changed nothing would change nothing again, until mail comes, a command runs or a known moment arrives.
 """

@@ -1,4 +1,4 @@
-"""Faults that outlast a tick. `status` lists them, and the GM is told of each once."""
+"""Things that are wrong for longer than a tick. `status` lists them as `troubles`, and the GM is told of each once."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -12,6 +12,7 @@ from pbm.mail.transport.base import ServerDown
 from pbm.store.database import transaction
 from pbm.store.models import Campaign, Incident, Outgoing, Seat
 from pbm.store.sql import run
+from pbm.worker.runtime.error_log import ERROR_LOG, log_error
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import NOTE, queue
 
@@ -24,7 +25,7 @@ CLOCK = "clock"
 def report(
     club: Club, key: str, what: Note, campaign: Campaign | None = None, quiet_for: timedelta | None = timedelta()
 ) -> None:
-    """Tells the GM once the trouble has lasted `quiet_for`; never, if that is None."""
+    """Tells the GM once the incident has lasted `quiet_for`; never, if that is None."""
     club.faults.append(what)
     with transaction():
         incident, _ = Incident.get_or_create(key=key, defaults={"campaign": campaign, "what": what, "since": club.now})
@@ -36,7 +37,7 @@ def report(
 
 
 def report_on_mail(club: Club, key: str, what: Note, mail: Outgoing) -> None:
-    """A mail about trouble that cannot be made must not beget another."""
+    """An incident mail that cannot be made must not cause another."""
     report(club, key, what, mail.seat.campaign, None if mail.template == NOTE else timedelta())
 
 
@@ -79,7 +80,7 @@ def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -
 
 
 @contextmanager
-def isolated(on_failure: Callable[[Note], None]) -> Iterator[None]:
+def isolated(club: Club, on_failure: Callable[[Note], None]) -> Iterator[None]:
     """A failure inside it is rolled back alone, and stops nothing else. A failing database stops everything."""
     try:
         with transaction():
@@ -87,25 +88,26 @@ def isolated(on_failure: Callable[[Note], None]) -> Iterator[None]:
     except (OperationalError, sqlite3.OperationalError):
         raise
     except Exception as error:
-        on_failure(describe_error(error))
+        on_failure(describe_error(club, error))
 
 
 def why_down(error: ServerDown | CommandError) -> Note:
     if isinstance(error, CommandError):
-        return describe_error(error)
+        return error.as_note()
     if isinstance(error.__cause__, CommandError):
         # There was no password to try.
-        return describe_error(error.__cause__)
+        return error.__cause__.as_note()
     return note(f"server_{error.reason}", detail=error.detail)
 
 
-def describe_error(error: Exception) -> Note:
-    """Only the kind of error and where it arose: its message could quote a sealed order."""
+def describe_error(club: Club, error: Exception) -> Note:
+    """Anything but a CommandError is a fault in the code, and goes into the club's error log."""
     if isinstance(error, CommandError):
-        said = [r if isinstance(r, Note) else r.as_note() for r in error.reasons]
-        return note("sentences", sentences=said)
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    place = f"{trace.tb_frame.f_code.co_filename}:{trace.tb_lineno}" if trace else ""
-    return note("as_written", text=f"{type(error).__name__}, {place}")
+        return error.as_note()
+    # Only its type: the message could quote a sealed order.
+    what = type(error).__name__
+    return (
+        note("error_logged", error=what, file=ERROR_LOG)
+        if log_error(club.home, error)
+        else note("as_written", text=what)
+    )

@@ -69,7 +69,7 @@ def template_folders(home: Path | None, game: "Game[Any] | None") -> list[Path]:
 class Club:
     """`faults` gathers what goes wrong during the command without stopping it.
 
-    `states` and `grammars` spare a campaign's next mail the work done for its last, and `letters` a second reading.
+    `states`, `grammars` and `parsed_mails` are caches that last as long as the command.
     """
 
     def __init__(self, home: Path, settings: ClubSettings, now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""Queues mail as frozen views. Nothing is worded or drawn until it is delivered."""
+"""Queues mail as a template name and its context. Nothing is rendered until it is delivered."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pbm.engine.notes import Note
+from pbm.store.mail_metadata import MailMetadata
 from pbm.store.models import Campaign, Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.runtime import subjects
@@ -13,9 +14,6 @@ from pbm.worker.runtime.open_club import Club
 
 RECEIPT = "mail/receipt.txt"
 NOTE = "mail/note.txt"
-# As it is worded, a mail under one of these takes the headline of its news instead, if there is one.
-SUBJECT_NEWS = "subject_news"
-SUBJECT_OWED = "subject_owed"
 MOST_REPLIES = 20
 REPLY_WINDOW = timedelta(hours=1)
 _LONGEST_THREAD = 50
@@ -39,13 +37,16 @@ def queue(
     template: str,
     context: Mapping[str, Any],
     *,
+    metadata: MailMetadata | None = None,
     documents: Sequence[int] = (),
     recipient: str = "",
     in_reply_to: str = "",
     held: int | None = None,
+    not_before: datetime | None = None,
     expires_at: datetime | None = None,
-) -> Outgoing:
-    return Outgoing.create(
+) -> int:
+    """Returns the mail's id. `held` is the held order that a plain reply confirms."""
+    return Outgoing.add(
         seat=seat,
         recipient=recipient or seat.addresses[0],
         message_id=new_message_id(club),
@@ -54,9 +55,10 @@ def queue(
         tag=subjects.tag(campaign, seat, held),
         template=template,
         context={"campaign": campaign.name, "reader": seat.player, "news": [], "owed": [], **context},
+        metadata=metadata or MailMetadata(),
         documents=list(documents),
         queued_at=club.now,
-        next_try_at=club.now,
+        next_try_at=not_before or club.now,
         expires_at=expires_at,
     )
 

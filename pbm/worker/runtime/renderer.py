@@ -1,4 +1,4 @@
-"""Puts together the wording and the templates for one reader."""
+"""Renders templates and phrases for one game and language."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -38,6 +38,10 @@ class Renderer:
         vocabulary = self._vocabulary.with_names(names or {})
         return Wording(self._language, self._zone, self._catalogue, vocabulary, self._specs)
 
+    def wording_for(self, context: Mapping[str, Any]) -> Wording:
+        """The wording that a template with this context gets."""
+        return self.wording(context.get("names"))
+
     def page(self, template: str, context: Mapping[str, Any]) -> str:
         plain = to_jsonable_python(context)
-        return render_page(self.folders, self.wording(plain.get("names")), template, plain)
+        return render_page(self.folders, self.wording_for(plain), template, plain)

@@ -13,7 +13,7 @@ from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.applicant import answer_applicant, seat_applicant
 from pbm.worker.inbound.extract_orders import ExtractedOrders
 from pbm.worker.inbound.inbound_mail import InboundMail
-from pbm.worker.inbound.lateness import turn_answered
+from pbm.worker.inbound.lateness import tag_answered
 from pbm.worker.inbound.process_mail import confirms_held_order, process_mail
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
@@ -32,7 +32,7 @@ def advance(club: Club) -> None:
     was_down = incidents.exists(incidents.INBOX)
     with transaction():
         for campaign in _with_deadlines():
-            with incidents.isolated(partial(incidents.campaign_failed, club, campaign)):
+            with incidents.isolated(club, partial(incidents.campaign_failed, club, campaign)):
                 move_unfair_deadlines(Referee(club, campaign), was_down)
         incidents.clear(incidents.INBOX)
     waiting = _unread()
@@ -64,7 +64,7 @@ def _take_mail(club: Club, incoming: Incoming) -> None:
     mail = InboundMail(club, raw, incoming.truncated)
     for campaign_id in {seat.campaign_id for seat in mail.possible_seats}:
         close_due(club, campaign_id, before=incoming.arrived_at)
-    with incidents.isolated(partial(_set_aside, club, incoming, mail)):
+    with incidents.isolated(club, partial(_set_aside, club, incoming, mail)):
         if incoming.rule == BOUNCE:
             for bounced in bounced_mail(raw):
                 incoming.seat = bounced.seat
@@ -103,7 +103,7 @@ def _needs_review(campaign: Campaign, incoming: Incoming, mail: InboundMail, ext
     if not campaign.restored_at or extracted.only_thanks:
         return False
     if incoming.status == "replay":
-        answered = turn_answered(mail, extracted.seat)
+        answered = tag_answered(mail, extracted.seat)
         return (answered.turn or 0, answered.step or 0) > (campaign.turn, campaign.step)
     return extracted.seat.player is not GM or incoming.arrived_at <= campaign.restored_at
 

@@ -37,9 +37,9 @@ def close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
         if campaign.paused_at:
             return
         closed = False
-        with incidents.isolated(partial(incidents.campaign_failed, club, campaign)):
+        with incidents.isolated(club, partial(incidents.campaign_failed, club, campaign)):
             referee = Referee(club, campaign)
-            ripe = [
+            due = [
                 (row, wait)
                 for row, wait in deadlines.running_deadlines(referee)
                 if deadlines.notices_sent_at(row, wait) and has_come(deadlines.closes_at(referee, row, wait))
@@ -47,8 +47,8 @@ def close_due(club: Club, campaign_id: int, before: datetime | None) -> None:
             # What falls due after the end date still closes now, so the open turn must know first that it is the last.
             if campaign.ends_at and has_come(campaign.ends_at):
                 _end_with_this_turn(referee)
-            elif ripe:
-                _close(referee, *ripe[0])
+            elif due:
+                _close(referee, *due[0])
             else:
                 return
             queue_pending_mail(referee)

@@ -104,7 +104,7 @@ def _sort(club: Club, arrival: Arrival) -> None:
     elif kind != "game":
         return
     if not Incoming.where("fingerprint = ?", mail.parsed.fingerprint):
-        Incoming.create(
+        Incoming.add(
             fingerprint=mail.parsed.fingerprint,
             arrived_at=arrival.arrived,
             content=arrival.raw,

@@ -1,4 +1,4 @@
-"""The last step of a tick: the outbox is worded, drawn and sent."""
+"""The last step of a tick: the outbox is rendered and sent."""
 
 import logging
 from datetime import timedelta
@@ -62,7 +62,7 @@ def _send(club: Club, sender: Sender, builder: MessageBuilder, mail: Outgoing) -
     try:
         raw = builder.message(mail)
     except Exception as error:
-        what = note("trouble_wording", address=mail.recipient, why=incidents.describe_error(error))
+        what = note("trouble_wording", address=mail.recipient, why=incidents.describe_error(club, error))
         incidents.report_on_mail(club, key, what, mail)
         return
     # The text is kept before it leaves, so that a reply which quotes it is understood wherever the process dies.

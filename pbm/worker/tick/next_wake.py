@@ -1,4 +1,4 @@
-"""When the mere passing of time may next give a tick something to do."""
+"""The next time at which a tick may have work although no mail has come."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -10,7 +10,7 @@ from pbm.worker.campaign.decisions import OWNERS_TIME
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.tick.remind import BETWEEN_DIGESTS
 
-# What no moment foretells, such as an upgrade of pbm or of a game, is noticed within this time.
+# A change with no known time, such as an upgrade of pbm or of a game, is noticed within this time.
 _LONGEST_IDLE = timedelta(hours=1)
 
 

@@ -56,6 +56,7 @@ def test_the_map_is_shown_in_the_mail(club, monkeypatch):
     assert all(name.endswith(".pdf") for name in notice.files)
 
 
+@pytest.mark.no_copy
 def test_a_mail_that_would_pass_a_megabyte_shows_no_picture_but_keeps_its_files(club, monkeypatch):
     monkeypatch.setattr("pbm.render.pdf.make_pdf", lambda html, folders: bytes(180_000))
     monkeypatch.setattr("pbm.render.pictures.first_page", lambda pdf: bytes(280_000))
@@ -116,6 +117,7 @@ def test_a_notice_carries_its_deadline_and_a_moved_one_replaces_it(club):
 
 
 @pytest.mark.parametrize("part", ["html_part.lay_out", "calendar_entry.note"])
+@pytest.mark.no_copy
 def test_the_text_leaves_without_a_twin_or_a_calendar_entry_that_cannot_be_made(club, monkeypatch, part):
     monkeypatch.setattr(f"pbm.worker.compose.{part}", None)
     club.prepare()

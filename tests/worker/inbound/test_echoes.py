@@ -38,6 +38,7 @@ def test_a_quote_that_is_wrapped_in_the_middle_of_words_leaves_only_what_was_typ
             assert folded_words(writing.text) == ("stay",), width
 
 
+@pytest.mark.no_copy
 def test_a_mail_is_known_as_ours_even_if_the_server_never_said_that_it_took_it(club, monkeypatch):
     def send_and_lose_the_line(*arguments):
         send(*arguments)

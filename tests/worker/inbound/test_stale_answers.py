@@ -122,6 +122,7 @@ def test_a_newcomers_roster_is_shown_before_their_admission_approves_it(club):
     assert "The roster of Dan is approved" in tap(club, question, "CONFIRM 1").text
 
 
+@pytest.mark.no_copy
 def test_no_roster_drops_out_of_a_day_of_news(club, monkeypatch):
     monkeypatch.setattr("pbm.worker.outbound.contexts.MOST_NEWS", 4)
     ask_about_a_roster(club)

@@ -122,6 +122,7 @@ def test_a_deadline_that_fell_while_the_inbox_was_down_moves_to_12_hours_after_r
     assert "The new deadline is Wednesday 11 March, 08:00" in club.latest("Ben").text
 
 
+@pytest.mark.no_copy
 def test_a_deadline_waits_for_notices_that_could_not_leave(club, monkeypatch):
     club.prepare()
     club.open_unsent()

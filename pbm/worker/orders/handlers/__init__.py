@@ -1,61 +1,8 @@
-"""What each shared order word does. A verb says what happened through its act, or raises a Refusal first."""
+"""What each shared order word does. A handler says what happened through its request, or raises a Refusal first."""
 
-from collections.abc import Callable
+from importlib import import_module
+from pkgutil import iter_modules
 
-from pbm.worker.orders.handlers import (
-    approvals,
-    clock,
-    messages,
-    on_behalf,
-    own_seat,
-    phases,
-    questions,
-    reload,
-    replay,
-    rewind,
-    rolls,
-    seats,
-)
-from pbm.worker.orders.request import OrderRequest
-
-HANDLERS: dict[str, Callable[[OrderRequest], None]] = {
-    "HELP": questions.help_me,
-    "STATUS": questions.status,
-    "MAP": questions.send_map,
-    "ROSTER": questions.send_roster,
-    "HISTORY": questions.history,
-    "RESEND": questions.resend,
-    "JOIN": own_seat.join,
-    "LANGUAGE": own_seat.language,
-    "CONFIRM": own_seat.confirm,
-    "CANCEL": own_seat.cancel,
-    "WAIT": own_seat.wait,
-    "AWAY": own_seat.away,
-    "STANDING": own_seat.standing,
-    "LEAVE": seats.leave,
-    "TELL": messages.tell,
-    "ANONYMOUS": messages.tell,
-    "ANNOUNCE": messages.announce,
-    "RESOLVE": phases.resolve,
-    "FINISH": phases.finish,
-    "END": phases.end,
-    "PREVIEW": phases.preview,
-    "ROLL": rolls.enter_roll,
-    "EXTEND": clock.extend,
-    "DEADLINE": clock.set_deadline,
-    "PAUSE": clock.pause,
-    "RESUME": clock.resume,
-    "APPROVE": approvals.decide,
-    "REFUSE": approvals.decide,
-    "FOR": on_behalf.enter_for,
-    "REPLAY": replay.review,
-    "SKIP": replay.review,
-    "REMOVE": seats.remove,
-    "REPLACE": seats.replace_player,
-    "ADDRESS": seats.change_address,
-    "REISSUE": seats.reissue,
-    "ERASE": seats.erase,
-    "RELOAD": reload.reload,
-    "REWIND": rewind.rewind,
-    "REOPEN": rewind.reopen,
-}
+# Importing a module registers its handlers.
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -9,10 +9,11 @@ from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json
 from pbm.worker.orders.handlers.on_behalf import as_player
 from pbm.worker.orders.handlers.seats import close_seat, welcome
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.runtime.shared_words import is_the_games
 
 
+@handles("APPROVE", "REFUSE")
 def decide(request: OrderRequest) -> None:
     """APPROVE and REFUSE: a newcomer, else the game's own question about that player, else a held order."""
     referee, named = request.referee, request.values[0]

@@ -11,12 +11,13 @@ from pbm.store.models import Deadline
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.decisions import mail_to_review
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.contexts import commitments
 
 _EVENING = time(21)
 
 
+@handles("EXTEND")
 def extend(request: OrderRequest) -> None:
     try:
         length = parse_duration(request.values[-1])
@@ -26,6 +27,7 @@ def extend(request: OrderRequest) -> None:
     _move(request, lambda row: calendar.next_open(length.after(max(row.set_for, club.now), club.zone)))
 
 
+@handles("DEADLINE")
 def set_deadline(request: OrderRequest) -> None:
     club = request.referee.club
     try:
@@ -40,6 +42,7 @@ def set_deadline(request: OrderRequest) -> None:
     request.say(note("date_read_as", day=day))
 
 
+@handles("PAUSE")
 def pause(request: OrderRequest) -> None:
     request.needs_running_campaign()
     campaign = request.referee.campaign
@@ -50,6 +53,7 @@ def pause(request: OrderRequest) -> None:
     request.referee.tell_everyone(note("campaign_paused"))
 
 
+@handles("RESUME")
 def resume(request: OrderRequest) -> None:
     referee = request.referee
     campaign, now = referee.campaign, referee.club.now
@@ -60,7 +64,7 @@ def resume(request: OrderRequest) -> None:
     if mail_to_review(referee):
         raise Refusal(note("review_first"))
     if campaign.restored_at:
-        start_afresh(referee)
+        restart_deadlines(referee)
         referee.tell_everyone(note("campaign_restored", turn=campaign.turn))
         tell_new_hashes(referee)
         return
@@ -74,7 +78,7 @@ def resume(request: OrderRequest) -> None:
     referee.tell_everyone(note("campaign_resumed"))
 
 
-def start_afresh(referee: Referee) -> None:
+def restart_deadlines(referee: Referee) -> None:
     """Runs the clock again with new deadlines, and shows each player where they stand."""
     campaign = referee.campaign
     Deadline.delete().where(Deadline.campaign == campaign).execute()

@@ -5,7 +5,7 @@ import re
 from pbm.engine.notes import note
 from pbm.engine.orders import order
 from pbm.engine.protocol import Refusal
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.shared_words import ALL
 from pbm.worker.runtime.subjects import without_codes
@@ -13,6 +13,7 @@ from pbm.worker.runtime.subjects import without_codes
 LONGEST_MESSAGE = 4000
 
 
+@handles("TELL", "ANONYMOUS")
 def tell(request: OrderRequest) -> None:
     referee = request.referee
     allowed, anonymous = referee.settings.messages, request.order.word == "ANONYMOUS"
@@ -36,6 +37,7 @@ def tell(request: OrderRequest) -> None:
         request.say(note("message_sent", to=to, text=text))
 
 
+@handles("ANNOUNCE")
 def announce(request: OrderRequest) -> None:
     request.referee.tell_everyone(note("announcement", text=_fit(request.values[0])))
 

@@ -10,10 +10,11 @@ from pbm.store.models import Seat
 from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.grouping import keep_last_version, read_strictly, readable_groups
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.grouping import last_version, read_strictly, readable_groups
+from pbm.worker.orders.request import OrderRequest, handles
 
 
+@handles("FOR")
 def enter_for(request: OrderRequest) -> None:
     """The GM is shown what was read, and not the receipt: that could tell of the player's other sealed orders."""
     referee, seat = request.referee, request.named_seat()
@@ -23,13 +24,13 @@ def enter_for(request: OrderRequest) -> None:
     receipt = referee.write_to(seat)
     known = len(receipt.failures)
     groups = readable_groups(referee, seat.player, parsed_orders, receipt)
-    request.answer.failures += [replace(failure, choices=()) for failure in receipt.failures[known:]]
+    request.receipt.failures += [replace(failure, choices=()) for failure in receipt.failures[known:]]
     known = len(receipt.failures)
     has_secrets = referee.game.hides_dice or has_sealed_orders(referee, seat)
     stood = enter_groups(request, seat, groups, receipt)
     for failure in receipt.failures[known:]:
         why = note("refused_in_secret", player=seat.player) if has_secrets else failure.why
-        request.answer.failures.append(RefusedLine(failure.line, why))
+        request.receipt.failures.append(RefusedLine(failure.line, why))
     if stood:
         request.say(note("entered_for", player=seat.player, orders=[one for group in stood for one in group.orders]))
 
@@ -41,8 +42,9 @@ def has_sealed_orders(referee: Referee, seat: Seat) -> bool:
 def enter_groups(request: OrderRequest, seat: Seat, groups: Sequence[Group], receipt: Receipt) -> list[Group]:
     """Carries out a player's orders on the GM's word, and returns those that stood."""
     referee, stood = request.referee, []
-    for group in groups:
-        if repeated := keep_last_version(referee.game, group):
+    for written in groups:
+        group, repeated = last_version(referee.game, written)
+        if repeated:
             receipt.fail(Refusal(note("held_twice", word=repeated), group.orders[0].line))
         elif refusal := request.execute(as_player(request, seat, receipt, group)):
             receipt.fail(refusal, group.orders)
@@ -54,4 +56,6 @@ def enter_groups(request: OrderRequest, seat: Seat, groups: Sequence[Group], rec
 
 
 def as_player(request: OrderRequest, seat: Seat, receipt: Receipt, group: Group | None = None) -> OrderRequest:
-    return replace(request, seat=seat, answer=receipt, orders=group.orders if group else (), confirmed=True, by_gm=True)
+    return replace(
+        request, seat=seat, receipt=receipt, orders=group.orders if group else (), confirmed=True, by_gm=True
+    )

@@ -8,24 +8,27 @@ from pbm.store.models import Held
 from pbm.worker.campaign import deadlines
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_in, groups_to_json
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.players_guide import attach_guide
 from pbm.worker.runtime.shared_words import NONE, is_the_games
 
 
+@handles("JOIN")
 def join(request: OrderRequest) -> None:
     request.say(note("already_joined"))
 
 
+@handles("LANGUAGE")
 def language(request: OrderRequest) -> None:
     is_new = request.seat.language != request.values[0]
     request.seat.language = request.values[0]
     request.seat.save()
     request.say(note("language_set", language=request.values[0]))
     if is_new and request.seat.player:
-        attach_guide(request.referee, request.answer)
+        attach_guide(request.referee, request.receipt)
 
 
+@handles("CONFIRM")
 def confirm(request: OrderRequest) -> None:
     """With no number, the word may be the game's own."""
     seat, referee = request.seat, request.referee
@@ -45,6 +48,7 @@ def confirm(request: OrderRequest) -> None:
         raise
 
 
+@handles("CANCEL")
 def cancel(request: OrderRequest) -> None:
     """With a number, as in a reply to a question, only that held order."""
     if request.values:
@@ -52,7 +56,7 @@ def cancel(request: OrderRequest) -> None:
         if not Held.update(status="cancelled").where(asked).execute():
             raise Refusal(note("nothing_held"))
         request.say(note("held_cancelled"))
-        request.answer.wants_position = True
+        request.receipt.wants_position = True
         return
     request.needs_unlocked_orders()
     if held_orders.cancel_all(request.seat):
@@ -62,12 +66,14 @@ def cancel(request: OrderRequest) -> None:
     request.play(Withdraw(request.player))
 
 
+@handles("WAIT")
 def wait(request: OrderRequest) -> None:
     if not (stands := deadlines.stop_early_close(request.referee, request.player)):
         raise Refusal(note("nothing_to_wait_for"))
     request.say(stands)
 
 
+@handles("AWAY")
 def away(request: OrderRequest) -> None:
     seat, club = request.seat, request.referee.club
     if request.values == (NONE,):
@@ -86,6 +92,7 @@ def away(request: OrderRequest) -> None:
     seat.save()
 
 
+@handles("STANDING")
 def standing(request: OrderRequest) -> None:
     seat, referee = request.seat, request.referee
     if is_change := bool(request.values or request.orders[1:]):

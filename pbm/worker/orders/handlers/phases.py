@@ -3,17 +3,18 @@
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, LastTurn, Proceed, Refusal, Resolve
 from pbm.worker.campaign import deadlines
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.orders.standing_orders import run_standing_orders, standing_orders
 
 # More phases than any game has in a turn.
 _MOST_PHASES = 100
 
 
+@handles("RESOLVE")
 def resolve(request: OrderRequest) -> None:
     request.needs_running_campaign()
     request.needs_no_stake()
-    if request.answer.failures:
+    if request.receipt.failures:
         raise Refusal(note("resolve_after_failure"))
     referee, campaign = request.referee, request.referee.campaign
     held = [one for pair in deadlines.open_deadlines(referee) for one in deadlines.held_in_time(referee, *pair)]
@@ -24,11 +25,13 @@ def resolve(request: OrderRequest) -> None:
     _close_phase(request)
 
 
+@handles("FINISH")
 def finish(request: OrderRequest) -> None:
     request.needs_running_campaign()
     request.play(LastTurn())
 
 
+@handles("END")
 def end(request: OrderRequest) -> None:
     request.needs_running_campaign()
     request.needs_no_stake()
@@ -43,6 +46,7 @@ def end(request: OrderRequest) -> None:
     request.say(note("campaign_over"))
 
 
+@handles("PREVIEW")
 def preview(request: OrderRequest) -> None:
     """It shows sealed orders, so everybody is told."""
     request.needs_running_campaign()
@@ -54,8 +58,8 @@ def preview(request: OrderRequest) -> None:
     if isinstance(step, Refusal):
         raise step
     request.say(note("preview_follows"), *(heard.what for heard in step.happenings if GM in heard.audience))
-    request.answer.previews += [{"template": one.template, "view": one.view} for one in step.reports if one.to is GM]
-    request.answer.title = note("subject_preview")
+    request.receipt.previews += [{"template": one.template, "view": one.view} for one in step.reports if one.to is GM]
+    request.receipt.title = note("subject_preview")
     if own := referee.played_by(request.seat):
         own.locked_turns = [*own.locked_turns, turn]
         own.save()

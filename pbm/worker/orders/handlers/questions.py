@@ -6,29 +6,34 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal
 from pbm.store import journal
 from pbm.store.models import Journal, Outgoing
-from pbm.worker.orders.request import OrderRequest
-from pbm.worker.outbound.contexts import common_context
+from pbm.worker.orders.request import OrderRequest, handles
+from pbm.worker.outbound.contexts import common_context, common_metadata
 from pbm.worker.runtime.outbox import MOST_REPLIES, REPLY_WINDOW, queue
 
 _LONGEST_HISTORY = 200
 
 
+@handles("STATUS")
 def status(request: OrderRequest) -> None:
-    request.answer.wants_position = True
+    request.receipt.wants_position = True
 
 
+@handles("HELP")
 def help_me(request: OrderRequest) -> None:
-    request.answer.wants_position = request.answer.wants_help = True
+    request.receipt.wants_position = request.receipt.wants_help = True
 
 
+@handles("MAP")
 def send_map(request: OrderRequest) -> None:
     _attach(request, "map")
 
 
+@handles("ROSTER")
 def send_roster(request: OrderRequest) -> None:
     _attach(request, "roster")
 
 
+@handles("HISTORY")
 def history(request: OrderRequest) -> None:
     """A player's own orders, or the GM's own interventions."""
     found = []
@@ -43,14 +48,15 @@ def history(request: OrderRequest) -> None:
     if request.seat.player:
         found = [note("secret", what=entry) for entry in found]
     request.say(*found[-_LONGEST_HISTORY:] or [note("history_empty")])
-    request.answer.title = note("subject_history")
+    request.receipt.title = note("subject_history")
 
 
+@handles("RESEND")
 def resend(request: OrderRequest) -> None:
     """The last notice or report, with today's deadlines and code."""
     referee, seat = request.referee, request.seat
     newest_first = Outgoing.select().where(Outgoing.seat == seat).order_by(Outgoing.id.desc())
-    last = next((mail for mail in newest_first.iterator() if "view" in mail.context), None)
+    last = next((mail for mail in newest_first.iterator() if mail.metadata.is_report), None)
     if last is None:
         raise Refusal(note("nothing_to_resend"))
     rewinds = Journal.select().where(Journal.campaign == referee.campaign, Journal.kind == journal.REWIND)
@@ -62,15 +68,18 @@ def resend(request: OrderRequest) -> None:
     if copies.count() >= MOST_REPLIES:
         raise Refusal(note("resend_later"))
     context = {**last.context, **common_context(referee, seat)}
-    queue(referee.club, referee.campaign, seat, last.subject, last.template, context, documents=last.documents)
+    metadata = common_metadata(referee, seat)
+    metadata.is_report = True
+    club, campaign = referee.club, referee.campaign
+    queue(club, campaign, seat, last.subject, last.template, context, metadata=metadata, documents=last.documents)
     request.say(note("resent"))
-    request.answer.title = note("subject_answer")
+    request.receipt.title = note("subject_answer")
 
 
 def _attach(request: OrderRequest, topic: Literal["map", "roster"]) -> None:
     documents = request.referee.game.documents(request.referee.state, request.seat.player, topic)
     if not documents:
         raise Refusal(note("no_such_document"))
-    request.answer.documents += documents
+    request.receipt.documents += documents
     request.say(note("documents_attached"))
-    request.answer.title = note("subject_documents")
+    request.receipt.title = note("subject_documents")

@@ -5,18 +5,18 @@ from pbm.engine.notes import CommandError, note
 from pbm.engine.protocol import GM, Join, Refusal, Reload
 from pbm.engine.text import folded_words
 from pbm.worker.orders.handlers.seats import close_seat, welcome
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.map_setting import keep_picture
-from pbm.worker.runtime import incidents
 
 
+@handles("RELOAD")
 def reload(request: OrderRequest) -> None:
     referee = request.referee
     club, campaign = referee.club, referee.campaign
     try:
         files = read_campaign(club.home, campaign.name, club.settings)
     except CommandError as refused:
-        raise Refusal(note("reload_failed", why=incidents.describe_error(refused))) from None
+        raise Refusal(note("reload_failed", why=refused.as_note())) from None
     settings = files.settings
     if settings.game != campaign.game:
         raise Refusal(note("reload_other_game"))
@@ -45,7 +45,7 @@ def reload(request: OrderRequest) -> None:
 
 def _seat_newcomer(request: OrderRequest, name: str, addresses: list[str], language: str) -> None:
     if isinstance(outcome := request.referee.play(Join(name)), Refusal):
-        request.answer.fail(outcome)
+        request.receipt.fail(outcome)
         return
     request.referee.tell_everyone(note("player_joined", player=name))
     welcome(

@@ -4,10 +4,11 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.store.models import Incoming
 from pbm.worker.campaign.decisions import mail_to_review
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.runtime.shared_words import ALL
 
 
+@handles("REPLAY", "SKIP")
 def review(request: OrderRequest) -> None:
     """REPLAY and SKIP. The worker reads the replayed mail once this one is done."""
     waiting = mail_to_review(request.referee)

@@ -7,11 +7,12 @@ from pbm.store import journal
 from pbm.store.models import Deadline, Outgoing, Snapshot
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.handlers.clock import start_afresh, tell_new_hashes
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.handlers.clock import restart_deadlines, tell_new_hashes
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.runtime.backups import back_up_before_rewind
 
 
+@handles("REWIND")
 def rewind(request: OrderRequest) -> None:
     referee, turn = request.referee, int(request.values[0])
     campaign = referee.campaign
@@ -22,7 +23,7 @@ def rewind(request: OrderRequest) -> None:
     request.say(*_what_is_undone(referee, snapshot))
     if not request.values[1:]:
         request.say(note("rewind_asks", line=order("REWIND", turn, "confirm")))
-        request.answer.title = note("subject_rewind")
+        request.receipt.title = note("subject_rewind")
         return
     request.say(note("backup_made", file=back_up_before_rewind(referee.club)))
     _go_back(referee, snapshot)
@@ -30,6 +31,7 @@ def rewind(request: OrderRequest) -> None:
     tell_new_hashes(referee)
 
 
+@handles("REOPEN")
 def reopen(request: OrderRequest) -> None:
     if not request.referee.campaign.locked:
         raise Refusal(note("not_locked"))
@@ -37,7 +39,7 @@ def reopen(request: OrderRequest) -> None:
         request.referee.campaign.locked = False
         request.referee.campaign.save()
     else:
-        start_afresh(request.referee)
+        restart_deadlines(request.referee)
     request.referee.tell_everyone(note("reopened", turn=request.referee.campaign.turn))
 
 
@@ -70,7 +72,7 @@ def _go_back(referee: Referee, snapshot: Snapshot) -> None:
     Deadline.delete().where(Deadline.campaign == campaign).execute()
     # Results that have not left yet tell of what is now undone.
     for mail in Outgoing.select().where(Outgoing.seat.in_(referee.seats), Outgoing.status == "queued"):
-        if "view" in mail.context:
+        if mail.metadata.is_report:
             mail.status = "dropped"
             mail.save()
     referee.reports, referee.closed_turns = [], []

@@ -8,12 +8,13 @@ from pbm.engine.dice import PhysicalRoll, RollSpec, label_part
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words, tokens
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.runtime.shared_words import NONE
 
 _LONGEST_NUMBER = 6
 
 
+@handles("ROLL")
 def enter_roll(request: OrderRequest) -> None:
     campaign = request.referee.campaign
     if spec := next((spec for spec in request.referee.game.rolls if spec.name == request.values[0]), None):

@@ -1,4 +1,4 @@
-"""Who sits at the table, and how they are reached."""
+"""Order words that remove or replace a player, or change their address or code."""
 
 import re
 
@@ -11,24 +11,27 @@ from pbm.store.models import Outgoing, Seat
 from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.request import OrderRequest
+from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.players_guide import attach_guide
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.outbox import NOTE, queue
 from pbm.worker.runtime.subjects import new_code
 
 
+@handles("LEAVE")
 def leave(request: OrderRequest) -> None:
     request.ask_first(note("sure_to_leave"))
     _unseat(request, request.seat, note("you_have_left"))
 
 
+@handles("REMOVE")
 def remove(request: OrderRequest) -> None:
     seat = request.named_seat()
     request.ask_first(note("sure_to_remove", player=seat.player))
     _unseat(request, seat, note("you_were_removed"))
 
 
+@handles("REPLACE")
 def replace_player(request: OrderRequest) -> None:
     """The warband, its name in the campaign and its sealed orders pass on; the old code and mail do not."""
     old, addresses = request.named_seat(), _addresses(request)
@@ -41,6 +44,7 @@ def replace_player(request: OrderRequest) -> None:
     request.referee.tell(note("player_replaced", player=old.player), *others)
 
 
+@handles("ADDRESS")
 def change_address(request: OrderRequest) -> None:
     seat, addresses = request.named_seat(), _addresses(request)
     _forget_troubles(seat)
@@ -54,6 +58,7 @@ def change_address(request: OrderRequest) -> None:
     request.say(note("address_changed", player=seat.player, addresses=addresses))
 
 
+@handles("REISSUE")
 def reissue(request: OrderRequest) -> None:
     seat = request.named_seat() if request.values else request.seat
     old, seat.code = seat.code, new_code()
@@ -69,6 +74,7 @@ def reissue(request: OrderRequest) -> None:
         request.say(note("code_reissued", player=seat.player))
 
 
+@handles("ERASE")
 def erase(request: OrderRequest) -> None:
     name = request.values[0]
     gone = [seat for seat in request.referee.every_seat if (seat.player, seat.status) == (name, "left")]

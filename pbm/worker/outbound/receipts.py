@@ -1,0 +1,77 @@
+"""Queues the receipt for a mail, or adds it to an hourly summary where the sender writes too often."""
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import View
+from pbm.store.mail_metadata import MailMetadata
+from pbm.store.models import Outgoing, Seat
+from pbm.worker.campaign.receipt import Receipt, Reply
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.outbound.contexts import MOST_NEWS, common_context, common_metadata
+from pbm.worker.runtime.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, queue, recent_replies
+from pbm.worker.runtime.shared_words import specs_of
+from pbm.worker.runtime.subjects import tag
+
+
+def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[Note]) -> View:
+    needs_view = receipt.failures or receipt.question or receipt.wants_position or receipt.wants_help
+    specs = specs_of(referee.game) if receipt.wants_help else []
+    return {
+        **common_context(referee, seat),
+        "answer": {**vars(receipt), "documents": []},
+        "news": news,
+        "position": referee.game.view(referee.state, seat.player) if needs_view else None,
+        "summary_of": 0,
+        "order_words": list(dict.fromkeys(spec.word for spec in specs if spec.open_to(gm=seat.player is None))),
+    }
+
+
+def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int], is_notice: bool) -> int:
+    """`is_notice` is for a receipt that is the first to tell of a deadline."""
+    club, seat, receipt = referee.club, reply.seat, reply.receipt
+    metadata = common_metadata(referee, seat, with_options=receipt.wants_position)
+    metadata.with_calendar &= is_notice
+    metadata.choices = receipt.choices
+    metadata.held = receipt.question.id if receipt.question else None
+    recent = recent_replies(club, reply.recipient)
+    # Whatever keeps writing may be a machine. One summary an hour cannot feed a loop.
+    capped = len(recent) >= MOST_REPLIES
+    if capped:
+        context = {**context, "position": referee.game.view(referee.state, seat.player), "summary_of": 1}
+        unsent = Outgoing.id.in_(recent), Outgoing.seat == seat, Outgoing.next_try_at > club.now, Outgoing.tries == 0
+        if summary := Outgoing.select().where(*unsent).first():
+            summary.tag = tag(referee.campaign, seat)
+            return _add_to_summary(summary, context, metadata, files)
+    return queue(
+        club,
+        referee.campaign,
+        seat,
+        note("subject_summary") if capped else receipt.subject,
+        RECEIPT,
+        context,
+        metadata=metadata,
+        documents=files,
+        recipient=reply.recipient,
+        in_reply_to=reply.in_reply_to,
+        held=None if capped else metadata.held,
+        not_before=club.now + REPLY_WINDOW if capped else None,
+    )
+
+
+def _add_to_summary(summary: Outgoing, context: View, metadata: MailMetadata, files: list[int]) -> int:
+    """The latest receipt takes the summary's place, and keeps its refused lines, its question and its news."""
+    before, latest = summary.context["answer"], context["answer"]
+    summary.context = {
+        **context,
+        "answer": {
+            **latest,
+            "failures": [*before["failures"], *latest["failures"]][-MOST_REPLIES:],
+            "question": latest["question"] or before["question"],
+        },
+        "news": [*summary.context["news"], *context["news"]][-MOST_NEWS:],
+        "summary_of": summary.context["summary_of"] + 1,
+    }
+    metadata.choices = list(dict.fromkeys([*summary.metadata.choices, *metadata.choices]))
+    metadata.held = metadata.held or summary.metadata.held
+    summary.metadata, summary.documents = metadata, files or summary.documents
+    summary.save()
+    return int(summary.id)
