@@ -155,6 +155,7 @@ def test_explain_changes_nothing(pbm, club):
         "text": text,
         "orders": ["ENTRANCE N", "ROUTE 25", "ACTION control"],
         "problems": [],
+        "order_rules": [],
     }
     assert (second["kind"], second["text"]) == ("other", "Pay up.")
     assert "= ROUTE 25" in pbm("explain", mail)

@@ -96,3 +96,8 @@ def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
     pdfs = list(tmp_path.glob("outputs/demo/outputs/demo/turn-0[1-4]/*.pdf"))
     assert {path.stem.partition("-")[0] for path in pdfs} >= {"map", "report", "roster", "battle"}
     assert all(len(pypdfium2.PdfDocument(path)) >= 1 for path in pdfs)
+
+
+def test_importing_pbm_leaves_the_garbage_collector_alone():
+    check = "import gc; was = gc.get_threshold(); import pbm.cli.app; print(gc.get_threshold() == was)"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "True"

@@ -1,5 +1,7 @@
-"""The game in examples/, installed as any package would be, and played with no change to pbm."""
+"""The game in examples/, as it is and as it was released: installed like any package, and played with no change to pbm."""
 
+import zipfile
+from tests.support.plugins import installed
 import tomllib
 
 import pytest
@@ -9,24 +11,16 @@ from pbm.worker.commands.demo import play_demo
 from tests.support.harness import GM
 from tests.support.paths import CHECKOUT
 
-EXAMPLE = CHECKOUT / "examples" / "lowest-bid"
 
 
-@pytest.fixture(autouse=True)
-def installed(tmp_path, monkeypatch):
-    """What pip would leave behind, written from the example's own pyproject.toml."""
-    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    record = tmp_path / "site" / "lowest_bid-1.0.dist-info"
-    record.mkdir(parents=True)
-    (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: 1.0\n")
-    entries = [f"{name} = {target}" for name, target in project["entry-points"][GROUP].items()]
-    (record / "entry_points.txt").write_text("\n".join([f"[{GROUP}]", *entries]))
-    monkeypatch.syspath_prepend(record.parent)
-    monkeypatch.syspath_prepend(EXAMPLE)
-    game_names.cache_clear()
-    yield
-    game_names.cache_clear()
-    load_game.cache_clear()
+@pytest.fixture(autouse=True, params=["today", "first release"])
+def lowest_bid(request, tmp_path, monkeypatch):
+    package = CHECKOUT / "examples" / "lowest-bid"
+    if request.param == "first release":
+        package = tmp_path / "released"
+        zipfile.ZipFile(CHECKOUT / "tests/releases/lowest-bid-1.zip").extractall(package)
+    with installed(package, tmp_path, monkeypatch):
+        yield
 
 
 def test_it_is_played_by_mail_to_a_winner(club):

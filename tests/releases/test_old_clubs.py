@@ -1,5 +1,8 @@
 """A club stored in each format opens whole, sends what it had queued, and plays on."""
 
+from tests.support.links import links, tap
+from tests.support.harness import GM
+from tests.releases.freeze import let_bots_play
 import json
 import zipfile
 from datetime import datetime
@@ -18,17 +21,26 @@ def test_every_schema_version_has_a_stored_club():
     assert {f"schema-{version}" for version in range(1, len(MIGRATIONS) + 1)} <= {p.stem for p in HERE.glob("*.zip")}
 
 
-@pytest.mark.parametrize("archive", sorted(HERE.glob("*.zip")), ids=lambda path: path.stem)
-def test_it_opens_and_plays_on(club, archive):
-    zipfile.ZipFile(archive).extractall(club.home)
-    stored = json.loads(archive.with_suffix(".json").read_text())
+def unpack(name, club):
+    """Returns what the pbm that stored it said of it."""
+    zipfile.ZipFile(HERE / f"{name}.zip").extractall(club.home)
+    stored = json.loads((HERE / f"{name}.json").read_text())
     club.now = datetime.fromisoformat(stored["now"])
+    return stored
+
+
+def assert_it_stands_as_it_did(club, stored):
     for then in stored["statuses"]:
         now = club.status(then["campaign"])
         for key in ("turn", "phase", "deadline", "waiting_for", "battles", "unsent"):
             assert now.get(key) == then.get(key)
         assert all(now["players"][name].items() >= fields.items() for name, fields in then["players"].items())
 
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in HERE.glob("schema-*.zip")))
+def test_it_opens_and_plays_on(club, name):
+    stored = unpack(name, club)
+    assert_it_stands_as_it_did(club, stored)
     assert club.tick() == []
     assert "Your report" in club.ask("Ada", "WINNER Ada").text
     for then in stored["statuses"]:
@@ -36,6 +48,29 @@ def test_it_opens_and_plays_on(club, archive):
         export(club.home, name)
         club.do("REWIND 1 CONFIRM\nEND", name=name)
         assert club.status(name)["phase"] == "finished"
+    assert club.tick() == []
+
+
+def test_mail_that_the_first_release_queued_in_mid_turn_leaves_as_it_would_have_and_is_answered(club):
+    stored = unpack("release-1", club)
+    assert_it_stands_as_it_did(club, stored)
+    assert club.tick() == []
+    for mail, then in zip(club.all_sent(), stored["queued"], strict=True):
+        types = [part.get_content_type() for part in mail.message.walk()]
+        assert (mail.to, sorted(mail.files), sorted(links(mail))) == (then["to"], then["files"], then["links"])
+        assert ("text/calendar" in types, "image/jpeg" in types) == (then["calendar"], then["picture"])
+
+    # Ada's move stands, Ben's was refused, Cat's is held, and Dan has asked to join.
+    tap(club, club.sent("Cat")[0], "CONFIRM 1")
+    club.ask("Ben", "DESTINATION N\nACTION control", to=club.sent("Ben")[0])
+    tap(club, club.sent(GM)[0], "APPROVE Dan")
+    club.do("RESOLVE")
+    status = club.status()
+    assert [(battle["place"], battle["players"]) for battle in status["battles"]] == [("N", ["Ada", "Ben"])]
+    assert list(status["players"]) == ["Ada", "Ben", "Cat", "Dan"]
+    for then in stored["statuses"][:3]:
+        let_bots_play(club, then["campaign"], rounds=4)
+        assert club.status(then["campaign"])["turn"] > then["turn"]
     assert club.tick() == []
 
 

@@ -5,7 +5,7 @@ import pytest
 from pbm.engine.orders import order
 from pbm.engine.registry import game_names, load_game
 from pbm.worker.commands.scaffold import write_campaign
-from pbm.worker.orders.handlers import HANDLERS
+from pbm.worker.orders.request import HANDLERS
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.shared_words import specs_of
 from tests.support.harness import GM, NAME
@@ -22,7 +22,7 @@ SCRIPT = [
 NEEDS_AN_OCCASION = {"CONFIRM", "CANCEL", "WAIT", "LEAVE", "APPROVE", "REFUSE", "REPLAY", "SKIP"}
 
 
-def test_every_shared_word_has_a_verb_and_a_line_in_the_script():
+def test_every_shared_word_has_a_handler_and_a_line_in_the_script():
     scripted = {line.split()[0] for _, lines in SCRIPT for line in lines.split("; ")}
     assert {spec.word for spec in specs_of(None)} == set(HANDLERS) == scripted | NEEDS_AN_OCCASION
 

@@ -118,3 +118,9 @@ def test_two_weeks_is_not_the_second_of_september(club):
 
 def test_italian_help_says_tutti(club):
     assert "MESSAGGIO all" not in club.in_italian().start().ask("Ada", "AIUTO").text
+
+
+def test_a_help_phrase_is_listed_for_those_who_may_use_its_word(club):
+    club.write("templates/phrases/own.toml", 'help_standing = "We like [[STANDING]] here."')
+    assert "- We like “STANDING” here." in club.start().ask("Ada", "HELP").text
+    assert "We like" not in club.ask(GM, "HELP").text

@@ -1,5 +1,7 @@
 """One thing going wrong stops nothing else, and loses nothing."""
 
+from typer.testing import CliRunner
+from pbm.cli.app import app
 import peewee
 import pytest
 
@@ -33,6 +35,29 @@ def test_a_mail_that_breaks_the_rules_core_is_set_aside_whole(club, monkeypatch)
     assert ["set aside" in mail.text for mail in club.sent(GM)] == [False, True]
     assert "DESTINATION" not in club.latest(GM).text
     assert "none of it was carried out" in club.latest("Ada").text
+
+
+def test_a_crash_in_a_rule_is_logged_without_its_message_and_the_gm_is_told_where(club, monkeypatch, caplog):
+    club.start()
+    secret = MOVE
+    monkeypatch.setattr(Ludus, "handle", lambda *_: int(secret))
+    club.post("Ada", MOVE)
+    with caplog.at_level("INFO", "pbm"):
+        club.tick()
+    [(code,)] = club.query("SELECT code FROM seat WHERE player = 'Ada'")
+    for logged in ((club.home / "errors.log").read_text(), caplog.text):
+        assert all(part in logged for part in ("Traceback", "referee.py", "int(secret)", "ValueError"))
+        assert "DESTINATION" not in logged
+        assert code not in logged
+    assert "ValueError. The details are in errors.log" in club.latest(GM).text
+
+
+def test_a_crash_in_a_command_is_logged_too(club, monkeypatch):
+    club.start()
+    monkeypatch.setattr(Ludus, "status", lambda *_: 1 / 0)
+    result = CliRunner().invoke(app, ["--home", str(club.home), "status"])
+    assert (result.exit_code, str(club.home / "errors.log") in result.output) == (1, True)
+    assert "ZeroDivisionError" in (club.home / "errors.log").read_text()
 
 
 def test_a_campaign_that_cannot_close_holds_up_no_other(club, monkeypatch):
