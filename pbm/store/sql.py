@@ -107,4 +107,4 @@ class Table(Model):
         fields = row.dirty_fields
         columns = ", ".join(f'"{field.column_name}"' for field in fields)
         stored = [field.db_value(getattr(row, field.column_name)) for field in fields]
-        return run(f"INSERT INTO {cls._meta.table_name} ({columns}) VALUES {marks(stored)}", *stored).lastrowid or 0
+        return run(f'INSERT INTO "{cls._meta.table_name}" ({columns}) VALUES {marks(stored)}', *stored).lastrowid or 0

@@ -1,16 +1,13 @@
-"""The game in examples/, as it is and as it was released: installed like any package, and played with no change to pbm."""
+"""The game in examples/, as it is and as it was released, installed and played with no change to pbm."""
 
 import zipfile
-from tests.support.plugins import installed
-import tomllib
 
 import pytest
 
-from pbm.engine.registry import GROUP, game_names, load_game
 from pbm.worker.commands.demo import play_demo
 from tests.support.harness import GM
 from tests.support.paths import CHECKOUT
-
+from tests.support.plugins import installed
 
 
 @pytest.fixture(autouse=True, params=["today", "first release"])

@@ -13,6 +13,7 @@ from pbm.club.settings import ClubSettings
 from pbm.club.words import load_vocabulary
 from pbm.engine.registry import game_names, load_game
 from pbm.engine.text import folded_words
+from pbm.worker.inbound.order_rules import RULES
 from pbm.worker.runtime.shared_words import specs_of
 from tests.support.paths import CHECKOUT
 
@@ -93,3 +94,14 @@ def test_every_link_leads_somewhere():
             if not path.exists() or (anchor and anchor not in anchors(path.read_text(encoding="utf-8"))):
                 broken.append((name, target, anchor))
     assert broken == []
+
+
+def test_the_architecture_names_files_that_exist():
+    named = set(re.findall(r"`((?:\w+/)+\w+\.py)`", PAGES["architecture.md"]))
+    assert len(named) > 20
+    assert [path for path in named if not any(CHECKOUT.glob(f"pbm/**/{path}")) and not (CHECKOUT / path).exists()] == []
+
+
+def test_the_reference_has_every_order_rule_in_its_place():
+    listed = re.findall(r"^\| `([a-z-]+)` \| `(hold|refuse)` \|", PAGES["reference.md"], re.M)
+    assert listed == [(rule.name, rule.outcome) for rule in RULES]

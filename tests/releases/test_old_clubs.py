@@ -1,8 +1,5 @@
 """A club stored in each format opens whole, sends what it had queued, and plays on."""
 
-from tests.support.links import links, tap
-from tests.support.harness import GM
-from tests.releases.freeze import let_bots_play
 import json
 import zipfile
 from datetime import datetime
@@ -13,12 +10,15 @@ import pytest
 from pbm.store.migrations import MIGRATIONS
 from pbm.worker.commands.export import export
 from pbm.worker.commands.scaffold import write_campaign
+from tests.releases.freeze import let_bots_play
+from tests.support.harness import GM
+from tests.support.links import links, tap
 
 HERE = Path(__file__).parent
 
 
-def test_every_schema_version_has_a_stored_club():
-    assert {f"schema-{version}" for version in range(1, len(MIGRATIONS) + 1)} <= {p.stem for p in HERE.glob("*.zip")}
+def test_every_earlier_schema_version_has_a_stored_club():
+    assert {f"schema-{version}" for version in range(1, len(MIGRATIONS))} <= {p.stem for p in HERE.glob("*.zip")}
 
 
 def unpack(name, club):

@@ -1,7 +1,7 @@
 """The plain SQL of `Table` reads and writes what peewee's own queries do."""
 
 import pytest
-from peewee import DoesNotExist, Model
+from peewee import DoesNotExist
 
 from pbm.store.database import opened
 from pbm.store.models import Campaign, Seat

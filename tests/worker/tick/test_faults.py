@@ -1,10 +1,10 @@
 """One thing going wrong stops nothing else, and loses nothing."""
 
-from typer.testing import CliRunner
-from pbm.cli.app import app
 import peewee
 import pytest
+from typer.testing import CliRunner
 
+from pbm.cli.app import app
 from pbm.engine.notes import CommandError
 from pbm.engine.protocol import Close, Orders
 from pbm.games.ludus.game import Ludus
