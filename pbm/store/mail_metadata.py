@@ -1,11 +1,17 @@
 """What the worker needs to know of a queued mail. The mail's context is for its template alone."""
 
 from datetime import datetime
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PlainSerializer
 
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
+
+# A mail may offer a hundred orders, and most of their fields are empty.
+_Option = Annotated[
+    tuple[Order, ...], PlainSerializer(lambda option: [one.model_dump(exclude_defaults=True) for one in option])
+]
 
 
 class Owed(BaseModel):
@@ -22,13 +28,13 @@ class MailMetadata(BaseModel):
     owed: list[Owed] = []
     with_calendar: bool = False
     """Whether the deadlines in `owed` go with it as calendar entries."""
-    options: list[tuple[Order, ...]] = []
+    options: list[_Option] = []
     """The reader's legal orders, for the buttons."""
-    choices: list[tuple[Order, ...]] = []
+    choices: list[_Option] = []
     """The orders offered in place of refused lines."""
     held: int | None = None
     """The held order that it asks the reader to confirm."""
-    decisions: dict[str, list[tuple[Order, ...]]] = {}
+    decisions: dict[str, list[_Option]] = {}
     """For a GM: the orders that would settle each decision shown, by its key."""
     headlines: list[Note] = []
     """News that may take the place of the subject: the last that has a `headline_` phrase."""

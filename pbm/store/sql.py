@@ -65,7 +65,7 @@ class _ModelField(Field):
         self._kind = kind
 
     def db_value(self, value: BaseModel) -> str:
-        return value.model_dump_json(exclude_defaults=True)
+        return value.model_dump_json()
 
     def python_value(self, value: str) -> BaseModel:
         return self._kind.model_validate_json(value)
