@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from pbm import shipped
 from pbm.engine.copy_on_write import having
 from pbm.engine.dice import Dice, RollSpec
-from pbm.engine.lazy_list import LazyList
 from pbm.engine.notes import Fault, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import (
@@ -178,8 +177,7 @@ class Ludus(MordheimGame[State]):
         return state.turn.number, state.phase
 
     def waits(self, state: State) -> Sequence[Wait]:
-        # A simulation reads only the first, of a hundred or more in a large campaign.
-        return LazyList(phases.waits(state))
+        return list(phases.waits(state))
 
     def options(self, state: State, player: PlayerId) -> Sequence[Option]:
         if player not in state.bands or state.phase == "finished":

@@ -1,7 +1,6 @@
 """The modifiers that a warband has earned, and the WarbandContext that applies them."""
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
 
 from pbm.engine.dice import Dice
 from pbm.engine.protocol import PlayerId
@@ -20,7 +19,6 @@ def _for_kin(by_kin: Mapping[str, Modifiers], warband_type: str) -> list[Modifie
     return [modifiers for kin, modifiers in by_kin.items() if kin in tags_of(warband_type)]
 
 
-@cache
 def house_modifiers(warband_type: str) -> Modifiers:
     return combined([TABLES.modifiers["always"], *_for_kin(TABLES.modifiers_if, warband_type)])
 
@@ -28,18 +26,12 @@ def house_modifiers(warband_type: str) -> Modifiers:
 def modifiers_for(state: State, player: PlayerId, *occasions: str) -> Modifiers:
     """From the house rules, its camp, the sections that it controls, its perk and tokens, and the occasion."""
     band = state.bands[player]
-    sections = tuple(dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])))
-    market = band.camp if CAMP_MARKET in occasions else ""
-    return _modifiers(band.type, sections, market, (band.perk, *band.tokens, *occasions))
-
-
-@lru_cache(maxsize=1024)
-def _modifiers(warband_type: str, sections: tuple[str, ...], market: str, others: tuple[str, ...]) -> Modifiers:
-    sources = [house_modifiers(warband_type)]
-    for key in sections:
-        sources += [SECTIONS[key].modifiers, *_for_kin(SECTIONS[key].modifiers_if, warband_type)]
-    if market:
-        sources += [SECTIONS[market].market, *_for_kin(SECTIONS[market].market_if, warband_type)]
+    sources = [house_modifiers(band.type)]
+    for key in dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])):
+        sources += [SECTIONS[key].modifiers, *_for_kin(SECTIONS[key].modifiers_if, band.type)]
+    if band.camp and CAMP_MARKET in occasions:
+        sources += [SECTIONS[band.camp].market, *_for_kin(SECTIONS[band.camp].market_if, band.type)]
+    others = (band.perk, *band.tokens, *occasions)
     return combined([*sources, *(TABLES.modifiers[key] for key in others if key in TABLES.modifiers)])
 
 

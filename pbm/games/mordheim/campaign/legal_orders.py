@@ -1,7 +1,6 @@
 """Orders to offer a player, and for a bot to pick from."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Option, Refusal
@@ -53,7 +52,6 @@ def sample_purchases(context: WarbandContext) -> Iterator[Order]:
             yield worded_order("HIRE", hirelings[context.band.gold % len(hirelings)].label)
 
 
-@lru_cache(maxsize=256)
 def _for_hire(rulebook: Rulebook, kind: str, warband_type: str) -> list[Hireling]:
     return [one for one in rulebook.hirelings.values() if one.kind == kind and would_serve(one, warband_type)]
 

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 
-from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
@@ -62,12 +60,6 @@ def read_heading(rulebook: Rulebook, warband_type: str, text: str, hired: bool =
 
 def read_member(rulebook: Rulebook, warband_type: str, word: str, text: str) -> Member:
     """A henchman's unit after HERO is one who was promoted."""
-    return copied(_member(rulebook, warband_type, word, text))
-
-
-# A roster is read for each type that it might be, then to be checked, and again to be enrolled.
-@lru_cache(maxsize=2048)
-def _member(rulebook: Rulebook, warband_type: str, word: str, text: str) -> Member:
     cut = min((at for mark in ":;" if (at := text.find(mark)) >= 0), default=len(text))
     name, fighter, models = read_heading(rulebook, warband_type, text[:cut], hired=word == "HIRELING")
     role: Role = "hero" if word == "HERO" and role_of(fighter) == "group" else role_of(fighter)

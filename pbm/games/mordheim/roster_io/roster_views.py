@@ -1,6 +1,5 @@
 """A roster for its readers: as a view for a PDF, and as the rows of a spreadsheet that can be sent back."""
 
-from functools import lru_cache
 from typing import Any
 
 from pbm.engine.notes import Note, note
@@ -42,7 +41,6 @@ def _lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
     }
 
 
-@lru_cache(maxsize=2048)
 def _as_stored(rulebook: Rulebook, stored: str) -> tuple[Member, dict[str, list[Label]]]:
     member = Member.model_validate_json(stored)
     return member, _lists(rulebook, member)

@@ -93,8 +93,6 @@ def read_valuables(rulebook: Rulebook, text: str) -> Valuables:
     return Valuables(gear=tuple(gear), **{key: sum(counts) for key, counts in sums.items() if counts})
 
 
-# A line of shopping is read when it arrives, when it is tried out and when it is carried out.
-@lru_cache(maxsize=1024)
 def _addressed(rulebook: Rulebook, text: str) -> Sequence[ItemEntry]:
     priced = _PRICE.search(text)
     if priced:
