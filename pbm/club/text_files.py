@@ -1,11 +1,11 @@
 """Text files as Windows, macOS and spreadsheets save them."""
 
-import codecs
 import os
 import re
 import unicodedata
 from pathlib import Path
 
+from pbm.decoding import decode_text
 from pbm.engine.notes import CommandError, Fault, note
 
 
@@ -30,12 +30,7 @@ def read_bytes(path: Path, label: str) -> bytes:
 
 
 def decoded(raw: bytes, language: str) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = raw.decode("utf-16", "replace")
-    else:
-        try:
-            text = raw.decode("utf-8")
-        except UnicodeDecodeError:
-            text = raw.decode("cp1250" if language == "pl" else "cp1252", "replace")
+    """The file's text, with LF line ends, composed accents and no invisible marks."""
+    text = decode_text(raw, language=language)
     text = re.sub("[\ufeff\u200b\x00\x1a]", "", unicodedata.normalize("NFC", text))
     return re.sub("\r+\n?", "\n", text)

@@ -5,17 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from pbm.club.date_names import weekday_number
 from pbm.engine.text import fold
 
-WEEKDAYS = (
-    "monday mon lunedi lun poniedzialek",
-    "tuesday tue martedi mar wtorek",
-    "wednesday wed mercoledi mer sroda",
-    "thursday thu giovedi gio czwartek",
-    "friday fri venerdi ven piatek",
-    "saturday sat sabato sab sobota",
-    "sunday sun domenica dom niedziela",
-)
 _UNITS = {
     "minutes": "minute minutes min minuto minuti minuta minuty minut",
     "hours": "hour hours h ora ore godzina godziny godzin",
@@ -63,12 +55,11 @@ def parse_duration(text: str) -> Duration:
 
 def parse_deadline(text: str) -> Duration | Weekly:
     found = re.fullmatch(
-        r"([a-z]+)'?,?\s+(?:(?:at|alle|ore|o)\s+)?(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?", fold(text).strip()
+        r"([a-z]+)['.]?,?\s+(?:(?:at|alle|ore|o)\s+)?(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?", fold(text).strip()
     )
-    for weekday, words in enumerate(WEEKDAYS):
-        if found and found[1] in words.split():
-            hour = int(found[2]) % 12 + (12 if found[4] == "pm" else 0) if found[4] else int(found[2])
-            return Weekly(weekday, time(hour, int(found[3] or 0)))
+    if found and (weekday := weekday_number(found[1])) is not None:
+        hour = int(found[2]) % 12 + (12 if found[4] == "pm" else 0) if found[4] else int(found[2])
+        return Weekly(weekday, time(hour, int(found[3] or 0)))
     return parse_duration(text)
 
 

@@ -2,12 +2,14 @@
 
 import re
 
-from pbm.mail.parsing.headers import LONGEST_VALUE, addresses, without_comments
+from pbm.mail.parsing.header_values import names_and_addresses
 from pbm.mail.parsing.parsed_mail import ParsedMail
 
 UNNAMED_SERVER = "unnamed"
 """The id to configure for Microsoft's servers, which leave theirs out."""
 
+_LONGEST_REPORT = 16_000
+_TOKEN = re.compile(r'\\.|[()"]|[^\\()"]+', re.DOTALL)
 _PAIR = re.compile(r"(?<!\S)([\w.-]++)(?:/\d++)?\s*+=\s*+(\S*)")
 
 
@@ -17,9 +19,14 @@ def vouched_for(letter: ParsedMail, authserv_id: str) -> bool:
     Only the topmost header is believed: the sender can write any of those below it, under any name.
     """
     reports, authors = letter.headers.get("authentication-results", ()), letter.headers.get("from", ())
-    if not reports or len(reports[0]) > LONGEST_VALUE or len(authors) != 1 or len(addresses(authors[0])) != 1:
+    if (
+        not reports
+        or len(reports[0]) > _LONGEST_REPORT
+        or len(authors) != 1
+        or len(names_and_addresses(authors[0])) != 1
+    ):
         return False
-    clauses = without_comments(reports[0]).lower().split(";")
+    clauses = _without_comments(reports[0]).lower().split(";")
     server = [UNNAMED_SERVER] if "=" in clauses[0] else clauses[0].split()[:1]
     if server != [authserv_id.strip().lower()]:
         return False
@@ -35,3 +42,22 @@ def vouched_for(letter: ParsedMail, authserv_id: str) -> bool:
             signer = properties.get("header.d") or properties.get("header.i", "").rpartition("@")[2]
             vouched |= "." in signer and f".{domain}".endswith(f".{signer}")
     return vouched
+
+
+def _without_comments(value: str) -> str:
+    """Remove (comments), and replace the punctuation in "quoted strings" so that it cannot be read as syntax."""
+    kept: list[str] = []
+    depth, in_quotes = 0, False
+    for token in _TOKEN.findall(value):
+        if token == '"' and not depth:
+            in_quotes = not in_quotes
+        elif in_quotes:
+            kept.append(re.sub(r"[^\w.+-]", "_", token))
+        elif token == "(":
+            depth += 1
+        elif token == ")" and depth:
+            depth -= 1
+            kept.append(" ")
+        elif not depth:
+            kept.append(token)
+    return "".join(kept)

@@ -5,32 +5,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from email import policy
 from email.header import Header
-from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.utils import format_datetime
-from functools import lru_cache
 from typing import Any
 
 from pbm.mail.addresses import ascii_address
-from pbm.mail.parsing.charsets import one_line
-from pbm.mail.parsing.headers import MESSAGE_ID
+from pbm.mail.clean_text import one_line
+from pbm.mail.parsing.header_values import MESSAGE_ID
 
 OWN_HEADER = "X-PBM"
 
 _CONTENT_TYPE = re.compile(r"([\w.+-]+)/([\w.+-]+)", re.ASCII)
 _UNSAFE_IN_FILE_NAME = re.compile(r'[\\/:*?"<>|]')
-
-
-class _RememberedHeaders(HeaderRegistry):
-    """The standard library makes a class and parses the value anew for each header, though ours hardly vary."""
-
-    __call__ = lru_cache(maxsize=256)(HeaderRegistry.__call__)
-    __getitem__ = lru_cache(maxsize=256)(HeaderRegistry.__getitem__)
-
-
-MIME_POLICY = policy.default.clone(header_factory=_RememberedHeaders())
 
 
 @dataclass(frozen=True)
@@ -88,7 +75,7 @@ def compose(
 
 
 def _body(text: str, html_part: HtmlPart | None, attachments: Sequence[Attachment], message_id: str) -> bytes:
-    message = EmailMessage(MIME_POLICY)
+    message = EmailMessage()
     message.set_content(_encodable(text), cte="quoted-printable")
     if html_part:
         message.add_alternative(_encodable(html_part.html), subtype="html", cte="quoted-printable")

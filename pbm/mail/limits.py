@@ -4,6 +4,8 @@ MAX_MESSAGE_BYTES = 30 * 1024 * 1024
 MAX_DEPTH = 20
 MAX_PARTS = 500
 MAX_TEXT_CHARACTERS = 1024 * 1024
+# The parser works line by line. A mail of the largest size has about 410,000 lines of base64.
+MAX_LINES = 600_000
 MAX_HTML_TAGS = 200_000
 MAX_HEADER_BYTES = 256 * 1024
 

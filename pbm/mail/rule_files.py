@@ -3,11 +3,10 @@
 import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar
 
-from pbm.mail.parsing.charsets import decode
+from pbm.decoding import decode_text
 
 Built = TypeVar("Built")
 
@@ -52,15 +51,9 @@ def load_rules(name: str, folders: Sequence[Path], build: Callable[[Table], Buil
     """What `build` makes of the file in the first folder that has it."""
     for file in (folder / name for folder in folders):
         try:
-            return cast(Built, _built(file, file.read_bytes(), build))
+            return build(Table(file, "", tomllib.loads(decode_text(file.read_bytes()))))
         except (FileNotFoundError, NotADirectoryError):
             continue
         except (OSError, tomllib.TOMLDecodeError) as error:
             raise RulesError(file, str(error)) from error
     raise RulesError(Path(name), "not found in any rules folder")
-
-
-@lru_cache(maxsize=8)
-def _built(file: Path, content: bytes, build: Callable[[Table], object]) -> object:
-    # Windows editors save with a byte-order mark, or in a legacy charset.
-    return build(Table(file, "", tomllib.loads(decode(content).removeprefix("\ufeff"))))

@@ -56,6 +56,13 @@ def test_players_are_read_however_they_were_saved(club, content):
     assert [row[column] for column in ROWS[0]] == ["Niccolò", "n@players.example", "pirates", "20", "95", "30"]
 
 
+@pytest.mark.parametrize(("name", "charset"), [("Łukasz", "cp1250"), ("Śląsk", "iso-8859-2"), ("Niccolò", "cp1252")])
+def test_an_english_club_reads_names_in_any_code_page(club, name, charset):
+    club.prepare()
+    club.write(PLAYERS, f"name,email\n{name},n@players.example\n".encode(charset))
+    assert [row["name"] for row in club.files().setup.players] == [name]
+
+
 def test_every_bad_cell_is_named_at_once(club):
     club.prepare()
     club.write(PLAYERS, "name,email,type,gold\nAda,ada.example,pirates,20\n\nBen,b@players.example,Orks Mobs,1.200\n")

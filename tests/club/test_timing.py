@@ -65,6 +65,13 @@ def test_deadlines_keep_out_of_nights_and_holidays(setting, opened, due):
         ("fino al 10 gennaio", date(2027, 1, 10), None),
         ("until January 10th", date(2027, 1, 10), None),
         ("do 10 stycznia 2027", date(2027, 1, 10), None),
+        ("5 april 1999", date(1999, 4, 5), None),
+        ("mon 5 april", date(2027, 4, 5), None),
+        ("until Mon, 5 Apr 2027", date(2027, 4, 5), None),
+        ("pon. 5 kwietnia", date(2027, 4, 5), None),
+        ("mar 6 aprile", date(2027, 4, 6), None),
+        ("mar 6", date(2027, 3, 6), None),
+        ("mar 6 2028", date(2028, 3, 6), None),
         ("28.12", date(2026, 12, 28), None),
         ("3.4.27 18:30", date(2027, 4, 3), time(18, 30)),
         ("domenica 7 marzo alle 21.00", date(2027, 3, 7), time(21)),
@@ -74,7 +81,9 @@ def test_dates_are_read_as_people_type_them(text, day, at):
     assert parse_day(text, today=date(2026, 12, 25)) == (day, at)
 
 
-@pytest.mark.parametrize("text", ["venerdì", "31/2", "12", "next week", "1/13", "3 3471234567"])
+@pytest.mark.parametrize(
+    "text", ["venerdì", "31/2", "12", "next week", "1/13", "31/12/9999", "5 april 199", "3 3471234567"]
+)
 def test_what_is_no_date_is_refused(text):
     with pytest.raises(ValueError):
         parse_day(text, today=date(2026, 12, 25))

@@ -7,14 +7,13 @@ import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
-from email import message_from_bytes
+from email import message_from_bytes, policy
 from email.message import EmailMessage
 from functools import cached_property
 from itertools import count
 
 from pbm.club.campaign import read_campaign
 from pbm.club.settings import read_settings
-from pbm.mail.compose import MIME_POLICY
 from pbm.worker.commands.do import do
 from pbm.worker.commands.start import start
 from pbm.worker.commands.status import statuses
@@ -51,7 +50,7 @@ class Mail:
 
     @cached_property
     def message(self):
-        return message_from_bytes(self._raw, policy=MIME_POLICY)
+        return message_from_bytes(self._raw, policy=policy.default)
 
     @property
     def subject(self):
@@ -164,7 +163,7 @@ class Club:
 
     def letter(self, who, text, to=None, sender=None, subject=None, headers=None, files=None):
         """A reply to `to`, or to the writer's latest mail. With a `subject`, it is a fresh mail."""
-        message = EmailMessage(MIME_POLICY)
+        message = EmailMessage()
         message["From"] = sender or address_of(who)
         message["To"] = CLUB
         message["Message-ID"] = f"<{next(self._numbers)}@players.example>"

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
+from pbm.decoding import decode_text
+from pbm.mail.clean_text import clean
 from pbm.mail.limits import MAX_HTML_TAGS, MAX_TEXT_CHARACTERS, OverLimit
-from pbm.mail.parsing.charsets import clean, decode
 from pbm.mail.parsing.flowed import unwrap
 from pbm.mail.parsing.html_text import html_to_text
-from pbm.mail.parsing.mime import ENCLOSED_MESSAGES, Part
+from pbm.mail.parsing.message import ENCLOSED_MESSAGES, Part
 
 _META_CHARSET = re.compile(rb"charset\s*+=\s*+[\"']?([\w-]{1,40})", re.IGNORECASE)
 # Exchange turns whatever follows an inline image into an attachment with such a name.
@@ -29,7 +30,7 @@ class Body:
 def read_body(message: Part, language: str) -> Body:
     """Raises OverLimit."""
     body = _Reader(language).read(message)
-    body.files = _data_files(message)
+    body.files = [(part.file_name, part.content) for part in message.own_parts() if _is_data_file(part)]
     return body
 
 
@@ -55,7 +56,7 @@ class _Reader:
             return body
         # A multipart in which no part was found is read as it stands.
         is_plain = part.content_type == "text/plain" or part.content_type.startswith("multipart/")
-        if part.file_name.lower().endswith(_DATA_SUFFIXES):
+        if _is_data_file(part):
             return body
         if part.is_attachment and (is_plain or part.file_name.lower().endswith(".txt")):
             body.attached.append(self._plain(part))
@@ -81,9 +82,9 @@ class _Reader:
         content = part.content
         if len(content) > 4 * self._characters_left:
             raise OverLimit("too-much-text")
-        text = self._counted(decode(content, part.parameters.get("charset", ""), self._language))
-        if part.parameters.get("format", "").lower() == "flowed":
-            delete_space = part.parameters.get("delsp", "").lower() == "yes"
+        text = self._counted(decode_text(content, part.parameter("charset"), self._language))
+        if part.parameter("format").lower() == "flowed":
+            delete_space = part.parameter("delsp").lower() == "yes"
             text = unwrap(text.replace("\r\n", "\n"), delete_space=delete_space)
         return clean(text)
 
@@ -93,8 +94,8 @@ class _Reader:
         if self._tags_left < 0:
             raise OverLimit("too-much-text")
         in_page = _META_CHARSET.search(content, 0, 2048)
-        charset = part.parameters.get("charset") or (in_page[1].decode() if in_page else "")
-        return clean(self._counted(html_to_text(decode(content, charset, self._language))))
+        charset = part.parameter("charset") or (in_page[1].decode() if in_page else "")
+        return clean(self._counted(html_to_text(decode_text(content, charset, self._language))))
 
     def _counted(self, text: str) -> str:
         self._characters_left -= len(text)
@@ -103,9 +104,5 @@ class _Reader:
         return text
 
 
-def _data_files(part: Part) -> list[tuple[str, bytes]]:
-    """Those of this message, and not of one that it encloses."""
-    if part.file_name.lower().endswith(_DATA_SUFFIXES):
-        return [(part.file_name, part.content)]
-    children = () if part.content_type in ENCLOSED_MESSAGES else part.children
-    return [file for child in children for file in _data_files(child)]
+def _is_data_file(part: Part) -> bool:
+    return part.file_name.lower().endswith(_DATA_SUFFIXES)

@@ -1,13 +1,12 @@
 """What a bounce says about the mail that caused it."""
 
+import quopri
 import re
-from contextlib import suppress
 from itertools import islice
 
 from pbm.mail.limits import MAX_TEXT_CHARACTERS, OverLimit
-from pbm.mail.parsing.encodings import from_quoted_printable
-from pbm.mail.parsing.headers import MESSAGE_ID, decoded_words
-from pbm.mail.parsing.mime import Part, divide, read_head
+from pbm.mail.parsing.header_values import MESSAGE_ID, decode_words
+from pbm.mail.parsing.message import Part, RawMail
 
 MOST_IDS = 200
 
@@ -27,16 +26,16 @@ _HARMLESS_SUBJECT = re.compile(
 
 def mentioned_ids(raw: bytes) -> list[str]:
     """Whatever is shaped like a Message-ID, with its angle brackets; those labelled as one come first."""
-    message = _as_far_as_readable(raw)
-    texts = [value for name in ("in-reply-to", "references") for value in message.headers.get(name, ())]
+    message = _parse_within_limits(raw)
+    texts = [value for name in ("in-reply-to", "references") for value in message.headers().get(name, ())]
     room = 4 * MAX_TEXT_CHARACTERS
     for part in message.walk():
-        texts += [f"{name}: {value}" for name, values in part.headers.items() for value in values]
+        texts += [f"{name}: {value}" for name, values in part.headers().items() for value in values]
         if room > 0 and not part.children and part.content_type.startswith(("text/", "message/", "multipart/")):
             content = part.content[: min(room, MAX_TEXT_CHARACTERS)]
             room -= len(content)
             # A returned mail may be pasted into the text with its own encoding still on.
-            texts += [content.decode("latin-1"), from_quoted_printable(content).decode("latin-1")]
+            texts += [content.decode("latin-1"), quopri.decodestring(content).decode("latin-1")]
     text = "\n".join(texts)
     for entity, bracket in _BRACKETS_IN_HTML.items():
         text = text.replace(entity, bracket)
@@ -46,20 +45,21 @@ def mentioned_ids(raw: bytes) -> list[str]:
 
 def is_delay(raw: bytes) -> bool:
     """Whether this is only a warning of delay, or a receipt: no failure."""
-    message = _as_far_as_readable(raw)
+    message = _parse_within_limits(raw)
     actions: set[bytes] = set()
-    for part in message.walk(into_messages=False):
+    for part in message.own_parts():
         if part.content_type.endswith("disposition-notification"):
             return True
         if part.content_type.endswith("delivery-status"):
             actions.update(action.lower() for action in _ACTION.findall(part.content))
     if actions:
         return actions <= _HARMLESS_ACTIONS
-    return _HARMLESS_SUBJECT.match(decoded_words(message.header("subject"))) is not None
+    return _HARMLESS_SUBJECT.match(decode_words(message.header("subject"))) is not None
 
 
-def _as_far_as_readable(raw: bytes) -> Part:
-    message = read_head(raw)
-    with suppress(OverLimit):
-        divide(message)
-    return message
+def _parse_within_limits(raw: bytes) -> Part:
+    mail = RawMail(raw)
+    try:
+        return mail.parse()
+    except OverLimit:
+        return mail.parse_headers(MAX_TEXT_CHARACTERS)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pbm.mail.limits import MAX_MESSAGE_BYTES, OverLimit
 from pbm.mail.links import without_links
 from pbm.mail.parsing.body import Body, read_body
-from pbm.mail.parsing.headers import addresses, decoded_words, message_ids
-from pbm.mail.parsing.mime import Part, divide, read_head
+from pbm.mail.parsing.header_values import MESSAGE_ID, decode_words, names_and_addresses
+from pbm.mail.parsing.message import Part, RawMail
 from pbm.mail.quoting.markers import QuoteMarkers
 from pbm.mail.quoting.new_text import Sorter
 
@@ -42,21 +42,23 @@ class ParsedMail:
     """All of the text in its own order, fresh and quoted, without quote marks."""
     files: tuple[tuple[str, bytes], ...] = ()
     """Attached sheets and data files, with their names."""
+    sender_name: str = ""
+    """The decoded display name in From, or empty. Anyone can write any name there."""
 
 
 def parse_mail(raw: bytes, markers: QuoteMarkers, *, language: str = "en", truncated: bool = False) -> ParsedMail:
     """Read any bytes, without raising. `truncated` says that they are only the headers of an oversize mail."""
-    message = read_head(raw, language)
-    sender = next(iter(addresses(message.header("from"))), "")
-    subject = decoded_words(message.header("subject"), language)
-    message_id = next(iter(message_ids(message.header("message-id"))), "")
+    mail = RawMail(raw)
+    message = mail.parse_headers()
+    name, sender = next(iter(names_and_addresses(message.header("from", language))), ("", ""))
+    subject = decode_words(message.header("subject", language), language)
+    message_id = next(iter(MESSAGE_ID.findall(message.header("message-id"))), "")
     body, refused = Body(), ""
     if truncated or len(raw) > MAX_MESSAGE_BYTES:
         refused = "too-large"
     else:
         try:
-            divide(message, language)
-            body = read_body(message, language)
+            body = read_body(mail.parse(), language)
         except OverLimit as limit:
             refused = limit.reason
     sorter = Sorter(markers, is_forward=markers.forward_subject.match(subject) is not None)
@@ -71,24 +73,29 @@ def parse_mail(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trunc
         subject=subject,
         message_id=message_id,
         references=_references(message),
-        headers=message.headers,
+        headers=message.headers(language),
         text=str(sorter.fresh),
         quoted=str(sorter.quoted),
-        fingerprint=_fingerprint(identity, b"" if refused == "too-large" else message.body),
+        fingerprint=_fingerprint(identity, b"" if refused == "too-large" else mail.body),
         refused=refused,
         unmarked=str(sorter.unmarked),
         signature=str(sorter.signature),
         whole="\n".join(sorter.whole),
         files=tuple(body.files),
+        sender_name=decode_words(name, language),
     )
 
 
 def _references(message: Part) -> tuple[str, ...]:
-    ids = [*message_ids(message.header("in-reply-to")), *reversed(message_ids(message.header("references")))]
+    ids = [
+        *MESSAGE_ID.findall(message.header("in-reply-to")),
+        *reversed(MESSAGE_ID.findall(message.header("references"))),
+    ]
     return tuple(dict.fromkeys(ids))[:_MOST_REFERENCES]
 
 
 def _fingerprint(identity: list[str], body: bytes) -> str:
+    """Clubs' databases hold these values, so the recipe must not change."""
     digest = hashlib.sha256(ascii(identity).encode())
     digest.update(body.rstrip())
     return digest.hexdigest()

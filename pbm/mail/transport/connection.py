@@ -4,7 +4,7 @@ import base64
 import re
 import ssl
 
-from pbm.mail.parsing.charsets import one_line
+from pbm.mail.clean_text import one_line
 from pbm.mail.transport.base import Server, ServerDown
 
 _LONGEST_DETAIL = 500

@@ -1,4 +1,5 @@
 import base64
+import hashlib
 
 import pytest
 
@@ -19,6 +20,9 @@ POLISH = "WEJŚCIE Brama\nODWIEDŹ wieżę, sprzedaj włócznię i książkę"
         ("ada@home.example <eve@else.example>", "eve@else.example"),
         ("eve@else.example (<ada@home.example>)", "eve@else.example"),
         ("=?utf-8?q?=3Cada=40home.example=3E?= <eve@else.example>", "eve@else.example"),
+        ("Ada Rossi ada@home.example", "ada@home.example"),
+        ("Ada :) [club] <ada@home.example>", "ada@home.example"),
+        ("(" * 5000, ""),
         ("ada@", ""),
         ('"', ""),
     ],
@@ -43,11 +47,65 @@ def test_references_begin_with_the_mail_answered() -> None:
 
 
 @pytest.mark.parametrize("actual", ["utf-8", "utf-16", "cp1250", "iso-8859-2"])
-@pytest.mark.parametrize("declared", ["utf-8", "us-ascii", "iso-8859-1", "iso-8859-2", "windows-1250", "odd", "zlib"])
+@pytest.mark.parametrize("declared", ["utf-8", "us-ascii", "iso-8859-1", "odd", "zlib"])
 def test_polish_survives_a_wrong_charset(actual: str, declared: str) -> None:
     content = base64.b64encode(POLISH.encode(actual))
     raw = mail(content, Content_Type=f"text/plain; charset={declared}", Content_Transfer_Encoding="BASE64")
     assert read(raw, "pl").text == POLISH
+
+
+@pytest.mark.parametrize("language", ["en", "it", "pl"])
+@pytest.mark.parametrize(("text", "charset"), [("Miloš", "ISO-8859-2"), ("ś", "latin2"), (POLISH, "windows-1250")])
+def test_a_right_charset_label_is_believed(text: str, charset: str, language: str) -> None:
+    assert read(mail(text.encode(charset), Content_Type=f"text/plain; charset={charset}"), language).text == text
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ("=?iso-8859-2?q?Milo=B9?= <m@home.example>", "Miloš"),
+        ('"Rossi, Niccolò" <m@home.example>', "Rossi, Niccolò"),
+        ("Łukasz =?utf-8?q?=C5=BBak?= <m@home.example>", "Łukasz Żak"),
+        ("m@home.example", ""),
+    ],
+)
+def test_the_sender_name_is_decoded(header: str, name: str) -> None:
+    parsed = read(mail(From=header))
+    assert (parsed.sender_name, parsed.sender) == (name, "m@home.example")
+
+
+@pytest.mark.parametrize(
+    "parameter",
+    [
+        "filename*=utf-8''%C5%9Al%C4%85sk.csv",
+        "filename*=iso-8859-2'pl'%A6l%B1sk.csv",
+        "filename*1*=%9Al%C4%85sk;\n filename*0*=utf-8''%C5; filename*2=.csv",
+        'filename="=?utf-8?q?=C5=9Al=C4=85sk.csv?="',
+        'filename="Śląsk.csv"',
+    ],
+)
+def test_a_file_name_is_decoded(parameter: str) -> None:
+    part = f"Content-Disposition: attachment; {parameter}\n\na,b"
+    assert read(with_body(multipart("mixed", "\nSTAY", part))).files == (("Śląsk.csv", b"a,b"),)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Content-Type: text/plain; name*",
+        "Content-Type: text/plain; charset*=a; charset*0=b",
+        "Content-Type: multipart/mixed; boundary*=a; boundary*0=b",
+        "Content-Type: multipart/mixed; boundary*=idna''%ff",
+        "not a header\nTo: a:b;c",
+    ],
+)
+def test_a_malformed_header_does_not_lose_the_text(header: str) -> None:
+    assert read(with_body(f"{header}\n\nSTAY")).text == "STAY"
+
+
+def test_an_unindented_boundary_parameter_is_found() -> None:
+    inner = multipart("alternative", "\nSTAY", boundary="inner").replace("; boundary", ";\nboundary")
+    assert read(with_body(multipart("mixed", inner))).text == "STAY"
 
 
 def test_italian_survives_a_missing_charset() -> None:
@@ -120,6 +178,15 @@ def test_a_second_delivery_has_the_same_fingerprint() -> None:
     assert read(again).fingerprint == read(raw).fingerprint
 
 
+def test_the_fingerprint_is_the_one_that_clubs_have_stored() -> None:
+    with_id = mail("Città\r\nSTAY\r\n", Message_ID="<1@home.example>")
+    identity = b"['ada@home.example', '<1@home.example>']"
+    assert read(with_id).fingerprint == hashlib.sha256(identity + "Città\nSTAY".encode()).hexdigest()
+    without_id = mail("STAY", Date="1 Mar 2027 10:00 +0000", Subject="=?utf-8?q?Citt=C3=A0?=")
+    identity = rb"['ada@home.example', '1 Mar 2027 10:00 +0000', 'Citt\xe0']"
+    assert read(without_id).fingerprint == hashlib.sha256(identity + b"STAY").hexdigest()
+
+
 def test_different_mails_have_different_fingerprints() -> None:
     mails = [
         mail(Message_ID="<1@home.example>"),
@@ -131,6 +198,10 @@ def test_different_mails_have_different_fingerprints() -> None:
         mail(Date="8 Mar 2027 10:00 +0000", Subject="Re: Turn 3"),
     ]
     assert len({read(raw).fingerprint for raw in mails}) == 7
+
+
+def test_a_flood_of_lines_is_refused() -> None:
+    assert read(mail("\n" * 600_001, Content_Type="image/png")).refused == "too-much-text"
 
 
 def nested(depth: int) -> bytes:
