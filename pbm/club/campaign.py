@@ -42,14 +42,14 @@ class CampaignFiles:
 
     @property
     def with_sample_addresses(self) -> list[str | Note]:
-        """Those whom no mail can reach."""
+        """The people who have only `.example` addresses."""
         people: list[tuple[str | Note, list[str]]] = [(row["name"], row["email"].split()) for row in self.setup.players]
         people.append((note("the_gm"), self.settings.gm))
         return [who for who, addresses in people if all(address.endswith(".example") for address in addresses)]
 
     @property
     def for_the_game(self) -> Setup:
-        """Without the addresses: they would stay in the journal for ever."""
+        """The setup without mail addresses, which would otherwise stay in the journal for ever."""
         players = [Row(row.number, {k: v for k, v in row.cells.items() if k != "email"}) for row in self.setup.players]
         return replace(self.setup, tables={**self.setup.tables, PLAYERS_FILE: players})
 
@@ -70,7 +70,7 @@ def campaign_names(home: Path) -> list[str]:
 
 
 def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
-    """Raises Refused with as many faults as can be found at once."""
+    """Raises CommandError with as many faults as can be found at once."""
     folder, label = campaign_folder(home, name), f"{CAMPAIGNS}/{name}"
     if not folder.is_dir():
         if near := get_close_matches(name, campaign_names(home), n=1, cutoff=0.8):

@@ -22,7 +22,7 @@ class Settings(BaseModel):
 
 
 def wrong(kind: str) -> PydanticCustomError:
-    """A fault that the phrase `kind` words, from the setting's key and value."""
+    """A validation error, shown to the GM as the phrase with the id `kind`."""
     return PydanticCustomError(CUSTOM_ERROR, "{kind}", {"kind": kind})
 
 

@@ -29,7 +29,7 @@ def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: s
     """The fields of the renderer's `Picture`. The `rows` of the map's table give places in its pixels."""
     if not rows:
         raise CommandError(Fault(file=label, what=note("picture_needs_table", table=MAP_FILE)))
-    picture = _opened(read_bytes(_as_saved(path), label), label)
+    picture = _open_image(read_bytes(_find_file(path), label), label)
     width, height = picture.size
     places = [(row["id"], float(row["x"]), float(row["y"])) for row in rows]
     size = {"picture": path.name, "width": width, "height": height}
@@ -46,13 +46,13 @@ def read_map_picture(path: Path, label: str, rows: Sequence[Row], table_label: s
     return {"jpeg": base64.b64encode(_small_jpeg(picture)).decode(), "size": (width, height), "places": places}
 
 
-def _as_saved(path: Path) -> Path:
+def _find_file(path: Path) -> Path:
     """The name may be saved in other capitals, or as macOS writes it: with each accent apart from its letter."""
     alike = (other for other in path.parent.iterdir() if normalize("NFC", other.name).lower() == path.name.lower())
     return path if path.is_file() else min(alike, default=path)
 
 
-def _opened(raw: bytes, label: str) -> "Image":
+def _open_image(raw: bytes, label: str) -> "Image":
     """Upright as a viewer shows it, and on white where it is transparent."""
     from PIL import Image, ImageFile, ImageOps
 

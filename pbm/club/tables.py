@@ -24,7 +24,7 @@ class _BadCell(Exception):
 
 
 def read_table(path: Path, label: str, columns: Sequence[Column], vocabulary: Vocabulary, language: str) -> list[Row]:
-    """Raises Refused with every fault at once."""
+    """Raises CommandError with every fault at once."""
     known = {column.name: column for column in columns}
     headers = {typed: key for typed, key in vocabulary.index("column").items() if key in known}
     headers |= {folded_words(name): name for name in known}
@@ -54,7 +54,7 @@ def read_table(path: Path, label: str, columns: Sequence[Column], vocabulary: Vo
 
 
 def _header_row(grids: Sequence[Grid], headers: dict[tuple[str, ...], str]) -> tuple[Grid, int]:
-    """The reading, and the row in it, that names the most columns."""
+    """The grid, and the index of the row in it, that matches the most column names."""
     candidates = [(grid, at) for grid in grids for at in range(min(len(grid), _TITLE_ROWS))]
     return max(
         candidates,
@@ -64,7 +64,7 @@ def _header_row(grids: Sequence[Grid], headers: dict[tuple[str, ...], str]) -> t
 
 
 def _header_faults(titles: Sequence[str], names: Sequence[str], columns: Sequence[Column]) -> list[Note]:
-    """A column of the GM's own is let be, unless it looks like a slip for one that is absent."""
+    """An unknown column is ignored, unless it looks like a misspelling of a missing one."""
     absent = [column.name for column in columns if column.name not in names]
     faults = [note("column_twice", column=name) for name in dict.fromkeys(names) if name and names.count(name) > 1]
     for title, name in zip(titles, names, strict=True):

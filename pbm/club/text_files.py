@@ -10,7 +10,7 @@ from pbm.engine.notes import CommandError, Fault, note
 
 
 def expanded(typed: str) -> Path:
-    """With ~ as the home folder."""
+    """The path, with ~ expanded to the home folder."""
     return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 

@@ -1,4 +1,4 @@
-"""Deadlines as a GM writes them, and the moments that they come to in the club's zone."""
+"""Parse deadline settings, and work out their due times in the club's time zone."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _SHORTEST_NOTICE = timedelta(days=1)
 
 @dataclass(frozen=True)
 class Duration:
-    """Days keep the time on the wall across a clock change; hours are elapsed time."""
+    """Days keep the local time across a clock change; hours are elapsed time."""
 
     length: timedelta
     by_calendar: bool

@@ -1,1 +1,1 @@
-"""Mail in and out: transports, bytes to fresh text, and triage. Knows no game."""
+"""Mail in and out: transports, bytes to new text, and triage. Knows no game."""

@@ -1,4 +1,4 @@
-"""Addresses as they go on the wire."""
+"""Convert addresses to the ASCII form that SMTP needs."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Whether the club's own mail server vouches for a From address (RFC 8601)."""
+"""Check whether the club's mail server authenticated the From address (RFC 8601)."""
 
 import re
 
@@ -13,12 +13,12 @@ _TOKEN = re.compile(r'\\.|[()"]|[^\\()"]+', re.DOTALL)
 _PAIR = re.compile(r"(?<!\S)([\w.-]++)(?:/\d++)?\s*+=\s*+(\S*)")
 
 
-def vouched_for(letter: ParsedMail, authserv_id: str) -> bool:
+def vouched_for(parsed: ParsedMail, authserv_id: str) -> bool:
     """True on a DMARC pass, or a DKIM pass aligned with the From domain.
 
     Only the topmost header is believed: the sender can write any of those below it, under any name.
     """
-    reports, authors = letter.headers.get("authentication-results", ()), letter.headers.get("from", ())
+    reports, authors = parsed.headers.get("authentication-results", ()), parsed.headers.get("from", ())
     if (
         not reports
         or len(reports[0]) > _LONGEST_REPORT
@@ -30,7 +30,7 @@ def vouched_for(letter: ParsedMail, authserv_id: str) -> bool:
     server = [UNNAMED_SERVER] if "=" in clauses[0] else clauses[0].split()[:1]
     if server != [authserv_id.strip().lower()]:
         return False
-    domain = letter.sender.rpartition("@")[2]
+    domain = parsed.sender.rpartition("@")[2]
     vouched = False
     for pairs in filter(None, map(_PAIR.findall, clauses)):
         result, properties = pairs[0], dict(pairs[1:])

@@ -1,4 +1,4 @@
-"""Links that open a ready mail, and what becomes of them when a client quotes one as text."""
+"""Build mailto: links, and remove them from replies that quote them as text."""
 
 import re
 from urllib.parse import quote
@@ -17,5 +17,5 @@ def mailto(address: str, subject: str, lines: list[str], in_reply_to: str) -> st
 
 
 def without_links(text: str) -> str:
-    """A quoted link spells out an order that nobody gave, and its reader's code."""
+    """Remove quoted mailto: links: they contain a player's code and an order that was not given."""
     return _QUOTED_LINK.sub("", text) if "?" in text else text

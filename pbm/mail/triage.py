@@ -37,13 +37,13 @@ class Rule:
     facts: tuple[str, ...]
     except_facts: tuple[str, ...]
 
-    def matches(self, letter: "ParsedMail", facts: Callable[[str], bool]) -> bool:
+    def matches(self, parsed: "ParsedMail", facts: Callable[[str], bool]) -> bool:
         # Facts come last: they may cost the caller a query or a parse.
         return (
-            (self.sender is None or self.sender.match(letter.sender) is not None)
-            and (self.subject is None or _has_subject(letter, self.subject))
-            and (not self.headers or _has_any_header(letter, self.headers))
-            and not _has_any_header(letter, self.except_headers)
+            (self.sender is None or self.sender.match(parsed.sender) is not None)
+            and (self.subject is None or _has_subject(parsed, self.subject))
+            and (not self.headers or _has_any_header(parsed, self.headers))
+            and not _has_any_header(parsed, self.except_headers)
             and all(map(facts, self.facts))
             and not any(map(facts, self.except_facts))
         )
@@ -65,19 +65,19 @@ class Triage:
             raise file.fault("there must be at least one [[rule]]")
         return cls(tuple(_read_rule(file.inner(f"rule {number}", entry)) for number, entry in enumerate(entries, 1)))
 
-    def decide(self, letter: "ParsedMail", facts: Callable[[str], bool]) -> Verdict:
+    def decide(self, parsed: "ParsedMail", facts: Callable[[str], bool]) -> Verdict:
         """The first rule that matches. Each fact is asked for only if needed, and at most once."""
         remembered = cache(facts)
-        verdicts = (rule.verdict for rule in self.rules if rule.matches(letter, remembered))
+        verdicts = (rule.verdict for rule in self.rules if rule.matches(parsed, remembered))
         return next(verdicts, Verdict("other", "not-for-the-game"))
 
 
-def _has_subject(letter: "ParsedMail", pattern: re.Pattern[str]) -> bool:
-    return bool(pattern.match(letter.subject) or pattern.match(_SUBJECT_TAGS.sub("", letter.subject)))
+def _has_subject(parsed: "ParsedMail", pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.match(parsed.subject) or pattern.match(_SUBJECT_TAGS.sub("", parsed.subject)))
 
 
-def _has_any_header(letter: "ParsedMail", patterns: Mapping[str, re.Pattern[str]]) -> bool:
-    return any(pattern.match(value) for name, pattern in patterns.items() for value in letter.headers.get(name, ()))
+def _has_any_header(parsed: "ParsedMail", patterns: Mapping[str, re.Pattern[str]]) -> bool:
+    return any(pattern.match(value) for name, pattern in patterns.items() for value in parsed.headers.get(name, ()))
 
 
 def _read_rule(table: Table) -> Rule:

@@ -86,7 +86,7 @@ class _Page:
             return
         self._depth_of[name] = self._depth_of.get(name, 0) + 1
         element = (name, self._depth_of[name])
-        # The "indent" button of webmail makes a borderless blockquote, which holds fresh text.
+        # The "indent" button of webmail makes a borderless blockquote, which holds new text.
         if name == "blockquote" and (_QUOTE_SIGN.search(attributes) or not _NO_BORDER.search(attributes)):
             self._quotes.append(element)
         if name == "pre" or _KEEPS_LINES.search(attributes):

@@ -1,4 +1,4 @@
-"""A received mail, read: who sent it, and what they newly wrote."""
+"""Parse a received mail into its sender, headers, new text and quoted text."""
 
 import hashlib
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from pbm.mail.parsing.body import Body, read_body
 from pbm.mail.parsing.header_values import MESSAGE_ID, decode_words, names_and_addresses
 from pbm.mail.parsing.message import Part, RawMail
 from pbm.mail.quoting.markers import QuoteMarkers
-from pbm.mail.quoting.new_text import Sorter
+from pbm.mail.quoting.new_text import QuoteSplitter
 
 _MOST_REFERENCES = 200
 
@@ -39,7 +39,7 @@ class ParsedMail:
     signature: str = ""
     """The part of `quoted` that stood under `-- `: the sender may have typed there too."""
     whole: str = ""
-    """All of the text in its own order, fresh and quoted, without quote marks."""
+    """All of the text in its own order, new and quoted, without quote marks."""
     files: tuple[tuple[str, bytes], ...] = ()
     """Attached sheets and data files, with their names."""
     sender_name: str = ""
@@ -61,12 +61,12 @@ def parse_mail(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trunc
             body = read_body(mail.parse(), language)
         except OverLimit as limit:
             refused = limit.reason
-    sorter = Sorter(markers, is_forward=markers.forward_subject.match(subject) is not None)
-    sorter.sort(without_links("\n".join(body.inline)))
+    splitter = QuoteSplitter(markers, is_forward=markers.forward_subject.match(subject) is not None)
+    splitter.add(without_links("\n".join(body.inline)))
     for text in body.attached:
-        sorter.sort(without_links(text))
+        splitter.add(without_links(text))
     for text in body.enclosed:
-        sorter.sort(without_links(text), forwarded=True)
+        splitter.add(without_links(text), forwarded=True)
     identity = [sender, message_id] if message_id else [sender, message.header("date"), subject]
     return ParsedMail(
         sender=sender,
@@ -74,13 +74,13 @@ def parse_mail(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trunc
         message_id=message_id,
         references=_references(message),
         headers=message.headers(language),
-        text=str(sorter.fresh),
-        quoted=str(sorter.quoted),
+        text=str(splitter.new),
+        quoted=str(splitter.quoted),
         fingerprint=_fingerprint(identity, b"" if refused == "too-large" else mail.body),
         refused=refused,
-        unmarked=str(sorter.unmarked),
-        signature=str(sorter.signature),
-        whole="\n".join(sorter.whole),
+        unmarked=str(splitter.unmarked),
+        signature=str(splitter.signature),
+        whole="\n".join(splitter.whole),
         files=tuple(body.files),
         sender_name=decode_words(name, language),
     )

@@ -21,34 +21,34 @@ _TIME = re.compile(r"(?<![\d.:])\d\d?[:.]\d\d(?!\d|\.\d)")
 _ADDRESS = re.compile(r"\w@[\w-]")
 _WEEKDAY = re.compile(r" (?:[^\W\d]{2,12}\.?,? )?")
 _LABEL = re.compile(r"\*{0,2}([^\W\d][\w -]{0,20}?) ?\*{0,2}:")
-_GLUED_LABEL = re.compile(r"[A-Z][a-zł]{0,10} ?:")
+_INLINE_LABEL = re.compile(r"[A-Z][a-zł]{0,10} ?:")
 _BLOCK_SPAN = 16
 _LOOK_AHEAD = 40
 
 
 @dataclass(frozen=True)
-class Introduction:
+class QuoteHeader:
     end: int
     """The index of the first line after it."""
     forwarded: bool = False
     header_block: bool = False
-    fresh_start: str = ""
-    """The sender's own words, where the client glued the introduction onto them."""
+    new_text_before: str = ""
+    """The sender's own words, where the client put the quote header on the same line."""
 
 
-def introduction_at(lines: Sequence[str], index: int, markers: QuoteMarkers) -> Introduction | None:
+def quote_header_at(lines: Sequence[str], index: int, markers: QuoteMarkers) -> QuoteHeader | None:
     line = lines[index].strip()
     if banner := markers.banner.fullmatch(line):
-        end = _header_block_end(lines, _next_written(lines, index + 1), markers)
+        end = _header_block_end(lines, _next_non_blank(lines, index + 1), markers)
         if end or banner["forwarded"] or not line[0].isalpha():
-            return Introduction(end or index + 1, forwarded=bool(banner["forwarded"]), header_block=bool(end))
+            return QuoteHeader(end or index + 1, forwarded=bool(banner["forwarded"]), header_block=bool(end))
     if end := _header_block_end(lines, index, markers):
-        return Introduction(end, header_block=True)
+        return QuoteHeader(end, header_block=True)
     return _attribution(lines, index, markers)
 
 
 def marked_quote_follows(lines: Sequence[str], index: int) -> bool:
-    index = _next_written(lines, index)
+    index = _next_non_blank(lines, index)
     return index < len(lines) and QUOTE_MARKS.match(lines[index]) is not None
 
 
@@ -62,12 +62,12 @@ def marked_quote_follows_reply(lines: Sequence[str], index: int, markers: QuoteM
     bare = [line[mark.end() :] if mark else line for line, mark in zip(written, marks, strict=True)]
     first_marked = next(number for number, mark in enumerate(marks) if mark)
     return not any(
-        bare[number].strip() and introduction_at(bare, number, markers) for number in range(first_marked + 1)
+        bare[number].strip() and quote_header_at(bare, number, markers) for number in range(first_marked + 1)
     )
 
 
-def unglued(line: str, markers: QuoteMarkers) -> list[str]:
-    """Part an introduction from its neighbours, where a client ran them into one line."""
+def split_joined_line(line: str, markers: QuoteMarkers) -> list[str]:
+    """Split a line in which a client joined a quote header to the text around it."""
     if QUOTE_MARKS.match(line):
         return [line]
     if "---" in line and (banner := markers.ruled_banner.search(line)):
@@ -79,19 +79,19 @@ def unglued(line: str, markers: QuoteMarkers) -> list[str]:
     return [piece for piece in pieces if piece.strip()]
 
 
-def _next_written(lines: Sequence[str], index: int) -> int:
+def _next_non_blank(lines: Sequence[str], index: int) -> int:
     while index < len(lines) and not lines[index].strip():
         index += 1
     return index
 
 
-def _attribution(lines: Sequence[str], index: int, markers: QuoteMarkers) -> Introduction | None:
-    """`On DATE, NAME <ADDRESS> wrote:` and its kin, wrapped over up to three lines."""
+def _attribution(lines: Sequence[str], index: int, markers: QuoteMarkers) -> QuoteHeader | None:
+    """`On DATE, NAME <ADDRESS> wrote:` and similar lines, wrapped over up to three lines."""
     text = lines[index].strip().strip("- ")
     if len(text) > _LONGEST_LINE:
         return None
     if _is_attribution(text, lines, index + 1, markers):
-        return Introduction(index + 1, fresh_start=_words_before_opener(text, markers))
+        return QuoteHeader(index + 1, new_text_before=_words_before_opener(text, markers))
     if not _opens_attribution(text, markers):
         return None
     for last in range(index + 1, min(index + 3, len(lines))):
@@ -103,7 +103,7 @@ def _attribution(lines: Sequence[str], index: int, markers: QuoteMarkers) -> Int
             break
         text += " " + line
         if _is_attribution(text, lines, last + 1, markers):
-            return Introduction(last + 1, fresh_start=_words_before_opener(lines[index].strip(), markers))
+            return QuoteHeader(last + 1, new_text_before=_words_before_opener(lines[index].strip(), markers))
         if "@" not in line and "<" not in line:
             break
     return None
@@ -145,15 +145,15 @@ def _header_block_end(lines: Sequence[str], index: int, markers: QuoteMarkers) -
     if first is None:
         return None
     field = markers.field_of_label.get(first[1].casefold())
-    if field == "from" and _is_glued_block(lines[index], markers):
+    if field == "from" and _is_one_line_block(lines[index], markers):
         return index + 1
     if field in ("from", "subject", "date") and (end := _known_block_end(lines, index, markers)):
         return end
     return _foreign_block_end(lines, index)
 
 
-def _is_glued_block(line: str, markers: QuoteMarkers) -> bool:
-    labels = _GLUED_LABEL.findall(line, 0, 2000)
+def _is_one_line_block(line: str, markers: QuoteMarkers) -> bool:
+    labels = _INLINE_LABEL.findall(line, 0, 2000)
     fields = {markers.field_of_label.get(label.rstrip(" :").casefold()) for label in labels}
     return {"from", "date", "subject"} <= fields and _ADDRESS.search(line) is not None
 

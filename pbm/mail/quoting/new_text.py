@@ -1,4 +1,4 @@
-"""Sort the lines of a mail into what the sender newly wrote and what was only carried along."""
+"""Split a mail's lines into new text, quoted text and signature."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,11 +6,11 @@ from enum import Enum, auto
 
 from pbm.mail.quoting.attribution import (
     QUOTE_MARKS,
-    Introduction,
-    introduction_at,
+    QuoteHeader,
     marked_quote_follows,
     marked_quote_follows_reply,
-    unglued,
+    quote_header_at,
+    split_joined_line,
 )
 from pbm.mail.quoting.markers import QuoteMarkers
 from pbm.mail.quoting.signatures import without_phone_signature
@@ -46,42 +46,42 @@ class Lines:
 
 
 class _Region(Enum):
-    FRESH = auto()
+    NEW = auto()
     SIGNATURE = auto()
     UNMARKED_QUOTE = auto()
     FORWARD = auto()
 
 
 @dataclass
-class Sorter:
+class QuoteSplitter:
     markers: QuoteMarkers
     is_forward: bool = False
     """The subject says so; Outlook introduces a forward exactly as it does a reply."""
-    fresh: Lines = field(default_factory=Lines)
+    new: Lines = field(default_factory=Lines)
     quoted: Lines = field(default_factory=Lines)
     unmarked: Lines = field(default_factory=Lines)
     signature: Lines = field(default_factory=Lines)
     whole: list[str] = field(default_factory=list)
-    _region: _Region = _Region.FRESH
+    _region: _Region = _Region.NEW
     _under_header_block: bool = False
 
-    def sort(self, text: str, *, forwarded: bool = False) -> None:
+    def add(self, text: str, *, forwarded: bool = False) -> None:
         """Add one text: a message's body, or an attachment."""
-        self._region = _Region.FORWARD if forwarded else _Region.FRESH
+        self._region = _Region.FORWARD if forwarded else _Region.NEW
         self._under_header_block = False
-        for gathered in (self.fresh, self.quoted, self.unmarked, self.signature):
+        for gathered in (self.new, self.quoted, self.unmarked, self.signature):
             gathered.cut()
-        lines = [piece for line in text.split("\n") for piece in unglued(line, self.markers)]
+        lines = [piece for line in text.split("\n") for piece in split_joined_line(line, self.markers)]
         self.whole += [line[marks.end() :] if (marks := QUOTE_MARKS.match(line)) else line for line in lines]
         index = 0
         while index < len(lines):
             line = lines[index]
             if marks := QUOTE_MARKS.match(line):
                 self._take_marked(line[marks.end() :])
-            elif line.strip() and (introduction := introduction_at(lines, index, self.markers)):
-                self._take_introduction(introduction, lines, index)
-                index = introduction.end - 1
-            elif self._under_header_block and self._region is _Region.FRESH and _may_have_lost_mark(lines, index):
+            elif line.strip() and (quote_header := quote_header_at(lines, index, self.markers)):
+                self._take_quote_header(quote_header, lines, index)
+                index = quote_header.end - 1
+            elif self._under_header_block and self._region is _Region.NEW and _may_have_lost_mark(lines, index):
                 self.quoted.add(line)
                 self.unmarked.add(line)
             else:
@@ -90,39 +90,41 @@ class Sorter:
 
     def _take_marked(self, content: str) -> None:
         if self._region is _Region.SIGNATURE:
-            self._region = _Region.FRESH
-        self.fresh.cut()
+            self._region = _Region.NEW
+        self.new.cut()
         self.unmarked.cut()
         self.quoted.add(content)
 
-    def _take_introduction(self, introduction: Introduction, lines: list[str], index: int) -> None:
-        if introduction.fresh_start:
-            self._take_plain(introduction.fresh_start)
-        self.fresh.cut(with_rule=True)
+    def _take_quote_header(self, quote_header: QuoteHeader, lines: list[str], index: int) -> None:
+        if quote_header.new_text_before:
+            self._take_plain(quote_header.new_text_before)
+        self.new.cut(with_rule=True)
         self.unmarked.cut(with_rule=True)
-        for line in lines[index : introduction.end]:
-            self.quoted.add(line.strip().removeprefix(introduction.fresh_start))
-        self._under_header_block = introduction.header_block
-        if marked_quote_follows(lines, introduction.end) or self._region is _Region.FORWARD:
+        for line in lines[index : quote_header.end]:
+            self.quoted.add(line.strip().removeprefix(quote_header.new_text_before))
+        self._under_header_block = quote_header.header_block
+        if marked_quote_follows(lines, quote_header.end) or self._region is _Region.FORWARD:
             return
-        if introduction.forwarded or self.is_forward:
+        if quote_header.forwarded or self.is_forward:
             self._region = _Region.FORWARD
-        elif introduction.header_block or not marked_quote_follows_reply(lines, introduction.end, self.markers):
+        elif quote_header.header_block or not marked_quote_follows_reply(lines, quote_header.end, self.markers):
             self._region = _Region.UNMARKED_QUOTE
 
     def _take_plain(self, line: str) -> None:
-        if self._region is not _Region.FRESH:
+        if self._region is not _Region.NEW:
             self.quoted.add(line)
             if self._region is not _Region.FORWARD:
-                self._add_unsigned(line, self.signature if self._region is _Region.SIGNATURE else self.unmarked)
+                self._add_without_signature(
+                    line, self.signature if self._region is _Region.SIGNATURE else self.unmarked
+                )
             return
         if line.strip():
             self.quoted.cut()
         if line == "-- ":
             self._region = _Region.SIGNATURE
-        self._add_unsigned(line, self.fresh)
+        self._add_without_signature(line, self.new)
 
-    def _add_unsigned(self, line: str, gathered: Lines) -> None:
+    def _add_without_signature(self, line: str, gathered: Lines) -> None:
         # Two dashes without the space may be a rule that the player typed above the orders, so only they are cut.
         if not line.strip():
             gathered.add("")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pbm.mail.limits import MAX_HEADER_BYTES, MAX_MESSAGE_BYTES
 from pbm.mail.transport.base import Arrival, FoldersMissing, Server, ServerDown
-from pbm.mail.transport.folders import catches_strays, is_outgoing
+from pbm.mail.transport.folders import is_outgoing, may_hold_misfiled_mail
 from pbm.mail.transport.imap_login import logged_in
 
 if TYPE_CHECKING:
@@ -78,8 +78,8 @@ class ImapInbox:
             raise ServerDown("unreachable", "; ".join(faults))
 
     def _folders_to_read(self, client: "IMAPClient") -> tuple[list[str], list[str]]:
-        """With those that are named but missing. Orders may then be in any folder, as after a renaming."""
-        incoming, strays, existing = ["INBOX"], [], {"INBOX"}
+        """The folders to read, and the configured ones that are missing. If any is missing, read all incoming ones."""
+        incoming, misfiled, existing = ["INBOX"], [], {"INBOX"}
         for listed_flags, delimiter, listed_name in client.list_folders():
             name, flags = _inbox_in_capitals(str(listed_name)), {flag.lower() for flag in listed_flags}
             path = name.split(delimiter.decode()) if delimiter else [name]
@@ -87,11 +87,11 @@ class ImapInbox:
                 existing.add(name)
                 if not is_outgoing(path, flags):
                     incoming.append(name)
-                if catches_strays(path, flags):
-                    strays.append(name)
+                if may_hold_misfiled_mail(path, flags):
+                    misfiled.append(name)
         named = list(map(_inbox_in_capitals, self.folders))
         missing = [name for name in named if name not in existing and not _opens(client, name)]
-        names = [name for name in named if name not in missing] + (incoming if missing else strays)
+        names = [name for name in named if name not in missing] + (incoming if missing else misfiled)
         return sorted(dict.fromkeys(names), key=lambda name: name != "INBOX"), missing
 
 
@@ -153,7 +153,7 @@ def _batches(client: "IMAPClient", uids: list[int], since: datetime) -> Iterator
         for uid in chunk:
             about = facts.get(uid, {})
             if about.get(b"INTERNALDATE") is None or about.get(b"RFC822.SIZE") is None:
-                _insist_gone(client, uid)
+                _check_removed(client, uid)
                 continue
             listed = _Listed(uid, about[b"INTERNALDATE"].astimezone(UTC), about[b"RFC822.SIZE"])
             # Drafts show in "All Mail" and in the Trash.
@@ -174,12 +174,12 @@ def _download(client: "IMAPClient", batch: list[_Listed]) -> Iterator[tuple[_Lis
     for listed in batch:
         raw = contents.get(listed.uid, {}).get(f"BODY[{section}]".encode())
         if raw is None:
-            _insist_gone(client, listed.uid)
+            _check_removed(client, listed.uid)
         else:
             yield listed, raw[:MAX_HEADER_BYTES] if listed.is_oversize else raw
 
 
-def _insist_gone(client: "IMAPClient", uid: int) -> None:
+def _check_removed(client: "IMAPClient", uid: int) -> None:
     """The bookmark may pass a mail that the server did not hand over only if it has left the folder."""
     from imapclient.exceptions import IMAPClientError
 

@@ -59,13 +59,13 @@ def damaged_mails(draw: st.DrawFn) -> bytes:
 
 @settings(max_examples=200)
 @given(st.binary() | damaged_mails(), st.sampled_from(["en", "pl"]))
-def test_any_bytes_give_a_letter_that_can_be_stored(raw: bytes, language: str) -> None:
-    letter = read(raw, language)
-    stored = (letter.sender + letter.subject + letter.text + letter.quoted).encode()
+def test_any_bytes_give_a_mail_that_can_be_stored(raw: bytes, language: str) -> None:
+    parsed = read(raw, language)
+    stored = (parsed.sender + parsed.subject + parsed.text + parsed.quoted).encode()
     assert b"\r" not in stored
-    assert "\n" not in letter.subject
-    assert TRIAGE.decide(letter, lambda _: False).kind != "game"
-    assert not vouched_for(letter, "mx.club.example")
+    assert "\n" not in parsed.subject
+    assert TRIAGE.decide(parsed, lambda _: False).kind != "game"
+    assert not vouched_for(parsed, "mx.club.example")
     assert all("@" in token for token in mentioned_ids(raw))
     assert is_delay(raw) in (True, False)
 

@@ -121,8 +121,8 @@ def test_quoted_printable_is_decoded() -> None:
 
 
 def test_flowed_text_is_unwrapped_within_each_quote_level() -> None:
-    letter = read(mail("ROUTE 25, \r\n18\r\n> a \r\n> b \r\nSTAY", Content_Type="text/plain; format=flowed"))
-    assert (letter.text, letter.quoted) == ("ROUTE 25, 18\n\nSTAY", "a b")
+    parsed = read(mail("ROUTE 25, \r\n18\r\n> a \r\n> b \r\nSTAY", Content_Type="text/plain; format=flowed"))
+    assert (parsed.text, parsed.quoted) == ("ROUTE 25, 18\n\nSTAY", "a b")
     assert read(mail("ROU \nTE 25", Content_Type="text/plain; Format=Flowed; DelSp=Yes")).text == "ROUTE 25"
 
 
@@ -156,15 +156,15 @@ def test_text_on_both_sides_of_an_image_is_read(headers: str) -> None:
     assert read(with_body(multipart("mixed", "\nROUTE 25", IMAGE, f"{headers}\nSTAY"))).text == "ROUTE 25\nSTAY"
 
 
-def test_a_text_attachment_is_fresh_even_after_a_quote_but_an_attached_mail_is_not() -> None:
+def test_a_text_attachment_is_new_even_after_a_quote_but_an_attached_mail_is_not() -> None:
     parts = [
         "\nAttached.\n-----Original Message-----\nTurn 2",
         "Content-Type: application/octet-stream\nContent-Disposition: attachment; filename*=utf-8''a.TXT\n\nROUTE 25",
         "Content-Type: message/rfc822\n\nFrom: ben@home.example\n\nBUY sword",
     ]
-    letter = read(with_body(multipart("mixed", *parts)))
-    assert (letter.text, letter.unmarked) == ("Attached.\n\nROUTE 25", "Turn 2")
-    assert letter.quoted.endswith("BUY sword")
+    parsed = read(with_body(multipart("mixed", *parts)))
+    assert (parsed.text, parsed.unmarked) == ("Attached.\n\nROUTE 25", "Turn 2")
+    assert parsed.quoted.endswith("BUY sword")
 
 
 @pytest.mark.parametrize("body", ["ROUTE 25", "--other\nContent-Type: text/plain\n\nROUTE 25", "--cut\n\nROUTE 25"])
@@ -218,7 +218,7 @@ def test_a_mail_at_the_limits_is_read() -> None:
 
 
 def test_a_mail_over_a_limit_keeps_its_headers_and_names_the_limit() -> None:
-    letters = [
+    parsed_mails = [
         read(nested(21)),
         read(with_body(multipart("mixed", "\nSTAY", *[IMAGE] * 500))),
         read(mail("x" * (2**20 + 1))),
@@ -227,7 +227,7 @@ def test_a_mail_over_a_limit_keeps_its_headers_and_names_the_limit() -> None:
         parse_mail(mail(""), MARKERS, truncated=True),
     ]
     limits = ["too-deep", "too-many-parts", "too-much-text", "too-much-text", "too-large", "too-large"]
-    assert [letter.refused for letter in letters] == limits
-    assert {(letter.sender, letter.subject, letter.text) for letter in letters} == {
+    assert [parsed.refused for parsed in parsed_mails] == limits
+    assert {(parsed.sender, parsed.subject, parsed.text) for parsed in parsed_mails} == {
         ("ada@home.example", "Re: Turn 2", "")
     }

@@ -35,16 +35,16 @@ HEADER_BLOCKS = [
 
 @pytest.mark.parametrize("introduction", ATTRIBUTIONS + HEADER_BLOCKS)
 def test_a_quote_without_marks_is_cut_whole(introduction: str) -> None:
-    letter = read(mail(f"{ORDERS}\n{introduction}\n\n{NOTICE}"))
-    assert (letter.text, letter.unmarked) == (ORDERS, NOTICE)
-    assert letter.quoted.endswith(NOTICE)
+    parsed = read(mail(f"{ORDERS}\n{introduction}\n\n{NOTICE}"))
+    assert (parsed.text, parsed.unmarked) == (ORDERS, NOTICE)
+    assert parsed.quoted.endswith(NOTICE)
 
 
 @pytest.mark.parametrize("introduction", ATTRIBUTIONS + HEADER_BLOCKS)
 def test_a_reply_below_a_marked_quote_is_kept(introduction: str) -> None:
-    letter = read(mail(f"{introduction}\n\n{MARKED}\n{ORDERS}"))
-    assert (letter.text, letter.unmarked) == (ORDERS, "")
-    assert letter.quoted.endswith(NOTICE)
+    parsed = read(mail(f"{introduction}\n\n{MARKED}\n{ORDERS}"))
+    assert (parsed.text, parsed.unmarked) == (ORDERS, "")
+    assert parsed.quoted.endswith(NOTICE)
 
 
 def test_one_blank_line_stands_wherever_a_quote_was() -> None:
@@ -57,19 +57,19 @@ def test_a_reply_between_the_attribution_and_its_quote_is_kept() -> None:
 
 
 def test_an_older_reply_inside_an_unmarked_quote_is_not_fresh() -> None:
-    letter = read(mail(f"Thanks\n{ATTRIBUTION}\nBUY sword\n> {ATTRIBUTION}\n{MARKED}"))
-    assert (letter.text, letter.unmarked) == ("Thanks", "BUY sword")
+    parsed = read(mail(f"Thanks\n{ATTRIBUTION}\nBUY sword\n> {ATTRIBUTION}\n{MARKED}"))
+    assert (parsed.text, parsed.unmarked) == ("Thanks", "BUY sword")
 
 
 def test_a_reply_below_an_unmarked_quote_can_be_recovered() -> None:
-    letter = read(mail(f"{HEADER_BLOCKS[0]}\nACTION: camp\n{NOTICE}\n\n{ORDERS}\nSent from my iPhone"))
-    assert (letter.text, letter.unmarked) == ("", f"ACTION: camp\n{NOTICE}\n\n{ORDERS}")
+    parsed = read(mail(f"{HEADER_BLOCKS[0]}\nACTION: camp\n{NOTICE}\n\n{ORDERS}\nSent from my iPhone"))
+    assert (parsed.text, parsed.unmarked) == ("", f"ACTION: camp\n{NOTICE}\n\n{ORDERS}")
 
 
 def test_a_wrapped_quote_line_that_lost_its_mark_is_not_fresh() -> None:
     full_line = "> To choose the way that your warband takes this turn, write for instance"
-    letter = read(mail(f"{ORDERS}\n{HEADER_BLOCKS[5]}\n\n{full_line}\nROUTE 1, 2\n> Good luck"))
-    assert (letter.text, letter.unmarked) == (ORDERS, "ROUTE 1, 2")
+    parsed = read(mail(f"{ORDERS}\n{HEADER_BLOCKS[5]}\n\n{full_line}\nROUTE 1, 2\n> Good luck"))
+    assert (parsed.text, parsed.unmarked) == (ORDERS, "ROUTE 1, 2")
 
 
 @pytest.mark.parametrize(
@@ -99,8 +99,8 @@ def test_the_line_right_above_an_introduction_stays(last_line: str, introduction
 
 @pytest.mark.parametrize("glued", [f"{ATTRIBUTION}Turn 2 is open.", f"{HEADER_BLOCKS[3]}\nTurn 2 is open."])
 def test_an_order_glued_to_an_introduction_stays(glued: str) -> None:
-    letter = read(mail(f"ROUTE 25{glued}"))
-    assert (letter.text, letter.unmarked) == ("ROUTE 25", "Turn 2 is open.")
+    parsed = read(mail(f"ROUTE 25{glued}"))
+    assert (parsed.text, parsed.unmarked) == ("ROUTE 25", "Turn 2 is open.")
 
 
 @pytest.mark.parametrize(
@@ -126,9 +126,9 @@ def test_an_order_on_the_line_of_a_signature_survives(line: str) -> None:
 
 
 def test_what_follows_a_signature_delimiter_is_quoted_until_the_quote() -> None:
-    letter = read(mail(f"Hi\n-- \nAda\nROUTE 25, 18\n{MARKED}\nACTION control"))
-    assert (letter.text, letter.signature) == ("Hi\n\nACTION control", "Ada\nROUTE 25, 18")
-    assert letter.quoted == f"Ada\nROUTE 25, 18\n{NOTICE}"
+    parsed = read(mail(f"Hi\n-- \nAda\nROUTE 25, 18\n{MARKED}\nACTION control"))
+    assert (parsed.text, parsed.signature) == ("Hi\n\nACTION control", "Ada\nROUTE 25, 18")
+    assert parsed.quoted == f"Ada\nROUTE 25, 18\n{NOTICE}"
 
 
 @pytest.mark.parametrize(
@@ -136,6 +136,6 @@ def test_what_follows_a_signature_delimiter_is_quoted_until_the_quote() -> None:
     [("Look", "---------- Forwarded message ---------\n"), ("Look", "Inizio messaggio inoltrato:\n\n"), ("PD: x", "")],
 )
 def test_a_forward_is_quoted_but_not_offered_for_recovery(subject: str, banner: str) -> None:
-    letter = read(mail(f"See this\n\n{banner}{HEADER_BLOCKS[1]}\n\n{ORDERS}", Subject=subject))
-    assert (letter.text, letter.unmarked) == ("See this", "")
-    assert letter.quoted.endswith(ORDERS)
+    parsed = read(mail(f"See this\n\n{banner}{HEADER_BLOCKS[1]}\n\n{ORDERS}", Subject=subject))
+    assert (parsed.text, parsed.unmarked) == ("See this", "")
+    assert parsed.quoted.endswith(ORDERS)
