@@ -12,6 +12,7 @@ from pbm.engine.dice import Dice, RollSpec
 from pbm.engine.notes import Fault, Note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.setup import Column, Setup, Upload
+from pbm.engine.site import Recall, Site
 
 State = TypeVar("State", bound=BaseModel)
 PlayerId = str
@@ -214,6 +215,23 @@ class Game(Protocol[State]):
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:
         """What MAP or ROSTER sends this viewer now."""
         return ()
+
+    def site(self, state: State, recall: Recall) -> Site | None:
+        """The public views for the web site. Without them, its pages are made from `status`."""
+        return None
+
+    def info(
+        self, state: State, viewer: Viewer, topic: Literal["info", "prices", "roster"], text: str
+    ) -> Sequence[Note]:
+        """The answer to INFO or ROSTER about `text`, or to PRICES. Nothing, if it knows of no such thing."""
+        return ()
+
+    def text_names(self, state: State, player: PlayerId) -> Names:
+        """What this player may name in the free text of an order, by domain, for reading their plain sentences.
+
+        An id is the text that the order takes.
+        """
+        return {}
 
     def names(self, state: State) -> Names:
         """This campaign's own names by domain and id, beside those in the word files.
