@@ -43,7 +43,7 @@ class _Line:
         return self.points[max(self.points)]
 
 
-def draw_chart(turns: Sequence[Mapping[str, Any]]) -> str:
+def draw_chart(turns: Sequence[Mapping[str, Any]], width: int = _WIDTH) -> str:
     """Each of `turns` has its `turn` and `standings`: rows of `player`, `index` and `points`, the leader first.
 
     The last one says who is drawn, and with which emblem. A single turn is drawn as bars.
@@ -57,13 +57,13 @@ def draw_chart(turns: Sequence[Mapping[str, Any]]) -> str:
     if not lines:
         return ""
     lines.sort(key=lambda line: -line.last)
-    layers, height = _bars(lines) if len(scores) == 1 else _curves(lines, min(scores), max(scores))
-    return svg.drawing(layers, _WIDTH, height)
+    layers, height = _bars(lines, width) if len(scores) == 1 else _curves(lines, min(scores), max(scores), width)
+    return svg.drawing(layers, width, height)
 
 
-def _bars(lines: Sequence[_Line]) -> tuple[list[list[Drawable]], int]:
+def _bars(lines: Sequence[_Line], width: int) -> tuple[list[list[Drawable]], int]:
     left = _label_width(lines) + 6
-    scale = (_WIDTH - left - 1) / max(1, lines[0].last)
+    scale = (width - left - 1) / max(1, lines[0].last)
     items: list[Drawable] = []
     for row, line in enumerate(lines):
         y = _ROW * (row + 0.5)
@@ -75,13 +75,13 @@ def _bars(lines: Sequence[_Line]) -> tuple[list[list[Drawable]], int]:
     return [items], _ROW * len(lines)
 
 
-def _curves(lines: Sequence[_Line], first: int, last: int) -> tuple[list[list[Drawable]], int]:
+def _curves(lines: Sequence[_Line], first: int, last: int, width: int) -> tuple[list[list[Drawable]], int]:
     values = [points for line in lines for points in line.points.values()]
     step = _round_step((max(values) - min(values)) / 6)
     low = floor(min(values) / step) * step
     high = max(low + step, ceil(max(values) / step) * step)
     bottom = _TOP + max(_MIN_HEIGHT, (_ROW + 6) * len(lines))
-    labels_at = _WIDTH - _label_width(lines)
+    labels_at = width - _label_width(lines)
     right = labels_at - _POINTER_LENGTH
 
     def x(turn: int) -> float:
@@ -91,7 +91,7 @@ def _curves(lines: Sequence[_Line], first: int, last: int) -> tuple[list[list[Dr
         return bottom - _TOP - (bottom - 2 * _TOP) * (points - low) / (high - low)
 
     levels = range(low, high + 1, step)
-    stride = _round_step((last - first) / 16)
+    stride = _round_step((last - first) / 16 * _WIDTH / width)
     ticks = [turn for turn in range(first, last + 1) if turn % stride == 0]
     frame: list[Drawable] = []
     for level in levels:
@@ -103,7 +103,7 @@ def _curves(lines: Sequence[_Line], first: int, last: int) -> tuple[list[list[Dr
     rows = _spread([path[-1][1] for path in paths], _TOP, bottom)
     for line, path, row in zip(lines, paths, rows, strict=True):
         pointer = Shape(_HAIRLINE, svg.line([path[-1], (labels_at - 3, row), (labels_at + 2, row)]))
-        frame += [pointer, *_label(line, labels_at, row, _WIDTH)]
+        frame += [pointer, *_label(line, labels_at, row, width)]
     strokes = [_stroke(svg.line(path), line.seat) for line, path in zip(lines, paths, strict=True)]
     emblems = [item for number, at in _emblem_spots(paths) for item in emblem(lines[number].seat, at, _EMBLEM_RADIUS)]
     # The leader is drawn last, and so lies on top.

@@ -39,21 +39,23 @@ def environment(folders: tuple[Path, ...]) -> Environment:
 
 
 def render_page(folders: Sequence[Path], wording: Wording, template: str, context: Mapping[str, Any]) -> str:
-    def draw_map(view: Mapping[str, Any], domain: str) -> Markup:
+    def draw_map(view: Mapping[str, Any], domain: str, linked: bool = False) -> Markup:
         names = {section["id"]: wording.name(domain, section["id"]) for section in view["sections"]}
         artwork = [path for folder in folders for path in sorted(folder.glob("maps/*.json"))]
         own = [maps.Picture.model_validate(picture)] if (picture := context.get("picture")) else []
-        return Markup(maps.draw_map(maps.unplayed(view) if context.get("preview") else view, names, [*own, *artwork]))
+        draw = maps.draw_linked_map if linked else maps.draw_map
+        return Markup(draw(maps.unplayed(view) if context.get("preview") else view, names, [*own, *artwork]))
 
     helpers = {
         "_": wording.gettext,
         "optional_phrase": wording.say_if_known,
+        "unfilled_phrase": wording.unfilled,
         "show": wording.show,
         "name": wording.name,
         "spell": lambda word, *values: wording.spell(order(word, *values)),
         "language": wording.language,
         "draw_map": draw_map,
-        "chart": lambda turns: Markup(draw_chart(turns)),
+        "chart": lambda turns, **size: Markup(draw_chart(turns, **size)),
         "emblem": lambda index: Markup(maps.emblem_svg(index)),
         "map_key": lambda kind: Markup(maps.key_svg(kind)),
     }

@@ -40,6 +40,11 @@ class Wording:
     def say_if_known(self, kind: str) -> str:
         return self._phrase(kind, {}) if kind in self._catalogue.phrases else ""
 
+    def unfilled(self, kind: str) -> str:
+        """A phrase with each value left as `{name}`, for a page's script to fill in."""
+        english = self._catalogue.phrases[kind]
+        return self._fill(english, {name: f"{{{name}}}" for name in re.findall(r"\{(\w+)", str(english))})
+
     def gettext(self, english: str, /, **values: Any) -> str:
         return self._fill(english, to_jsonable_python(values))
 

@@ -36,8 +36,10 @@ from pbm.engine.protocol import (
     Withdraw,
 )
 from pbm.engine.setup import PLAYERS_FILE, Column, Setup
+from pbm.engine.site import Recall, Site
 from pbm.games.dream_masters import bot, corrections, files, flow, options, orders, reports, seating, views
 from pbm.games.dream_masters.cards import sheet
+from pbm.games.dream_masters.site import public_site
 from pbm.games.dream_masters.state import Play, Rules, State
 from pbm.games.order_table import GmOrders, OrderTable, PlayerOrders
 
@@ -110,6 +112,9 @@ class DreamMasters(Game[State]):
         if topic == "map":
             return [reports.table_document(state), *([reports.gm_document(state)] if viewer is GM else [])]
         return [reports.sheet_document(state, player) for player in state.players if viewer in (player, GM)]
+
+    def site(self, state: State, recall: Recall) -> Site:
+        return public_site(state)
 
     def names(self, state: State) -> Names:
         return views.names(state)

@@ -34,6 +34,7 @@ from pbm.engine.protocol import (
     Withdraw,
 )
 from pbm.engine.setup import Column, Setup
+from pbm.engine.site import Recall, Site
 from pbm.games.ludus import bot
 from pbm.games.ludus.city import events, moves
 from pbm.games.ludus.city.executions import EXECUTE_SPEC
@@ -44,6 +45,7 @@ from pbm.games.ludus.state import Play, Rules, State
 from pbm.games.ludus.turn import battles, membership, paper_totals, phases, shopping
 from pbm.games.ludus.views import mails, state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
+from pbm.games.ludus.views.site import public_site
 from pbm.games.mordheim.campaign.battle import REPORT_SPECS, RULING_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
@@ -200,6 +202,9 @@ class Ludus(MordheimGame[State]):
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[Document]:
         return DocumentBuilder(state).on_request(viewer, topic)
+
+    def site(self, state: State, recall: Recall) -> Site:
+        return public_site(state, recall)
 
     def names(self, state: State) -> Names:
         return {"section": {key: [place.name] if place.name else [] for key, place in state.board.places.items()}}

@@ -13,6 +13,7 @@ from pbm.engine.notes import Fault, note
 from pbm.engine.orders import OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
 from pbm.engine.setup import Column, Setup
+from pbm.engine.site import Recall, Site
 from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
@@ -31,6 +32,7 @@ from pbm.games.territories.turn import corrections, membership, phases
 from pbm.games.territories.turn.cancel import withdraw
 from pbm.games.territories.views import mails, state_views
 from pbm.games.territories.views.position import position_of
+from pbm.games.territories.views.site import public_site
 from pbm.games.territories.warbands import enrolment, post_battle, trade
 
 _LOTS = ("defence", "lots", "terrain", "scenario", "rover")
@@ -134,6 +136,9 @@ class Territories(MordheimGame[State]):
 
     def documents(self, state: State, viewer: Viewer, topic: Literal["map", "roster"]) -> Sequence[protocol.Document]:
         return mails.on_request(state, viewer, topic)
+
+    def site(self, state: State, recall: Recall) -> Site:
+        return public_site(state, recall)
 
     def names(self, state: State) -> protocol.Names:
         """A field of the club's own map is named here, even by its id, lest it borrow the name of one of ours."""

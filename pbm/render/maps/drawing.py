@@ -11,7 +11,7 @@ from pbm.render.maps.diagram.draw import draw_diagram
 from pbm.render.maps.diagram.over_picture import Picture, draw_over_picture
 from pbm.render.maps.graphics import svg
 from pbm.render.maps.illustrated import draw_illustrated
-from pbm.render.maps.shared_map import SharedMap, for_reader
+from pbm.render.maps.shared_map import SharedMap, for_reader, with_links
 from pbm.render.maps.view import MapView
 
 log = logging.getLogger(__name__)
@@ -23,8 +23,17 @@ def draw_map(view: Mapping[str, Any], names: Mapping[str, str], artwork: Sequenc
     `view` has the fields of `MapView`; `names` gives section names by id.
     """
     board = MapView.model_validate(view)
+    return for_reader(*_public_map(board, names, artwork), board)
+
+
+def draw_linked_map(view: Mapping[str, Any], names: Mapping[str, str], artwork: Sequence[Path | Picture] = ()) -> str:
+    """The same map for a web page: each section is a link to `#section-ID`."""
+    return with_links(*_public_map(MapView.model_validate(view), names, artwork), names)
+
+
+def _public_map(board: MapView, names: Mapping[str, str], artwork: Sequence[Path | Picture]) -> tuple[SharedMap, str]:
     public = board.model_dump_json(exclude={"reader", "home", "reach"})
-    return for_reader(*_shared_map(public, tuple(names.items()), _background(board, artwork)), board)
+    return _shared_map(public, tuple(names.items()), _background(board, artwork))
 
 
 def unplayed(view: Mapping[str, Any]) -> dict[str, Any]:

@@ -34,6 +34,20 @@ def for_reader(shared: SharedMap, labels: str, view: MapView) -> str:
     return svg.map_svg(overlays, *shared.size)
 
 
+def with_links(shared: SharedMap, labels: str, names: Mapping[str, str]) -> str:
+    links = (
+        svg.element(
+            "a",
+            svg.element("path", d=svg.polygon(outline), fill="transparent"),
+            href=f"#section-{key}",
+            aria_label=names[key],
+        )
+        for key, outline in shared.outlines.items()
+    )
+    drawn = svg.element("g", "".join([*shared.ground, shared.routes, labels]), aria_hidden="true")
+    return svg.map_svg([drawn + "".join(links)], *shared.size)
+
+
 def region_edges(outlines: Sequence[Sequence[Point]]) -> Iterator[list[Point]]:
     """The outlines, without the borders that they share with each other."""
     uses = Counter(frozenset(side) for outline in outlines for side in sides(outline))

@@ -19,6 +19,7 @@ from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee, campaign_named
 from pbm.worker.commands.check import check_pdf_libraries
 from pbm.worker.commands.scaffold import game_named, write_campaign, write_club
+from pbm.worker.commands.site import publish_site
 from pbm.worker.commands.start import start
 from pbm.worker.runtime.open_club import LOCK_FILE, OUTPUTS, clock, open_locked
 from pbm.worker.runtime.renderer import Renderer
@@ -58,6 +59,7 @@ def play_demo(home: Path, game: str, language: str) -> Iterator[Note]:
         folder=str(home),
         report=demo.last_report,
     )
+    yield note("demo_site", page=str(publish_site(home, NAME, demo.now).absolute()))
 
 
 def _clear(home: Path) -> None:

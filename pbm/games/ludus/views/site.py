@@ -1,0 +1,26 @@
+"""The campaign's web site."""
+
+from pbm.engine.protocol import View
+from pbm.engine.site import Recall, Site
+from pbm.games.ludus.city.control import section_rule, winners
+from pbm.games.ludus.state import State
+from pbm.games.ludus.views import map_views, state_views
+from pbm.games.ludus.views.documents import DocumentBuilder
+from pbm.games.mordheim.campaign.site import STORY, site_of, turn_view
+
+
+def public_site(state: State, recall: Recall) -> Site:
+    builder = DocumentBuilder(state)
+    now: View = {"standings": builder.standings, "city": map_views.city(state)}
+    if state.phase == "resolution":
+        now |= builder.summary
+    elif state.phase == "move":
+        now["weather"] = state_views.weather(state)
+    past = recall({"report": (*STORY, "weather", "event"), "map": ("city",)})
+    turns = {page["turn"]: _turn(page) for page in past}
+    return site_of(state.rulebook, state.bands, _turn(now), turns, winners(state))
+
+
+def _turn(page: View) -> View:
+    gives = {section["id"]: section_rule(section["id"]) for section in page["city"]["sections"]}
+    return turn_view(page, page["city"], "controls", gives=gives, weather=page.get("weather"), event=page.get("event"))

@@ -1,0 +1,56 @@
+"""The web site of a Mordheim campaign. Views are cut down to named keys, so that nothing reaches it by chance."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from pbm.engine.protocol import PlayerId, View
+from pbm.engine.site import Site
+from pbm.games.mordheim.roster_io.roster_views import roster_view
+from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.warband import Warband
+
+STORY = ("standings", "trips", "battles")
+_ROW = ("player", "index", "name", "type", "place", "points", "rating")
+_MEMBER = ("name", "role", "leader", "count", "xp", "gains_xp", "unit", "absence", "profile", "lists")
+
+
+def turn_view(story: View, board: View, held: str, **more: object) -> View:
+    """`story` has the standings and, once the moves have locked, the turn's trips and battles.
+
+    `held` is the key under which a row of the standings lists its places.
+    """
+    return {
+        "board": board,
+        "standings": [_only(row, _ROW) | {"held": row[held]} for row in story["standings"]],
+        "trips": [_only(trip, ("player", "story")) for trip in story.get("trips", ())],
+        "battles": [_only(battle, ("place", "players", "result")) for battle in story.get("battles", ())],
+        **more,
+    }
+
+
+def site_of(
+    rulebook: Rulebook, bands: Mapping[PlayerId, Warband], now: View, turns: Mapping[int, View], winners: Sequence[str]
+) -> Site:
+    race = [
+        {"turn": turn, "standings": [_only(row, ("player", "index", "points")) for row in view["standings"]]}
+        for turn, view in turns.items()
+    ]
+    players = {row["player"]: _warband(rulebook, bands[row["player"]], row, turns) for row in now["standings"]}
+    return Site(now | {"race": race, "winners": winners}, turns, players)
+
+
+def _warband(rulebook: Rulebook, band: Warband, row: View, turns: Mapping[int, View]) -> View:
+    roster = roster_view(rulebook, band.roster) if band.roster else None
+    return row | {
+        "roster": roster and {"stats": roster["stats"], "members": [_only(one, _MEMBER) for one in roster["members"]]},
+        "dead": getattr(band, "dead", []),
+        "battles": [
+            battle | {"turn": turn}
+            for turn, view in turns.items()
+            for battle in view["battles"]
+            if row["player"] in battle["players"]
+        ],
+    }
+
+
+def _only(view: View, keys: Iterable[str]) -> View:
+    return {key: view[key] for key in keys if key in view}
