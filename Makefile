@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+TOOLS := .venv/.tools
 
-.PHONY: demo install test test-slow bench lint translations setup pins
+.PHONY: demo install test test-slow bench lint translations setup runtime pins
 
-demo: setup
+demo: runtime
 	$(BIN)/pbm demo
 
-install: setup
+install: runtime
 	@sh scripts/link-command.sh "$(CURDIR)/$(BIN)/pbm"
 
 test: setup
@@ -20,7 +21,7 @@ test-slow: setup
 bench: setup
 	$(BIN)/python -m benchmarks $(ROWS)
 
-lint: $(INSTALLED)
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict pbm scripts
@@ -30,12 +31,20 @@ lint: $(INSTALLED)
 translations: $(INSTALLED)
 	$(BIN)/python -m scripts.translations
 
-setup: $(INSTALLED)
+# All that a developer needs.
+setup: runtime $(TOOLS)
+
+# All that a club needs. It leaves out the development tools, one of which needs Rust on Intel Macs.
+runtime: $(INSTALLED)
 	@sh scripts/ensure-pango.sh $(BIN)/python
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("pbm needs Python 3.11 or later: run make PYTHON=python3.12, say" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(TOOLS): $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 

@@ -1,7 +1,10 @@
 import gc
+import ipaddress
+import socket
 from random import Random
 from types import SimpleNamespace
 
+import dns.resolver
 import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
@@ -26,6 +29,27 @@ def pytest_collection_finish():
 def own_environment(monkeypatch):
     for name in ("PBM_HOME", "PBM_NOW"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def nothing_outside():
+    """No test finds a host beyond loopback, asks the system's resolver, or reaches this account's scheduler."""
+    look_up = socket.getaddrinfo
+
+    def loopback_only(host, *arguments, **options):
+        try:
+            allowed = host in (None, "localhost") or ipaddress.ip_address(host).is_loopback
+        except ValueError:
+            allowed = False
+        if not allowed:
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+        return look_up(host, *arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "getaddrinfo", loopback_only)
+        patch.setattr(dns.resolver, "default_resolver", dns.resolver.Resolver(configure=False))
+        patch.setattr("pbm.worker.commands.schedule.command.schedulers", list)
+        yield
 
 
 @pytest.fixture(autouse=True)

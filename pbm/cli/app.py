@@ -11,11 +11,11 @@ from typing import Annotated
 
 import typer
 
-from pbm.cli import backup_commands, campaign_commands, setup_commands, tool_commands
+from pbm.cli import backup_commands, campaign_commands, schedule_command, setup_commands, tool_commands, web_commands
 from pbm.cli.output import LOG_TIME, Terminal
 from pbm.cli.parameters import club_folder
 
-_FIRST_STEPS = ("init", "new autumn", "check", "start autumn", "run")
+_FIRST_STEPS = ("init", "new autumn", "check", "start autumn", "schedule")
 _EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
     tool_commands.demo: ("demo", "--home trial demo --language it"),
     setup_commands.init: ("init", "init --address info@club.example --language it --timezone Europe/Rome"),
@@ -23,8 +23,11 @@ _EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
     setup_commands.check: ("check",),
     setup_commands.start: ("start autumn",),
     setup_commands.guide: ("guide", "guide autumn --language pl"),
+    web_commands.site: ("site autumn",),
+    web_commands.map: ("map autumn",),
     campaign_commands.tick: ("tick", "-v tick", "--home ~/club tick"),
     campaign_commands.run: ("run", "-v run --every 60"),
+    schedule_command.schedule: ("schedule", "schedule --print", "schedule --remove"),
     campaign_commands.do: ('do autumn "EXTEND 2 days"', "do autumn HELP", "do autumn STATUS --as Ada"),
     campaign_commands.status: ("status", "status autumn --json"),
     tool_commands.explain: ("explain reply.eml",),

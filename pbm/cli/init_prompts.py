@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,14 +11,17 @@ from pathlib import Path
 from pbm.cli.output import Terminal
 from pbm.cli.prompts import KEEP, TRY, Question, ask, review
 from pbm.club.fields import is_address
-from pbm.club.settings import PROVIDERS
+from pbm.club.providers import provider_by_address, provider_by_mx, providers
+from pbm.club.settings import read_settings
 from pbm.club.text_files import expanded
-from pbm.club.zones import likely_zone, zone_meant
-from pbm.engine.notes import CommandError, Note, note
+from pbm.club.zones import likely_zone, local_zone, zone_meant
+from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.worker.commands.scaffold import SAMPLE_CLUB, keep_password, kept_password, write_club
 from pbm.worker.commands.test_mail import try_mail
 
 OTHER, NO_SERVERS = "other", "none"
+_OUTLOOK = "outlook"
+_SECOND_SMTP_PORT = "587"
 _LANGUAGES = {"en": "English", "it": "Italiano", "pl": "Polski"}
 _USUAL_PORTS = {"imap": "993", "smtp": "465"}
 _SECURITY_OF_PORT = {"993": "tls", "465": "tls", "143": "starttls", "587": "starttls", "25": "starttls"}
@@ -26,7 +30,7 @@ Answers = dict[str, str]
 
 
 def set_up_club(terminal: Terminal, given: Answers) -> None:
-    """Writes pbm.toml. `given` holds the answers from the command line. No server is contacted until the GM says so."""
+    """Writes pbm.toml. `given` holds the command line's answers. No mail server is tried until the GM says so."""
     # A folder that cannot be written should not be found out after the last question.
     terminal.home.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=terminal.home).close()
@@ -37,20 +41,39 @@ def set_up_club(terminal: Terminal, given: Answers) -> None:
         if missing := next((key for key in questions if key not in answers), None):
             answers[missing] = ask(terminal, questions[missing], given.pop(missing, ""))
             terminal.language = answers["language"]
+            if missing == "address":
+                _find_provider(terminal, questions["address"], answers, named=given.get("provider", ""))
             continue
         step = KEEP if answers["provider"] == NO_SERVERS else review(terminal, questions, answers)
         if step not in (TRY, KEEP):
             _change(terminal, step, questions[step], answers)
             terminal.language = answers["language"]
             continue
-        _write(terminal.home, {key: answers[key] for key in questions})
+        # Answers that no question calls for any more are left out. A provider's second port has no question.
+        answers = {key: answers[key] for key in (*questions, "smtp_port") if key in answers}
+        _write(terminal.home, answers)
         if step == KEEP:
             return
-        terminal.say(note("trying_mail"))
-        faults = terminal.report(try_mail(terminal.home, answers["test_to"]))
+        faults = _try_mailbox(terminal, answers)
         if not faults:
             return
-        certificate_refused |= any(isinstance(fault, Note) and fault.kind == "server_certificate" for fault in faults)
+        certificate_refused |= _has_fault(faults, "server_certificate")
+
+
+def write_unasked(terminal: Terminal, given: Answers) -> None:
+    """Writes pbm.toml from the command line alone, so a club's own domain is not looked up."""
+    club, named = given["address"] or SAMPLE_CLUB, given["provider"].lower()
+    found = provider_by_address(club)
+    provider = "" if named == NO_SERVERS else named or ("" if found == _OUTLOOK else found)
+    write_club(terminal.home, club, given["language"] or "en", given["timezone"] or local_zone(), provider)
+    if found == _OUTLOOK:
+        terminal.say(note("outlook_takes_no_password"), error=True)
+    if not provider:
+        terminal.say(note("club_has_no_servers"))
+    elif providers()[provider]["login"] == "token":
+        terminal.say(note("hint_token"), error=True)
+    else:
+        terminal.say(note("password_goes_in_file", provider=providers()[provider]["title"]))
 
 
 def address(typed: str) -> str:
@@ -63,15 +86,79 @@ def _change(terminal: Terminal, key: str, question: Question, answers: Answers) 
     """Enter keeps an answer, but it empties one that may be left out."""
     earlier = answers[key]
     answers[key] = ask(terminal, replace(question, default="" if question.optional else earlier))
-    if key == "address" and answers.get("user") == earlier:
-        answers["user"] = answers[key]
+    if answers[key] == earlier:
+        return
+    if key == "provider":
+        answers.pop("smtp_port", None)
+    if key == "address":
+        _find_provider(terminal, question, answers, earlier=earlier)
+        if answers.get("user") == earlier:
+            answers["user"] = answers[key]
+
+
+def _find_provider(
+    terminal: Terminal, question: Question, answers: Answers, named: str = "", earlier: str = ""
+) -> None:
+    """Answers the question of the provider where the address tells it, unless the command line `named` one."""
+    while True:
+        club = answers["address"]
+        found = provider_by_address(club) or ("" if named or club == SAMPLE_CLUB else provider_by_mx(club))
+        if found != _OUTLOOK:
+            break
+        terminal.say(note("outlook_takes_no_password"))
+        if named:
+            break
+        answers["address"] = ask(terminal, replace(question, default=club))
+        if answers["address"] == club:
+            break
+    if named or club.partition("@")[2] == earlier.partition("@")[2]:
+        return
+    # Servers that the GM typed stay, but not the provider of an earlier address.
+    if found or answers.get("provider") != OTHER:
+        answers.pop("provider", None)
+        answers.pop("smtp_port", None)
+    if found:
+        answers["provider"] = found
+        terminal.say(note("provider_found", provider=providers()[found]["title"]))
+
+
+def _try_mailbox(terminal: Terminal, answers: Answers) -> list[Note | Fault]:
+    """Some networks block port 465 and let 587 through. If that one answers, it goes into `answers` and pbm.toml."""
+    terminal.say(note("trying_mail"))
+    faults, reached = _try_once(terminal, answers)
+    smtp = read_settings(terminal.home).smtp
+    if reached or not smtp or smtp.security != "tls" or smtp.port not in (None, int(_USUAL_PORTS["smtp"])):
+        return faults
+    terminal.say(note("trying_second_port"))
+    second = answers | {"smtp_port": _SECOND_SMTP_PORT}
+    try:
+        _write(terminal.home, second)
+        faults, reached = _try_once(terminal, second)
+    finally:
+        answers |= second if reached else {}
+        _write(terminal.home, answers)
+    return faults
+
+
+def _try_once(terminal: Terminal, answers: Answers) -> tuple[list[Note | Fault], bool]:
+    """The faults, and whether the outgoing server was reached."""
+    faults: list[Note | Fault] = []
+    reached = True
+    for found in try_mail(terminal.home, answers["test_to"]):
+        faults += terminal.report([found])
+        if found.subject.kind == "checked_smtp":
+            reached = not _has_fault(found.faults, "server_unreachable")
+    return faults, reached
+
+
+def _has_fault(faults: Iterable[Note | Fault], kind: str) -> bool:
+    return any(isinstance(fault, Note) and fault.kind == kind for fault in faults)
 
 
 def _questions(home: Path, answers: Answers, certificate_refused: bool) -> dict[str, Question]:
     """Those that the answers so far call for, in order."""
     language, club = answers.get("language", "en"), answers.get("address", "")
-    providers = {name: _as_written(preset["title"]) for name, preset in PROVIDERS.items()}
-    by_domain = (name for name, preset in PROVIDERS.items() if club.partition("@")[2] in preset["domains"])
+    titles = {name: _as_written(preset["title"]) for name, preset in providers().items()}
     questions = {
         "language": Question(
             _as_written("Language / lingua / język (en, it, pl)"), _language, default=_machine_language()
@@ -80,8 +167,8 @@ def _questions(home: Path, answers: Answers, certificate_refused: bool) -> dict[
         "timezone": Question(note("ask_timezone"), partial(_zone, language=language), default=likely_zone(language)),
         "provider": Question(
             note("ask_provider"),
-            default=next(by_domain, NO_SERVERS),
-            choices={**providers, OTHER: note("provider_other"), NO_SERVERS: note("provider_none")},
+            default=NO_SERVERS if club == SAMPLE_CLUB else OTHER,
+            choices={**titles, OTHER: note("provider_other"), NO_SERVERS: note("provider_none")},
         ),
     }
     provider = answers.get("provider", NO_SERVERS)
@@ -90,7 +177,7 @@ def _questions(home: Path, answers: Answers, certificate_refused: bool) -> dict[
     if provider == OTHER:
         questions |= _server_questions("imap", answers) | _server_questions("smtp", answers)
         questions["user"] = Question(note("ask_user"), default=club)
-    login = PROVIDERS.get(provider, {}).get("login", "password")
+    login = providers().get(provider, {}).get("login", "password")
     if login == "token":
         questions["token_command"] = Question(note("ask_token_command"), hint=note("hint_token"))
     else:
@@ -122,14 +209,14 @@ def _write(home: Path, answers: Answers) -> None:
     extras = {key: answers[key] for key in ("user", "token_command", "ca_file") if answers.get(key)}
     servers = {
         kind: {
-            "host": answers[f"{kind}_host"],
+            **({"host": answers[f"{kind}_host"]} if answers["provider"] == OTHER else {}),
             "port": int(answers[f"{kind}_port"]),
             "security": answers.get(f"{kind}_security") or _SECURITY_OF_PORT[answers[f"{kind}_port"]],
         }
         for kind in _USUAL_PORTS
-        if answers["provider"] == OTHER
+        if f"{kind}_port" in answers
     }
-    provider = answers["provider"] if answers["provider"] in PROVIDERS else ""
+    provider = answers["provider"] if answers["provider"] in providers() else ""
     write_club(home, answers["address"], answers["language"], answers["timezone"], provider, servers, extras)
     if "password" in answers:
         keep_password(home, answers["password"])

@@ -50,6 +50,11 @@ class Terminal:
         stamp = f"{time.strftime(LOG_TIME)} " if self.is_log else ""
         typer.echo(stamp + self.words(what), err=error)
 
+    def done(self, what: Note, warnings: Iterable[Note]) -> None:
+        self.say(what)
+        for warning in warnings:
+            self.say(warning, error=True)
+
     def report(self, findings: Iterable["CheckResult"]) -> list[Note | Fault]:
         """Prints each finding as it comes, and returns their faults."""
         faults: list[Note | Fault] = []

@@ -30,9 +30,9 @@ def _languages() -> list[str]:
 
 
 def _providers() -> list[str]:
-    from pbm.club.settings import PROVIDERS
+    from pbm.club.providers import providers
 
-    return list(PROVIDERS)
+    return [*providers(), "none"]
 
 
 def campaign_argument(help: str, metavar: str = "[NAME]") -> typer.models.ArgumentInfo:
@@ -48,6 +48,11 @@ def game_option(help: str) -> typer.models.OptionInfo:
 CampaignName = Annotated[str, campaign_argument("The campaign: its folder's name under campaigns/.", "NAME")]
 Language = Annotated[str, typer.Option(metavar="CODE", autocompletion=_languages, help="en, it or pl.")]
 Provider = Annotated[
-    str, typer.Option(metavar="NAME", autocompletion=_providers, help="gmail, microsoft365, aruba, wp or onet.")
+    str,
+    typer.Option(
+        metavar="NAME",
+        autocompletion=_providers,
+        help="Such as gmail or libero; none for a rehearsal. Default: found from the address.",
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -1,5 +1,6 @@
 """Questions at a terminal. A wrong answer is explained and asked for again, and costs no other answer."""
 
+import math
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -10,11 +11,13 @@ from pbm.cli.output import Terminal
 from pbm.engine.notes import CommandError, Note, note
 
 TRY, KEEP = "", "0"
+_YES, _NO = ("y", "yes", "s", "si", "sì", "t", "tak"), ("n", "no", "nie")
+_LONGEST_COLUMN, _COLUMNS, _COLUMN_WIDTH = 10, 3, 24
 
 
 @dataclass(frozen=True)
 class Question:
-    """`clean` gives the answer as it is kept, or raises Refused. `choices` are listed, and taken by number too."""
+    """`clean` gives the answer as it is kept, or raises CommandError. `choices` are listed, and taken by number too."""
 
     text: Note
     clean: Callable[[str], str] = str
@@ -41,6 +44,11 @@ def ask(terminal: Terminal, question: Question, given: str = "") -> str:
         typed = _prompt(terminal, question, with_help=bool(given))
 
 
+def confirm(terminal: Terminal, text: Note, default: bool) -> bool:
+    shown = terminal.words(note("answer_yes" if default else "answer_no"))
+    return ask(terminal, Question(text, _yes_or_no, default=shown)) in _YES
+
+
 def review(terminal: Terminal, questions: Mapping[str, Question], answers: Mapping[str, str]) -> str:
     """Lists the answers. Returns the key of one to change, or TRY to try them out, or KEEP to keep them untried."""
     typer.echo()
@@ -60,15 +68,26 @@ def review(terminal: Terminal, questions: Mapping[str, Question], answers: Mappi
 def _prompt(terminal: Terminal, question: Question, with_help: bool) -> str:
     if with_help and question.hint:
         terminal.say(question.hint)
-    default = question.default
-    for number, (key, label) in enumerate(question.choices.items(), 1):
-        if with_help:
-            typer.echo(f"{number:>3}. {terminal.words(label)}")
-        if key == question.default:
-            default = str(number)
+    if with_help:
+        _list([f"{number:>3}. {terminal.words(label)}" for number, label in enumerate(question.choices.values(), 1)])
+    numbers = {key: str(number) for number, key in enumerate(question.choices, 1)}
+    default = numbers.get(question.default, question.default)
     shows_default = bool(default) and not question.secret
     typed = typer.prompt(terminal.words(question.text), default, hide_input=question.secret, show_default=shows_default)
     return str(typed)
+
+
+def _list(items: list[str]) -> None:
+    """A long list goes in columns, to fit on one screen."""
+    rows = len(items) if len(items) <= _LONGEST_COLUMN else math.ceil(len(items) / _COLUMNS)
+    for row in range(rows):
+        typer.echo("".join(item.ljust(_COLUMN_WIDTH) for item in items[row::rows]).rstrip())
+
+
+def _yes_or_no(typed: str) -> str:
+    if typed.lower() not in (*_YES, *_NO):
+        raise CommandError(note("answer_yes_or_no"))
+    return typed.lower()
 
 
 def _cleaned(question: Question, typed: str) -> str:

@@ -18,14 +18,13 @@ def init(
 ) -> None:
     """Set up a club folder and its mailbox.
 
-    On a terminal it asks for what the options leave out, and offers to try the login and to send a test mail.
+    It knows most providers by the address. On a terminal it asks for what the options leave out, looks up the
+    provider of a club's own domain, and offers to try the login and to send a test mail.
     In a script, or with all four options, it only writes a commented pbm.toml and contacts no server.
     """
-    from pbm.cli.init_prompts import set_up_club
+    from pbm.cli.init_prompts import set_up_club, write_unasked
     from pbm.cli.prompts import can_ask
     from pbm.club.settings import SETTINGS_FILE
-    from pbm.club.zones import local_zone
-    from pbm.worker.commands.scaffold import SAMPLE_CLUB, write_club
 
     terminal: Terminal = context.obj
     file = terminal.home / SETTINGS_FILE
@@ -37,9 +36,7 @@ def init(
         if can_ask() and not all(given.values()):
             set_up_club(terminal, given)
         else:
-            write_club(
-                terminal.home, address or SAMPLE_CLUB, language or "en", timezone or local_zone(), provider.lower()
-            )
+            write_unasked(terminal, given)
     terminal.say(note("club_written", file=str(file)))
 
 
@@ -84,16 +81,16 @@ def check(context: typer.Context) -> None:
 def start(context: typer.Context, name: CampaignName) -> None:
     """Open a campaign from its files.
 
-    The first notices leave on the next tick.
+    The first notices leave on the next tick. On a terminal it offers to schedule the worker.
     """
+    from pbm.cli.schedule_command import offer_schedule
     from pbm.worker.commands.start import start
 
     terminal: Terminal = context.obj
     with terminal.refusals():
         started, warnings = start(terminal.home, name)
-    terminal.say(started)
-    for warning in warnings:
-        terminal.say(warning, error=True)
+    terminal.done(started, warnings)
+    offer_schedule(terminal)
 
 
 def guide(

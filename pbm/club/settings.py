@@ -5,19 +5,18 @@ import os
 import re
 import shlex
 import subprocess
-import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from pbm.club.fields import Address, Language, Settings, ZoneName, lower_case, one_or_more, wrong
+from pbm.club.providers import providers
 from pbm.club.text_files import expanded, read_text
 from pbm.club.toml_files import TomlFile
 from pbm.engine.notes import CommandError, Fault, note
 
 SETTINGS_FILE = "pbm.toml"
-PROVIDERS: dict[str, Any] = tomllib.loads((Path(__file__).parent / "providers.toml").read_text(encoding="utf-8"))
 _SECRETS = ("password_env", "password_file", "token_command")
 _TOKEN_TIMEOUT = 60
 
@@ -89,13 +88,15 @@ def read_settings(home: Path) -> ClubSettings:
     file = TomlFile(home / SETTINGS_FILE, SETTINGS_FILE)
     content = dict(file.content)
     if provider := str(content.get("provider", "")).lower():
-        if provider not in PROVIDERS:
-            raise CommandError(file.fault("provider", note("setting_choice", key="provider", choices=list(PROVIDERS))))
+        if provider not in providers():
+            raise CommandError(
+                file.fault("provider", note("setting_choice", key="provider", choices=list(providers())))
+            )
         imap, smtp = (table if isinstance(table := content.get(key), dict) else {} for key in ("imap", "smtp"))
         # A provider has one login for both servers.
         login = {} if smtp.keys() & set(_SECRETS) else {key: imap[key] for key in ("user", *_SECRETS) if key in imap}
-        content["imap"] = PROVIDERS[provider]["imap"] | imap
-        content["smtp"] = PROVIDERS[provider]["smtp"] | login | smtp
+        content["imap"] = providers()[provider]["imap"] | imap
+        content["smtp"] = providers()[provider]["smtp"] | login | smtp
     return file.validated(ClubSettings, content)
 
 

@@ -216,4 +216,4 @@ def test_only_those_with_no_real_address_are_warned_of(pbm, club):
     assert "can reach, for Ben." in pbm("start", NAME)
     club.prepare([ada], name="spring")
     club.write("campaigns/spring/campaign.toml", 'game = "ludus"\ngm = "gm@example.org"')
-    assert pbm("start", "spring").count("\n") == 1
+    assert "sample addresses" not in pbm("start", "spring")

@@ -4,9 +4,7 @@ import socket
 import tomllib
 
 import pytest
-from typer.testing import CliRunner
 
-from pbm.cli.app import app
 from pbm.club.campaign import read_campaign
 from pbm.club.settings import read_settings
 from pbm.club.zones import zone_meant
@@ -14,19 +12,6 @@ from tests.support.harness import Mail
 from tests.support.servers import HOST, PASSWORD, USER, imap_server, smtp_server
 
 ENTER = ""
-
-
-@pytest.fixture
-def answer(tmp_path, monkeypatch):
-    monkeypatch.setattr("pbm.cli.prompts.can_ask", lambda: True)
-
-    def run(command, *answers, status=0):
-        typed = "".join(f"{one}\n" for one in answers)
-        result = CliRunner().invoke(app, ["--home", str(tmp_path), *command.split()], typed, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result.output
-
-    return run
 
 
 @pytest.fixture
@@ -41,7 +26,7 @@ def test_wrong_answers_are_corrected_until_the_test_mail_leaves(answer, tmp_path
         smtp.refuse["giula@players.example"] = "550 5.1.1 no such user"
         output = answer(
             "init",
-            *("Italiano", "info@club", USER, "Atlantide", "Roma", "9", "other"),
+            *("Italiano", "info@club", USER, "Atlantide", "Roma", "99", "other"),
             *(HOST, "imap", imap.port, "2", HOST, smtp.port, "2", ENTER, "not-the-password", "giula@players.example"),
             *(ENTER, authorities),
             *(ENTER, "12", PASSWORD),
@@ -62,7 +47,7 @@ def test_wrong_answers_are_corrected_until_the_test_mail_leaves(answer, tmp_path
 
 def test_a_provider_is_guessed_and_may_be_saved_untried(answer, tmp_path, offline):
     (tmp_path / "password.txt").write_text("old")
-    output = answer("init --language en --timezone Mars --address club@gmail.com", "UTC", ENTER, ' a"ż ', ENTER, "0")
+    output = answer("init --language en --timezone Mars --address club@gmail.com", "UTC", ' a"ż ', ENTER, "0")
     assert "app password" in output
     settings = read_settings(tmp_path)
     assert (settings.provider, settings.smtp.secret(tmp_path)) == ("gmail", ' a"ż ')

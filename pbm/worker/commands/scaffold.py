@@ -11,7 +11,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from pbm.club.campaign import CAMPAIGN_FILE, PERSON_COLUMNS, campaign_folder
-from pbm.club.settings import PROVIDERS, SETTINGS_FILE, ClubSettings, password_in, read_settings
+from pbm.club.providers import provider_by_address, providers
+from pbm.club.settings import SETTINGS_FILE, ClubSettings, password_in, read_settings
 from pbm.engine.board import MAP_FILE
 from pbm.engine.notes import CommandError, note
 from pbm.engine.protocol import Game
@@ -49,15 +50,16 @@ def write_club(
     servers: Mapping[str, Mapping[str, object]] | None = None,
     login: Mapping[str, str] | None = None,
 ) -> None:
-    """`servers` are the [imap] and [smtp] tables of a club with no `provider`; `login` has the keys that they share."""
-    if provider and provider not in PROVIDERS:
-        raise CommandError(note("setting_choice", key="provider", choices=list(PROVIDERS)))
+    """`servers` has [imap] and [smtp], or what differs from the `provider`'s. `login` has the keys that they share."""
+    if provider and provider not in providers():
+        raise CommandError(note("setting_choice", key="provider", choices=list(providers())))
     try:
         settings = ClubSettings.model_validate({"address": address, "language": language, "timezone": timezone})
     except ValidationError as error:
         wrong = [(str(found["loc"][0]), found["input"]) for found in error.errors()]
         raise CommandError(*(note(_WRONG[key], key=key, value=value) for key, value in wrong)) from None
-    context = {"settings": settings, "provider": provider, "tables": _tables(provider, servers or {}, login or {})}
+    tables = _tables(settings.address, provider, servers or {}, login or {})
+    context = {"settings": settings, "provider": provider, "tables": tables}
     home.mkdir(parents=True, exist_ok=True)
     text = Renderer(None, None, settings.language).page("files/pbm.toml.j2", context)
     (home / SETTINGS_FILE).write_text(text, encoding="utf-8")
@@ -115,13 +117,19 @@ def write_campaign(
 
 
 def _tables(
-    provider: str, servers: Mapping[str, Mapping[str, object]], login: Mapping[str, str]
+    address: str, provider: str, servers: Mapping[str, Mapping[str, object]], login: Mapping[str, str]
 ) -> dict[str, list[str]]:
     """The lines under [imap] and [smtp]."""
     shared = {**login, **({} if "token_command" in login else {"password_file": PASSWORD_FILE})}
     tables = {kind: {**keys, **shared} for kind, keys in servers.items()}
     if provider:
-        tables = {"imap": {**shared}, **({"smtp": {"ca_file": login["ca_file"]}} if "ca_file" in login else {})}
+        # [smtp] takes its login from [imap], so it needs only what differs.
+        smtp = {**servers.get("smtp", {}), **({"ca_file": login["ca_file"]} if "ca_file" in login else {})}
+        short = providers()[provider].get("short_user", []) if provider_by_address(address) == provider else []
+        if short:
+            shared["user"] = address.partition("@")[0]
+            smtp |= {} if "smtp" in short else {"user": address}
+        tables = {"imap": {**shared}, **({"smtp": smtp} if smtp else {})}
     # JSON writes strings and numbers as TOML does.
     return {
         kind: [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()]

@@ -1,0 +1,1 @@
+"""`pbm schedule`: has this computer tick a club every five minutes, with whichever scheduler it has."""
