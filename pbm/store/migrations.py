@@ -77,4 +77,10 @@ def _create_schema(database: SqliteDatabase) -> None:
         database.execute_sql(statement)
 
 
-MIGRATIONS: Sequence[Migration] = (_create_schema, split_contexts)
+def _second_schema(database: SqliteDatabase) -> None:
+    split_contexts(database)
+    database.execute_sql("ALTER TABLE held ADD COLUMN is_reading INTEGER NOT NULL DEFAULT 0")
+    database.execute_sql("ALTER TABLE deadline ADD COLUMN moved_for_outage INTEGER NOT NULL DEFAULT 0")
+
+
+MIGRATIONS: Sequence[Migration] = (_create_schema, _second_schema)

@@ -107,7 +107,7 @@ class Seat(OfCampaign):
 
 
 class Deadline(OfCampaign):
-    """`notices` maps each player who owed at the opening to the mail that told them so."""
+    """`notices` maps each player who owes to a mail id. Their first mail from that id on tells them the deadline."""
 
     wait = TextField()
     opened_at = time_field()
@@ -116,6 +116,7 @@ class Deadline(OfCampaign):
     wait_asked = BooleanField(default=False)
     reminded = json_field(default=list)
     notices = json_field(default=dict)
+    moved_for_outage = BooleanField(default=False)
 
     @property
     def due(self) -> datetime:
@@ -142,7 +143,10 @@ class Incoming(Table):
 
 
 class Held(Table):
-    """Orders that wait for their owner's word. `status` is open, confirmed or cancelled."""
+    """Orders that wait for their owner's word. `status` is open, confirmed or cancelled.
+
+    A reading is what pbm took plain sentences to mean.
+    """
 
     id = AutoField()
     seat = ForeignKeyField(Seat, backref="+")
@@ -154,6 +158,7 @@ class Held(Table):
     on_time = BooleanField()
     orders = json_field()
     status = TextField(default="open")
+    is_reading = BooleanField(default=False)
 
 
 class Document(OfCampaign):
@@ -172,7 +177,10 @@ class Document(OfCampaign):
 
 
 class Outgoing(Table):
-    """`status` is queued, sent, failed or dropped. `left_at` is the first try that reached the mail server."""
+    """`status` is queued, sent, failed or dropped.
+
+    `left_at` is when the mail server took it, or first refused it while taking other people's mail.
+    """
 
     id = AutoField()
     seat = ForeignKeyField(Seat, backref="+")

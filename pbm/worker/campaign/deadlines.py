@@ -1,5 +1,6 @@
 """The clock on each of a game's waits."""
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,20 @@ from pbm.store.sql import marks, run
 from pbm.worker.campaign.referee import Referee
 
 TIME_TO_ANSWER = timedelta(hours=12)
+_TIME_FOR_A_NEWCOMER = timedelta(days=1)
+_NOTICE = """SELECT queued_at, left_at, outgoing.status, outgoing.id FROM seat JOIN outgoing ON seat_id = seat.id
+WHERE campaign_id = ? AND player = ? AND seat.status = 'active' AND outgoing.id >= ? AND outgoing.status != 'dropped'
+ORDER BY outgoing.id LIMIT 1"""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """The mail that tells one player of a deadline."""
+
+    queued_at: datetime
+    left_at: datetime | None
+    status: str
+    mail_id: int
 
 
 def open_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
@@ -69,13 +84,34 @@ def stop_early_close(referee: Referee, player: str) -> Note | None:
     return None
 
 
-def postpone(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
-    """Gives everybody time to answer, from now."""
-    until = referee.calendar.next_open(referee.club.now + TIME_TO_ANSWER)
+def postpone(referee: Referee, row: Deadline, wait: Wait, why: str, length: timedelta = TIME_TO_ANSWER) -> None:
+    """Gives everybody time to answer, from now. The mail that says so is the deadline's new notice."""
+    until = referee.calendar.next_open(referee.club.now + length)
     # Where the early close is what fell due, the full deadline may still lie beyond.
     row.early_at = until if until < row.set_for else None
     row.set_for = max(row.set_for, until)
+    row.notices = dict.fromkeys(wait.owed_by, _next_mail_id())
     announce_move(referee, row, wait, why)
+
+
+def give_time_to_newcomer(referee: Referee, player: str) -> None:
+    """Whoever takes a seat has a day for what it owes, or the deadline's whole length if that is shorter."""
+    paused_at = referee.campaign.paused_at
+    for row, wait in open_deadlines(referee):
+        if player not in wait.owed_by:
+            continue
+        length = min(_TIME_FOR_A_NEWCOMER, row.set_for - row.opened_at)
+        row.notices = {**row.notices, player: _next_mail_id()}
+        if paused_at:
+            # RESUME gives each deadline the time that it had left.
+            row.set_for = max(row.set_for, max(paused_at, row.opened_at) + length)
+        elif row.set_for < referee.club.now + length:
+            postpone(referee, row, wait, "because_of_a_new_player", length)
+        row.save()
+
+
+def _next_mail_id() -> int:
+    return int(run("SELECT coalesce(max(id), 0) + 1 FROM outgoing").fetchone()[0])
 
 
 def announce_move(referee: Referee, row: Deadline, wait: Wait, why: str) -> None:
@@ -99,21 +135,35 @@ def reminder_moments(settings: CampaignSettings, row: Deadline, zone: ZoneInfo) 
     return {text: parse_duration(text).before(row.due, zone) for text in settings.deadlines.reminders}
 
 
+def notices_of(row: Deadline, wait: Wait) -> dict[str, Notice]:
+    """Those of the players who still owe."""
+    return {
+        player: Notice(datetime.fromisoformat(queued), datetime.fromisoformat(left) if left else None, status, mail_id)
+        for player in wait.owed_by
+        if player in row.notices
+        for queued, left, status, mail_id in run(_NOTICE, row.campaign_id, player, row.notices[player]).fetchall()
+    }
+
+
+def unsent_notices(row: Deadline, wait: Wait) -> dict[str, int]:
+    return {player: notice.mail_id for player, notice in notices_of(row, wait).items() if not notice.left_at}
+
+
 def notices_sent_at(row: Deadline, wait: Wait) -> datetime | None:
-    """When the last notice to somebody who still owes reached the mail server; None while one has not."""
-    ids = [row.notices[player] for player in wait.owed_by if player in row.notices]
-    times = [
-        at for (at,) in run(f"SELECT left_at FROM outgoing WHERE id IN {marks(ids)} AND status != 'dropped'", *ids)
-    ]
-    return None if None in times else max(map(datetime.fromisoformat, times), default=row.opened_at)
+    """When the last notice to somebody who still owes left; None while one has not."""
+    times = [notice.left_at for notice in notices_of(row, wait).values()]
+    return None if None in times else max(filter(None, times), default=row.opened_at)
 
 
 def give_time_to_answer(referee: Referee) -> None:
     """Moves each deadline whose notices left too late to be answered."""
     for row, wait in running_deadlines(referee):
-        left_at = notices_sent_at(row, wait)
+        notices = notices_of(row, wait).values()
         # A deadline that is short by design needs only half of its span.
-        if left_at and left_at + min(TIME_TO_ANSWER, (row.due - row.opened_at) / 2) > row.due:
+        if all(notice.left_at for notice in notices) and any(
+            notice.left_at and notice.left_at + min(TIME_TO_ANSWER, (row.due - notice.queued_at) / 2) > row.due
+            for notice in notices
+        ):
             postpone(referee, row, wait, "because_notices_were_late")
 
 

@@ -50,6 +50,11 @@ def exists(key: str) -> bool:
     return bool(run("SELECT 1 FROM trouble WHERE key = ?", key).fetchall())
 
 
+def has_lasted(key: str) -> bool:
+    """Whether it was still there at the end of its `quiet_for`."""
+    return bool(run("SELECT 1 FROM trouble WHERE key = ? AND told", key).fetchall())
+
+
 def unreachable_key(address: str) -> str:
     return f"unreachable/{address}"
 

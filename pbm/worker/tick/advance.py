@@ -29,7 +29,8 @@ _MAILS_TO_A_COMMIT = 25
 
 def advance(club: Club) -> None:
     """Call it only once the inbox has been read up to now: a deadline never closes blind."""
-    was_down = incidents.exists(incidents.INBOX)
+    # One failed tick, as on a laptop that wakes before its network, is no outage.
+    was_down = incidents.has_lasted(incidents.INBOX)
     with transaction():
         for campaign in _with_deadlines():
             with incidents.isolated(club, partial(incidents.campaign_failed, club, campaign)):

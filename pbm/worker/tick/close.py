@@ -20,7 +20,9 @@ def move_unfair_deadlines(referee: Referee, was_down: bool) -> None:
     now = referee.club.now
     deadlines.give_time_to_answer(referee)
     for row, wait in deadlines.running_deadlines(referee) if was_down else ():
-        if row.due <= now:
+        # Only once, or an inbox that is often down would keep the deadline open for ever.
+        if row.due <= now and not row.moved_for_outage:
+            row.moved_for_outage = True
             deadlines.postpone(referee, row, wait, "because_server_was_down")
     if referee.happenings:
         queue_pending_mail(referee)

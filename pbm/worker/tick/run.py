@@ -35,6 +35,7 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) ->
 
 def _work(club: Club, was_read: bool) -> None:
     # An idle tick would spend most of its time importing these.
+    from pbm.worker.site.refresh import refresh_sites
     from pbm.worker.tick.advance import advance
     from pbm.worker.tick.next_wake import next_wake_time
     from pbm.worker.tick.remind import remind
@@ -47,6 +48,7 @@ def _work(club: Club, was_read: bool) -> None:
         from pbm.worker.tick.deliver import deliver
 
         deliver(club)
+    refresh_sites(club)
     if was_read and not club.faults and rows_written() == written:
         mark_idle(club.settings, until=next_wake_time(club))
 

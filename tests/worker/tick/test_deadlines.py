@@ -137,6 +137,68 @@ def test_a_deadline_waits_for_notices_that_could_not_leave(club, monkeypatch):
     assert club.status()["turn"] == 2
 
 
+def test_one_failed_tick_on_a_waking_laptop_moves_no_deadline(club, monkeypatch):
+    club.start()
+    with monkeypatch.context() as patch:
+        patch.setattr(MaildirInbox, "fetch", down)
+        club.tick(days=7, hours=9)
+    club.tick(minutes=2)
+    assert club.status()["turn"] == 2
+    assert not any("new deadline" in mail.text for mail in club.sent())
+
+
+def test_an_inbox_that_is_down_every_evening_moves_a_deadline_once(club, monkeypatch):
+    club.start().wait(days=6, hours=8)
+    turns = []
+    for _ in range(2):
+        with monkeypatch.context() as patch:
+            patch.setattr(MaildirInbox, "fetch", down)
+            club.tick(hours=22)
+            club.tick(hours=1)
+        club.tick(hours=1)
+        turns.append(club.status()["turn"])
+    assert turns == [1, 2]
+    assert sum("new deadline" in mail.text for mail in club.sent("Ada")) == 1
+
+
+def test_a_replacement_has_a_day(club):
+    club.start().now = DUE - timedelta(minutes=30)
+    club.do("REPLACE Ada dan@players.example")
+    club.tick()
+    assert "Tuesday 10 March, 09:30" in club.latest("Dan").text
+    assert "A new player has just come in" in club.latest("Ben").text
+    club.tick(hours=23)
+    club.ask("Dan", MOVE)
+    club.tick(hours=1)
+    assert (club.status()["turn"], club.player("Ada")["footholds"]["N"]) == (2, 1)
+
+
+def test_a_replacement_during_a_pause_has_a_day_after_it(club):
+    club.start().now = DUE - timedelta(minutes=30)
+    club.do("PAUSE")
+    club.do("REPLACE Ada dan@players.example")
+    club.tick(days=2)
+    club.do("RESUME")
+    assert club.status()["deadline"] == "2026-03-12T08:30:00Z"
+
+
+def test_a_replacement_with_days_to_go_moves_nothing_but_must_be_told(club, monkeypatch):
+    club.start().wait(days=1)
+    club.do("REPLACE Ada dan@players.example")
+    assert club.status()["deadline"] == "2026-03-09T09:00:00Z"
+    monkeypatch.setattr(MaildirSender, "send", down)
+    club.tick(days=7)
+    assert club.status()["turn"] == 1
+
+
+def test_a_deadline_that_the_gm_moved_still_waits_for_its_first_notice(club, monkeypatch):
+    club.start().do("RESOLVE")
+    monkeypatch.setattr(MaildirSender, "send", down)
+    club.do("EXTEND 1 day")
+    club.tick(days=9)
+    assert club.status()["turn"] == 2
+
+
 def test_a_clock_that_runs_backwards_stops_the_worker_until_it_is_right(club):
     club.start().tick(days=2)
     with pytest.raises(CommandError):

@@ -107,5 +107,7 @@ def _move(request: OrderRequest, to: Callable[[Deadline], datetime]) -> None:
     if not chosen:
         raise Refusal(note("no_deadline_open"))
     for row, wait in chosen:
-        row.set_for, row.early_at, row.notices, row.wait_asked = to(row), None, {}, True
+        row.set_for, row.early_at, row.wait_asked = to(row), None, True
+        # The GM's time stands although a notice left late, but not for somebody who has had none.
+        row.notices = deadlines.unsent_notices(row, wait)
         deadlines.announce_move(referee, row, wait, "because_gm_moved_it")

@@ -8,6 +8,7 @@ from pbm.engine.protocol import Leave, Refusal
 from pbm.mailboxes import mailbox_of
 from pbm.store.erasure import erase_traces
 from pbm.store.models import Outgoing, Seat
+from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
@@ -92,6 +93,8 @@ def welcome(referee: Referee, seat: Seat, greeting: Note) -> Receipt:
     mail.wants_position = mail.wants_help = True
     mail.title = note("subject_welcome")
     attach_guide(referee, mail)
+    if seat.player:
+        deadlines.give_time_to_newcomer(referee, seat.player)
     return mail
 
 
