@@ -91,6 +91,7 @@ def start(context: typer.Context, name: CampaignName) -> None:
         started, warnings = start(terminal.home, name)
     terminal.done(started, warnings)
     offer_schedule(terminal)
+    terminal.say(note("hint_site", name=name))
 
 
 def guide(

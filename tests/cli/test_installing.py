@@ -62,6 +62,12 @@ def test_the_systemd_service_ticks_the_club_that_it_is_named_for(pbm, club, monk
     assert "Your move" in club.latest("Ada").text
 
 
+@pytest.mark.parametrize(("target", "tools"), [("install", False), ("demo", False), ("test", True), ("lint", True)])
+def test_only_a_developers_targets_install_the_development_tools(target, tools):
+    planned = subprocess.check_output(["make", "--dry-run", "--always-make", target], cwd=CHECKOUT, text=True)
+    assert ("pip install" in planned, "[dev]" in planned) == (True, tools)
+
+
 def test_the_line_that_make_install_prints_makes_pbm_a_command(tmp_path):
     def shell(*words):
         environment = {"HOME": str(tmp_path), "PATH": "/usr/bin:/bin", "SHELL": "/bin/bash"}

@@ -151,6 +151,14 @@ def test_the_launch_agent_has_the_folder_as_it_is(pbm, program, odd_home):
     assert (agent["StartInterval"], agent["StandardErrorPath"]) == (300, f"{odd_home}/pbm.log")
 
 
+def test_a_launch_agent_that_has_changed_is_loaded_again(pbm, program, monkeypatch):
+    kept = program("launchctl")
+    pbm("schedule")
+    monkeypatch.setenv("DYLD_FALLBACK_LIBRARY_PATH", "/opt/homebrew/lib")
+    pbm("schedule")
+    assert b"/opt/homebrew/lib" in kept.read_bytes()
+
+
 def test_the_windows_task_quotes_the_folder_and_runs_on_battery(pbm, club, program, tmp_path):
     kept = program("schtasks")
     pbm("--home", home := club.home.rename(tmp_path / "Łódź & 100% club"), "schedule")

@@ -34,9 +34,12 @@ class Launchd:
         return {str(_plist(job)): plistlib.dumps(agent).decode()}
 
     def install(self, job: Job) -> list[Note]:
-        with written(self.texts(job)):
-            _unload(job)
-            run("launchctl", "bootstrap", _domain(), str(_plist(job)))
+        texts, plist = self.texts(job), _plist(job)
+        # Loading it again would stop a tick that is under way.
+        if not (self.has(job) and plist.read_text(encoding="utf-8") == texts[str(plist)] and _is_loaded(job)):
+            with written(texts):
+                _unload(job)
+                run("launchctl", "bootstrap", _domain(), str(plist))
         protected = any(job.home.is_relative_to(Path.home() / folder) for folder in _PROTECTED)
         return [note("schedule_needs_login"), *([note("launchd_protected_folder")] if protected else [])]
 
@@ -53,6 +56,10 @@ def _domain() -> str:
     return f"gui/{os.getuid()}"
 
 
+def _is_loaded(job: Job) -> bool:
+    return succeeds("launchctl", "print", f"{_domain()}/{job.name}")
+
+
 def _unload(job: Job) -> None:
-    if succeeds("launchctl", "print", f"{_domain()}/{job.name}"):
+    if _is_loaded(job):
         run("launchctl", "bootout", f"{_domain()}/{job.name}")
