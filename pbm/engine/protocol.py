@@ -1,6 +1,6 @@
 """What a game offers the worker. A game is a pure state machine: no clock, database, mail or language."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -34,6 +34,10 @@ class Orders:
     speaker: Viewer
     orders: Sequence[Order]
     confirmed: bool = False
+    by_gm: bool = False
+    """Whether the GM enters them for the player."""
+    past: Callable[[int], Any] | None = None
+    """For a line of the GM's: the state just before an earlier turn closed, or None."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,8 @@ class Wait:
     sealed: bool = False
     concerns: tuple[PlayerId, ...] = ()
     """The players whom a GM's decision on this wait would be about."""
+    meeting: str = ""
+    """The place of a battle that those it `concerns` have yet to play. The worker helps them to agree a date."""
 
 
 @dataclass(frozen=True)

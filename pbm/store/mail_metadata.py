@@ -38,3 +38,11 @@ class MailMetadata(BaseModel):
     """For a GM: the orders that would settle each decision shown, by its key."""
     headlines: list[Note] = []
     """News that may take the place of the subject: the last that has a `headline_` phrase."""
+    meeting: Owed | None = None
+    """An agreed date, which goes with it as a calendar entry."""
+    readings: list[int] = []
+    """The held orders that it proposes as the meaning of its reader's sentences."""
+    reply_to: int | None = None
+    """For a message that is passed on: the seat of its writer, who gets any reply."""
+    is_anonymous: bool = False
+    """Whether that writer must not be named."""
