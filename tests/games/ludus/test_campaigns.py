@@ -23,7 +23,7 @@ def check_roster(rulebook, band):
         assert member.count > 0
         maxima = rulebook.tables.maxima.get(band.roster.fighter(rulebook, member).race, ())
         for (stat, value), most in zip(member.profile.items(), maxima, strict=False):
-            most += member.raised_limits.count(stat) + ((member.unit, stat) == ("flagellant", "Ld"))
+            most += member.raised_limits.count(stat) + (stat == "Ld" and member.unit in ("flagellant", "ruffian"))
             assert isinstance(value, str) or value <= most
 
 

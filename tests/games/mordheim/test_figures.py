@@ -36,7 +36,7 @@ def test_l2_each_of_the_37_lists_makes_a_legal_warband():
         assert faults_of(BOOK, roster_of(key, roster), Modifiers(), 500) == []
 
 
-def test_every_name_finds_its_own_row_and_only_the_flagellant_starts_over_his_maxima():
+def test_every_name_finds_its_own_row_and_only_two_units_start_over_their_maxima():
     for key, units in BOOK.units.items():
         for unit in units.values():
             assert all(BOOK.unit_index(key).find(name) == [unit] for name in unit.spellings), unit.name
@@ -47,7 +47,7 @@ def test_every_name_finds_its_own_row_and_only_the_flagellant_starts_over_his_ma
         for value, most in zip(fighter.profile, BOOK.tables.maxima[fighter.race] if fighter.race else (), strict=False)
         if isinstance(value, int) and value > most
     ]
-    assert over == ["flagellant"]
+    assert over == ["ruffian", "flagellant"]
     for item in BOOK.items.values():
         assert all(BOOK.item_index.find(name) == [item] for name in item.label.values()), item.name
 

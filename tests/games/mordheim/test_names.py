@@ -65,7 +65,7 @@ def test_a_polish_roster_line_is_read_whole():
     assert [piece.item for piece in vampire.gear] == ["gromril-sword", "light-armour", "rope-and-hook", "dagger"]
     assert vampire.injuries == ["leg-wound"]
     assert skill_label(vampire.skills[0]) == {"en": "Mighty Blow", "it": "Colpo Possente", "pl": "Potężny cios"}
-    assert skill_label("Czarny głód")["en"] == "Czarny głód"
+    assert skill_label("Latanie")["en"] == "Latanie"
 
 
 def test_an_items_rule_falls_back_on_whichever_language_is_given():

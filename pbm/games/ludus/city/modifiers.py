@@ -39,8 +39,9 @@ def context_for(play: Play, player: PlayerId, *occasions: str, answering: bool =
     """What happens goes into the turn's log; also into the answer, or as news to another player whom it concerns."""
     state, log = play.state, announcing_log(play, player) if answering else play.log
     modifiers = modifiers_for(state, player, *occasions)
+    reserve, turn = state.reserve_of(player), state.turn.number
     return WarbandContext(
-        state.rulebook, player, state.bands, play.dice, modifiers, log, state.unique_found, state.reserve_of(player)
+        state.rulebook, player, state.bands, play.dice, modifiers, log, state.unique_found, reserve, turn=turn
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES, tags_of
 from pbm.games.mordheim.tables.modifiers import ANY, Modifiers
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.tables.schemas import Hireling, Item, Unit
+from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item
 from pbm.games.mordheim.warband.limits import would_serve
 from pbm.games.mordheim.warband.roster import Gear, Roster
 
@@ -40,7 +40,7 @@ def hiring_fee(hireling: Hireling, modifiers: Modifiers, rolled: int = 0) -> int
     return (hireling.cost + rolled) // (2 if halved else 1) + (modifiers.fee_surcharge if is_sword else 0)
 
 
-def recruit_price(unit: Unit, modifiers: Modifiers) -> int:
+def recruit_price(unit: Fighter, modifiers: Modifiers) -> int:
     return max(0, unit.cost - modifiers.recruit_discount)
 
 

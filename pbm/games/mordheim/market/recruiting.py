@@ -68,14 +68,14 @@ def _kit(context: WarbandContext, group: Member) -> tuple[list[Gear], list[str]]
 
 def reinforcement_cost(context: WarbandContext, group: Member, modifiers: Modifiers, free: bool = False) -> int:
     rulebook = context.rulebook
-    wage = prices.recruit_price(rulebook.units[context.roster.type][group.unit], modifiers)
+    wage = prices.recruit_price(context.roster.fighter(rulebook, group), modifiers)
     gear = sum(prices.item_price(rulebook.item(key), modifiers) for key in _kit(context, group)[1])
     return gear + (0 if free else wage + group.xp * rulebook.tables.gold_per_veteran_xp)
 
 
 def reinforce(context: WarbandContext, group: Member, models: int, modifiers: Modifiers, free: bool = False) -> None:
     """Recruits are equipped like the rest: from the stash, or else with common items bought now."""
-    unit = context.rulebook.units[context.roster.type][group.unit]
+    unit = context.roster.fighter(context.rulebook, group)
     if "unhired" in unit.traits:
         raise Refusal(note("cannot_be_recruited", unit=unit.label))
     with within_limits(context, group):

@@ -6,7 +6,7 @@ from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.losses import kill, remove
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member, gear_labels
 
@@ -53,7 +53,9 @@ def answer_captive(context: WarbandContext, choice: Choice, answer: str) -> None
         hero.captor = ""
         _tell_both(context, owner, note("captive_released", name=hero.name, captor=context.player))
         return
-    remove_captive(context, choice, note(f"captive_{answer}", name=hero.name, captor=context.player))
+    remove_captive(
+        context, choice, note(f"captive_{answer}", name=hero.name, captor=context.player), dies=answer != "sell"
+    )
     if answer == "sell":
         price, faces = context.amount(context.rulebook.tables.captive_price, "price")
         context.say(note("captive_fetches", amount=price, faces=faces))
@@ -66,7 +68,7 @@ def answer_captive(context: WarbandContext, choice: Choice, answer: str) -> None
         gain_experience(context, leader, 1)
 
 
-def remove_captive(context: WarbandContext, choice: Choice, what: Note) -> bool:
+def remove_captive(context: WarbandContext, choice: Choice, what: Note, dies: bool = True) -> bool:
     """The captive is gone for good, and his captor keeps his gear. False if he was held no longer."""
     hero, owner = _held(context, choice), choice.details["owner"]
     if not hero:
@@ -76,7 +78,7 @@ def remove_captive(context: WarbandContext, choice: Choice, what: Note) -> bool:
         context.say(note("captive_gear", items=gear_labels(context.rulebook, hero.gear)))
     if context.band.roster:
         context.roster.stash += [piece.model_copy(update={"paid": None}) for piece in hero.gear]
-    remove(context.of(owner), hero)
+    (kill if dies else remove)(context.of(owner), hero)
     return True
 
 

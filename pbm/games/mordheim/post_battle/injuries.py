@@ -8,7 +8,7 @@ from pbm.games.mordheim.post_battle import captives
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.schemas import Injury, InjuryEffect
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.losses import kill, remove
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member, gear_labels
 
@@ -31,7 +31,7 @@ def injure(context: WarbandContext, member: Member, foe: PlayerId = "") -> None:
     dies = roll <= context.rulebook.tables.henchman_dies_on
     context.say(note("henchman_dies" if dies else "henchman_recovers", name=member.name, roll=roll))
     if dies:
-        remove(context, member)
+        kill(context, member)
 
 
 def injure_at_random(context: WarbandContext, heroes_only: bool = False) -> None:
@@ -65,7 +65,7 @@ def _recovers(context: WarbandContext, hero: Member, roll: int) -> bool:
 
 def _suffer(context: WarbandContext, hero: Member, injury: Injury, foe: PlayerId) -> None:
     if injury.dies:
-        remove(context, hero)
+        kill(context, hero)
         return
     if injury.more:
         more, _ = context.amount(injury.more, "follow-up", hero)

@@ -12,7 +12,7 @@ from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import Named, times
 from pbm.games.mordheim.tables.schemas import Find, Location
 from pbm.games.mordheim.warband.context import WarbandContext, member_answer
-from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.losses import kill
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Gear, Member
 
@@ -167,4 +167,4 @@ def _apply_to_hero(context: WarbandContext, hero: Member, find: Find) -> None:
         context.say(note("misses_games", name=hero.name, n=find.misses))
     if find.dies:
         context.say(note("member_lost", name=hero.name))
-        remove(context, hero)
+        kill(context, hero)

@@ -14,7 +14,7 @@ from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Unit
 from pbm.games.mordheim.warband.goods import read_valuables
 from pbm.games.mordheim.warband.limits import breaches, own_models
-from pbm.games.mordheim.warband.roster import Gear, Member, Roster, gear_labels
+from pbm.games.mordheim.warband.roster import UNLISTED, Gear, Member, Roster, gear_labels
 
 _MOST_LINES = 60
 
@@ -133,7 +133,7 @@ def _faults_of_a_new_warband(rulebook: Rulebook, roster: Roster, budget: int) ->
                 note("no_leader", units=[u.label for u in rulebook.units[roster.type].values() if u.role == "leader"]),
                 "leader",
             )
-        if "unhired" in fighter.traits:
+        if "unhired" in fighter.traits and fighter.race != UNLISTED:
             yield RosterFault(note("cannot_be_recruited", unit=fighter.label))
     for piece in {piece.item: piece for piece in roster.all_gear}.values():
         if "unsold" in rulebook.item(piece.item).tags:

@@ -12,7 +12,9 @@ from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.rulebook import (
     HIRELINGS,
     ITEMS,
+    SKILLS,
     SPECIAL_ITEMS,
+    SPELLS,
     TABLES_FILE,
     UNITS,
     Rulebook,
@@ -20,21 +22,28 @@ from pbm.games.mordheim.tables.rulebook import (
     rulebook_for,
     shipped_rows,
 )
-from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item, Unit
+from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item, Skill, Spell, Unit
 
-_SHAPES: dict[str, type[FrozenModel]] = {UNITS: Unit, ITEMS: Item, HIRELINGS: Hireling, SPECIAL_ITEMS: Item}
+_SHAPES: dict[str, type[FrozenModel]] = {
+    UNITS: Unit,
+    ITEMS: Item,
+    HIRELINGS: Hireling,
+    SPECIAL_ITEMS: Item,
+    SKILLS: Skill,
+    SPELLS: Spell,
+}
 _TWO_DICE = range(2, 13)
 _D66 = [tens * 10 + units for tens in range(1, 7) for units in range(1, 7)]
 
 
 def _columns(table: str) -> tuple[Column, ...]:
     fields = _SHAPES[table].model_fields
-    unused = ("id", "found_at") if table == ITEMS else ("id",)
+    unused = ("id", "material", "made_from", "found_at" if table == ITEMS else "")
     return tuple(
         Column(
             name,
             "type" if name == "type" else "number" if field.annotation in (int, int | None) else "text",
-            required=name in ("name", "type") or (name == "found_at" and table == SPECIAL_ITEMS),
+            required=name in ("name", "type", "lore") or (name == "found_at" and table == SPECIAL_ITEMS),
         )
         for name, field in fields.items()
         if name not in unused
@@ -77,9 +86,10 @@ def _row_faults(setup: Setup, rulebook: Rulebook) -> Iterator[Fault]:
                 except ValidationError as error:
                     wrong = wrong_keys(error)
                 else:
-                    wrong = (
-                        ["race"] if isinstance(made, Fighter) and made.race not in ("", *rulebook.tables.maxima) else []
-                    )
+                    wrong = []
+                    if isinstance(made, Fighter):
+                        wrong += ["race"] * (made.race not in ("", *rulebook.tables.maxima))
+                        wrong += ["equipment"] * (made.equipment not in ("", *rulebook.tables.equipment))
                     if isinstance(made, Item) and made.found_at not in ("", *rulebook.tables.locations):
                         wrong = ["found_at"]
                 yield from (Fault(file=table, row=row.number, what=note("figure_wrong", key=key)) for key in wrong)
@@ -98,6 +108,20 @@ def _incomplete_tables(rulebook: Rulebook) -> Iterator[str]:
             yield f"injuries.{key}"
     if any(len(row) != len(tables.shard_sizes) for row in tables.shard_prices):
         yield "shard_prices"
+    for key, listed in tables.equipment.items():
+        kits = (item for kit in listed.kits for item in kit.items)
+        if not {*listed.items, *listed.for_heroes, *listed.prices, *kits} <= rulebook.items.keys():
+            yield f"equipment.{key}"
+    for key, rule in tables.rules.items():
+        named = (
+            (rule.skill, rulebook.skills),
+            (rule.spell, [spell.id for spell in rulebook.spells]),
+            (rule.item, rulebook.items),
+            (rule.on_six_becomes, rulebook.items),
+            (rule.boon, tables.boons),
+        )
+        if any(name and name not in known for name, known in named):
+            yield f"rules.{key}"
     for key, location in tables.locations.items():
         finds = (*location.finds, *location.accepted, *location.declined)
         if any(find.boon not in ("", *tables.boons) or find.item not in ("", *rulebook.items) for find in finds):

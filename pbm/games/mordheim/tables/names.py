@@ -1,11 +1,13 @@
 """Names in several languages, and how typed text finds them."""
 
+import csv
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from typing import Generic, TypeVar
 
+from pbm.engine.dice import label_part
 from pbm.engine.orders import Order
 from pbm.engine.text import FoldedWords, folded_words, is_typo_of
 from pbm.games.mordheim.tables.figures import DATA, FrozenModel, read_toml
@@ -47,7 +49,11 @@ def _named(table: str) -> dict[str, Named]:
     }
 
 
-WORDS, SKILLS = _named("words"), _named("skills")
+WORDS = _named("words")
+SKILLS = {
+    label_part(row["name"]): Named(id=row["name"], name=row["name"], italian=row["italian"], polish=row["polish"])
+    for row in csv.DictReader((DATA / "skills.csv").read_text(encoding="utf-8").splitlines())
+}
 _SMALL = {word for text in WORDS["small"].spellings for word in folded_words(text)}
 
 

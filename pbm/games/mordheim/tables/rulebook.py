@@ -10,9 +10,10 @@ from typing import Any
 from pbm.engine.dice import label_part
 from pbm.games.mordheim.tables.figures import DATA, WARBAND_TYPES, read_toml
 from pbm.games.mordheim.tables.names import Index, Label, Named, plain
-from pbm.games.mordheim.tables.schemas import Condition, Hireling, Item, Tables, Unit
+from pbm.games.mordheim.tables.schemas import Condition, Hireling, Item, Rule, Skill, Spell, Tables, Unit
 
 UNITS, ITEMS, HIRELINGS, SPECIAL_ITEMS = "units.csv", "items.csv", "hirelings.csv", "special-items.csv"
+SKILLS, SPELLS = "skills.csv", "spells.csv"
 TABLES_FILE = "tables.toml"
 Cells = dict[str, str]
 Amendments = Mapping[str, str]
@@ -33,6 +34,24 @@ class Rulebook:
         special = [{"tags": "", **row} for row in rows(SPECIAL_ITEMS)]
         items = [*rows(ITEMS), *({**row, "tags": f"{row['tags']} unsold"} for row in special)]
         self.items = {item.id: item for item in _with_materials([Item.model_validate(row) for row in items])}
+        self.club_items = {row["id"] for row in items} - {row["id"] for row in shipped_rows(ITEMS)}
+        self.skills = {row["id"]: Skill.model_validate(row) for row in rows(SKILLS)}
+        self.spells = [Spell.model_validate(row) for row in rows(SPELLS)]
+        self._rules: dict[str, list[Rule]] = {}
+
+    @cached_property
+    def skill_index(self) -> Index[Skill]:
+        return Index(self.skills.values())
+
+    @cached_property
+    def spell_index(self) -> Index[Spell]:
+        """One row for each name, though several lores may have it."""
+        return Index(self.spells)
+
+    def rules_of(self, warband_type: str) -> list[Rule]:
+        if warband_type not in self._rules:
+            self._rules[warband_type] = [rule for rule in self.tables.rules.values() if rule.suits(warband_type)]
+        return self._rules[warband_type]
 
     @cached_property
     def item_index(self) -> Index[Item]:
@@ -72,16 +91,21 @@ def _rulebook(amendments: tuple[tuple[str, str], ...]) -> Rulebook:
 
 def amended_rows(table: str, amendments: list[Cells]) -> list[Cells]:
     """A row that has a shipped row's name, in any language, changes the cells that it fills. Any other is new."""
-    rows = {(row.get("type"), row["id"]): row for row in shipped_rows(table)}
+    rows = {(_section(row), row["id"]): row for row in shipped_rows(table)}
     for given in amendments:
         cells = {column: cell for column, cell in given.items() if cell}
         key = label_part(cells["name"].partition("|")[0])
-        known = (at for at, row in rows.items() if at[0] == cells.get("type") and key in _keys_of(row))
-        if at := (cells.get("type"), key) if (cells.get("type"), key) in rows else next(known, None):
+        known = (at for at, row in rows.items() if at[0] == _section(cells) and key in _keys_of(row))
+        if at := (_section(cells), key) if (_section(cells), key) in rows else next(known, None):
             rows[at] = {**rows[at], **cells, "name": rows[at]["name"]}
         else:
-            rows[cells.get("type"), key] = {**cells, "id": key}
+            rows[_section(cells), key] = {**cells, "id": key}
     return list(rows.values())
+
+
+def _section(row: Cells) -> str | None:
+    """Units of two warbands may share a name, and so may spells of two lores."""
+    return row.get("type") or row.get("lore")
 
 
 def _keys_of(row: Cells) -> list[str]:
@@ -99,7 +123,8 @@ def shipped_rows(table: str) -> tuple[Cells, ...]:
 
 @cache
 def _shipped_tables() -> dict[str, Any]:
-    files = (read_toml(DATA / f"{name}.toml") for name in ("campaign", "injuries", "exploration"))
+    names = ("campaign", "injuries", "exploration", "equipment", "warband_rules", "special_rules")
+    files = (read_toml(DATA / f"{name}.toml") for name in names)
     return {key: value for file in files for key, value in file.items()}
 
 
@@ -124,6 +149,9 @@ def _with_materials(items: list[Item]) -> Iterator[Item]:
                     ),
                     "cost": weapon.cost * material.times,
                     "tags": (*weapon.tags, *material.tags),
+                    "counts_as": weapon.counts_as or weapon.id,
+                    "material": material.id,
+                    "made_from": weapon.id,
                     "only": weapon.only or material.only,
                 }
             )

@@ -23,12 +23,16 @@ def _stat(text: str) -> str:
     return text
 
 
+def _warband_type(text: str) -> str:
+    if text and not tags_of(text):
+        raise ValueError("not a warband type")
+    return text
+
+
 Amount = Annotated[str, BeforeValidator(str), AfterValidator(_dice)]
 Stat = Annotated[str, AfterValidator(_stat)]
-Tags = Annotated[
-    tuple[str, ...],
-    BeforeValidator(lambda cell: re.findall(r"[\w-]+", cell.lower()) if isinstance(cell, str) else cell),
-]
+_WORDS = BeforeValidator(lambda cell: re.findall(r"[\w-]+", cell.lower()) if isinstance(cell, str) else cell)
+Tags = Annotated[tuple[str, ...], _WORDS]
 
 
 class Restricted(FrozenModel):
@@ -40,17 +44,7 @@ class Restricted(FrozenModel):
         return tags.isdisjoint(self.never) and not (self.only and tags.isdisjoint(self.only))
 
 
-class Item(Named, Restricted):
-    """A row with `times` is a material, and stands for every forgeable weapon made of it."""
-
-    cost: int = 0
-    dice: Amount = ""
-    times: int = 0
-    rarity: int = 0
-    tags: Tags = ()
-    easier_for: Tags = ()
-    easier_rarity: int = 0
-    found_at: str = ""
+class Explained(Named):
     text: str = ""
     italian_text: str = ""
     polish_text: str = ""
@@ -61,12 +55,133 @@ class Item(Named, Restricted):
         given = self.text or self.italian_text or self.polish_text
         return {"en": given, "it": self.italian_text or given, "pl": self.polish_text or given} if given else {}
 
+
+class Item(Explained, Restricted):
+    """A row with `times` is a material, and stands for every forgeable weapon made of it.
+
+    It may be used by whoever may use what it `counts_as`. A row that `contains` others is only a name for them.
+    """
+
+    cost: int = 0
+    dice: Amount = ""
+    times: int = 0
+    rarity: int = 0
+    tags: Tags = ()
+    easier_for: Tags = ()
+    easier_rarity: int = 0
+    found_at: str = ""
+    counts_as: str = ""
+    contains: Tags = ()
+    material: str = ""
+    made_from: str = ""
+
+    @property
+    def is_mutation(self) -> bool:
+        return "mutation" in self.tags
+
+    @property
+    def is_arms(self) -> bool:
+        """A weapon, or armour that is worn. All else is miscellaneous."""
+        return self.is_any(("weapon", "suit", "helmet", "shield"))
+
     def is_any(self, tags: tuple[str, ...]) -> bool:
         return self.id in tags or any(tag in tags for tag in self.tags)
 
+    def counts_as_any(self, tags: tuple[str, ...]) -> bool:
+        return self.counts_as in tags or self.is_any(tags)
+
+
+class Kit(FrozenModel):
+    cost: int
+    items: Tags
+
+
+class EquipmentList(FrozenModel):
+    items: Tags = ()
+    for_heroes: Tags = ()
+    prices: dict[str, int] = {}
+    times: dict[str, int] = {}
+    kits: tuple[Kit, ...] = ()
+
+
+class Skill(Named):
+    """With no `lists` it is open to every hero. `only` holds units, "leader" or "caster"."""
+
+    lists: Tags = ()
+    only: Tags = ()
+
+
+class Spell(Named):
+    """With no `roll` it is always known, and with no `difficulty` it always succeeds. `only` holds units."""
+
+    lore: str
+    roll: int | None = Field(None, ge=1, le=6)
+    difficulty: int | None = None
+    only: Tags = ()
+
+
+class Rule(Explained, Restricted):
+    """A row of `rules`: whom it is for, and then its effects. Only one with a `text` needs a name."""
+
+    name: str = ""
+    units: Tags = ()
+    skill: str = ""
+    spell: str = ""
+    item: str = ""
+    boon: str = ""
+
+    # Numbers.
+    more_models: int = 0
+    count_as_one: bool = False
+    places: int = 0
+    escorts: Tags = ()
+    per_escort: int = 1
+    hires_as: Annotated[str, AfterValidator(_warband_type)] = ""
+
+    # Gear, by id or tag.
+    may_use: Tags = ()
+    never_uses: Tags = ()
+    but: Tags = ()
+    must_have: Tags = ()
+    carries: dict[str, int] = {}
+    mutations: Tags = ()
+    later_mutations: int = 0
+    list_prices: Tags = ()
+    heirloom: bool = False
+    on_six_becomes: str = ""
+
+    # Skills, spells and who leads.
+    barred_skills: Tags = ()
+    lore: str = ""
+    successor_lore: str = ""
+    succession: int = 0
+    rehires_leader: bool = False
+
+    # After a battle.
+    no_injury_roll: bool = False
+    rerolls_injuries: Tags = ()
+    guard: str = ""
+    guarded_from: Tags = ()
+    raises: str = ""
+    fates: Annotated[tuple[Literal["zombie", "sacrifice"], ...], _WORDS] = ()
+    barred_fates: Tags = ()
+    dies_on_promotion: bool = False
+    spare_dice: int = 0
+    die_rerolls: int = 0
+    die_changes: int = 0
+
+    # At a market.
+    searches: Amount = ""
+    spare_search_dice: int = 0
+    search: int = 0
+    search_on: Tags = ()
+    search_but: Tags = ()
+    eats: Tags = ()
+    meal: int = 1
+
 
 class Fighter(Named):
-    """One with no `race` gains no experience."""
+    """One with no `race` gains no experience. With no `equipment` list he may use anything."""
 
     cost: int
     upkeep: int = 0
@@ -74,11 +189,17 @@ class Fighter(Named):
     race: str = ""
     profile: tuple[int | str, ...] = Field(min_length=len(STATS), max_length=len(STATS))
     traits: Tags = ()
+    equipment: str = ""
+    never_uses: Tags = ()
+    skills: Tags = ()
+    lores: Tags = ()
+    first_spells: int = 1
+    special_rules: Tags = ()
 
     @field_validator("profile", mode="before")
     @classmethod
     def _split(cls, cell: Any) -> Any:
-        return [int(value) if value.isdecimal() else value for value in cell.split()]
+        return [int(value) if value.isdecimal() else value for value in cell.split()] if isinstance(cell, str) else cell
 
 
 class Unit(Fighter):
@@ -139,6 +260,7 @@ class Condition(Named):
     second_retires: bool = False
     sits_out_on: int = 0
     names_foe: bool = False
+    never_uses: Tags = ()
 
 
 class ExplorationBonus(Named):
@@ -196,6 +318,8 @@ class Tables(FrozenModel):
     underdog_from: tuple[int, ...]
     hero_advances: tuple[Advance, ...]
     henchman_advances: tuple[Advance, ...]
+    common_skills: Tags
+    promoted_skill_lists: int
     gold_per_veteran_xp: int
     streetwise_bonus: int
     shard_sizes: tuple[int, ...] = Field(min_length=1)
@@ -214,8 +338,11 @@ class Tables(FrozenModel):
     artefacts: tuple[str, ...]
     boons: dict[str, ExplorationBonus]
     locations: dict[str, Location]
+    equipment: dict[str, EquipmentList]
+    rules: dict[str, Rule]
+    special_rules: dict[str, Named]
 
-    @field_validator("injuries", "conditions", "boons", "locations", mode="before")
+    @field_validator("injuries", "conditions", "boons", "locations", "rules", "special_rules", mode="before")
     @classmethod
     def _with_ids(cls, rows: Any) -> Any:
         if not isinstance(rows, dict):

@@ -43,6 +43,7 @@ class WarbandContext:
     unique_found: list[str] = field(default_factory=list)
     reserve: int = 0
     is_dry_run: bool = False
+    turn: int = 0
 
     @property
     def band(self) -> Warband:

@@ -14,10 +14,11 @@ from pbm.engine.text import folded_words
 from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.names import STATS, Index, Label, Named, times
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.tables.schemas import Fighter, Hireling
+from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Unit
 
 Role = Literal["hero", "group", "hireling"]
 DAGGER = "dagger"
+UNLISTED = "unlisted"
 LONGEST_NAME = 40
 
 
@@ -37,6 +38,8 @@ class Member(BaseModel):
 
     `unit` names a hireling if it is `hired`, as the priests among the heroes are. `misses` counts battles, and
     `resting` turns, this one included. `sick` models of a group miss this turn, and `sick_next` the next.
+    A `unit` that is in no list is free text. A spell that was learnt twice is in `spells` twice.
+    A successor has the `lores` of the leader before him, and `may_swap_advance` for one of their spells.
     """
 
     key: int = 0
@@ -63,6 +66,9 @@ class Member(BaseModel):
     sick_next: int = 0
     benched: bool = False
     captor: str = ""
+    lores: list[str] = []
+    may_swap_advance: bool = False
+    heirloom: str = ""
 
     @property
     def is_fit(self) -> bool:
@@ -113,7 +119,9 @@ class Roster(BaseModel):
         return next((member for member in self.members if member.key == key), None)
 
     def fighter(self, rulebook: Rulebook, member: Member) -> Fighter:
-        return rulebook.hirelings[member.unit] if member.hired else rulebook.units[self.type][member.unit]
+        if member.hired:
+            return rulebook.hirelings[member.unit]
+        return rulebook.units[self.type].get(member.unit) or unlisted_unit(self.type, member)
 
     def add(self, member: Member) -> Member:
         self.last_key += 1
@@ -179,7 +187,7 @@ def _by_position(*names: str) -> Index[Named]:
 
 
 def new_member(fighter: Fighter, name: str, role: Role, models: int = 1) -> Member:
-    armed = role != "hireling" and "unarmed" not in fighter.traits
+    armed = role != "hireling" and not {"unarmed", "no-dagger"} & set(fighter.traits)
     return Member(
         name=name[:LONGEST_NAME],
         role=role,
@@ -189,6 +197,20 @@ def new_member(fighter: Fighter, name: str, role: Role, models: int = 1) -> Memb
         xp=fighter.xp,
         profile=dict(zip(STATS, fighter.profile, strict=True)),
         gear=[Gear(item=DAGGER, paid=0)] if armed else [],
+    )
+
+
+def unlisted_unit(warband_type: str, member: Member) -> Unit:
+    """A member of a type that no list has: his own profile, no price, and no limits on gear."""
+    return Unit(
+        id=member.unit,
+        name=member.unit,
+        type=warband_type,
+        role="henchman" if member.role == "group" else "hero",
+        cost=0,
+        race=UNLISTED,
+        profile=tuple(member.profile[stat] for stat in STATS),
+        traits=("unhired", "large") if "Large" in member.notes else ("unhired",),
     )
 
 

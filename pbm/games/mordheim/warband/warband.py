@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES, Alignment, tags_of
+from pbm.games.mordheim.tables.names import Label
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.pending import Choice, Market, Request
 from pbm.games.mordheim.warband.roster import Roster
@@ -12,6 +13,15 @@ from pbm.games.mordheim.warband.roster import Roster
 class LedgerEntry(BaseModel, frozen=True):
     amount: int
     why: Note
+
+
+class Death(BaseModel, frozen=True):
+    turn: int
+    name: str
+    unit: Label
+    role: str
+    count: int
+    xp: int
 
 
 class Warband(BaseModel):
@@ -39,6 +49,7 @@ class Warband(BaseModel):
     rolls: dict[str, int] = {}
     missing: list[str] = []
     lacked_heir: bool = False
+    dead: list[Death] = []
 
     @property
     def gold(self) -> int:

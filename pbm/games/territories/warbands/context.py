@@ -14,7 +14,16 @@ def context_for(play: Play, player: PlayerId, *, answering: bool = False, as_new
     """All that happens in it is logged; and told at once if it is `answering` the player's order, or `as_news`."""
     state = play.state
     log = announcing_log(play, player if answering else None) if answering or as_news else play.log
-    return WarbandContext(state.rulebook, player, state.players, play.dice, NO_MODIFIERS, log, state.unique_found)
+    return WarbandContext(
+        state.rulebook,
+        player,
+        state.players,
+        play.dice,
+        NO_MODIFIERS,
+        log,
+        state.unique_found,
+        turn=state.record.number,
+    )
 
 
 def preview_context(state: State, player: PlayerId) -> WarbandContext:
