@@ -14,13 +14,9 @@ def public_site(state: State) -> Site:
     public = (entry for entry in state.chronicle if not entry.secret_of)
     for (number, _), entries in groupby(public, lambda entry: (entry.round, entry.turn)):
         stories.setdefault(number, []).append([entry.what for entry in entries])
-    rounds = {
-        one["turn"]: {
-            "standings": sorted(one["standings"], key=lambda row: -row["points"]),
-            "story": stories.get(one["turn"], []),
-        }
-        for one in race
-    }
+    # A game that an early version stored has no tallies of its first rounds.
+    tallies = {one["turn"]: sorted(one["standings"], key=lambda row: -row["points"]) for one in race}
+    rounds = {n: {"standings": tallies.get(n, []), "story": stories.get(n, [])} for n in range(1, state.round + 1)}
     now = rounds[state.round] | {"story": []} if state.ending else rounds.pop(state.round)
     overview = table | now | {"race": race, "winners": state.winners}
     return Site(overview, rounds, {seat["player"]: seat for seat in table["seats"]})

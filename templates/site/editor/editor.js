@@ -74,9 +74,14 @@ const actions = {
 };
 
 function run(action) {
+  const before = map.sections.map((section) => section.id);
   complain();
   action();
   draw();
+  // A section that was put in the wrong place and taken back is the next to be placed.
+  const freed = before.filter((id) => !map.sections.some((section) => section.id === id));
+  if (freed.length === 1) byId("next").value = freed[0];
+  else if (!settings.ids.length) byId("next").value = freeFrom(byId("next").value);
 }
 
 function edit({ target }) {

@@ -45,7 +45,7 @@ function drawMap(faulty) {
       "g",
       { class: "section", transform: `translate(${at(section)})`, "font-size": radius * 0.85, "data-index": index },
       shape("title", {}, section.name || settings.names[section.id] || section.id),
-      shape("circle", { class: "halo", r: radius + 5 }),
+      shape("circle", { class: "halo", r: radius + 8 }),
       shape("circle", { class: "disc", r: radius }),
       shape("text", {}, section.id),
       shape("text", { class: "name", y: radius * 1.7 }, section.name ?? ""),
@@ -63,7 +63,7 @@ function drawMap(faulty) {
 
 function offerIds(select, ids) {
   const before = select.value;
-  select.replaceChildren(...ids.map((id) => new Option(settings.names[id], id)));
+  select.replaceChildren(...ids.map((id) => new Option(`${id} · ${settings.names[id]}`, id)));
   if (ids.includes(before)) select.value = before;
 }
 

@@ -52,9 +52,10 @@
 
   function row(roll, isSound) {
     const faces = element("td", "number", ...roll.faces.map((shown) => element("span", "die", shown)));
-    const title = element("td", "", titles.get(roll.label) ?? roll.label, element("small", "", ` d${roll.sides}`));
+    const title = element("td", "", titles.get(roll.label) ?? roll.label);
+    const sides = element("td", "quiet", `d${roll.sides}`);
     const mark = element("td", "number", isSound ? (roll.physical ? texts.real : "✓") : "✗");
-    return Object.assign(element("tr", isSound ? "good" : "bad", title, faces, mark), { title: roll.label });
+    return Object.assign(element("tr", isSound ? "good" : "bad", title, faces, sides, mark), { title: roll.label });
   }
 
   function check(text) {

@@ -34,21 +34,18 @@ def site_of(
         {"turn": turn, "standings": [_only(row, ("player", "index", "points")) for row in view["standings"]]}
         for turn, view in turns.items()
     ]
-    players = {row["player"]: _warband(rulebook, bands[row["player"]], row, turns) for row in now["standings"]}
+    told = {max(turns, default=0) + 1: now, **turns}
+    battles = [battle | {"turn": turn} for turn in sorted(told) for battle in told[turn]["battles"]]
+    players = {row["player"]: _warband(rulebook, bands[row["player"]], row, battles) for row in now["standings"]}
     return Site(now | {"race": race, "winners": winners}, turns, players)
 
 
-def _warband(rulebook: Rulebook, band: Warband, row: View, turns: Mapping[int, View]) -> View:
+def _warband(rulebook: Rulebook, band: Warband, row: View, battles: Sequence[View]) -> View:
     roster = roster_view(rulebook, band.roster) if band.roster else None
     return row | {
         "roster": roster and {"stats": roster["stats"], "members": [_only(one, _MEMBER) for one in roster["members"]]},
         "dead": getattr(band, "dead", []),
-        "battles": [
-            battle | {"turn": turn}
-            for turn, view in turns.items()
-            for battle in view["battles"]
-            if row["player"] in battle["players"]
-        ],
+        "battles": [battle for battle in battles if row["player"] in battle["players"]],
     }
 
 

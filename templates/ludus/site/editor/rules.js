@@ -7,6 +7,7 @@ const ENTRANCES = ["N", "E", "S", "W", "NB", "SWB"];
 
 export const kindOf = (id) => (CAMPS.includes(id) ? "camp" : ENTRANCES.includes(id) ? "entrance" : "district");
 export const mayJoin = (a, b) => [kindOf(a), kindOf(b)].sort().join() !== "camp,district";
+const inFull = (id) => `${settings.names[id]} (${id})`;
 
 function cityFaults(sections, camps) {
   if (!camps.length) return [fault("map_without_camp")];
@@ -24,9 +25,9 @@ export function faults(sections) {
   const camps = sections.filter((section) => kindOf(section.id) === "camp");
   const found = borderFaults(sections, (place, other) => kindOf(place) === "camp" && kindOf(other) !== "camp");
   const lacking = settings.game.camps.filter((id) => !camps.some((camp) => camp.id === id));
-  const names = camps.map((camp) => settings.names[camp.id]);
+  const names = camps.map((camp) => inFull(camp.id));
   return [
     ...(found.length ? found : cityFaults(sections, camps)),
-    ...lacking.map((id) => fault("not_a_camp", { place: settings.names[id], camps: names })),
+    ...lacking.map((id) => fault("not_a_camp", { place: inFull(id), camps: names })),
   ];
 }
