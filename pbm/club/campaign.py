@@ -9,6 +9,7 @@ from typing import Any
 
 from pbm.club.campaign_settings import CampaignSettings, Deadlines
 from pbm.club.map_picture import read_map_picture
+from pbm.club.rule_names import with_ids
 from pbm.club.settings import ClubSettings
 from pbm.club.sheets import find_sheet, read_upload
 from pbm.club.tables import read_table
@@ -95,6 +96,8 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
                 faults.append(Fault(file=f"{label}/{table}", what=note("file_missing")))
         except CommandError as refused:
             faults += refused.reasons
+    players = {folded_words(row["name"]) for row in tables.get(PLAYERS_FILE, ())}
+    settings = settings.model_copy(update={"rules": with_ids(settings.rules, game.rules, vocabulary, players)})
     setup = Setup(tables, settings.rules, settings.turns, _uploads(folder, label, game, language))
     if PLAYERS_FILE in tables and tables.keys() == labels.keys():
         found = [*_people_faults(setup.players, club), *game.check(setup)]

@@ -2,17 +2,16 @@
 
 import csv
 import io
-import re
 import zipfile
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from pathlib import Path
 
 from pbm.club.text_files import decoded
 from pbm.engine.notes import CommandError, Fault, note
 from pbm.engine.setup import Grid, Upload
+from pbm.engine.text import without_invisible
 
-_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 _DELIMITERS = ",;\t|"
 _MOST_UNPACKED_MB = 50
 _MOST_TEXT_MB = 1
@@ -35,18 +34,42 @@ def read_upload(raw: bytes, name: str, language: str) -> Upload:
     if raw.startswith(b"PK\x03\x04"):
         return Upload(name, grids=_worksheets(raw, name))
     if len(raw) > _MOST_TEXT_MB * 1_000_000:
-        raise CommandError(Fault(file=name, what=note("sheet_too_large", most=_MOST_TEXT_MB)))
+        raise CommandError(Fault(file=name, what=note("text_too_large", most=_MOST_TEXT_MB)))
     text = decoded(raw, language)
     return Upload(name, text, list(_delimited(text)))
 
 
 def _delimited(text: str) -> Iterator[Grid]:
+    """One grid for each delimiter."""
     for delimiter in _DELIMITERS:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
             yield [(reader.line_num, [_tidy(cell) for cell in row]) for row in reader]
         except csv.Error:
-            continue
+            yield []
+
+
+def row_with_open_quote(upload: Upload, grid: Grid, width: int) -> int | None:
+    """The first row in which a quote runs on over what follows. A cell may still hold a note of several lines."""
+    if not upload.text or not grid:
+        return None
+    delimiter, lines = _DELIMITERS[upload.grids.index(grid)], upload.text.split("\n")
+    for (previous, _), (last, _) in pairwise([(0, []), *grid]):
+        written = lines[previous:last]
+        reader = csv.reader([*written, ""], delimiter=delimiter, skipinitialspace=True, strict=len(written) > 1)
+        try:
+            cells = next(reader)
+        except csv.Error:
+            return previous + 1
+        never_closed = reader.line_num > len(written)
+        holds_a_row = (
+            len(written) > 1
+            and sum(cell.count(delimiter) for cell in cells) >= max(width - 1, 1)
+            and any(line.count(delimiter) >= width - 1 for line in written[1:])
+        )
+        if never_closed or holds_a_row:
+            return previous + 1
+    return None
 
 
 def _worksheets(raw: bytes, label: str) -> list[Grid]:
@@ -58,12 +81,7 @@ def _worksheets(raw: bytes, label: str) -> list[Grid]:
                 raise CommandError(Fault(file=label, what=note("sheet_too_large", most=_MOST_UNPACKED_MB)))
         book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
         return [
-            [
-                (number, [_tidy(cell) for cell in row])
-                for number, row in enumerate(
-                    islice(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True), _MOST_ROWS), 1
-                )
-            ]
+            _within_limits(sheet.iter_rows(max_col=2 * _MOST_COLUMNS, values_only=True), label)
             for sheet in book.worksheets
         ]
     except CommandError:
@@ -72,7 +90,18 @@ def _worksheets(raw: bytes, label: str) -> list[Grid]:
         raise CommandError(Fault(file=label, what=note("sheet_damaged"))) from None
 
 
+def _within_limits(rows: Iterable[Sequence[object]], label: str) -> Grid:
+    """Formatting alone can stretch a sheet to a million rows, so only filled cells just past the limits count."""
+    grid = []
+    for number, row in enumerate(islice(rows, 2 * _MOST_ROWS), 1):
+        if any(cell is not None for cell in (row[_MOST_COLUMNS:] if number <= _MOST_ROWS else row)):
+            what = note("sheet_too_long", rows=_MOST_ROWS, columns=_MOST_COLUMNS)
+            raise CommandError(Fault(file=label, what=what))
+        grid.append((number, [_tidy(cell) for cell in row[:_MOST_COLUMNS]]))
+    return grid[:_MOST_ROWS]
+
+
 def _tidy(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return "" if cell is None else " ".join(_CONTROL.sub("", str(cell)).split())
+    return "" if cell is None else " ".join(without_invisible(str(cell)).split())

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from pbm.club.fields import is_address
-from pbm.club.sheets import read_upload
+from pbm.club.sheets import read_upload, row_with_open_quote
 from pbm.club.text_files import read_bytes
 from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.engine.parsing.vocabulary import Vocabulary
@@ -16,6 +16,9 @@ from pbm.engine.text import folded_words
 
 _TITLE_ROWS = 30
 _EMPTY = ("", "-", "–", "—", "n/a", "na", "null")
+_COMMENT = re.compile(r"#[# ]|#$")
+_NUMBERED_NAME = re.compile(r"#\d+\W* \w")
+_BRACKETED_OR_BARE = re.compile(r"<([^<>]+)>|(\w[^\s,;<>\"()]*@[^\s,;<>\"()]*\w)")
 
 
 class _BadCell(Exception):
@@ -28,29 +31,46 @@ def read_table(path: Path, label: str, columns: Sequence[Column], vocabulary: Vo
     known = {column.name: column for column in columns}
     headers = {typed: key for typed, key in vocabulary.index("column").items() if key in known}
     headers |= {folded_words(name): name for name in known}
-    grid, at = _header_row(read_upload(read_bytes(path, label), label, language).grids, headers)
+    upload = read_upload(read_bytes(path, label), label, language)
+    grid, at = _header_row(upload.grids, headers)
     number, titles = grid[at] if grid else (0, [])
+    if open_at := row_with_open_quote(upload, grid, len(titles)):
+        raise CommandError(Fault(file=label, row=open_at, what=note("quote_not_closed")))
     names = [headers.get(folded_words(title), "") for title in titles]
     if wrong := _header_faults(titles, names, columns):
         raise CommandError(*(Fault(file=label, row=number, what=what) for what in wrong))
 
     rows, faults = [], []
     for number, cells in grid[at + 1 :]:
-        if not any(cells) or cells == titles or next(filter(None, cells)).startswith("#"):
+        first = next(filter(None, cells), "")
+        if not first or cells == titles or _COMMENT.match(first):
             continue
-        if any(cells[len(titles) :]):
-            faults.append(Fault(file=label, row=number, what=note("row_too_long")))
-            continue
-        typed, row = dict(zip(names, cells, strict=False)), {}
-        for column in columns:
-            try:
-                row[column.name] = _cell(typed.get(column.name, ""), column, vocabulary)
-            except _BadCell as bad:
-                faults.append(Fault(file=label, row=number, what=bad.what))
+        row, wrong = _row(cells, names, columns, vocabulary)
+        if first.startswith("#") and not _NUMBERED_NAME.match(first):
+            unmarked = [cell.removeprefix("#") for cell in cells]
+            if sum(map(bool, cells)) == 1 or _row(unmarked, names, columns, vocabulary)[1]:
+                continue
+            wrong = [note("row_or_comment", typed=first)]
+        faults += [Fault(file=label, row=number, what=what) for what in wrong]
         rows.append(Row(number, row))
     if faults or not rows:
         raise CommandError(*(faults or [Fault(file=label, what=note("table_empty"))]))
     return rows
+
+
+def _row(
+    cells: Sequence[str], names: Sequence[str], columns: Sequence[Column], vocabulary: Vocabulary
+) -> tuple[dict[str, str], list[Note]]:
+    """Its cells by column, and what is wrong with them."""
+    if any(cells[len(names) :]):
+        return {}, [note("row_too_long")]
+    typed, row, wrong = dict(zip(names, cells, strict=False)), {}, []
+    for column in columns:
+        try:
+            row[column.name] = _cell(typed.get(column.name, ""), column, vocabulary)
+        except _BadCell as bad:
+            wrong.append(bad.what)
+    return row, wrong
 
 
 def _header_row(grids: Sequence[Grid], headers: dict[tuple[str, ...], str]) -> tuple[Grid, int]:
@@ -86,7 +106,10 @@ def _cell(text: str, column: Column, vocabulary: Vocabulary) -> str:
 
 
 def _addresses(text: str) -> str:
-    found = re.findall(r"<([^<>]+)>", text) or re.findall(r"[^\s,;]+", text)
+    """A name may stand before an address in angle brackets. All else must be an address."""
+    named, bracket, rest = text.rpartition(">")
+    found = [inside or bare for inside, bare in _BRACKETED_OR_BARE.findall(named + bracket)]
+    found += re.findall(r"[^\s,;]+", re.sub(r"\([^()@]*\)", " ", rest) if found else text)
     addresses = [address.lower().removeprefix("mailto:") for address in found]
     if bad := next((address for address in addresses if not is_address(address)), None):
         raise _BadCell(note("cell_address", typed=bad))

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from pbm.decoding import decode_text
 from pbm.engine.notes import CommandError, Fault, note
+from pbm.engine.text import without_invisible
+
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def expanded(typed: str) -> Path:
@@ -32,5 +35,5 @@ def read_bytes(path: Path, label: str) -> bytes:
 def decoded(raw: bytes, language: str) -> str:
     """The file's text, with LF line ends, composed accents and no invisible marks."""
     text = decode_text(raw, language=language)
-    text = re.sub("[\ufeff\u200b\x00\x1a]", "", unicodedata.normalize("NFC", text))
+    text = unicodedata.normalize("NFC", without_invisible(_TERMINAL_COLOUR.sub("", text)))
     return re.sub("\r+\n?", "\n", text)

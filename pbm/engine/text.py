@@ -9,6 +9,11 @@ FoldedWords = tuple[str, ...]
 
 _WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f])+")
 _ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")
+# Control characters, and marks that hide in a word or turn the direction of writing. The joiners in emoji stay.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
+    "\ud800-\udfff\ufeff\ufff9-\ufffc]"
+)
 _SHORTEST_MENDABLE = 5
 _LONGEST_REMEMBERED = 400
 
@@ -17,6 +22,11 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+
+
+def without_invisible(text: str) -> str:
+    """For all that people write, whether it comes by mail, in a file or from the keyboard."""
+    return _INVISIBLE.sub("", text)
 
 
 def fold(text: str) -> str:

@@ -158,3 +158,83 @@ def test_a_password_file_under_nobodys_home_is_missing(club):
     with pytest.raises(CommandError) as refused:
         read_settings(club.home).imap.secret(club.home)
     assert [(one.file, one.what.kind) for one in refused.value.reasons] == [("~password.txt", "file_missing")]
+
+
+def players_in(club, content):
+    club.prepare()
+    club.write(PLAYERS, content)
+    return {row["name"]: row["email"] for row in club.files().setup.players}
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'Ada,a@x.example,"late\nBen,b@x.example,\nCat,c@x.example,\n',
+        'Ada,a@x.example,"late\nBen,b@x.example\n"Cat",c@x.example,\n',
+        'Ada,a@x.example,"late\nBen,b@x.example,moves 5"\nCat,c@x.example,\n',
+        '"Ada,a@x.example,\nBen,b@x.example,\n',
+        'Ada,a@x.example,"late',
+    ],
+)
+def test_an_unclosed_quote_is_named_at_its_row(club, rows, delimiter):
+    club.prepare()
+    club.write(PLAYERS, f"name,email,notes\nEva,e@x.example,\n{rows}".replace(",", delimiter))
+    (fault,) = faults(club)
+    assert fault.startswith("players.csv, row 3: A quotation mark opens here")
+
+
+def test_closed_quotes_may_hold_commas_and_lines(club):
+    content = 'name,email,notes\nAda,a@x.example,"late, often,\nbut pays"\n"Big" Ben,b@x.example,moves 5"\n'
+    assert list(players_in(club, content)) == ["Ada", "Big Ben"]
+
+
+def test_a_numbered_name_is_a_player_and_a_comment_is_not(club):
+    content = "name,email\n#1 Rats,r@x.example\n# Ben,b@x.example\n#to do\n#ask Cat, or Dan\nAda,a@x.example"
+    assert list(players_in(club, content)) == ["#1 Rats", "Ada"]
+
+
+def test_a_row_that_may_be_a_comment_is_not_dropped_in_silence(club):
+    club.prepare()
+    club.write(PLAYERS, "name,email\nAda,a@x.example\n#Rats,r@x.example")
+    assert faults(club)[0].startswith("players.csv, row 3: “#Rats” begins with #")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Ada L <a@x.example> a2@x.example",
+        "a@x.example; Ada at work <a2@x.example>",
+        "'a@x.example' <a@x.example>; Ada <mailto:a2@x.example> (work)",
+    ],
+)
+def test_every_address_in_a_cell_is_read(club, cell):
+    assert players_in(club, f"name,email\nAda,{cell}") == {"Ada": "a@x.example a2@x.example"}
+
+
+def test_a_mistyped_second_address_is_named(club):
+    club.prepare()
+    club.write(PLAYERS, "name,email\nAda,Ada <a@x.example> a2.x.example")
+    assert faults(club) == ["players.csv, row 2: “a2.x.example” is not a mail address."]
+
+
+def sheet_with(cell, value):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["name", "email"])
+    book.active.append(["Ada", "a@x.example"])
+    book.active[cell] = value
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("mark", "\u202e\u2067\u200f\u061c\xad")
+def test_invisible_marks_are_taken_out_of_names(club, mark):
+    assert list(players_in(club, f"name,email\nA{mark}da,a@x.example")) == ["Ada"]
+    assert list(players_in(club, sheet_with("A2", f"A{mark}da"))) == ["Ada"]
+
+
+@pytest.mark.parametrize("cell", ["A10001", "CW1"])
+def test_a_sheet_past_the_limits_is_refused_and_not_cut(club, cell):
+    club.prepare()
+    club.write(PLAYERS, sheet_with(cell, "Ben"))
+    assert "at most 10000 rows and 100 columns" in faults(club)[0]
