@@ -55,7 +55,7 @@ def test_a_warbands_page_has_its_roster_and_its_dead(club):
     assert "Hans Mercenary Captain · leader" in living
     assert "3 × The Lads" in living
     assert "Otto" not in living
-    assert "Played by mail" in dead
+    assert re.search("† Otto Champion · .* Turn 1", dead)
     assert "does not keep this warband's roster" in text_of_page(club, "player-ben.html")
 
 
