@@ -64,9 +64,11 @@ def compose(
         "Date": format_datetime(date),
         "Message-ID": own_id,
         "Auto-Submitted": "auto-replied" if in_reply_to else "auto-generated",
-        "X-Auto-Response-Suppress": "All",
+        # "All" would suppress bounces too.
+        "X-Auto-Response-Suppress": "DR, RN, NRN, OOF, AutoReply",
         "x-ms-reactions": "disallow",
-        OWN_HEADER: "1",
+        # Microsoft replaces the Message-ID, and a bounce then has ours only here.
+        OWN_HEADER: own_id,
     }
     if ancestors := list(filter(None, map(_bracketed, (thread, in_reply_to)))):
         headers |= {"In-Reply-To": ancestors[-1], "References": "\n ".join(ancestors)}

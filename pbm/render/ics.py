@@ -20,7 +20,8 @@ class Appointment:
     due: datetime
 
 
-def make_calendar(appointments: Sequence[Appointment], now: datetime) -> bytes:
+def make_calendar(appointments: Sequence[Appointment], now: datetime, organizer: str) -> bytes:
+    """`organizer` is an address. RFC 5546 wants one in every published event."""
     calendar = Calendar()
     for name, value in {"prodid": "-//pbm//deadlines//EN", "version": "2.0", "method": "PUBLISH"}.items():
         calendar.add(name, value)
@@ -31,6 +32,7 @@ def make_calendar(appointments: Sequence[Appointment], now: datetime) -> bytes:
             "sequence": one.version,
             "dtstamp": now.astimezone(UTC),
             "dtstart": one.due.astimezone(UTC),
+            "organizer": f"mailto:{organizer}",
             "summary": one.title,
             "description": one.details,
             "transp": "TRANSPARENT",

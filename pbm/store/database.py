@@ -9,13 +9,13 @@ from typing import Any
 from peewee import DatabaseError, SqliteDatabase
 
 from pbm.engine.notes import CommandError, note
+from pbm.store import health
 from pbm.store.migrations import MIGRATIONS, Migration
 from pbm.store.sql import database, run
 
-DATABASE_FILE = "pbm.sqlite"
-BACKUPS = "backups"
+DATABASE_FILE = health.DATABASE_FILE
+BACKUPS = health.BACKUPS
 OWNER_ONLY = 0o600
-_BUSY_SECONDS = 30
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def opened(path: Path, create: bool = True, migrations: Sequence[Migration] = MI
     """Without `create`, a club that has no database yet reads as an empty one."""
     if create and not path.exists():
         path.touch(OWNER_ONLY)
-    sqlite = SqliteDatabase(str(path) if path.exists() else ":memory:", timeout=_BUSY_SECONDS)
+    sqlite = SqliteDatabase(str(path) if path.exists() else ":memory:", timeout=health.BUSY_SECONDS)
     outer = database.obj
     database.initialize(sqlite)
     try:
@@ -32,7 +32,7 @@ def opened(path: Path, create: bool = True, migrations: Sequence[Migration] = MI
             sqlite.execute_sql(f"PRAGMA {pragma}")
         yield
     except (DatabaseError, sqlite3.DatabaseError) as error:
-        raise CommandError(note("database_failed", detail=str(error))) from error
+        raise (health.damaged(path.parent, str(error)) if health.is_damage(error) else health.failed(error)) from error
     finally:
         sqlite.close()
         database.initialize(outer)

@@ -29,8 +29,12 @@ def parsed(raw: bytes) -> EmailMessage:
 def test_a_notice_is_marked_as_automatic() -> None:
     message = parsed(composed())
     assert message["Date"] == "Mon, 01 Mar 2027 09:00:00 +0000"
-    assert (message["Auto-Submitted"], message[OWN_HEADER], message["In-Reply-To"]) == ("auto-generated", "1", None)
-    assert (message["X-Auto-Response-Suppress"], message["x-ms-reactions"]) == ("All", "disallow")
+    assert (message["Auto-Submitted"], message["In-Reply-To"]) == ("auto-generated", None)
+    assert message[OWN_HEADER] == message["Message-ID"]
+    assert (message["X-Auto-Response-Suppress"], message["x-ms-reactions"]) == (
+        "DR, RN, NRN, OOF, AutoReply",
+        "disallow",
+    )
     assert verdict(composed(), "code", "known-sender").kind == "machine"
 
 

@@ -1,5 +1,6 @@
 """Real mail servers on 127.0.0.1, with certificates from a throwaway authority."""
 
+import asyncio
 import base64
 import grp
 import os
@@ -29,6 +30,8 @@ from pbm.mail.transport.base import Security, Server
 HOST = "127.0.0.1"
 USER = "info@club.example"
 PASSWORD = "wyrdstone-42"
+HANG_UP, KEEP_AND_HANG_UP = "hang up", "keep the mail and hang up"
+OVER_QUOTA = "550 5.4.5 Daily user sending limit exceeded"
 # With its own 500,000 rounds of hashing, each login takes a third of a second.
 _PYMAP = """
 import functools, pymap.config, pymap.main
@@ -52,6 +55,18 @@ class Endpoint:
 
 @dataclass
 class ImapServer(Endpoint):
+    def maildir(self) -> Path:
+        """Where Dovecot keeps this user's mail."""
+        return self.ca_file.parent / "home" / self.user / "Maildir"
+
+    def copy_mailbox(self) -> None:
+        subprocess.run(["cp", "-a", self.maildir(), self.maildir().with_name("copy")], check=True)
+
+    def restore_mailbox(self) -> None:
+        """As a provider does from a backup: the UIDVALIDITY stays, and UIDs are given out again."""
+        shutil.rmtree(self.maildir())
+        subprocess.run(["cp", "-a", self.maildir().with_name("copy"), self.maildir()], check=True)
+
     def client(self) -> IMAPClient:
         context = ssl.create_default_context(cafile=self.ca_file)
         client = IMAPClient(self.host, self.port, ssl=self.security == "tls", ssl_context=context, timeout=30)
@@ -65,7 +80,17 @@ class ImapServer(Endpoint):
 class SmtpServer(Endpoint):
     received: list[tuple[str, bytes]] = field(default_factory=list)
     refuse: dict[str, str] = field(default_factory=dict)
-    """The reply to give for a recipient or a sender, such as "550 5.1.1 No such user"."""
+    """The reply to give for a recipient or a sender, such as "550 5.1.1 No such user". `*@` and a domain stands for
+    everybody there."""
+    refuse_content: dict[str, str] = field(default_factory=dict)
+    """The same, given only once the whole mail has been sent. HANG_UP and KEEP_AND_HANG_UP are no replies."""
+    size_limit: int | None = None
+    """One that the server does not announce."""
+    accepts: int | None = None
+    """How many more mails it takes before its daily limit is reached."""
+    delay: float = 0
+    """Seconds between taking a mail and saying so."""
+    offered: int = 0
 
     async def auth_XOAUTH2(self, _server: Any, arguments: list[str]) -> AuthResult:
         expected = f"user={self.user}\1auth=Bearer {self.password}\1\1"
@@ -78,14 +103,29 @@ class SmtpServer(Endpoint):
         return "250 OK"
 
     async def handle_RCPT(self, _server: Any, _session: Any, envelope: Envelope, address: str, _options: Any) -> str:
-        if address in self.refuse:
-            return self.refuse[address]
+        if reply := _reply_for(address, self.refuse):
+            return reply
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
-    async def handle_DATA(self, _server: Any, _session: Any, envelope: Envelope) -> str:
-        self.received += [(recipient, envelope.original_content or b"") for recipient in envelope.rcpt_tos]
-        return "250 OK"
+    async def handle_DATA(self, server: Any, _session: Any, envelope: Envelope) -> str:
+        content, reply = envelope.original_content or b"", _reply_for(envelope.rcpt_tos[0], self.refuse_content)
+        self.offered += 1
+        if self.size_limit and len(content) > self.size_limit:
+            return "554 5.0.0 Not accepted"
+        if self.accepts == 0:
+            return OVER_QUOTA
+        if reply in ("", KEEP_AND_HANG_UP):
+            self.received += [(recipient, content) for recipient in envelope.rcpt_tos]
+            self.accepts = self.accepts and self.accepts - 1
+        if reply in (HANG_UP, KEEP_AND_HANG_UP):
+            server.transport.abort()
+        await asyncio.sleep(self.delay)
+        return reply or "250 OK"
+
+
+def _reply_for(address: str, replies: dict[str, str]) -> str:
+    return replies.get(address) or replies.get(f"*@{address.rpartition('@')[2]}") or replies.get("*", "")
 
 
 def dovecot_available() -> bool:

@@ -11,7 +11,7 @@ from pbm.mail.parsing.message import Part, RawMail
 MOST_IDS = 200
 
 _BRACKETS_IN_HTML = {"&lt;": "<", "&gt;": ">"}
-_LABELLED_ID = re.compile(r"Message-ID:\s*+<?([!-;=?A-~]{1,250}+@[!-;=?-~]{1,250}+)", re.IGNORECASE)
+_LABELLED_ID = re.compile(r"(?:Message-ID|X-PBM):\s*+<?([!-;=?A-~]{1,250}+@[!-;=?-~]{1,250}+)", re.IGNORECASE)
 _ACTION = re.compile(rb"^Action[ \t]*+:[ \t]*+(\w+)", re.IGNORECASE | re.MULTILINE)
 _HARMLESS_ACTIONS = {b"delayed", b"delivered", b"deliverable", b"relayed", b"expanded"}
 # Anchored, since the rest of the subject is often our own.
@@ -26,8 +26,16 @@ _HARMLESS_SUBJECT = re.compile(
 
 def mentioned_ids(raw: bytes) -> list[str]:
     """Whatever is shaped like a Message-ID, with its angle brackets; those labelled as one come first."""
+    text = returned_text(raw)
+    labelled = [f"<{found[1]}>" for found in islice(_LABELLED_ID.finditer(text), MOST_IDS // 2)]
+    return list(dict.fromkeys(labelled + MESSAGE_ID.findall(text)))[:MOST_IDS]
+
+
+def returned_text(raw: bytes) -> str:
+    """The headers and the text of a bounce and of the mail inside it, to be searched."""
     message = _parse_within_limits(raw)
     texts = [value for name in ("in-reply-to", "references") for value in message.headers().get(name, ())]
+    texts += [decode_words(part.header("subject")) for part in message.walk()]
     room = 4 * MAX_TEXT_CHARACTERS
     for part in message.walk():
         texts += [f"{name}: {value}" for name, values in part.headers().items() for value in values]
@@ -39,8 +47,7 @@ def mentioned_ids(raw: bytes) -> list[str]:
     text = "\n".join(texts)
     for entity, bracket in _BRACKETS_IN_HTML.items():
         text = text.replace(entity, bracket)
-    labelled = [f"<{found[1]}>" for found in islice(_LABELLED_ID.finditer(text), MOST_IDS // 2)]
-    return list(dict.fromkeys(labelled + MESSAGE_ID.findall(text)))[:MOST_IDS]
+    return text
 
 
 def is_delay(raw: bytes) -> bool:

@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import Literal, Protocol, Self
 
 Security = Literal["tls", "starttls", "none"]
+Stage = Literal["address", "recipient", "content", "unanswered"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Server:
     oauth: bool = False
     ca_file: Path | None = None
     timeout: float = 30
+    data_timeout: float = 600
+    """For SMTP to take a whole mail. RFC 5321 asks for 10 minutes: a client that gives up sooner sends it twice."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Arrival:
 
 
 class ServerDown(Exception):
-    """No mail can pass at all. `reason` is "unreachable", "security", "certificate" or "login"."""
+    """No mail can pass at all. `reason` is "unreachable", "refusing", "security", "certificate" or "login"."""
 
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(f"{reason}: {detail}")
@@ -54,12 +57,17 @@ class FoldersMissing(Exception):
 
 
 class Rejected(Exception):
-    """This one message or recipient was refused; others may still pass."""
+    """One mail did not pass. That alone does not say whether its address, its content or our account is at fault.
 
-    def __init__(self, permanent: bool, detail: str = "") -> None:
+    `stage` is "recipient" or "content" for a refusal, "unanswered" if the server may have taken the mail after all,
+    and "address" for one that no server could take.
+    """
+
+    def __init__(self, permanent: bool, detail: str = "", stage: Stage = "recipient") -> None:
         super().__init__(detail)
         self.permanent = permanent
         self.detail = detail
+        self.stage = stage
 
 
 class Inbox(Protocol):
@@ -82,6 +90,9 @@ class Sender(Protocol):
 
     def send(self, raw: bytes, sender: str, recipient: str) -> None:
         """Raises Rejected or ServerDown."""
+
+    def takes_recipient(self, sender: str, recipient: str) -> bool:
+        """Asks without sending anything. May raise ServerDown."""
 
     def check(self) -> None:
         """Raises ServerDown if `send` would."""

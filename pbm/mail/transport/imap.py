@@ -23,10 +23,15 @@ class _Listed:
     uid: int
     arrived: datetime
     size: int
+    flags: tuple[bytes, ...]
 
     @property
     def is_oversize(self) -> bool:
         return self.size > MAX_MESSAGE_BYTES
+
+    def bookmark(self, validity: str) -> str:
+        """With the mail's time and size, which show whether its UID has since been given to another."""
+        return f"{validity}:{self.uid}:{int(self.arrived.timestamp())}:{self.size}"
 
 
 @dataclass(frozen=True)
@@ -115,22 +120,60 @@ def _opens(client: "IMAPClient", folder: str) -> bool:
 def _read_folder(client: "IMAPClient", folder: str, key: str, bookmark: str, since: datetime) -> Iterator[Arrival]:
     status = client.select_folder(folder, readonly=True)
     validity = str(status[b"UIDVALIDITY"])
-    known_validity, _, known_uid = bookmark.partition(":")
-    reached = int(known_uid) if known_validity == validity and known_uid.isdecimal() else 0
-    newest = status[b"UIDNEXT"] - 1 if b"UIDNEXT" in status else None
-    if newest == reached:
-        return
-    if newest is not None and newest < reached:
-        # The mailbox was restored from a backup and kept its UIDVALIDITY.
-        reached = 0
-    uids = _uids_after(client, reached, since) if status.get(b"EXISTS") else []
-    for batch in _batches(client, uids, since):
-        for listed, raw in _download(client, batch):
-            yield Arrival(raw, listed.arrived, listed.is_oversize, (key, f"{validity}:{listed.uid}"))
-            bookmark = f"{validity}:{listed.uid}"
-    final = f"{validity}:{max(reached, newest or 0, *uids)}"
-    if final != bookmark:
+    final = f"{validity}:0"
+    if status.get(b"EXISTS"):
+        reached, doubtful_from = _starting_point(client, validity, bookmark, since)
+        if not doubtful_from and status.get(b"UIDNEXT") == reached + 1 and _has_stamp(bookmark):
+            return
+        newest = next(iter(_listed(client, client.search(["UID", "*"]))), None)
+        if newest:
+            final = newest.bookmark(validity)
+        uids = _uids_after(client, reached, since)
+        if doubtful_from:
+            again = _listed(client, [uid for uid in _uids_after(client, 0, doubtful_from) if uid <= reached])
+            uids = [listed.uid for listed in again if listed.arrived >= doubtful_from] + uids
+        for batch in _batches(client, uids, since):
+            for listed, raw in _download(client, batch):
+                bookmark = listed.bookmark(validity)
+                yield Arrival(raw, listed.arrived, listed.is_oversize, (key, bookmark))
+                if not newest or listed.uid > newest.uid:
+                    final = bookmark
+    if final != (bookmark or f"{validity}:0"):
         yield Arrival(b"", since.astimezone(UTC), False, (key, final))
+
+
+def _starting_point(client: "IMAPClient", validity: str, bookmark: str, since: datetime) -> tuple[int, datetime | None]:
+    """The UID up to which the folder was read, and the time from which mail below it must be read again, if any.
+
+    A mailbox that was restored from a backup can keep its UIDVALIDITY, and give out UIDs again. So a bookmark
+    counts only while its mail is still there. Mail that is read twice is known by its fingerprint.
+    """
+    known_validity, *numbers = bookmark.split(":")
+    if known_validity != validity or not numbers or numbers[0] == "0":
+        return 0, None
+    uid, *stamp = map(int, numbers)
+    marked = next(iter(_listed(client, [uid])), None)
+    if not _has_stamp(bookmark):
+        return (uid if marked else 0), None
+    if marked:
+        return (uid if marked.bookmark(validity) == bookmark else 0), None
+    # Most likely somebody deleted it, so it is not worth reading everything again.
+    return uid, max(since, datetime.fromtimestamp(stamp[0], UTC))
+
+
+def _has_stamp(bookmark: str) -> bool:
+    """An earlier pbm kept only the UID."""
+    return bookmark.count(":") > 1
+
+
+def _listed(client: "IMAPClient", uids: list[int]) -> list[_Listed]:
+    """Those of these mails that the server describes."""
+    facts = client.fetch(uids, ["INTERNALDATE", "RFC822.SIZE", "FLAGS"]) if uids else {}
+    return [
+        _Listed(uid, about[b"INTERNALDATE"].astimezone(UTC), about[b"RFC822.SIZE"], about.get(b"FLAGS", ()))
+        for uid in uids
+        if (about := facts.get(uid, {})).get(b"INTERNALDATE") is not None and about.get(b"RFC822.SIZE") is not None
+    ]
 
 
 def _uids_after(client: "IMAPClient", reached: int, since: datetime) -> list[int]:
@@ -147,17 +190,15 @@ def _batches(client: "IMAPClient", uids: list[int], since: datetime) -> Iterator
     earliest = since.replace(microsecond=0)  # servers keep whole seconds
     for start in range(0, len(uids), _BATCH_MESSAGES):
         chunk = uids[start : start + _BATCH_MESSAGES]
-        facts = client.fetch(chunk, ["INTERNALDATE", "RFC822.SIZE", "FLAGS"])
+        described = {listed.uid: listed for listed in _listed(client, chunk)}
         batch: list[_Listed] = []
         size = 0
         for uid in chunk:
-            about = facts.get(uid, {})
-            if about.get(b"INTERNALDATE") is None or about.get(b"RFC822.SIZE") is None:
+            if not (listed := described.get(uid)):
                 _check_removed(client, uid)
                 continue
-            listed = _Listed(uid, about[b"INTERNALDATE"].astimezone(UTC), about[b"RFC822.SIZE"])
             # Drafts show in "All Mail" and in the Trash.
-            if listed.arrived < earliest or b"\\Draft" in about.get(b"FLAGS", ()):
+            if listed.arrived < earliest or b"\\Draft" in listed.flags:
                 continue
             if batch and size + listed.size > _BATCH_BYTES:
                 yield batch

@@ -105,6 +105,9 @@ class MaildirSender:
         except OSError as error:
             raise ServerDown("unreachable", str(error)) from error
 
+    def takes_recipient(self, sender: str, recipient: str) -> bool:
+        return True
+
     def _write(self, raw: bytes) -> None:
         # Files are numbered, since a rehearsal's clock may stand still or run backwards.
         if self._last_number is None:

@@ -6,17 +6,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from pbm.mail.addresses import ascii_address
-from pbm.mail.transport.base import Rejected, Server, ServerDown
+from pbm.mail.transport.base import Rejected, Server, ServerDown, Stage
 from pbm.mail.transport.connection import sasl_response, secret_of, server_down, tls_context, without_secret
 
 if TYPE_CHECKING:
     from smtplib import SMTP
 
-_CLOSING = 421
 _LOGIN_NEEDED = 530
-# Servers often hold back a refusal of the account until RCPT or DATA. It must not count against the recipient.
-_ACCOUNT_REFUSED = re.compile(r"sender address rejected|SendAsDenied|authentication required|\b5\.7\.60\b", re.I)
-_ACCOUNT_OVER_QUOTA = re.compile(r"\b5\.4\.5\b|SubmissionQuotaExceeded", re.I)
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
@@ -42,27 +38,50 @@ class SmtpSender:
     def send(self, raw: bytes, sender: str, recipient: str) -> None:
         import smtplib
 
+        connection, content = self._address(sender, recipient), _LINE_END.sub(b"\r\n", raw)
+        limit = connection.esmtp_features.get("size", "")
+        # Some servers hang up on an oversize mail without a word.
+        if limit.isdecimal() and 0 < int(limit) < len(content):
+            raise self._refusal(552, f"SIZE {limit}".encode(), "content")
+        try:
+            _set_timeout(connection, self._server.data_timeout)
+            code, reply = connection.data(content)
+            _set_timeout(connection, self._server.timeout)
+        except smtplib.SMTPDataError as error:
+            _set_timeout(connection, self._server.timeout)
+            code, reply = error.smtp_code, error.smtp_error if isinstance(error.smtp_error, bytes) else b""
+        except OSError as error:
+            self._drop()
+            raise Rejected(False, server_down(error, self._server, self._secret).detail, "unanswered") from None
+        if code != 250:
+            raise self._refusal(code, reply, "content")
+
+    def takes_recipient(self, sender: str, recipient: str) -> bool:
+        try:
+            self._address(sender, recipient)
+        except Rejected:
+            return False
+        self._reset()
+        return True
+
+    def _address(self, sender: str, recipient: str) -> "SMTP":
+        """Opens a mail transaction, up to where its content would follow."""
         from_address, to_address = ascii_address(sender), ascii_address(recipient)
         if from_address is None:
             raise ServerDown("login", f"not a usable sender address: {sender!r}")
         if to_address is None:
-            raise Rejected(True, f"not a usable address: {recipient!r}")
+            raise Rejected(True, f"not a usable address: {recipient!r}", "address")
         try:
             connection = self._begin(from_address)
             code, reply = connection.docmd("RCPT", f"TO:<{to_address}>")
-            if code in (250, 251):
-                code, reply = connection.data(_LINE_END.sub(b"\r\n", raw))
-                if code == 250:
-                    return
-        except smtplib.SMTPDataError as error:
-            code, reply = error.smtp_code, bytes(error.smtp_error) if isinstance(error.smtp_error, bytes) else b""
         except OSError as error:
             self._drop()
             raise server_down(error, self._server, self._secret) from None
-        raise self._refusal(code, reply)
+        if code not in (250, 251):
+            raise self._refusal(code, reply, "recipient")
+        return connection
 
     def _begin(self, sender: str) -> "SMTP":
-        """Open a mail transaction."""
         # Servers close a connection that has idled or carried many mails; that is no outage.
         if self._connection is not None:
             with suppress(OSError):
@@ -72,7 +91,7 @@ class SmtpSender:
         connection = self._connect()
         code, reply = connection.docmd("MAIL", f"FROM:<{sender}>")
         if code != 250:
-            raise self._account_refusal(code, reply)
+            raise self._account_refusal(code, reply, is_login=code == _LOGIN_NEEDED)
         return connection
 
     def _connect(self) -> "SMTP":
@@ -96,7 +115,8 @@ class SmtpSender:
                 self._log_in(self._connection)
         except (OSError, UnicodeError) as error:
             self._drop()
-            raise server_down(error, server, self._secret) from None
+            greeted_with_no = isinstance(error, smtplib.SMTPConnectError) and error.smtp_code >= 400
+            raise server_down(error, server, self._secret, "refusing" if greeted_with_no else "unreachable") from None
         except ServerDown:
             self._drop()
             raise
@@ -115,25 +135,24 @@ class SmtpSender:
         if code == 334:
             code, reply = connection.docmd(answers[1])
         if code != 235:
-            raise self._account_refusal(code, reply)
+            raise self._account_refusal(code, reply, is_login=code >= 500)
 
-    def _refusal(self, code: int, reply: bytes) -> Rejected | ServerDown:
-        detail = self._detail(code, reply)
-        if code == _LOGIN_NEEDED or _ACCOUNT_REFUSED.search(detail):
-            return self._account_refusal(code, reply)
-        if code == _CLOSING or code < 400 or _ACCOUNT_OVER_QUOTA.search(detail):
-            self._drop()
-            return ServerDown("unreachable", detail)
+    def _refusal(self, code: int, reply: bytes, stage: Stage) -> Rejected | ServerDown:
+        if code == _LOGIN_NEEDED:
+            return self._account_refusal(code, reply, is_login=True)
+        self._reset()
+        return Rejected(code >= 500, self._detail(code, reply), stage)
+
+    def _account_refusal(self, code: int, reply: bytes, is_login: bool) -> ServerDown:
+        self._drop()
+        return ServerDown("login" if is_login else "refusing", self._detail(code, reply))
+
+    def _reset(self) -> None:
         if self._connection is not None:
             try:
                 self._connection.rset()
             except OSError:
                 self._drop()
-        return Rejected(code >= 500, detail)
-
-    def _account_refusal(self, code: int, reply: bytes) -> ServerDown:
-        self._drop()
-        return ServerDown("login" if code >= 500 else "unreachable", self._detail(code, reply))
 
     def _detail(self, code: int, reply: bytes) -> str:
         return without_secret(f"{code} {reply.decode(errors='replace')}", self._server, self._secret)
@@ -142,3 +161,8 @@ class SmtpSender:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
+
+
+def _set_timeout(connection: "SMTP", seconds: float) -> None:
+    if connection.sock:
+        connection.sock.settimeout(seconds)

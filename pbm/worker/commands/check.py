@@ -13,9 +13,12 @@ from pbm.mail.transport.base import FoldersMissing, ServerDown
 from pbm.render.catalogue import Catalogue, read_translations
 from pbm.render.maps import load_artwork
 from pbm.render.pages import environment
+from pbm.store.drives import is_on_network_drive
+from pbm.store.health import AUTOMATIC_BACKUPS, BACKUPS
 from pbm.worker.commands.map_preview import preview_path, write_preview
 from pbm.worker.runtime.incidents import why_down
-from pbm.worker.runtime.open_club import Club, open_readonly, template_folders
+from pbm.worker.runtime.open_club import OUTPUTS, Club, open_readonly, template_folders
+from pbm.worker.runtime.outputs import try_writing
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ def check(home: Path) -> Iterator[CheckResult]:
     with open_readonly(home) as club:
         settings = club.settings
         yield CheckResult(note("as_written", text=SETTINGS_FILE))
+        if (folder := _check_folder(home)).faults or folder.warnings:
+            yield folder
         sound: dict[str, CampaignFiles] = {}
 
         def read(name: str) -> None:
@@ -77,6 +82,18 @@ def run_check(subject: Note, test: Callable[[], object]) -> CheckResult:
     except FoldersMissing as error:
         return CheckResult(subject, (note("folders_missing", missing=error.missing, known=error.known),))
     return CheckResult(subject)
+
+
+def _check_folder(home: Path) -> CheckResult:
+    faults = []
+    for folder in (home, home / OUTPUTS, *home.glob(f"{OUTPUTS}/*/"), home / BACKUPS, home / AUTOMATIC_BACKUPS):
+        try:
+            if folder.exists():
+                try_writing(folder)
+        except OSError as error:
+            faults.append(note("folder_not_writable", folder=str(folder), detail=error.strerror))
+    warnings = (note("on_network_drive"),) if is_on_network_drive(home) else ()
+    return CheckResult(note("as_written", text=str(home)), tuple(faults), warnings)
 
 
 def _check_templates(club: Club) -> None:

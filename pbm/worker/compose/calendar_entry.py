@@ -28,4 +28,5 @@ def calendar_for(mail: Outgoing, wording: Wording, club_address: str, now: datet
                 due=owed.due,
             )
         )
-    return [Attachment(f"{wording.say(note('calendar_file'))}.ics", make_calendar(appointments, now), CALENDAR_TYPE)]
+    content = make_calendar(appointments, now, club_address)
+    return [Attachment(f"{wording.say(note('calendar_file'))}.ics", content, CALENDAR_TYPE)]

@@ -1,7 +1,9 @@
 """Builds the message for a queued mail: its text, its HTML part and its files."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,13 +14,14 @@ from pbm.engine.text import folded_words
 from pbm.mail.compose import Attachment, HtmlPart, compose
 from pbm.mail.parsing.html_text import html_to_text
 from pbm.store.models import Campaign, Document, Outgoing
+from pbm.store.sql import run
 from pbm.worker.compose.calendar_entry import calendar_for
 from pbm.worker.compose.html_part import HTML_TEMPLATE, Envelope, make_html
 from pbm.worker.compose.past_turns import with_past
 from pbm.worker.outbound.map_setting import map_setting
-from pbm.worker.runtime import incidents
-from pbm.worker.runtime.open_club import OUTPUTS, Club
-from pbm.worker.runtime.outbox import thread_of
+from pbm.worker.runtime import incidents, outputs
+from pbm.worker.runtime.open_club import Club
+from pbm.worker.runtime.outbox import NOTE, thread_of
 from pbm.worker.runtime.renderer import Renderer
 
 Made = TypeVar("Made")
@@ -27,6 +30,14 @@ Made = TypeVar("Made")
 _MOST_BYTES_WITH_PICTURE = 680_000
 _CALENDAR = ".ics"
 _XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+@dataclass(frozen=True)
+class Version:
+    """A mail's bytes, and the documents that were left out to make it lighter."""
+
+    raw: bytes
+    left_out: tuple[int, ...] = ()
 
 
 class MessageBuilder:
@@ -38,13 +49,39 @@ class MessageBuilder:
         self._files: dict[int, Attachment | None] = {}
         self._pictures: dict[int, Attachment] = {}
 
-    def message(self, mail: Outgoing) -> bytes:
-        club, seat = self._club, mail.seat
+    def versions(self, mail: Outgoing) -> Iterator[Version]:
+        """The whole mail, then ever lighter ones for a server that refuses it. Each sets the mail's `text`."""
         files = {document: self._file(document) for document in mail.documents}
-        context = {**mail.context, "files_missing": None in files.values()}
+        made = {document: file for document, file in files.items() if file}
+        message = partial(self._message, mail, files_missing=len(made) < len(files))
+        attached = list(made.values())
         pictures = [self._pictures[document] for document in files if document in self._pictures][-1:]
-        if sum(len(part.content) for part in (*files.values(), *pictures) if part) > _MOST_BYTES_WITH_PICTURE:
-            pictures = []
+        if pictures and sum(len(part.content) for part in (*attached, *pictures)) <= _MOST_BYTES_WITH_PICTURE:
+            yield Version(message(files=attached, pictures=pictures))
+        yield Version(message(files=attached))
+        remarks = [note("file_too_large" if is_lone_file(mail) else "files_follow")] if made else []
+        if made:
+            yield Version(message(remarks=remarks), tuple(made))
+        yield Version(message(remarks=remarks, with_html=False), tuple(made))
+
+    def save_missed_copies(self, first_document: int) -> None:
+        """Fills in what outputs/ lacks from a time when it could not be written."""
+        for (document_id,) in run("SELECT id FROM document WHERE id >= ? ORDER BY id", first_document).fetchall():
+            self._file(document_id)
+
+    def _message(
+        self,
+        mail: Outgoing,
+        *,
+        files_missing: bool,
+        files: Sequence[Attachment] = (),
+        pictures: Sequence[Attachment] = (),
+        remarks: Sequence[Note] = (),
+        with_html: bool = True,
+    ) -> bytes:
+        club, seat = self._club, mail.seat
+        news = [*mail.context["news"], *(remark.model_dump() for remark in remarks)]
+        context = {**mail.context, "news": news, "files_missing": files_missing}
 
         def render_text(renderer: Renderer) -> tuple[str, str]:
             subject = renderer.wording_for(context).say(_subject_of(mail, renderer))
@@ -59,7 +96,7 @@ class MessageBuilder:
         def render_calendar(renderer: Renderer) -> list[Attachment]:
             return calendar_for(mail, renderer.wording_for(context), club.settings.address, club.now)
 
-        html = self._optional_part(render_html, mail, HTML_TEMPLATE)
+        html = self._optional_part(render_html, mail, HTML_TEMPLATE) if with_html else None
         calendar = self._optional_part(render_calendar, mail, _CALENDAR) or []
         mail.text = text + _only_in(html or "", text)
         return compose(
@@ -73,7 +110,7 @@ class MessageBuilder:
             in_reply_to=mail.in_reply_to,
             thread=thread_of(mail),
             html_part=HtmlPart(html, pictures) if html else None,
-            attachments=[*filter(None, files.values()), *calendar],
+            attachments=[*files, *calendar],
         )
 
     def _optional_part(self, make: Callable[[Renderer], Made], mail: Outgoing, part: str) -> Made | None:
@@ -98,7 +135,7 @@ class MessageBuilder:
             self._files[document_id] = None
             try:
                 self._files[document_id] = file = self._make_file(document)
-                self._keep_copy(document, file.content)
+                outputs.keep_copy(self._club, document, file.content)
                 if document.inline:
                     self._pictures[document_id] = self._picture(document, file)
                 incidents.clear(key)
@@ -139,13 +176,6 @@ class MessageBuilder:
 
         return self._with_fallback(fill, document.campaign, document.language, document.template)
 
-    def _keep_copy(self, document: Document, content: bytes) -> None:
-        folder = self._club.home / OUTPUTS / document.campaign.name / f"turn-{document.turn:02}"
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = folder / f".{document.file_name}"
-        partial.write_bytes(content)
-        partial.replace(folder / document.file_name)
-
     def _with_fallback(
         self, make: Callable[[Renderer], Made], campaign: Campaign, language: str, template: str
     ) -> Made:
@@ -166,6 +196,11 @@ class MessageBuilder:
         if key not in self._renderers:
             self._renderers[key] = Renderer(home, load_game(campaign.game), language, self._club.settings.timezone)
         return self._renderers[key]
+
+
+def is_lone_file(mail: Outgoing) -> bool:
+    """Whether the mail only carries a file that another had to leave out."""
+    return mail.template == NOTE and bool(mail.documents)
 
 
 def _subject_of(mail: Outgoing, renderer: Renderer) -> Note:

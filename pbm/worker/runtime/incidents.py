@@ -10,6 +10,7 @@ from peewee import OperationalError
 from pbm.engine.notes import CommandError, Note, note
 from pbm.mail.transport.base import ServerDown
 from pbm.store.database import transaction
+from pbm.store.health import is_damage
 from pbm.store.models import Campaign, Incident, Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.runtime.error_log import ERROR_LOG, log_error
@@ -20,6 +21,8 @@ INBOX = "inbox"
 FOLDERS = "folders"
 OUTBOX = "outbox"
 CLOCK = "clock"
+OUTPUTS = "outputs"
+BACKUP = "backup"
 
 
 def report(
@@ -90,9 +93,9 @@ def isolated(club: Club, on_failure: Callable[[Note], None]) -> Iterator[None]:
     try:
         with transaction():
             yield
-    except (OperationalError, sqlite3.OperationalError):
-        raise
     except Exception as error:
+        if isinstance(error, OperationalError | sqlite3.OperationalError) or is_damage(error):
+            raise
         on_failure(describe_error(club, error))
 
 
@@ -105,10 +108,17 @@ def why_down(error: ServerDown | CommandError) -> Note:
     return note(f"server_{error.reason}", detail=error.detail)
 
 
+def why_refused(error: OSError) -> Note:
+    """Such as a full disk, or a folder that is somebody else's."""
+    return note("system_failed", detail=f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
 def describe_error(club: Club, error: Exception) -> Note:
-    """Anything but a CommandError is a fault in the code, and goes into the club's error log."""
+    """Anything but a CommandError or a refusal by the system is a fault in the code, and goes into the error log."""
     if isinstance(error, CommandError):
         return error.as_note()
+    if isinstance(error, OSError) and error.strerror:
+        return why_refused(error)
     # Only its type: the message could quote a sealed order.
     what = type(error).__name__
     return (

@@ -21,7 +21,9 @@ from pbm.mail.transport.base import Inbox, Sender, Server
 from pbm.mail.transport.imap import ImapInbox
 from pbm.mail.transport.maildir import MaildirInbox, MaildirSender
 from pbm.mail.triage import Triage
+from pbm.store import health
 from pbm.store.database import DATABASE_FILE, opened
+from pbm.store.sql import run
 from pbm.worker.runtime.idle import clear_idle
 
 if TYPE_CHECKING:
@@ -135,6 +137,7 @@ class Club:
 def open_readonly(home: Path) -> Iterator[Club]:
     """The club, for a command that changes nothing."""
     club = Club(home, read_settings(home), clock())
+    health.check_database(home)
     with opened(home / DATABASE_FILE, create=False):
         yield club
 
@@ -155,9 +158,14 @@ def open_locked(
     try:
         # The clock is read under the lock, or it could be behind that of the command that held it.
         club = Club(home, settings, now or clock())
+        if not (may_idle and health.is_as_pbm_left_it(home)):
+            health.check_database(home)
         with opened(home / DATABASE_FILE):
             if not may_idle:
                 clear_idle()
             yield club
+            has_campaigns = run("SELECT 1 FROM campaign").fetchall()
+        if has_campaigns:
+            health.stamp(home)
     finally:
         lock.release()

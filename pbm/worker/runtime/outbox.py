@@ -17,6 +17,8 @@ NOTE = "mail/note.txt"
 MOST_REPLIES = 20
 REPLY_WINDOW = timedelta(hours=1)
 _LONGEST_THREAD = 50
+_FIRST_RETRY = timedelta(minutes=5)
+_LONGEST_RETRY = timedelta(hours=4)
 
 
 def new_message_id(club: Club) -> str:
@@ -61,6 +63,11 @@ def queue(
         next_try_at=not_before or club.now,
         expires_at=expires_at,
     )
+
+
+def retry_time(club: Club, mail: Outgoing) -> datetime:
+    doubled: timedelta = _FIRST_RETRY * 2 ** min(mail.tries - 1, 10)
+    return club.now + min(doubled, _LONGEST_RETRY)
 
 
 def thread_of(mail: Outgoing) -> str:

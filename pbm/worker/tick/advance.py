@@ -18,8 +18,9 @@ from pbm.worker.inbound.process_mail import confirms_held_order, process_mail
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import NOTE, queue
+from pbm.worker.tick.bounces import bounced_mail, take_bounce
 from pbm.worker.tick.close import close_due, move_unfair_deadlines
-from pbm.worker.tick.collect import BOUNCE, bounced_mail
+from pbm.worker.tick.collect import BOUNCE
 
 log = logging.getLogger(__name__)
 
@@ -69,8 +70,7 @@ def _take_mail(club: Club, incoming: Incoming) -> None:
         if incoming.rule == BOUNCE:
             for bounced in bounced_mail(raw):
                 incoming.seat = bounced.seat
-                if bounced.seat.status == "active" and bounced.recipient in bounced.seat.addresses:
-                    incidents.report_unreachable(club, bounced.seat, bounced.recipient, "")
+                take_bounce(club, bounced)
             incoming.status = "done"
         else:
             incoming.status = _read(club, incoming, mail)

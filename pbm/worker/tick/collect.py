@@ -7,7 +7,7 @@ from datetime import timedelta
 from pbm.engine.notes import CommandError, note
 from pbm.mail.transport.base import Arrival, FoldersMissing, ServerDown
 from pbm.store.database import transaction
-from pbm.store.models import Bookmark, Campaign, Incoming, Outgoing
+from pbm.store.models import Bookmark, Campaign, Incoming
 from pbm.store.sql import run
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
@@ -50,16 +50,6 @@ def collect(club: Club) -> bool:
     return True
 
 
-def bounced_mail(raw: bytes) -> list[Outgoing]:
-    """A returned mail also names the first of its thread, which did arrive: so only a reader's newest counts."""
-    from pbm.mail.parsing.bounces import is_delay, mentioned_ids
-
-    if is_delay(raw):
-        return []
-    named = Outgoing.select().where(Outgoing.message_id.in_(mentioned_ids(raw))).order_by(Outgoing.id)
-    return list({mail.seat_id: mail for mail in named}.values())
-
-
 def _in_batches(arrivals: Iterator[Arrival]) -> Iterator[list[Arrival]]:
     """A batch commits with its bookmarks, so one that is lost is fetched again. What came before a fault is kept."""
     batch: list[Arrival] = []
@@ -90,6 +80,7 @@ def _check_word_files(club: Club) -> None:
 def _sort(club: Club, arrival: Arrival) -> None:
     # An idle tick has no use for all that this imports.
     from pbm.worker.inbound.inbound_mail import InboundMail
+    from pbm.worker.tick.bounces import bounced_mail
 
     mail = InboundMail(club, arrival.raw, arrival.truncated)
     try:

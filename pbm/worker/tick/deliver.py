@@ -1,89 +1,232 @@
-"""The last step of a tick: the outbox is rendered and sent."""
+"""The last step of a tick: the outbox is rendered and sent.
+
+No reply code tells a dead address from a blocked account. So a refusal is blamed on its address only if the server
+takes somebody else's mail and then refuses this one again. Until then the mail is kept, and holds its deadline.
+"""
 
 import logging
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PurePath
 
 from pbm.engine.notes import CommandError, note
 from pbm.mail.transport.base import Rejected, Sender, ServerDown
 from pbm.store.database import transaction
-from pbm.store.models import Outgoing
-from pbm.worker.compose.message import MessageBuilder
+from pbm.store.models import Document, Incident, Outgoing
+from pbm.store.sql import run
+from pbm.worker.compose.message import MessageBuilder, Version, is_lone_file
 from pbm.worker.runtime import incidents
-from pbm.worker.runtime.open_club import Club
+from pbm.worker.runtime.open_club import OUTPUTS, Club
+from pbm.worker.runtime.outbox import NOTE, queue, retry_time
+from pbm.worker.tick.witnesses import witnesses_for
 
 log = logging.getLogger(__name__)
 
-_FIRST_RETRY = timedelta(minutes=5)
-_LONGEST_RETRY = timedelta(hours=4)
 _GIVE_UP_AFTER = timedelta(days=3)
+_QUIET_FOR = timedelta(hours=1)
+_MOST_WITNESSES_ASKED = 10
+# Each may have kept the tick waiting for ten minutes.
+_MOST_UNANSWERED = 3
+_UNEXPLAINED = "status = 'queued' AND tries > 0 AND left_at IS NULL"
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    """One that is not yet blamed on anything. `taken_before` counts the mails that had passed in this tick."""
+
+    recipient: str
+    rejected: Rejected
+    taken_before: int
 
 
 def deliver(club: Club) -> None:
     """Sends what is due, and then whatever that gave the GM to hear of."""
-    builder = MessageBuilder(club)
-    tried: set[int] = set()
     try:
         with club.sender() as sender:
-            # Or the first mail's files would be drawn again on every tick of an outage.
-            if incidents.exists(incidents.OUTBOX) and _due(club):
-                sender.check()
-            while due := [mail_id for mail_id in _due(club) if mail_id not in tried]:
-                for mail_id in due:
-                    if _is_over_rate(club):
-                        log.info("per_minute is reached, and the rest of the mail waits for the next tick")
-                        return
-                    tried.add(mail_id)
-                    _send(club, sender, builder, Outgoing.get_by_id(mail_id))
+            _Delivery(club, sender).run()
     except (ServerDown, CommandError) as error:
         incidents.report(club, incidents.OUTBOX, note("trouble_outbox", why=incidents.why_down(error)), quiet_for=None)
 
 
-def _due(club: Club) -> list[int]:
-    waiting = Outgoing.select(Outgoing.id).where(Outgoing.status == "queued", Outgoing.next_try_at <= club.now)
-    return [mail.id for mail in waiting.order_by(Outgoing.id)]
+class _Delivery:
+    """One pass over the outbox."""
+
+    def __init__(self, club: Club, sender: Sender) -> None:
+        self._club = club
+        self._sender = sender
+        self._builder = MessageBuilder(club)
+        self._tried: set[int] = set()
+        self._taken: list[str] = []
+        self._refusals: dict[int, _Refusal] = {}
+        self._server_works = False
+        self._has_asked_in_vain = False
+        self._room = _room_in_rate(club)
+
+    def run(self) -> None:
+        # Or the first mail's files would be drawn again on every tick of an outage.
+        if incidents.exists(incidents.OUTBOX) and self._next():
+            self._sender.check()
+        self._send_all()
+        if self._refusals:
+            self._report_outage()
+            # The mail that tells the GM may pass, and show that the fault is one address's.
+            self._send_all()
+        if self._server_works and not Outgoing.where(f"{_UNEXPLAINED} LIMIT 1"):
+            incidents.clear(incidents.OUTBOX)
+
+    def _send_all(self) -> None:
+        while mail_id := self._next():
+            if self._room is not None and len(self._taken) >= self._room:
+                log.info("per_minute is reached, and the rest of the mail waits for the next tick")
+                return
+            if sum(one.rejected.stage == "unanswered" for one in self._refusals.values()) >= _MOST_UNANSWERED:
+                return
+            self._tried.add(mail_id)
+            self._send(Outgoing.get_by_id(mail_id))
+
+    def _next(self) -> int | None:
+        """A blocked account is not pressed: of the mail refused before, only one goes until something passes."""
+        due = "status = 'queued' AND next_try_at <= ?"
+        if not self._tried:
+            oldest_of_each = f"SELECT min(id) FROM outgoing WHERE {_UNEXPLAINED} AND {due} GROUP BY recipient"
+            least_tried = f"SELECT id FROM outgoing WHERE id IN ({oldest_of_each}) ORDER BY tries, id LIMIT 1"
+            for (mail_id,) in run(least_tried, self._club.now).fetchall():
+                return int(mail_id)
+        wanted = due if self._server_works else f"{due} AND NOT ({_UNEXPLAINED})"
+        waiting = run(f"SELECT id FROM outgoing WHERE {wanted} ORDER BY id", self._club.now).fetchall()
+        return next(
+            (mail_id for (mail_id,) in waiting if mail_id not in self._tried or self._has_witness(mail_id)), None
+        )
+
+    def _has_witness(self, mail_id: int) -> bool:
+        """Whether somebody else's mail has passed since this one was refused."""
+        refusal = self._refusals.get(mail_id)
+        if not refusal or not (since := set(self._taken[refusal.taken_before :]) - {refusal.recipient}):
+            return False
+        is_alone = refusal.rejected.stage == "content" and _refused_addresses() == [refusal.recipient]
+        return is_alone or not since.isdisjoint(witnesses_for(self._club, refusal.recipient))
+
+    def _send(self, mail: Outgoing) -> None:
+        club, key = self._club, f"mail/{mail.id}"
+        has_witness = self._has_witness(mail.id)
+        self._refusals.pop(mail.id, None)
+        is_old_news = _tells_of_outage(mail) and self._server_works and not self._refusals
+        if is_old_news or (mail.expires_at and mail.expires_at <= club.now):
+            mail.status = "dropped"
+            mail.save()
+            incidents.clear(key)
+            return
+        outcome = self._offer(mail, key)
+        if outcome is None:
+            return
+        is_taken = isinstance(outcome, Version)
+        log.info("%s to %s: %s", PurePath(mail.template).stem, mail.recipient, "sent" if is_taken else outcome)
+        is_blamed = isinstance(outcome, Rejected) and self._is_its_own_fault(mail, outcome, has_witness)
+        with transaction():
+            mail.tries += 1
+            if isinstance(outcome, Version):
+                self._record_sent(mail, outcome)
+            elif is_blamed:
+                self._record_refused(mail, outcome)
+            else:
+                self._refusals[mail.id] = _Refusal(mail.recipient, outcome, len(self._taken))
+                if outcome.stage == "unanswered" or mail.left_at:
+                    mail.next_try_at = retry_time(club, mail)
+            mail.save()
+            incidents.clear(key)
+
+    def _offer(self, mail: Outgoing, key: str) -> Version | Rejected | None:
+        """The version that the server took, or its last refusal; None if the mail cannot be written."""
+        versions, outcome = self._builder.versions(mail), None
+        while True:
+            try:
+                version = next(versions, None)
+            except Exception as error:
+                what = note("trouble_wording", address=mail.recipient, why=incidents.describe_error(self._club, error))
+                incidents.report_on_mail(self._club, key, what, mail)
+                return None
+            if version is None:
+                return outcome
+            # Its text is kept first, so that a reply which quotes it is understood wherever the process dies.
+            mail.save()
+            try:
+                self._sender.send(version.raw, self._club.settings.address, mail.recipient)
+            except Rejected as rejected:
+                outcome = rejected
+                is_outage = not self._server_works and len(self._refusals) > 1
+                if rejected.stage != "content" or not rejected.permanent or is_outage:
+                    return rejected
+            else:
+                return version
+
+    def _is_its_own_fault(self, mail: Outgoing, rejected: Rejected, has_witness: bool) -> bool:
+        if rejected.stage == "content":
+            was_deferred_before = mail.left_at is not None and not rejected.permanent
+            return has_witness or was_deferred_before
+        if rejected.stage != "recipient":
+            return rejected.stage == "address"
+        if self._has_asked_in_vain and not has_witness:
+            return False
+        # Recipients can be tried without sending them anything.
+        sender, address = self._sender, self._club.settings.address
+        witnesses = witnesses_for(self._club, mail.recipient)[:_MOST_WITNESSES_ASKED]
+        if has_witness or any(sender.takes_recipient(address, witness) for witness in witnesses):
+            return not sender.takes_recipient(address, mail.recipient)
+        self._has_asked_in_vain = True
+        return False
+
+    def _record_sent(self, mail: Outgoing, version: Version) -> None:
+        club, seat = self._club, mail.seat
+        mail.status, mail.left_at = "sent", club.now
+        self._taken.append(mail.recipient)
+        self._server_works = True
+        # A bounce has no detail, and may well follow this mail too.
+        for incident in Incident.where("key = ?", incidents.unreachable_key(mail.recipient)):
+            if incident.what["values"].get("detail"):
+                incident.delete_instance()
+        for document in map(Document.get_by_id, mail.documents):
+            key, file = f"too-large/{seat.id if seat.player is None else ''}/{document.template}", document.file_name
+            if document.id not in version.left_out:
+                incidents.clear(key)
+            elif is_lone_file(mail):
+                what = note("trouble_file_too_large", file=file, folder=str(club.home / OUTPUTS / seat.campaign.name))
+                incidents.report(club, key, what, seat.campaign)
+            else:
+                subject, context = note("subject_file", file=file), {"what": note("file_alone", file=file)}
+                queue(
+                    club, seat.campaign, seat, subject, NOTE, context, documents=[document.id], recipient=mail.recipient
+                )
+
+    def _record_refused(self, mail: Outgoing, rejected: Rejected) -> None:
+        club = self._club
+        self._server_works |= rejected.stage == "recipient"
+        mail.left_at = mail.left_at or club.now
+        if rejected.permanent or club.now - mail.left_at >= _GIVE_UP_AFTER:
+            mail.status = "failed"
+            incidents.report_unreachable(club, mail.seat, mail.recipient, rejected.detail)
+        else:
+            mail.next_try_at = retry_time(club, mail)
+            club.faults.append(note("trouble_deferred", address=mail.recipient, detail=rejected.detail))
+
+    def _report_outage(self) -> None:
+        *_, last = self._refusals.values()
+        reason = "unanswered" if last.rejected.stage == "unanswered" else "refusing"
+        what = note("trouble_outbox", why=note(f"server_{reason}", detail=last.rejected.detail))
+        incidents.report(self._club, incidents.OUTBOX, what, quiet_for=_QUIET_FOR)
 
 
-def _is_over_rate(club: Club) -> bool:
-    """The rest waits for the next tick."""
+def _refused_addresses() -> list[str]:
+    return [address for (address,) in run(f"SELECT DISTINCT recipient FROM outgoing WHERE {_UNEXPLAINED}")]
+
+
+def _tells_of_outage(mail: Outgoing) -> bool:
+    return mail.template == NOTE and mail.context["what"]["kind"] == "trouble_outbox"
+
+
+def _room_in_rate(club: Club) -> int | None:
+    """How many mails may still go in this minute. The rest waits for the next tick."""
     limit = club.settings.smtp and club.settings.smtp.per_minute
     if not limit:
-        return False
-    latest = Outgoing.select(Outgoing.left_at).where(Outgoing.left_at.is_null(False)).order_by(Outgoing.id.desc())
-    return sum(club.now - mail.left_at < timedelta(minutes=1) for mail in latest.limit(limit)) >= limit
-
-
-def _send(club: Club, sender: Sender, builder: MessageBuilder, mail: Outgoing) -> None:
-    if mail.expires_at and mail.expires_at <= club.now:
-        mail.status = "dropped"
-        mail.save()
-        return
-    key = f"mail/{mail.id}"
-    try:
-        raw = builder.message(mail)
-    except Exception as error:
-        what = note("trouble_wording", address=mail.recipient, why=incidents.describe_error(club, error))
-        incidents.report_on_mail(club, key, what, mail)
-        return
-    # The text is kept before it leaves, so that a reply which quotes it is understood wherever the process dies.
-    mail.save()
-    rejection = None
-    try:
-        sender.send(raw, club.settings.address, mail.recipient)
-    except Rejected as rejected:
-        rejection = rejected
-    log.info("%s to %s: %s", PurePath(mail.template).stem, mail.recipient, rejection or "sent")
-    with transaction():
-        mail.left_at = mail.left_at or club.now
-        mail.tries += 1
-        if not rejection:
-            mail.status = "sent"
-        elif rejection.permanent or club.now - mail.left_at >= _GIVE_UP_AFTER:
-            mail.status = "failed"
-            incidents.report_unreachable(club, mail.seat, mail.recipient, rejection.detail)
-        else:
-            mail.next_try_at = club.now + min(_FIRST_RETRY * 2 ** min(mail.tries - 1, 10), _LONGEST_RETRY)
-            club.faults.append(note("trouble_deferred", address=mail.recipient, detail=rejection.detail))
-        mail.save()
-        incidents.clear(incidents.OUTBOX)
-        incidents.clear(key)
+        return None
+    recent = "SELECT count(*) FROM outgoing WHERE left_at > ? AND left_at <= ?"
+    return limit - int(run(recent, club.now - timedelta(minutes=1), club.now).fetchone()[0])

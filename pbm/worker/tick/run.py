@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 _LATEST_TIME = "latest-time"
 # A time server may step a healthy clock back by this much.
 _CLOCK_TOLERANCE = timedelta(minutes=1)
+_LOOKED_AT_EVERY_TICK = (incidents.INBOX, incidents.OUTPUTS, incidents.BACKUP)
 
 
 def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) -> list[Note]:
@@ -24,7 +25,7 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) ->
     with open_locked(home, now, timeout=0, may_idle=not accept_clock) as club:
         check_clock(club, accept_clock)
         was_read = collect(club)
-        if was_read and not incidents.exists(incidents.INBOX) and is_idle(club.settings, club.now):
+        if was_read and not any(map(incidents.exists, _LOOKED_AT_EVERY_TICK)) and is_idle(club.settings, club.now):
             log.info("nothing is due")
         else:
             clear_idle()
@@ -35,6 +36,7 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) ->
 
 def _work(club: Club, was_read: bool) -> None:
     # An idle tick would spend most of its time importing these.
+    from pbm.worker.runtime.backups import back_up_after_turn
     from pbm.worker.site.refresh import refresh_sites
     from pbm.worker.tick.advance import advance
     from pbm.worker.tick.next_wake import next_wake_time
@@ -44,13 +46,30 @@ def _work(club: Club, was_read: bool) -> None:
     if was_read:
         advance(club)
         remind(club)
+    if incidents.exists(incidents.OUTPUTS):
+        _save_missed_copies(club)
     if Outgoing.where("status = 'queued' LIMIT 1"):
         from pbm.worker.tick.deliver import deliver
 
         deliver(club)
+    else:
+        incidents.clear(incidents.OUTBOX)
+    # Last, so that no player waits for these.
+    back_up_after_turn(club)
     refresh_sites(club)
     if was_read and not club.faults and rows_written() == written:
         mark_idle(club.settings, until=next_wake_time(club))
+
+
+def _save_missed_copies(club: Club) -> None:
+    from pbm.worker.compose.message import MessageBuilder
+    from pbm.worker.runtime import outputs
+
+    if first := outputs.first_to_save_again(club):
+        faults = len(club.faults)
+        MessageBuilder(club).save_missed_copies(first)
+        if not any(fault.kind == "trouble_outputs" for fault in club.faults[faults:]):
+            incidents.clear(incidents.OUTPUTS)
 
 
 def catch_up(club: Club) -> bool:

@@ -149,6 +149,50 @@ def test_a_recreated_folder_is_read_afresh(server: ImapServer, person: IMAPClien
     assert collect(server, bookmarks) == ["new"]
 
 
+@pytest.mark.parametrize("new", ["x", "xy", "xyz"])
+def test_uids_that_are_given_out_again_hide_nothing(server: ImapServer, new: str) -> None:
+    bookmarks: dict[str, str] = {}
+    with server.client() as person:
+        deliver(person, "a")
+    collect(server, bookmarks)
+    server.copy_mailbox()
+    with server.client() as person:
+        deliver(person, "b")
+        deliver(person, "c")
+    assert collect(server, bookmarks) == ["b", "c"]
+    validities = [value.split(":")[0] for value in bookmarks.values()]
+    server.restore_mailbox()
+    with server.client() as person:
+        for word in new:
+            deliver(person, word, at=START + timedelta(hours=1))
+    assert set(collect(server, bookmarks)) - {"a"} == set(new)
+    assert [value.split(":")[0] for value in bookmarks.values()] == validities
+    assert collect(server, bookmarks) == []
+
+
+def test_deleting_the_newest_mail_rereads_nothing_older(server: ImapServer, person: IMAPClient) -> None:
+    bookmarks: dict[str, str] = {}
+    deliver(person, "a")
+    deliver(person, "b", at=START + timedelta(hours=1))
+    collect(server, bookmarks)
+    person.select_folder("INBOX")
+    person.delete_messages([2])
+    person.expunge()
+    deliver(person, "moved-in")
+    assert [collect(server, bookmarks) for _ in range(2)] == [["moved-in"], []]
+
+
+def test_a_bookmark_of_an_earlier_pbm_still_counts(server: ImapServer, person: IMAPClient) -> None:
+    bookmarks: dict[str, str] = {}
+    deliver(person, "a")
+    collect(server, bookmarks)
+    bookmarks = {key: ":".join(value.split(":")[:2]) for key, value in bookmarks.items()}
+    assert collect(server, bookmarks) == []
+    assert [value.count(":") for value in bookmarks.values()] == [3]
+    deliver(person, "b")
+    assert collect(server, bookmarks) == ["b"]
+
+
 def test_of_an_oversize_mail_only_the_headers_are_downloaded(server: ImapServer, person: IMAPClient) -> None:
     for word in ("a", ("x" * 1022 + "\r\n") * 30 * 1024, "b"):
         deliver(person, word)

@@ -71,10 +71,9 @@ def test_an_oversize_mail_or_a_malformed_address_is_rejected_for_good() -> None:
 @pytest.mark.parametrize(
     ("address", "reply", "reason"),
     [
-        (ADA, "421 4.3.2 Shutting down", "unreachable"),
-        (ADA, "550 5.4.5 Daily sending limit reached", "unreachable"),
-        (ADA, "553 5.7.1 Sender address rejected", "login"),
-        (CLUB, "550 5.7.1 Not yours", "login"),
+        (ADA, "530 5.7.0 Authentication required", "login"),
+        (CLUB, "421 4.3.2 Shutting down", "refusing"),
+        (CLUB, "550 5.4.5 Daily sending limit reached", "refusing"),
     ],
 )
 def test_a_refusal_of_the_account_is_an_outage(server: SmtpServer, address: str, reply: str, reason: str) -> None:
@@ -82,6 +81,25 @@ def test_a_refusal_of_the_account_is_an_outage(server: SmtpServer, address: str,
     with SmtpSender(server.settings()) as sender, pytest.raises(ServerDown) as caught:
         sender.send(RAW, CLUB, ADA)
     assert (caught.value.reason, caught.value.detail) == (reason, reply)
+
+
+def test_a_recipient_can_be_tried_without_a_mail(server: SmtpServer) -> None:
+    server.refuse[ADA] = "550 no"
+    with SmtpSender(server.settings()) as sender:
+        assert [sender.takes_recipient(CLUB, address) for address in (ADA, BEN)] == [False, True]
+        sender.send(RAW, CLUB, "cat@home.example")
+    assert recipients(server) == ["cat@home.example"]
+
+
+def test_the_reply_to_a_whole_mail_may_take_longer_than_any_other() -> None:
+    with smtp_server("none") as server:
+        assert server.settings().data_timeout == 600
+        server.delay = 0.9
+        with SmtpSender(replace(server.settings(), timeout=0.7)) as sender:
+            sender.send(RAW, CLUB, ADA)
+        with SmtpSender(replace(server.settings(), data_timeout=0.05)) as sender, pytest.raises(Rejected) as caught:
+            sender.send(RAW, CLUB, BEN)
+    assert (caught.value.stage, caught.value.permanent) == ("unanswered", False)
 
 
 def test_a_connection_closed_for_idling_is_reopened() -> None:

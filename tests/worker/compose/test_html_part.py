@@ -102,6 +102,7 @@ def test_a_notice_carries_its_deadline_and_a_moved_one_replaces_it(club):
     [entry] = calendar_entries(notice)
     assert entry.start == datetime(2026, 3, 8, 20, tzinfo=UTC)
     assert "the move for turn 1" in entry["description"]
+    assert entry["organizer"] == "mailto:info@club.example"
     assert re.search(r"#(\w+)", notice.subject)[1] not in str(entry)
     assert calendar_entries(club.ask("Ben", "STAY")) == calendar_entries(club.latest(GM)) == []
 

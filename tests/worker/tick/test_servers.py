@@ -1,40 +1,16 @@
 """Turns played over TLS against real IMAP and SMTP servers on loopback."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from pbm.worker.commands.check import check
 from tests.support.documents import text_of
-from tests.support.harness import GM, Club, Mail
+from tests.support.harness import GM
+from tests.support.online_club import OnlineClub, section
 from tests.support.servers import imap_server, smtp_server
 
 MOVE = "entrata: porta nord\nazione: controllo"
-
-
-def section(name, server, extra=""):
-    return (
-        f'[{name}]\nhost = "{server.host}"\nport = {server.port}\nsecurity = "{server.security}"\n'
-        f'user = "{server.user}"\npassword_file = "{name}.password"\nca_file = "{server.ca_file}"\n{extra}\n'
-    )
-
-
-class OnlineClub(Club):
-    def __init__(self, home, smtp, imap=None, smtp_extra=""):
-        settings = section("smtp", smtp, smtp_extra) + (section("imap", imap) if imap else "")
-        # Dovecot will not stamp a mail with a time still to come.
-        super().__init__(home, settings, datetime.now(UTC).replace(hour=10, microsecond=0) - timedelta(days=60))
-        self.smtp, self.imap = smtp, imap
-        self.write("smtp.password", f"{smtp.password}\r\n")
-        self.write("imap.password", imap.password if imap else "")
-
-    def all_sent(self):
-        return [Mail(raw) for _, raw in self.smtp.received]
-
-    def append(self, raw, flags=(), folder="INBOX"):
-        with self.imap.client() as client:
-            client.append(folder, raw.replace(b"\n", b"\r\n"), flags, self.now)
 
 
 @pytest.mark.slow
