@@ -7,20 +7,19 @@ from random import Random
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.campaign.legal_orders import HERO_NAMES, nobody_out, sample_purchases
-from pbm.games.mordheim.orders import shopping
+from pbm.games.mordheim.orders import choices, shopping
 from pbm.games.mordheim.roster_io.proposal import faults_of, parse_roster
 from pbm.games.mordheim.tables.modifiers import Modifiers
-from pbm.games.mordheim.tables.names import SKILLS as KNOWN_SKILLS
 from pbm.games.mordheim.tables.names import WORDS, joined, plain, worded_order
 from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.tables.schemas import Unit
+from pbm.games.mordheim.warband import equipment
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import SHARDS
-from pbm.games.mordheim.warband.roster import Roster
+from pbm.games.mordheim.warband.roster import DAGGER, Roster, new_member, role_of
 
-_HERO_KITS: Sequence[str] = ("sword, helmet", "sword, buckler", "axe, shield", "mace", "sword, light armour", "spear")
-_GROUP_KITS: Sequence[str] = ("club", "spear", "axe", "bow", "hammer, shield")
-_FAVOURITES = ("mighty-blow", "step-aside", "dodge", "resilient", "streetwise", "sprint", "haggle", "strike-to-injure")
-SKILLS = tuple(KNOWN_SKILLS[key].label for key in _FAVOURITES)
+_DEAREST_PIECE = 20
+SKILLS: tuple[dict[str, str], ...] = ()
 
 
 def sample_roster(
@@ -31,18 +30,38 @@ def sample_roster(
     names = iter(chance.sample(HERO_NAMES, len(HERO_NAMES)))
     heroes = [unit for unit in units if unit.role != "henchman" for _ in range(unit.most or 1)][:5]
     henchmen = [unit for unit in units if unit.role == "henchman" and unit.cost <= 50]
-    wishes = [("HERO", f"{next(names)}, {unit.label['en']}", unit, _HERO_KITS) for unit in heroes]
+    wishes = [("HERO", f"{next(names)}, {unit.label['en']}", unit) for unit in heroes]
     for at, name in enumerate(groups if henchmen else ()):
         unit = henchmen[at % len(henchmen)]
-        wish = ("GROUP", f"{name}, {chance.randint(2, 3)} {unit.label['en']}", unit, _GROUP_KITS)
+        wish = ("GROUP", f"{name}, {chance.randint(2, 3)} {unit.label['en']}", unit)
         wishes.insert(len(wishes) if at else 1, wish)
     lines: list[Order] = []
-    for word, heading, unit, kits in wishes:
-        line = Order(word=word, values=(heading if "unarmed" in unit.traits else f"{heading}: {chance.choice(kits)}",))
+    for word, heading, unit in wishes:
+        gear = ", ".join(rulebook.items[key].label["en"] for key in _sample_gear(rulebook, unit, modifiers, chance))
+        line = Order(word=word, values=(f"{heading}: {gear}" if gear else heading,))
         faults = faults_of(rulebook, parse_roster(rulebook, warband_type, [*lines, line]).roster, modifiers, budget)
         if all(fault.lacks == "minimum" for fault in faults):
             lines.append(line)
     return "".join(f"{line}\n" for line in sorted(lines, key=lambda line: line.word != "HERO"))
+
+
+def _sample_gear(rulebook: Rulebook, unit: Unit, modifiers: Modifiers, chance: Random) -> list[str]:
+    """A kit, or else a cheap weapon and perhaps some armour; and whatever the unit must have."""
+    roster, member = Roster(type=unit.type), new_member(unit, "", role_of(unit))
+    listed = equipment.list_of(rulebook, roster, member)
+    if listed and listed.kits:
+        return list(chance.choice(listed.kits).items)
+    items = [rulebook.items[key] for key in equipment.listed_items(rulebook, unit.equipment) if key != DAGGER]
+    items = [i for i in items if i.cost <= _DEAREST_PIECE and not equipment.why_not(rulebook, roster, member, i)]
+    needed = equipment.lacks(rulebook, roster, member, bool(modifiers.models_per_shooter))
+    wishes = [[item for item in items if "melee" in item.tags], needed]
+    wishes += [[item for item in items if "armour" in item.tags]] * (chance.random() < 0.5)
+    return [chance.choice(among).id for among in wishes if among]
+
+
+def sample_skills(context: WarbandContext, chance: Random) -> list[Order]:
+    """One for each member who is owed any."""
+    return [chance.choice(lines) for lines in choices.legal_skills(context) if lines]
 
 
 def sample_report(roster: Roster, chance: Random) -> list[Order]:

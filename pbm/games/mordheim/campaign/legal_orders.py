@@ -1,26 +1,37 @@
 """Orders to offer a player, and for a bot to pick from."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Option, Refusal
+from pbm.games.mordheim.market.recruiting import can_be_recruited
+from pbm.games.mordheim.market.trading import describe_market
 from pbm.games.mordheim.orders import choices, shopping
 from pbm.games.mordheim.tables.names import WORDS, joined, worded_order
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.equipment import why_not
 from pbm.games.mordheim.warband.goods import SHARDS, ItemEntry
-from pbm.games.mordheim.warband.limits import would_serve
+from pbm.games.mordheim.warband.limits import missing_gear, would_serve
+from pbm.games.mordheim.warband.pending import Market
+from pbm.games.mordheim.warband.roster import new_member
 
 HERO_NAMES = (
     *("Aldo", "Berta", "Corrado", "Dagmar", "Egon", "Frida", "Gunter", "Hilda"),
     *("Isolde", "Jorg", "Klaus", "Lotte", "Manfred", "Nives", "Otto", "Rolf"),
 )
-_SAMPLE_ITEMS = ("sword", "helmet", "light-armour", "shield", "lucky-charm", "pistol", "healing-herbs", "rope-and-hook")
+_SAMPLE_ITEMS = (
+    *("sword", "helmet", "light-armour", "shield", "lucky-charm"),
+    *("pistol", "healing-herbs", "rope-and-hook", "mace"),
+)
 
 
 def options(context: WarbandContext, owes_report: bool, can_shop: bool) -> list[Option]:
     lines = choices.legal_answers(context)
+    lines += [line for skills in choices.legal_skills(context) for line in skills]
     lines += [nobody_out()] if owes_report else []
     lines += [line for line in sample_purchases(context) if _is_accepted(context, [line])] if can_shop else []
     return [(line,) for line in lines]
@@ -28,6 +39,16 @@ def options(context: WarbandContext, owes_report: bool, can_shop: bool) -> list[
 
 def nobody_out() -> Order:
     return worded_order("OUT", WORDS["none"].label)
+
+
+def market_text(context: WarbandContext, market: Market) -> list[Note]:
+    """What the market offers, with one line for each order word that it would accept from this warband now."""
+    examples: dict[str, Order] = {}
+    for line in sample_purchases(context):
+        if line.word not in examples and _is_accepted(context, [line]):
+            examples[line.word] = line
+    said = describe_market(context, market)
+    return [*said, note("market_examples", orders=list(examples.values()))] if examples else said
 
 
 def sample_purchases(context: WarbandContext) -> Iterator[Order]:
@@ -38,20 +59,27 @@ def sample_purchases(context: WarbandContext) -> Iterator[Order]:
     )
     for item in list(dict.fromkeys(piece.item for piece in roster.stash if piece.item in rulebook.items))[:2]:
         yield worded_order("SELL", ItemEntry(item, True).worded(rulebook))
+    for at, hero in enumerate(roster.heroes):
+        first = (at + hero.xp) % len(_SAMPLE_ITEMS)
+        new = (key for key in _SAMPLE_ITEMS[first:] + _SAMPLE_ITEMS[:first] if all(p.item != key for p in hero.gear))
+        if item := next((key for key in new if not why_not(rulebook, roster, hero, rulebook.items[key])), ""):
+            yield worded_order("BUY", ItemEntry(item, True, target=hero.name).worded(rulebook))
     for group in roster.of_role("group")[:2]:
         yield worded_order("RECRUIT", joined(["1", WORDS["for"].label, group.name]))
     name = next((name for name in HERO_NAMES if not roster.matches(rulebook, name)), "")
-    for unit in [unit for unit in rulebook.units[roster.type].values() if unit.role == "hero"][:3]:
-        yield worded_order("RECRUIT", joined([f"{name},", unit.label]))
-    for at, hero in enumerate(roster.heroes):
-        item = _SAMPLE_ITEMS[(at + hero.xp) % len(_SAMPLE_ITEMS)]
-        if all(piece.item != item for piece in hero.gear):
-            yield worded_order("BUY", ItemEntry(item, True, target=hero.name).worded(rulebook))
+    units = [u for u in rulebook.units[roster.type].values() if u.role != "henchman" and can_be_recruited(context, u)]
+    for unit in [unit for unit in units if sum(hero.unit == unit.id for hero in roster.heroes) != unit.most][:3]:
+        line = joined([f"{name},", unit.label])
+        if needed := missing_gear(context, new_member(unit, name, "hero")):
+            line = joined([line, min(needed, key=lambda item: item.cost).label], ": ")
+        yield worded_order("RECRUIT", line)
     for kind in ("sword", "persona"):
-        if hirelings := _for_hire(rulebook, kind, roster.type):
+        hirelings = [one for one in _for_hire(rulebook, kind, roster.type) if one.cost <= context.purse]
+        if hirelings:
             yield worded_order("HIRE", hirelings[context.band.gold % len(hirelings)].label)
 
 
+@lru_cache(maxsize=256)
 def _for_hire(rulebook: Rulebook, kind: str, warband_type: str) -> list[Hireling]:
     return [one for one in rulebook.hirelings.values() if one.kind == kind and would_serve(one, warband_type)]
 

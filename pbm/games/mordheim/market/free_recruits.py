@@ -9,10 +9,12 @@ from pbm.games.mordheim.market.prices import serves_any
 from pbm.games.mordheim.tables.names import Named
 from pbm.games.mordheim.tables.schemas import Fighter
 from pbm.games.mordheim.warband.context import WarbandContext, member_answer
-from pbm.games.mordheim.warband.limits import has_room
+from pbm.games.mordheim.warband.limits import has_room, missing_gear
 from pbm.games.mordheim.warband.losses import find_leader
 from pbm.games.mordheim.warband.pending import Choice
-from pbm.games.mordheim.warband.roster import Member, new_member, role_of
+from pbm.games.mordheim.warband.roster import Gear, Member, new_member, role_of
+from pbm.games.mordheim.warband.rules import band_rules
+from pbm.games.mordheim.warband.spells import roll_first_spells
 
 
 def _with_room(context: WarbandContext, fighters: Sequence[Fighter]) -> list[Fighter]:
@@ -24,6 +26,8 @@ def offer_unit(context: WarbandContext, role: str, why: Note) -> None:
     units = [
         u for u in context.rulebook.units[context.roster.type].values() if u.role == role and "unhired" not in u.traits
     ]
+    # One who must pay for a mutation cannot come for nothing.
+    units = [unit for unit in units if not missing_gear(context, new_member(unit, "", role_of(unit)))]
     _offer(context, note(f"ask_free_{role}", why=why), _with_room(context, units), why, hired=False, percent=0)
 
 
@@ -72,6 +76,7 @@ def answer_free_recruit(context: WarbandContext, choice: Choice, answer: str, na
     member = join(context, fighter, name)
     kind = recruiting.joining(member, fighter) if price else "joins_free"
     context.say(note(kind, name=member.name, unit=fighter.label, amount=price))
+    roll_first_spells(context, member)
 
 
 def join(context: WarbandContext, fighter: Fighter, name: str = "") -> Member:
@@ -93,6 +98,28 @@ def raise_zombies(context: WarbandContext, count: int) -> None:
             context.say(note("joins_free", name=join(context, zombie).name, unit=zombie.label))
         elif zombie:
             context.say(note("no_room_for", unit=zombie.label))
+
+
+def offer_awakening(context: WarbandContext, slain: Member) -> None:
+    """An enemy hero may rise with his profile, his weapons and his armour."""
+    rulebook, roster = context.rulebook, context.roster
+    for rule in band_rules(rulebook, roster, "raises", (member for member in roster.members if member.is_fit)):
+        if (unit := rulebook.units[roster.type].get(rule.raises)) and _with_room(context, [unit]):
+            risen = new_member(unit, slain.name, "group")
+            risen.profile = dict(slain.profile)
+            risen.gear = [Gear(item=piece.item) for piece in slain.gear if rulebook.item(piece.item).is_arms]
+            question = note("ask_awaken", name=slain.name)
+            context.ask("awaken", question, ["yes", "no"], "yes", risen=risen.model_dump(mode="json"))
+            return
+
+
+def answer_awakening(context: WarbandContext, choice: Choice, answer: str) -> None:
+    risen = Member.model_validate(choice.details["risen"])
+    unit = context.roster.fighter(context.rulebook, risen)
+    if answer == "yes" and _with_room(context, [unit]):
+        context.say(note("joins_free", name=context.roster.add(risen).name, unit=unit.label))
+    elif answer == "yes":
+        context.say(note("no_room_for", unit=unit.label))
 
 
 def offer_reinforcement(context: WarbandContext, groups: Sequence[Member], why: Note, free: bool) -> None:

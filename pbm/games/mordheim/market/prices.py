@@ -3,16 +3,42 @@
 from collections.abc import Sequence
 
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES, tags_of
-from pbm.games.mordheim.tables.modifiers import ANY, Modifiers
+from pbm.games.mordheim.tables.modifiers import ANY, Modifiers, SearchBonus
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item
-from pbm.games.mordheim.warband.limits import would_serve
-from pbm.games.mordheim.warband.roster import Gear, Roster
+from pbm.games.mordheim.warband.equipment import lists_of, mutation_price, mutations_of
+from pbm.games.mordheim.warband.limits import size, would_serve
+from pbm.games.mordheim.warband.roster import Gear, Member, Roster
+from pbm.games.mordheim.warband.rules import band_rules
+
+_LOST_HEIRLOOM_PERCENT = 150
 
 
 def item_price(item: Item, modifiers: Modifiers, rolled: int = 0, from_pedlar: bool = False) -> int:
     price = (item.cost + rolled) * (100 + modifiers.markup_percent) // 100
     return price // 2 if from_pedlar or item.is_any(modifiers.half_price) else price
+
+
+def as_sold_to(rulebook: Rulebook, roster: Roster, item: Item, member: Member | None = None) -> Item:
+    """The item with the cost and price dice that hold for this warband, or for this member of it."""
+    if member and item.is_mutation:
+        return item.model_copy(update={"cost": mutation_price(item, len(mutations_of(rulebook, member)))})
+    if member and member.heirloom == item.id and all(piece.item != item.id for piece in member.gear):
+        return item.model_copy(update={"cost": item.cost * _LOST_HEIRLOOM_PERCENT // 100})
+    if any(item.is_any(rule.list_prices) for rule in band_rules(rulebook, roster, "list_prices")):
+        listed = [one.prices[item.id] for one in lists_of(rulebook, roster.type) if one and item.id in one.prices]
+        return item.model_copy(update={"cost": min(listed), "dice": ""}) if listed else item
+    return item
+
+
+def search_bonus(rulebook: Rulebook, roster: Roster, item: Item, modifiers: Modifiers) -> int:
+    """What any hero of this warband adds to his search for the item."""
+    own = [
+        SearchBonus(amount=rule.search, on=rule.search_on, but=rule.search_but)
+        for rule in band_rules(rulebook, roster, "search")
+    ]
+    extras = sum(extra.amount for extra in (*own, *modifiers.search) if extra.applies_to(item))
+    return WARBAND_TYPES[roster.type].search_bonus + extras
 
 
 def rarity(item: Item, modifiers: Modifiers, warband_type: str) -> int:
@@ -22,6 +48,8 @@ def rarity(item: Item, modifiers: Modifiers, warband_type: str) -> int:
 
 
 def resale(item: Item, piece: Gear, modifiers: Modifiers) -> int:
+    if item.is_mutation:
+        return 0
     if piece.paid is None:
         return item.cost // 2
     return piece.paid if item.is_any(modifiers.resale_at_cost) else min((item.cost or piece.paid) // 2, piece.paid)
@@ -51,9 +79,10 @@ def with_percent(price: int, modifiers: Modifiers) -> int:
 def shard_price(rulebook: Rulebook, roster: Roster, shards: int, modifiers: Modifiers) -> int:
     tables = rulebook.tables
     own = [member for member in roster.members if member.role != "hireling"]
-    size = sum(member.count * (2 if "double" in roster.fighter(rulebook, member).traits else 1) for member in own)
+    twice = sum(member.count for member in own if "double" in roster.fighter(rulebook, member).traits)
+    models = size(rulebook, roster) + twice
     row = tables.shard_prices[min(shards, len(tables.shard_prices)) - 1]
-    return with_percent(row[max(0, sum(size >= least for least in tables.shard_sizes) - 1)], modifiers)
+    return with_percent(row[max(0, sum(models >= least for least in tables.shard_sizes) - 1)], modifiers)
 
 
 def veterans_dice(modifiers: Modifiers) -> int:

@@ -11,9 +11,11 @@ from pbm.games.mordheim.tables.names import times
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Unit
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.limits import within_limits
-from pbm.games.mordheim.warband.losses import find_leader, remove
+from pbm.games.mordheim.warband.losses import find_leader, kill, remove
 from pbm.games.mordheim.warband.pending import Market
 from pbm.games.mordheim.warband.roster import DAGGER, Gear, Member, new_member, role_of
+from pbm.games.mordheim.warband.rules import band_rules, member_rules
+from pbm.games.mordheim.warband.spells import roll_first_spells
 
 
 def check_purse(context: WarbandContext, amount: int) -> None:
@@ -37,10 +39,32 @@ def joining(member: Member, fighter: Fighter) -> str:
     return "recruited_unnamed" if is_unnamed else "recruited"
 
 
+def _leader_to_rehire(context: WarbandContext) -> Unit | None:
+    rulebook, roster = context.rulebook, context.roster
+    if not any(band_rules(rulebook, roster, "rehires_leader")):
+        return None
+    leaders = [unit for unit in rulebook.units[roster.type].values() if unit.role == "leader"]
+    return None if any(member.unit == unit.id for member in roster.members for unit in leaders) else leaders[0]
+
+
+def check_leader_first(context: WarbandContext) -> None:
+    if unit := _leader_to_rehire(context):
+        raise Refusal(note("leader_comes_first", unit=unit.label))
+
+
+def can_be_recruited(context: WarbandContext, unit: Unit) -> bool:
+    """Whatever the purse and the room."""
+    if unit.role != "leader":
+        return "unhired" not in unit.traits
+    return unit is _leader_to_rehire(context) or ("replaceable" in unit.traits and not context.roster.mourning)
+
+
 def recruit(context: WarbandContext, market: Market, unit: Unit, name: str, models: int) -> Member:
     roster = context.roster
-    if "unhired" in unit.traits or (unit.role == "leader" and ("replaceable" not in unit.traits or roster.mourning)):
+    if not can_be_recruited(context, unit):
         raise Refusal(note("cannot_be_recruited", unit=unit.label))
+    if unit.role != "leader":
+        check_leader_first(context)
     with within_limits(context):
         member = roster.add(new_member(unit, name, role_of(unit), models))
     price = models * prices.recruit_price(unit, market.terms)
@@ -49,6 +73,8 @@ def recruit(context: WarbandContext, market: Market, unit: Unit, name: str, mode
     if unit.role == "leader":
         for hero in roster.heroes:
             hero.leader = hero is member
+    market.recruits.append(member.key)
+    roll_first_spells(context, member)
     find_leader(context)
     return member
 
@@ -69,7 +95,10 @@ def _kit(context: WarbandContext, group: Member) -> tuple[list[Gear], list[str]]
 def reinforcement_cost(context: WarbandContext, group: Member, modifiers: Modifiers, free: bool = False) -> int:
     rulebook = context.rulebook
     wage = prices.recruit_price(context.roster.fighter(rulebook, group), modifiers)
-    gear = sum(prices.item_price(rulebook.item(key), modifiers) for key in _kit(context, group)[1])
+    gear = sum(
+        prices.item_price(prices.as_sold_to(rulebook, context.roster, rulebook.item(key)), modifiers)
+        for key in _kit(context, group)[1]
+    )
     return gear + (0 if free else wage + group.xp * rulebook.tables.gold_per_veteran_xp)
 
 
@@ -96,6 +125,7 @@ def reinforce(context: WarbandContext, group: Member, models: int, modifiers: Mo
 
 
 def add_veterans(context: WarbandContext, market: Market, group: Member, models: int) -> None:
+    check_leader_first(context)
     if group.xp * models > market.veterans:
         raise Refusal(note("veterans_too_few", name=group.name, needed=group.xp * models, left=market.veterans))
     market.veterans -= group.xp * models
@@ -109,6 +139,7 @@ def employer_of(context: WarbandContext, persona: Hireling) -> str:
 
 def hire(context: WarbandContext, market: Market, hireling: Hireling, name: str) -> None:
     band = context.band
+    check_leader_first(context)
     if hireling.kind == "persona" and (employer := employer_of(context, hireling)):
         raise Refusal(note("persona_taken", hireling=hireling.label, player=employer))
     check_purse(context, prices.hiring_fee(hireling, market.terms, least_of(hireling.dice)))
@@ -125,6 +156,7 @@ def hire(context: WarbandContext, market: Market, hireling: Hireling, name: str)
     band.shards -= hireling.shards
     kind = "hired_for_shards" if hireling.shards else joining(member, hireling)
     context.say(note(kind, name=member.name, unit=hireling.label, amount=fee, shards=hireling.shards))
+    roll_first_spells(context, member)
 
 
 def searchers(context: WarbandContext, market: Market) -> list[Member]:
@@ -159,16 +191,38 @@ def upkeep_of(context: WarbandContext, member: Member) -> tuple[int, int]:
 
 
 def can_pay_upkeep(context: WarbandContext, market: Market) -> bool:
-    owed = [upkeep_of(context, member) for member in context.roster.members if member.key in market.to_pay]
+    due = [member for member in context.roster.members if member.key in market.to_pay]
+    owed = [upkeep_of(context, member) for member in due if not _was_fed(context, market, member)]
     return sum(gold for gold, _ in owed) <= context.purse and sum(shards for _, shards in owed) <= context.band.shards
+
+
+def _was_fed(context: WarbandContext, market: Market, member: Member) -> bool:
+    """Models who were dismissed at this market count as his meal."""
+    rules = member_rules(context.rulebook, context.roster, member, "eats")
+    return any(sum(unit in rule.eats for unit in market.let_go) >= rule.meal for rule in rules)
+
+
+def _feed(context: WarbandContext, member: Member) -> bool:
+    """He eats the least experienced, if there are enough for a meal."""
+    for rule in member_rules(context.rulebook, context.roster, member, "eats"):
+        groups = sorted((one for one in context.roster.of_role("group") if one.unit in rule.eats), key=lambda g: g.xp)
+        if len(meal := [group for group in groups for _ in range(group.count)][: rule.meal]) == rule.meal:
+            for group in meal:
+                context.say(note("eaten", name=member.name, meal=group.name))
+                kill(context, group)
+            return True
+    return False
 
 
 def pay_upkeep(context: WarbandContext, market: Market) -> None:
     for member in [member for member in context.roster.members if member.key in market.to_pay]:
         gold, shards = upkeep_of(context, member)
-        if gold > context.purse or shards > context.band.shards:
-            context.say(note("upkeep_unpaid", name=member.name))
-            remove(context, member, member.count)
+        if _was_fed(context, market, member):
+            context.say(note("upkeep_in_kind", name=member.name))
+        elif gold > context.purse or shards > context.band.shards:
+            if not _feed(context, member):
+                context.say(note("upkeep_unpaid", name=member.name))
+                remove(context, member, member.count)
         else:
             context.band.enter(-gold, note("ledger_upkeep", name=member.name))
             context.band.shards -= shards

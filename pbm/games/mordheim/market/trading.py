@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.market import prices
-from pbm.games.mordheim.market.recruiting import check_purse, pay, searchers, upkeep_of
+from pbm.games.mordheim.market.recruiting import check_leader_first, check_purse, pay, searchers, upkeep_of
 from pbm.games.mordheim.market.transfers import hand_over, holder, pieces_for, take_away
 from pbm.games.mordheim.tables.amounts import least_of
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.modifiers import Modifiers
-from pbm.games.mordheim.tables.names import SKILLS, skill_label, times
+from pbm.games.mordheim.tables.names import times
 from pbm.games.mordheim.tables.schemas import Item
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.equipment import mutation_rules, mutations_of, why_not
 from pbm.games.mordheim.warband.goods import GOLD, SHARDS, ItemEntry
 from pbm.games.mordheim.warband.pending import Market, Request
 from pbm.games.mordheim.warband.roster import Gear, Member
+from pbm.games.mordheim.warband.rules import knows, member_rules, total
 
 
 class NoMarket(Refusal):
@@ -27,10 +28,15 @@ def open_market(context: WarbandContext, heroes: Sequence[Member], to_pay: Seque
     context.band.market = market = Market(
         terms=context.modifiers,
         veterans=prices.veterans_pool(faces, context.modifiers),
-        searchers=[hero.key for hero in heroes],
+        searchers=[hero.key for hero in heroes for _ in range(_searches(context, hero))],
         to_pay=[member.key for member in to_pay],
     )
     context.say(note("veterans_rolled", faces=faces, n=market.veterans))
+
+
+def _searches(context: WarbandContext, hero: Member) -> int:
+    rules = member_rules(context.rulebook, context.roster, hero, "searches")
+    return context.amount(rules[0].searches, "follow-up", hero)[0] if rules else 1
 
 
 def describe_market(context: WarbandContext, market: Market) -> list[Note]:
@@ -47,12 +53,16 @@ def describe_market(context: WarbandContext, market: Market) -> list[Note]:
         gold, shards = upkeep_of(context, member)
         due = note("some_shards", shards=shards) if shards else note("some_gold", amount=gold)
         said.append(note("upkeep_due", name=member.name, due=due))
+        for rule in member_rules(rulebook, context.roster, member, "eats"):
+            units = [unit.label for key, unit in rulebook.units[context.roster.type].items() if key in rule.eats]
+            said.append(note("may_be_fed", name=member.name, n=rule.meal, units=units))
     return said
 
 
 def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
     member = holder(context, entry.target)
     count = pieces_for(member, entry.count)
+    check_leader_first(context)
     if not entry.known:
         _request(context, entry, count, member)
         return
@@ -61,6 +71,11 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
         raise Refusal(note("not_for_sale", item=entry.worded(context.rulebook)))
     if not item.suits(context.roster.type):
         raise Refusal(note("item_not_for_type", item=item.label, type=context.roster.type))
+    if item.is_mutation:
+        for _ in range(count):
+            _mutate(context, market, item, member)
+        return
+    item = prices.as_sold_to(context.rulebook, context.roster, item, member)
     pedlar = item.is_any(market.terms.pedlar)
     if pedlar or item.dice or prices.rarity(item, market.terms, context.roster.type):
         pieces = [piece for _ in range(count) if (piece := _seek(context, market, item, pedlar))]
@@ -70,6 +85,7 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
         pay(context, price * count - discount, note("ledger_bought", item=times(count, item.label)))
         context.say(note("bought", item=times(count, item.label), amount=price * count - discount))
         pieces = [Gear(item=item.id, paid=price - discount), *[Gear(item=item.id, paid=price)] * (count - 1)]
+    pieces = [examined(context, piece) for piece in pieces]
     hand_over(context, pieces, member)
     if pieces:
         whole = member and len(pieces) >= member.count
@@ -77,6 +93,34 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
     if pieces and item.is_any(market.terms.chosen_spell_with) and member and member.role == "hero":
         member.owed_skills += 1
         context.say(note("spell_of_choice", name=member.name))
+
+
+def _mutate(context: WarbandContext, market: Market, item: Item, member: Member | None) -> None:
+    """Only a recruit of this market can, or a hero whose skill allows it. No market's terms touch the price."""
+    rulebook, roster = context.rulebook, context.roster
+    if not member:
+        raise Refusal(note("mutation_stays", item=item.label))
+    if why := why_not(rulebook, roster, member, item):
+        raise Refusal(why)
+    later = sum(rule.later_mutations for rule in mutation_rules(rulebook, roster, member, item))
+    if member.key not in market.recruits and len(mutations_of(rulebook, member)) >= later:
+        raise Refusal(note("mutation_too_late", name=member.name, item=item.label))
+    price = prices.as_sold_to(rulebook, roster, item, member).cost
+    pay(context, price, note("ledger_bought", item=item.label))
+    member.gear.append(Gear(item=item.id, paid=price))
+    context.say(note("bought", item=item.label, amount=price))
+    context.say(note("goes_to", name=member.name))
+
+
+def examined(context: WarbandContext, piece: Gear) -> Gear:
+    """A map may turn out to be a better one."""
+    for rule in context.rulebook.rules_of(context.roster.type):
+        if rule.on_six_becomes and rule.item == piece.item and not context.is_dry_run:
+            die, better = context.roll("location"), context.rulebook.items[rule.on_six_becomes]
+            label = context.rulebook.items[piece.item].label
+            context.say(note("item_is_better" if die == 6 else "item_examined", item=label, roll=die, now=better.label))
+            return Gear(item=better.id, paid=piece.paid) if die == 6 else piece
+    return piece
 
 
 def _seek(context: WarbandContext, market: Market, item: Item, pedlar: bool) -> Gear | None:
@@ -111,10 +155,6 @@ def _seek(context: WarbandContext, market: Market, item: Item, pedlar: bool) -> 
     return Gear(item=item.id, paid=price)
 
 
-def _knows(hero: Member, skill: str) -> bool:
-    return any(skill_label(text) == SKILLS[skill].label for text in (*hero.skills, *hero.notes))
-
-
 def _carries(context: WarbandContext, hero: Member, tag: str) -> bool:
     return any(tag in context.rulebook.item(piece.item).tags for piece in hero.gear)
 
@@ -125,7 +165,7 @@ def _search(context: WarbandContext, market: Market, item: Item) -> bool:
         return True
 
     def search_bonus(hero: Member) -> int:
-        return _knows(hero, "streetwise") * context.rulebook.tables.streetwise_bonus + _carries(
+        return knows(context.rulebook, hero, "streetwise") * context.rulebook.tables.streetwise_bonus + _carries(
             context, hero, "charming"
         )
 
@@ -140,9 +180,11 @@ def _search(context: WarbandContext, market: Market, item: Item) -> bool:
         if not passed:
             context.say(note("search_barred", item=item.label))
             return False
-    bonus = search_bonus(hero) + WARBAND_TYPES[context.roster.type].search_bonus
-    bonus += sum(extra.amount for extra in market.terms.search if extra.applies_to(item))
-    roll = context.dice.total(context.label("search"), 2, entered_as=f"rare-item/{context.player}")
+    bonus = search_bonus(hero) + prices.search_bonus(context.rulebook, context.roster, item, market.terms)
+    if spare := total(context.rulebook, context.roster, "spare_search_dice", [hero]):
+        roll = sum(sorted(context.roll("follow-up", member=hero) for _ in range(2 + spare))[spare:])
+    else:
+        roll = context.dice.total(context.label("search"), 2, entered_as=f"rare-item/{context.player}")
     values = {"name": hero.name, "item": item.label, "roll": roll, "bonus": bonus, "needs": needs}
     context.say(note("search_succeeds" if roll + bonus >= needs else "search_fails", **values))
     return roll + bonus >= needs
@@ -153,7 +195,9 @@ def _haggle(context: WarbandContext, market: Market, price: int) -> int:
     if market.haggled or context.is_dry_run or price < 2:
         return 0
     if not any(
-        _knows(hero, "haggle") or _carries(context, hero, "haggling") for hero in context.roster.heroes if hero.is_fit
+        knows(context.rulebook, hero, "haggle") or _carries(context, hero, "haggling")
+        for hero in context.roster.heroes
+        if hero.is_fit
     ):
         return 0
     market.haggled = True

@@ -7,6 +7,7 @@ from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.tables.names import Index, times, word_in
 from pbm.games.mordheim.tables.schemas import Item
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.equipment import has_fixed_gear
 from pbm.games.mordheim.warband.goods import ItemEntry
 from pbm.games.mordheim.warband.limits import within_limits
 from pbm.games.mordheim.warband.roster import Gear, Member
@@ -17,7 +18,7 @@ def holder(context: WarbandContext, name: str) -> Member | None:
     if not name or word_in(name, ["stash"]):
         return None
     member = context.roster.named(context.rulebook, name)
-    if member.role == "hireling" or member.captor:
+    if has_fixed_gear(context.rulebook, context.roster, member) or member.captor:
         raise Refusal(note("gear_is_fixed", name=member.name))
     return member
 
@@ -48,6 +49,8 @@ def take_away(context: WarbandContext, entry: ItemEntry, source: str, wanted: in
     if len(found) != 1:
         raise Refusal(note("not_owned", item=entry.item), kind="unreadable")
     item, member = found[0], holder(context, source)
+    if item.is_mutation:
+        raise Refusal(note("mutation_stays", item=item.label))
     if not source and all(piece.item != item.id for piece in roster.stash):
         carriers = [m for m in roster.members if any(piece.item == item.id for piece in m.gear)]
         carriers = [m for m in carriers if not entry.target or m not in roster.matches(context.rulebook, entry.target)]

@@ -10,10 +10,11 @@ from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle import captives, experience, exploration, injuries, locations
-from pbm.games.mordheim.tables.names import Index, Named, joined, word_in, worded_order
+from pbm.games.mordheim.tables.names import WORDS, Index, Label, Named, joined, word_in, worded_order
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.members import clean_name, learn, member_and_rest, rename
+from pbm.games.mordheim.warband.learning import open_skills, open_spells
+from pbm.games.mordheim.warband.members import clean_name, learn_skill, learn_spell, member_and_rest, rename
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member
 from pbm.games.mordheim.warband.text_orders import WarbandSpec, roster_of
@@ -22,6 +23,8 @@ from pbm.games.mordheim.warband.warband import Warband
 _ANSWER_HANDLERS: dict[str, Callable[[WarbandContext, Choice, str], None]] = {
     "stat": experience.answer_stat,
     "advance": experience.answer_reroll,
+    "successor": experience.answer_successor,
+    "awaken": free_recruits.answer_awakening,
     "dice": exploration.answer_dice,
     "location": locations.answer_location,
     "bout": injuries.answer_pit_fight,
@@ -55,6 +58,40 @@ def open_questions(band: Warband) -> list[Note]:
     owed = [member for member in band.roster.members if member.owed_skills] if band.roster else []
     skills = [note("skill_owed", name=member.name, n=member.owed_skills) for member in owed]
     return [*map(describe, band.choices), *skills]
+
+
+def questions(context: WarbandContext) -> list[Note]:
+    """The open choices, and for each member who is owed a skill, those that he may take."""
+    said = [*map(describe, context.band.choices)]
+    for member in _owed_skills(context):
+        if skills := [skill.label for skill in open_skills(context.rulebook, context.roster, member)]:
+            example = _skill_order("SKILL", member, skills[0])
+            said.append(note("skills_offered", name=member.name, n=member.owed_skills, skills=skills, example=example))
+        if open_spells(context.rulebook, context.roster, member):
+            said.append(note("spell_offered", name=member.name, example=_spell_order(member)))
+    return said
+
+
+def _owed_skills(context: WarbandContext) -> list[Member]:
+    return [member for member in context.roster.members if member.owed_skills] if context.band.roster else []
+
+
+def _skill_order(word: str, member: Member, what: Label) -> Order:
+    return worded_order(word, joined([f"{member.name}:", what]))
+
+
+def _spell_order(member: Member) -> Order:
+    return _skill_order("SPELL", member, WORDS["roll"].label)
+
+
+def legal_skills(context: WarbandContext) -> list[list[Order]]:
+    """For each member who is owed a skill, all that he may take for it."""
+    rulebook = context.rulebook
+    return [
+        [_skill_order("SKILL", member, skill.label) for skill in open_skills(rulebook, context.roster, member)]
+        + ([_spell_order(member)] if open_spells(rulebook, context.roster, member) else [])
+        for member in _owed_skills(context)
+    ]
 
 
 def legal_answers(context: WarbandContext, only: Choice | None = None) -> list[Order]:
@@ -96,11 +133,11 @@ def _member_and_text(context: WarbandContext, given: Order) -> tuple[Member, str
 
 
 def _learn_skill(context: WarbandContext, given: Order) -> None:
-    learn(context, *_member_and_text(context, given), is_spell=False)
+    learn_skill(context, *_member_and_text(context, given))
 
 
 def _learn_spell(context: WarbandContext, given: Order) -> None:
-    learn(context, *_member_and_text(context, given), is_spell=True)
+    learn_spell(context, *member_and_rest(context.rulebook, roster_of(context.band), given.values[0]))
 
 
 def _rename(context: WarbandContext, given: Order) -> None:

@@ -17,7 +17,9 @@ from pbm.games.mordheim.tables.names import Index, counted, joined, pattern, pla
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling, Unit
 from pbm.games.mordheim.warband.context import WarbandContext, member_answer
+from pbm.games.mordheim.warband.equipment import loose_gear
 from pbm.games.mordheim.warband.goods import read_goods, read_item_entries
+from pbm.games.mordheim.warband.limits import missing_gear
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Market
 from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, UnknownMember, role_of
@@ -169,6 +171,8 @@ def _recruit(context: WarbandContext, given: Order, hiring: bool = False) -> Non
     is_group, entries = role_of(fighter) == "group", read_goods(rulebook, gear)
     free = next((entry for entry in entries if entry.item == DAGGER), None)
     to_buy = [(entry, each) for entry in entries if (each := (entry.count or 1) - (entry is free))]
+    # The dearest mutation is bought first, as later ones cost double.
+    to_buy.sort(key=lambda line: -(item := rulebook.item(line[0].item)).cost * item.is_mutation)
     if to_buy and role_of(fighter) == "hireling":
         raise Refusal(note("gear_is_fixed", name=name))
     for _ in range(1 if is_group else models):
@@ -180,6 +184,8 @@ def _recruit(context: WarbandContext, given: Order, hiring: bool = False) -> Non
             member = recruiting.recruit(context, market, fighter, name, models if is_group else 1)
         for entry, each in to_buy:
             trading.buy(context, market, replace(entry, count=each * member.count, target=member.name))
+        if wanted := missing_gear(context, member):
+            raise Refusal(note("must_have_one", name=member.name, items=[item.label for item in wanted]))
 
 
 def _dismiss(context: WarbandContext, given: Order) -> None:
@@ -198,7 +204,9 @@ def _dismiss(context: WarbandContext, given: Order) -> None:
             recruiting.pay_upkeep(context, market.model_copy(update={"to_pay": [key]}))
             if not roster.member(key):
                 continue
-        roster.stash += [piece for piece in member.gear if piece.paid != 0] * models
+        roster.stash += [piece for piece in loose_gear(context.rulebook, member) if piece.paid != 0] * models
+        if market:
+            market.let_go += [member.unit] * models
         context.say(note("dismissed", name=times(models, plain(member.name))))
         remove(context, member, models)
 

@@ -4,13 +4,11 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle.experience import gain_experience
-from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.equipment import loose_gear
 from pbm.games.mordheim.warband.losses import kill, remove
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member, gear_labels
-
-_FATES_BY_KIN = {"zombie": "undead", "sacrifice": "possessed"}
 
 
 def take(context: WarbandContext, hero: Member, captor: PlayerId) -> None:
@@ -20,9 +18,12 @@ def take(context: WarbandContext, hero: Member, captor: PlayerId) -> None:
 
 
 def _ask_captor(context: WarbandContext, owner: PlayerId, hero: Member, may_ransom: bool) -> None:
-    own = [fate for fate, kin in _FATES_BY_KIN.items() if kin in tags_of(context.band.type)]
-    fates = ["release", "sell", *own, *(["ransom"] if may_ransom else [])]
-    question = note("ask_captive" if may_ransom else "ask_captive_again", name=hero.name, owner=owner)
+    # By its type alone, as the captor may be kept on paper.
+    rules = context.rulebook.rules_of(context.band.type)
+    fates = ["release", "sell", *(fate for rule in rules for fate in rule.fates), *(["ransom"] if may_ransom else [])]
+    fates = [fate for fate in fates if fate == "release" or not any(fate in rule.barred_fates for rule in rules)]
+    kind = "ask_captive" if "sell" in fates else "ask_captive_unsold"
+    question = note(kind if may_ransom else "ask_captive_again", name=hero.name, owner=owner)
     context.ask("captive", question, fates, "release", owner=owner, hero=hero.key)
 
 
@@ -74,10 +75,10 @@ def remove_captive(context: WarbandContext, choice: Choice, what: Note, dies: bo
     if not hero:
         return False
     _tell_both(context, owner, what)
-    if hero.gear:
-        context.say(note("captive_gear", items=gear_labels(context.rulebook, hero.gear)))
+    if gear := loose_gear(context.rulebook, hero):
+        context.say(note("captive_gear", items=gear_labels(context.rulebook, gear)))
     if context.band.roster:
-        context.roster.stash += [piece.model_copy(update={"paid": None}) for piece in hero.gear]
+        context.roster.stash += [piece.model_copy(update={"paid": None}) for piece in gear]
     (kill if dies else remove)(context.of(owner), hero)
     return True
 

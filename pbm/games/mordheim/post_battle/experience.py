@@ -7,8 +7,12 @@ from pbm.engine.notes import note
 from pbm.games.mordheim.tables.names import STATS, WORDS, Named, joined
 from pbm.games.mordheim.tables.schemas import Advance, Fighter, Tables
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.learning import open_spells
+from pbm.games.mordheim.warband.losses import kill
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member
+from pbm.games.mordheim.warband.rules import member_rules
+from pbm.games.mordheim.warband.spells import roll_spell
 
 _MOST_REROLLS = 200
 Rolled = list[tuple[int, list[int]]]
@@ -50,12 +54,25 @@ def take_advances(context: WarbandContext, members: Sequence[Member], may_reroll
     for member in members:
         if member.role == "group":
             _advance_group(context, member)
+        elif member.may_swap_advance:
+            member.may_swap_advance = False
+            context.ask("successor", note("ask_successor", name=member.name), ["yes", "no"], "yes", member)
         elif member.role == "hero" and may_reroll:
             rolled.append((member.key, context.faces("advance", 2, member)))
         else:
             _advance_hero(context, member, context.faces("advance", 2, member))
     if rolled:
         _offer_reroll(context, rolled)
+
+
+def answer_successor(context: WarbandContext, choice: Choice, answer: str) -> None:
+    """One who declines the spell gives up the lore."""
+    if hero := context.roster.member(choice.member):
+        if answer == "yes" and open_spells(context.rulebook, context.roster, hero):
+            roll_spell(context, hero)
+        else:
+            hero.lores = []
+            take_advances(context, [hero])
 
 
 def _offer_reroll(context: WarbandContext, rolled: Rolled) -> None:
@@ -120,7 +137,7 @@ def _advance_group(context: WarbandContext, group: Member) -> None:
     if group.role == "hero":
         _advance_hero(context, group, context.faces("advance", 2, group))
     for _ in range(_MOST_REROLLS):
-        if group.role == "hero" or not any(map(is_open, table)):
+        if group.role == "hero" or not group.count or not any(map(is_open, table)):
             return
         faces = context.faces("advance", 2, group)
         advance = _row(table, sum(faces))
@@ -133,6 +150,10 @@ def _advance_group(context: WarbandContext, group: Member) -> None:
 
 
 def _promote(context: WarbandContext, group: Member, faces: list[int]) -> None:
+    if member_rules(context.rulebook, context.roster, group, "dies_on_promotion"):
+        context.say(note("advance_is_fatal", group=group.name, faces=faces))
+        kill(context, group)
+        return
     hero = group
     if group.count > 1:
         group.count -= 1

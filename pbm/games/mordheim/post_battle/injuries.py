@@ -1,16 +1,19 @@
 """Serious injuries, the fighting pits, and cures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
+from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle import captives
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.schemas import Injury, InjuryEffect
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.equipment import loose_gear
 from pbm.games.mordheim.warband.losses import kill, remove
 from pbm.games.mordheim.warband.pending import Choice
-from pbm.games.mordheim.warband.roster import Member, gear_labels
+from pbm.games.mordheim.warband.roster import Gear, Member, gear_labels
+from pbm.games.mordheim.warband.rules import member_rules
 
 _MOST_REROLLS = 200
 Allowed = Callable[[int, Injury], bool]
@@ -20,12 +23,31 @@ def rolls_as_hero(context: WarbandContext, member: Member) -> bool:
     return member.role == "hero" or (member.hired and context.rulebook.hirelings[member.unit].kind == "persona")
 
 
-def injure(context: WarbandContext, member: Member, foe: PlayerId = "") -> None:
-    """One model's roll. With no `foe` it is no battle injury: nothing softens it, and nobody can take a captive."""
+def injure(context: WarbandContext, member: Member, foe: PlayerId = "", standing: Sequence[Member] = ()) -> None:
+    """One model's roll. With no `foe` it is no battle injury: nothing softens it, and nobody can take a captive.
+
+    Those `standing` fought, and did not go out of action.
+    """
     if not member.count:
         return
+    rulebook, roster = context.rulebook, context.roster
+    if member_rules(rulebook, roster, member, "no_injury_roll"):
+        context.say(note("no_injury_roll", name=member.name))
+        return
     if rolls_as_hero(context, member):
-        _roll_for_hero(context, member, foe, lambda _, injury: bool(foe) or not injury.captured)
+        rules = member_rules(rulebook, roster, member, "guard")
+        guards = {key: one for rule in rules for one in standing if one.unit == rule.guard for key in rule.guarded_from}
+        again = [
+            key for rule in member_rules(rulebook, roster, member, "rerolls_injuries") for key in rule.rerolls_injuries
+        ]
+        roll, injury = _roll_d66(context, member, allowed := lambda _, injury: bool(foe) or not injury.captured)
+        if foe and injury.id in again:
+            context.say(note("injury_rerolled", name=member.name))
+            roll, injury = _roll_d66(context, member, allowed)
+        if injury.id in guards:
+            context.say(note("injury_guarded", name=member.name, guard=guards[injury.id].name))
+        else:
+            _take_injury(context, member, foe, roll, injury)
         return
     roll = context.roll("injury", member=member)
     dies = roll <= context.rulebook.tables.henchman_dies_on
@@ -40,15 +62,24 @@ def injure_at_random(context: WarbandContext, heroes_only: bool = False) -> None
         injure(context, context.pick(models))
 
 
-def _roll_for_hero(context: WarbandContext, hero: Member, foe: PlayerId, allowed: Allowed) -> None:
+def _roll_d66(context: WarbandContext, hero: Member, allowed: Allowed) -> tuple[int, Injury]:
     for _ in range(_MOST_REROLLS):
         roll = context.dice.d66(context.label("injury", hero))
         injury = next(injury for injury in context.rulebook.tables.injuries.values() if roll in injury.on)
         if allowed(roll, injury):
             context.say(note("injury_rolled", name=hero.name, roll=roll, injury=injury.label))
-            if not (foe and _recovers(context, hero, roll)):
-                _suffer(context, hero, injury, foe)
-            return
+            return roll, injury
+    # A club's own table may allow no result at all.
+    return 0, Injury(name="")
+
+
+def _roll_for_hero(context: WarbandContext, hero: Member, foe: PlayerId, allowed: Allowed) -> None:
+    _take_injury(context, hero, foe, *_roll_d66(context, hero, allowed))
+
+
+def _take_injury(context: WarbandContext, hero: Member, foe: PlayerId, roll: int, injury: Injury) -> None:
+    if not (foe and _recovers(context, hero, roll)):
+        _suffer(context, hero, injury, foe)
 
 
 def _recovers(context: WarbandContext, hero: Member, roll: int) -> bool:
@@ -66,6 +97,8 @@ def _recovers(context: WarbandContext, hero: Member, roll: int) -> bool:
 def _suffer(context: WarbandContext, hero: Member, injury: Injury, foe: PlayerId) -> None:
     if injury.dies:
         kill(context, hero)
+        if foe in context.bands and context.bands[foe].roster and hero.role == "hero":
+            free_recruits.offer_awakening(context.of(foe), hero)
         return
     if injury.more:
         more, _ = context.amount(injury.more, "follow-up", hero)
@@ -83,9 +116,8 @@ def _suffer(context: WarbandContext, hero: Member, injury: Injury, foe: PlayerId
             foe,
         )
     _apply_effect(context, hero, injury, foe)
-    if injury.robbed and hero.gear:
-        context.say(note("gear_lost", name=hero.name, items=gear_labels(context.rulebook, hero.gear)))
-        hero.gear = []
+    if injury.robbed:
+        _lose(context, hero, loose_gear(context.rulebook, hero))
     gain_experience(context, hero, injury.xp)
     if injury.captured:
         captives.take(context, hero, foe)
@@ -108,7 +140,7 @@ def afflict(context: WarbandContext, hero: Member, key: str, foe: PlayerId = "")
     condition = context.rulebook.tables.conditions[key]
     if condition.second_retires and key in hero.injuries:
         context.say(note("hero_retires", name=hero.name))
-        context.roster.stash += hero.gear
+        context.roster.stash += loose_gear(context.rulebook, hero)
         remove(context, hero)
         return
     if condition.stat or key not in hero.injuries:
@@ -167,6 +199,11 @@ def _lose_pit_fight(context: WarbandContext, hero: Member) -> None:
     context.say(note("bout_lost", name=hero.name))
     _roll_for_hero(context, hero, "", lambda roll, _: roll <= context.rulebook.tables.pit_worst)
     lost = [piece for piece in hero.gear if context.rulebook.item(piece.item).is_any(("weapon", "armour"))]
-    if hero.count and lost:
+    if hero.count:
+        _lose(context, hero, lost)
+
+
+def _lose(context: WarbandContext, hero: Member, lost: Sequence[Gear]) -> None:
+    if lost:
         hero.gear = [piece for piece in hero.gear if piece not in lost]
         context.say(note("gear_lost", name=hero.name, items=gear_labels(context.rulebook, lost)))

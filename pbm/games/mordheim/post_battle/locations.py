@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim.market import free_recruits
+from pbm.games.mordheim.market.trading import examined
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.amounts import most_of
 from pbm.games.mordheim.tables.figures import tags_of
@@ -108,8 +109,8 @@ def _test(context: WarbandContext, at: _Visit) -> str:
 
 
 def add_found_item(context: WarbandContext, item: str, count: int = 1, hero: Member | None = None) -> None:
-    (hero.gear if hero else context.roster.stash).extend([Gear(item=item)] * count)
     context.say(note("item_found", item=times(count, context.rulebook.item(item).label)))
+    (hero.gear if hero else context.roster.stash).extend([examined(context, Gear(item=item)) for _ in range(count)])
 
 
 def _take_treasure(context: WarbandContext, at: _Visit, find: Find) -> None:

@@ -9,12 +9,13 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.roster_io.roster_lines import read_member
 from pbm.games.mordheim.tables.modifiers import Modifiers
-from pbm.games.mordheim.tables.names import STATS, WORDS, times
+from pbm.games.mordheim.tables.names import STATS, WORDS, joined, times
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Unit
+from pbm.games.mordheim.warband import equipment
 from pbm.games.mordheim.warband.goods import read_valuables
-from pbm.games.mordheim.warband.limits import breaches, own_models
-from pbm.games.mordheim.warband.roster import UNLISTED, Gear, Member, Roster, gear_labels
+from pbm.games.mordheim.warband.limits import all_breaches, own_models
+from pbm.games.mordheim.warband.roster import UNLISTED, Gear, Member, Roster, gear_labels, new_member, role_of
 
 _MOST_LINES = 60
 
@@ -39,7 +40,7 @@ class RosterFault(NamedTuple):
 def parse_roster(rulebook: Rulebook, warband_type: str, orders: Sequence[Order]) -> ParsedRoster:
     parsed = ParsedRoster(Roster(type=warband_type))
     roster = parsed.roster
-    parsed.unread += [(given, note("count_out_of_range", most=_MOST_LINES)) for given in orders[_MOST_LINES:][:1]]
+    parsed.unread += [(given, note("roster_too_long", most=_MOST_LINES)) for given in orders[_MOST_LINES:][:1]]
     for given in orders[:_MOST_LINES]:
         try:
             if given.word != "STASH":
@@ -58,6 +59,7 @@ def parse_roster(rulebook: Rulebook, warband_type: str, orders: Sequence[Order])
     leader = next(born, None) or roster.leader
     for hero in roster.heroes:
         hero.leader = hero is leader
+    equipment.price_at_founding(rulebook, roster)
     return parsed
 
 
@@ -105,13 +107,33 @@ def priced_lines(rulebook: Rulebook, roster: Roster) -> list[Note]:
 def faults_of(rulebook: Rulebook, roster: Roster, modifiers: Modifiers, budget: int | None) -> list[RosterFault]:
     """With no `budget` it is a warband under way, whose veterans and hirelings are no fault."""
     found = list(_faults_of_a_new_warband(rulebook, roster, budget)) if budget is not None else []
+    if budget is not None:
+        found += map(RosterFault, _gear_faults_of_a_new_warband(rulebook, roster, modifiers))
     if not roster.leader:
         leaders = [unit.label for unit in rulebook.units[roster.type].values() if unit.role == "leader"]
         found.append(RosterFault(note("no_leader", units=leaders), "leader"))
     return found + [
         RosterFault(breach.what, "other_models" if breach.is_ratio else None)
-        for breach in breaches(rulebook, roster, modifiers)
+        for breach in all_breaches(rulebook, roster, modifiers, roster.members, founding=budget is not None)
     ]
+
+
+def _gear_faults_of_a_new_warband(rulebook: Rulebook, roster: Roster, modifiers: Modifiers) -> Iterator[Note]:
+    for member in roster.members:
+        if wanted := equipment.lacks(rulebook, roster, member, bool(modifiers.models_per_shooter)):
+            yield note("must_have_one", name=member.name, items=[item.label for item in wanted])
+        listed = equipment.list_of(rulebook, roster, member)
+        if listed and listed.kits and not equipment.kit_of(rulebook, listed, member):
+            kits = [joined([rulebook.items[key].label for key in kit.items], " + ") for kit in listed.kits]
+            yield note("must_have_kit", name=member.name, kits=kits)
+    buyers = [roster_member for unit in rulebook.units[roster.type].values() if (roster_member := _buyer(unit))]
+    for item in map(rulebook.item, dict.fromkeys(piece.item for piece in roster.stash)):
+        if item.is_mutation or all(equipment.why_not(rulebook, roster, one, item, founding=True) for one in buyers):
+            yield note("item_not_for_type", item=item.label, type=roster.type)
+
+
+def _buyer(unit: Unit) -> Member | None:
+    return None if {"unarmed", "fixed-gear"} & set(unit.traits) else new_member(unit, "", role_of(unit))
 
 
 def _faults_of_a_new_warband(rulebook: Rulebook, roster: Roster, budget: int) -> Iterator[RosterFault]:

@@ -119,7 +119,14 @@ def _goods(rulebook: Rulebook, text: str) -> list[ItemEntry]:
         if not whole.known
         else []
     )
-    return parts if parts and all(part.known for part in parts) else [whole]
+    entries = parts if parts and all(part.known for part in parts) else [whole]
+    return [part for entry in entries for part in _unpacked(rulebook, entry)]
+
+
+def _unpacked(rulebook: Rulebook, entry: ItemEntry) -> list[ItemEntry]:
+    """A kit's name stands for what it contains."""
+    contents = rulebook.items[entry.item].contains if entry.item in rulebook.items else ()
+    return [replace(entry, item=item) for item in contents] or [entry]
 
 
 @lru_cache(maxsize=1024)

@@ -12,9 +12,11 @@ from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import STATS, WORDS
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.tables.schemas import Hireling
+from pbm.games.mordheim.tables.schemas import Hireling, Item, Rule, Unit
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.equipment import lacks, why_not
 from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster
+from pbm.games.mordheim.warband.rules import band_rules, member_rules
 
 _BLUNDERBUSS = "blunderbuss"
 
@@ -42,6 +44,19 @@ def breaches(
     return found
 
 
+def all_breaches(
+    rulebook: Rulebook, roster: Roster, modifiers: Modifiers, members: Sequence[Member], founding: bool = False
+) -> list[Breach]:
+    """With those of the equipment lists and the warband's own rules.
+
+    These judge only what is new, so a roster that was accepted without them is not shown as faulty.
+    """
+    found = [*breaches(rulebook, roster, modifiers, members), *_numbers_by_rule(rulebook, roster)]
+    for member in members:
+        found += _gear_by_rule(rulebook, roster, member, founding)
+    return found
+
+
 @contextmanager
 def within_limits(context: WarbandContext, gaining: Member | None = None) -> Iterator[None]:
     """Refuses a change that breaks a limit, or makes a breach worse. Losses and exceptions leave some standing.
@@ -50,9 +65,9 @@ def within_limits(context: WarbandContext, gaining: Member | None = None) -> Ite
     """
     rulebook, roster, modifiers = context.rulebook, context.roster, context.modifiers
     watched, first_new = [gaining] if gaining else [], len(roster.members)
-    before = {breach.key: breach.by for breach in breaches(rulebook, roster, modifiers, watched)}
+    before = {breach.key: breach.by for breach in all_breaches(rulebook, roster, modifiers, watched)}
     yield
-    for breach in breaches(rulebook, roster, modifiers, watched + roster.members[first_new:]):
+    for breach in all_breaches(rulebook, roster, modifiers, watched + roster.members[first_new:]):
         if breach.by > before.get(breach.key, 0):
             raise Refusal(breach.what)
 
@@ -68,6 +83,10 @@ def has_room(context: WarbandContext, newcomer: Member) -> bool:
     return True
 
 
+def missing_gear(context: WarbandContext, recruit: Member) -> list[Item]:
+    return lacks(context.rulebook, context.roster, recruit, bool(context.modifiers.models_per_shooter))
+
+
 def would_serve(hireling: Hireling, warband_type: str) -> bool:
     kind = WARBAND_TYPES[warband_type]
     if {hireling.id, *hireling.traits} & set(kind.shuns):
@@ -78,30 +97,81 @@ def would_serve(hireling: Hireling, warband_type: str) -> bool:
     return hireling.id in kind.hires or asks_for_them
 
 
+def serves(rulebook: Rulebook, roster: Roster, hireling: Hireling) -> bool:
+    """A leader's skill may open another warband's hirelings."""
+    return would_serve(hireling, roster.type) or any(
+        would_serve(hireling, rule.hires_as) for rule in band_rules(rulebook, roster, "hires_as")
+    )
+
+
 def own_models(roster: Roster) -> int:
     return sum(member.count for member in roster.members if member.role != "hireling")
 
 
+def size(rulebook: Rulebook, roster: Roster) -> int:
+    """Its own models, where a mob counts as one."""
+    mobs = [_models_of(roster, rule.units) for rule in band_rules(rulebook, roster, "count_as_one")]
+    return own_models(roster) - sum(models - 1 for models in mobs if models)
+
+
+def most_models(rulebook: Rulebook, roster: Roster) -> int:
+    cooks = sum("cook" in rulebook.hirelings[member.unit].traits for member in roster.members if member.hired)
+    more = sum(rule.more_models for rule in band_rules(rulebook, roster, "more_models"))
+    return WARBAND_TYPES[roster.type].most_models + cooks + more
+
+
+def _models_of(roster: Roster, units: Sequence[str]) -> int:
+    return sum(member.count for member in roster.members if member.unit in units and not member.hired)
+
+
 def _numbers(rulebook: Rulebook, roster: Roster) -> Iterator[Breach]:
-    most, counts = WARBAND_TYPES[roster.type].most_models, defaultdict[str, int](int)
+    counts = defaultdict[str, int](int)
     for member in roster.members:
-        if member.hired:
-            most += "cook" in rulebook.hirelings[member.unit].traits
-            counts[rulebook.hirelings[member.unit].replaces] += 1
-        else:
-            counts[member.unit] += member.count
-    if (models := own_models(roster)) > most:
+        counts[rulebook.hirelings[member.unit].replaces if member.hired else member.unit] += member.count
+    if (models := size(rulebook, roster)) > (most := most_models(rulebook, roster)):
         yield Breach("models", models - most, note("too_many_models", n=models, most=most))
     if (over := len(roster.heroes) - rulebook.tables.most_heroes) > 0:
         yield Breach("heroes", over, note("too_many_heroes", most=rulebook.tables.most_heroes))
-    units = rulebook.units[roster.type]
-    for key, unit in units.items():
+    for key, unit in rulebook.units[roster.type].items():
         if (n := counts[key]) and unit.most is not None and n > unit.most:
             yield Breach(key, n - unit.most, note("too_many_of_unit", unit=unit.label, n=n, most=unit.most))
-        escorts = [units[other] for other in unit.escorts if other in units] if n and unit.escorts else []
-        if escorts and (over := n - unit.per_escort * sum(counts[escort.id] for escort in escorts)) > 0:
-            what = note("unit_needs_escort", unit=unit.label, most=unit.per_escort, escorts=[e.label for e in escorts])
-            yield Breach(f"{key}/escort", over, what, is_ratio=True)
+        if n and unit.escorts:
+            yield from _unescorted(rulebook, roster, key, unit)
+
+
+def _unescorted(rulebook: Rulebook, roster: Roster, key: str, limit: Unit | Rule) -> Iterator[Breach]:
+    units = rulebook.units[roster.type]
+    escorts = [units[other].label for other in limit.escorts if other in units]
+    if escorts and (over := _models_of(roster, [key]) - limit.per_escort * _models_of(roster, limit.escorts)) > 0:
+        what = note("unit_needs_escort", unit=units[key].label, most=limit.per_escort, escorts=escorts)
+        yield Breach(f"{key}/escort", over, what, is_ratio=True)
+
+
+def _numbers_by_rule(rulebook: Rulebook, roster: Roster) -> Iterator[Breach]:
+    units = rulebook.units[roster.type]
+    for rule in band_rules(rulebook, roster, "escorts"):
+        for key in (key for key in rule.units if key in units):
+            yield from _unescorted(rulebook, roster, key, rule)
+    for rule in band_rules(rulebook, roster, "places"):
+        if (over := _models_of(roster, rule.units) - rule.places) > 0:
+            sharing = [units[key].label for key in rule.units if key in units]
+            yield Breach(f"places/{rule.id}", over, note("units_share_places", units=sharing, most=rule.places))
+
+
+def _gear_by_rule(rulebook: Rulebook, roster: Roster, member: Member, founding: bool) -> Iterator[Breach]:
+    items = [rulebook.item(piece.item) for piece in member.gear]
+    for item in {item.id: item for item in items}.values():
+        if (item.is_mutation or item.suits(roster.type)) and (why := why_not(rulebook, roster, member, item, founding)):
+            yield Breach(f"{member.key}/uses/{item.id}", sum(other is item for other in items), why)
+    for rule in member_rules(rulebook, roster, member, "carries"):
+        yield from _overloaded(member, [tag for item in items for tag in item.tags], rule.carries, rule.id)
+
+
+def _overloaded(member: Member, carried: list[str], limits: dict[str, int], by: str = "") -> Iterator[Breach]:
+    for tag, most in limits.items():
+        if (n := carried.count(tag)) > most:
+            what = note("carries_too_many", name=member.name, n=n, most=most, what=tag)
+            yield Breach(f"{member.key}/{by}/{tag}", n - most, what)
 
 
 def _hirelings(rulebook: Rulebook, roster: Roster, modifiers: Modifiers) -> Iterator[Breach]:
@@ -110,7 +180,7 @@ def _hirelings(rulebook: Rulebook, roster: Roster, modifiers: Modifiers) -> Iter
         hireling = rulebook.hirelings[key]
         if hired.count(key) > 1:
             yield Breach(f"hired/{key}", hired.count(key) - 1, note("hireling_twice", hireling=hireling.label))
-        if not (key in modifiers.priests if hireling.kind == "priest" else would_serve(hireling, roster.type)):
+        if not (key in modifiers.priests if hireling.kind == "priest" else serves(rulebook, roster, hireling)):
             yield Breach(f"serves/{key}", 1, note("will_not_serve", hireling=hireling.label, type=roster.type))
         if hireling.rival in hired:
             rival = rulebook.hirelings[hireling.rival].label
@@ -141,25 +211,23 @@ def _shooters(rulebook: Rulebook, roster: Roster, modifiers: Modifiers) -> Itera
 
 def _of_member(rulebook: Rulebook, roster: Roster, member: Member, modifiers: Modifiers) -> Iterator[Breach]:
     traits, name, key = roster.fighter(rulebook, member).traits, member.name, member.key
-    items = [rulebook.item(piece.item) for piece in member.gear]
+    items = [] if "fixed-gear" in traits else [rulebook.item(piece.item) for piece in member.gear]
     carried = [tag for item in items for tag in item.tags]
     if "melee" in carried and any(item.id == DAGGER for item in items):
         carried.remove("melee")
     largest = rulebook.tables.largest_group
     if member.count > largest:
         yield Breach(f"{key}/size", member.count - largest, note("group_too_large", name=name, most=largest))
-    for tag, most in rulebook.tables.carries.items():
-        if (n := carried.count(tag)) > most:
-            yield Breach(f"{key}/{tag}", n - most, note("carries_too_many", name=name, n=n, most=most, what=tag))
+    yield from _overloaded(member, carried, rulebook.tables.carries)
     if modifiers.most_bulky and carried.count("bulky") > modifiers.most_bulky and "large" not in traits:
         for tag in ("melee", "missile"):
             bulky = [item.label for item in items if "bulky" in item.tags and tag in item.tags]
             if len(bulky) > modifiers.most_bulky:
                 what = note("too_bulky", name=name, items=bulky)
                 yield Breach(f"{key}/bulky/{tag}", len(bulky) - modifiers.most_bulky, what)
-    if "unarmed" in traits and items:
-        yield Breach(f"{key}/unarmed", len(items), note("carries_nothing", name=name))
-    for item in {item.id: item for item in items if not item.suits(roster.type)}.values():
+    if "unarmed" in traits and (loose := sum(not item.is_mutation for item in items)):
+        yield Breach(f"{key}/unarmed", loose, note("carries_nothing", name=name))
+    for item in {item.id: item for item in items if not (item.suits(roster.type) or item.is_mutation)}.values():
         yield Breach(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
     for stat, listed in zip(STATS, roster.fighter(rulebook, member).profile, strict=True):
         # No limit is below what the list itself gives.

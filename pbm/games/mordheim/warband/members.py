@@ -5,10 +5,12 @@ import re
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words, tokens
-from pbm.games.mordheim.tables.names import plain, skill_label
+from pbm.games.mordheim.tables.names import Index, plain, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.learning import open_skills, open_spells, skill_name
 from pbm.games.mordheim.warband.roster import LONGEST_NAME, Member, Roster
+from pbm.games.mordheim.warband.spells import add_spell, first_spells_owed, learn_always_known, roll_spell
 
 _LONGEST_SKILL = 60
 
@@ -41,16 +43,43 @@ def rename(context: WarbandContext, member: Member, text: str) -> None:
     member.name = name
 
 
-def learn(context: WarbandContext, member: Member, text: str, is_spell: bool) -> None:
-    name = text[:_LONGEST_SKILL]
-    known = member.spells if is_spell else member.skills
-    label = plain(name) if is_spell else skill_label(name)
-    if folded_words(name) in map(folded_words, known) or label in map(skill_label, known):
+def learn_skill(context: WarbandContext, member: Member, text: str) -> None:
+    rulebook, typed = context.rulebook, text[:_LONGEST_SKILL]
+    offered = open_skills(rulebook, context.roster, member)
+    found = rulebook.skill_index.find(typed) or Index(offered).find(typed, partly=True)
+    if not found and rulebook.spell_index.exactly(typed):
+        learn_spell(context, member, text)
+        return
+    label = found[0].label if len(found) == 1 else plain(typed)
+    if label in (skill_name(rulebook, known) for known in member.skills):
         raise Refusal(note("skill_known", name=member.name, skill=label))
-    # A caster's first spell comes with him, and is rolled at the table.
-    if member.owed_skills:
-        member.owed_skills -= 1
-    elif not is_spell or member.spells or member.role == "group":
+    if not member.owed_skills:
         raise Refusal(note("no_skill_owed", name=member.name))
-    known.append(name)
+    if len(found) > 1:
+        raise Refusal(note("which_of", typed=typed, choices=[skill.label for skill in found]), kind="ambiguous")
+    if not found or found[0] not in offered:
+        skills = [skill.label for skill in offered]
+        raise Refusal(note("skill_not_open", name=member.name, skill=label, skills=skills))
+    member.owed_skills -= 1
+    member.skills.append(label["en"])
     context.say(note("skill_learnt", name=member.name, skill=label))
+
+
+def learn_spell(context: WarbandContext, member: Member, text: str) -> None:
+    """With no name it is rolled. A name is that of a spell which was rolled at the table, or chosen by right."""
+    typed, offered = text[:_LONGEST_SKILL], open_spells(context.rulebook, context.roster, member)
+    # A caster's first spells come with him.
+    is_first = first_spells_owed(context, member)
+    if not (is_first or member.owed_skills):
+        raise Refusal(note("no_skill_owed", name=member.name))
+    if not offered:
+        raise Refusal(note("casts_no_spells", name=member.name))
+    member.owed_skills -= not is_first
+    learn_always_known(context, member)
+    if not folded_words(typed) or word_in(typed, ["roll"]):
+        roll_spell(context, member)
+    elif len(found := Index(offered).find(typed, partly=True)) == 1:
+        add_spell(context, member, found[0])
+    else:
+        spells = [spell.label for spell in offered]
+        raise Refusal(note("skill_not_open", name=member.name, skill=plain(typed), skills=spells))

@@ -25,7 +25,8 @@ class Choice(BaseModel):
 class Market(BaseModel):
     """One chance to trade. `searchers` and `to_pay` are members' keys; `stock` is what the pedlar has left.
 
-    `terms` are the modifiers that applied when it opened.
+    `terms` are the modifiers that applied when it opened. `recruits` are the keys of those who joined at it,
+    and `let_go` the unit of each model dismissed at it.
     """
 
     terms: Modifiers
@@ -35,6 +36,8 @@ class Market(BaseModel):
     stock: dict[str, int] = {}
     sold_shards: bool = False
     haggled: bool = False
+    recruits: list[int] = []
+    let_go: list[str] = []
 
 
 class Request(BaseModel):

@@ -59,6 +59,11 @@ def band_rules(
             yield rule
 
 
+def total(rulebook: Rulebook, roster: Roster, effect: str, members: Iterable[Member]) -> int:
+    """An effect that is a number, added up over these members."""
+    return sum(getattr(rule, effect) for member in members for rule in member_rules(rulebook, roster, member, effect))
+
+
 def reminders(rulebook: Rulebook, roster: Roster) -> list[Rule]:
     """The rules that pbm leaves to this warband's player."""
     return list(band_rules(rulebook, roster, "text"))
