@@ -45,12 +45,16 @@ class Upload:
 
 @dataclass(frozen=True)
 class Setup:
-    """`tables` holds the rows of each table by name; only players.csv is always there. `files` are the others."""
+    """`tables` holds the rows of each table by name; only players.csv is always there. `files` are the others.
+
+    Once the campaign has `started`, files that count only at its start need no checking.
+    """
 
     tables: Mapping[str, Sequence[Row]]
     rules: Mapping[str, Any] = field(default_factory=dict)
     turns: int | None = None
     files: Mapping[str, Upload] = field(default_factory=dict)
+    started: bool = False
 
     @property
     def players(self) -> Sequence[Row]:

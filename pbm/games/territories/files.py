@@ -115,7 +115,7 @@ def opening_state(setup: Setup) -> tuple[State, list[Fault]]:
     for row in setup.players:
         state.bands[row["name"]] = band_from(row)
         state.bands[row["name"]].start = field(row["start"])
-    return state, roster_folder.enrol_all(state, setup.files, partial(enrol_from_file, state))
+    return state, roster_folder.enrol_all(state, {} if setup.started else setup.files, partial(enrol_from_file, state))
 
 
 def reload(play: Play, setup: Setup) -> None:

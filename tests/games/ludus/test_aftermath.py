@@ -182,8 +182,8 @@ def test_a_choice_of_stat_has_a_default_and_a_skill_keeps_until_it_is_named():
     table.say("Ada", "SCELGO 1 AB")
     assert (table.member("Uwe").profile["BS"], advance(34).end_turn().member("Uwe").profile["WS"]) == (3, 3)
     table = advance(56).end_turn().end_turn()
-    table.say("Ada", "abilità Uwe: Colpo Possente")
-    assert table.member("Uwe").skills == ["Colpo Possente"]
+    table.say("Ada", "abilità Uwe: Tiro Rapido")
+    assert table.member("Uwe").skills == ["Tiro Rapido"]
     assert "No advance" in table.refused("Ada", "SKILL Uwe: Dodge")
 
 

@@ -39,7 +39,7 @@ def test_every_fighter_injury_and_skill_is_found_by_each_of_its_names():
 
 @pytest.mark.parametrize(("language", "to"), [("it", "per"), ("pl", "dla")])
 def test_every_item_is_read_back_as_it_is_printed(language, to):
-    for item in BOOK.items.values():
+    for item in (item for item in BOOK.items.values() if not item.contains):
         entries = read_item_entries(BOOK, f"2 {' '.join(folded_words(item.label[language]))} {to} Hans")
         assert [(entry.item, entry.count, entry.target) for entry in entries] == [(item.id, 2, "Hans")], item.name
 

@@ -38,4 +38,6 @@ def mission_faults(setup: Setup) -> list[Fault]:
 
 
 def enrol_from_files(state: State, setup: Setup) -> list[Fault]:
-    return roster_folder.enrol_all(state, setup.files, partial(approvals.enrol_from_file, state))
+    return roster_folder.enrol_all(
+        state, {} if setup.started else setup.files, partial(approvals.enrol_from_file, state)
+    )

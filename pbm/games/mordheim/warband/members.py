@@ -10,6 +10,7 @@ from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.learning import open_skills, open_spells, skill_name
 from pbm.games.mordheim.warband.roster import LONGEST_NAME, Member, Roster
+from pbm.games.mordheim.warband.rules import skill_id
 from pbm.games.mordheim.warband.spells import add_spell, first_spells_owed, learn_always_known, roll_spell
 
 _LONGEST_SKILL = 60
@@ -61,7 +62,7 @@ def learn_skill(context: WarbandContext, member: Member, text: str) -> None:
         skills = [skill.label for skill in offered]
         raise Refusal(note("skill_not_open", name=member.name, skill=label, skills=skills))
     member.owed_skills -= 1
-    member.skills.append(label["en"])
+    member.skills.append(typed if skill_id(rulebook, typed) == found[0].id else label["en"])
     context.say(note("skill_learnt", name=member.name, skill=label))
 
 
