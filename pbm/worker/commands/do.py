@@ -28,6 +28,8 @@ from pbm.worker.tick.advance import advance
 from pbm.worker.tick.run import catch_up, check_clock
 
 _CLOSING = ("RESOLVE", "END")
+# What is doubtful about these is not in the line that the GM typed, so they are asked about at the keyboard too.
+_ASKED_FIRST = ("RELOAD", "ADDRESS", "REPLACE")
 
 
 def do(home: Path, name: str, text: str, player: str | None = None, now: datetime | None = None) -> tuple[str, bool]:
@@ -66,7 +68,8 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
         renderer = Renderer(None, referee.game, referee.campaign.language, club.settings.timezone)
         if context is None:
             return renderer.wording().say(note("player_left", player=seat.player or note("the_gm"))) + "\n", True
-        return renderer.page(RECEIPT, {**context, "no_footer": True, "at_keyboard": True}), not receipt.failures
+        stood = not (receipt.failures or receipt.question)
+        return renderer.page(RECEIPT, {**context, "no_footer": True, "at_keyboard": True}), stood
 
 
 def _seat(referee: Referee, player: str | None) -> Seat:
@@ -114,9 +117,18 @@ def _carry_out(referee: Referee, seat: Seat, groups: list[Group], receipt: Recei
             what = note("gm_ordered", order=order("FOR", seat.player))
             journal.record(campaign, campaign.turn, now, journal.INTERVENTION, what)
         return
+    held, reasons = [], []
     for group in groups:
-        if refusal := execute_orders(referee, seat, group.orders, receipt, confirmed=True):
+        refusal = execute_orders(referee, seat, group.orders, receipt, group.orders[0].word not in _ASKED_FIRST)
+        if refusal and refusal.kind == "doubtful":
+            held.append(group)
+            reasons.append(refusal.why)
+        elif refusal:
             receipt.fail(refusal)
+    if held:
+        held_orders.hold(referee, seat, held, reasons, now, receipt, on_time=True)
+    if receipt.question:
+        receipt.said.append(note("confirm_at_keyboard", name=campaign.name, held=receipt.question.id))
     # A file or a new code cannot be printed.
     if receipt.documents or any(group.name == "REISSUE" and not group.orders[0].values for group in groups):
         referee.replies[seat.id] = Reply(seat, receipt, seat.addresses[0])

@@ -185,7 +185,8 @@ def _refusal(
     if path and path[-1] in reachable:
         options = options_at(state, player, path[-1])
     else:
-        goal = path[-1] if path else state.bands[player].camp
+        # A reload may have taken away the end of an earlier move.
+        goal = path[-1] if path and path[-1] in state.board else state.bands[player].camp
         ways = state.board.cheapest_paths([goal], lambda _: 0)
         for end in sorted(reachable, key=lambda end: (is_camp(end), len(ways.get(end, state.board.places)))):
             here = options_at(state, player, end)
