@@ -104,8 +104,16 @@ def priced_lines(rulebook: Rulebook, roster: Roster) -> list[Note]:
     return lines
 
 
-def faults_of(rulebook: Rulebook, roster: Roster, modifiers: Modifiers, budget: int | None) -> list[RosterFault]:
-    """With no `budget` it is a warband under way, whose veterans and hirelings are no fault."""
+def faults_of(
+    rulebook: Rulebook, roster: Roster, modifiers: Modifiers, budget: int | None, accepted: Roster | None = None
+) -> list[RosterFault]:
+    """With no `budget` it is a warband under way, whose veterans and hirelings are no fault.
+
+    Nor is anything in which it is like the roster that was `accepted` before.
+    """
+    excused = []
+    if accepted and budget is None:
+        excused = [breach.what for breach in all_breaches(rulebook, accepted, modifiers, accepted.members)]
     found = list(_faults_of_a_new_warband(rulebook, roster, budget)) if budget is not None else []
     if budget is not None:
         found += map(RosterFault, _gear_faults_of_a_new_warband(rulebook, roster, modifiers))
@@ -115,6 +123,7 @@ def faults_of(rulebook: Rulebook, roster: Roster, modifiers: Modifiers, budget: 
     return found + [
         RosterFault(breach.what, "other_models" if breach.is_ratio else None)
         for breach in all_breaches(rulebook, roster, modifiers, roster.members, founding=budget is not None)
+        if breach.what not in excused
     ]
 
 
