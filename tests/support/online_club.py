@@ -6,9 +6,10 @@ from tests.support.harness import Club, Mail
 
 
 def section(name, server, extra=""):
+    login = f'user = "{server.user}"\npassword_file = "{name}.password"\n' if server.user else ""
     return (
         f'[{name}]\nhost = "{server.host}"\nport = {server.port}\nsecurity = "{server.security}"\n'
-        f'user = "{server.user}"\npassword_file = "{name}.password"\nca_file = "{server.ca_file}"\n{extra}\n'
+        f'{login}ca_file = "{server.ca_file}"\n{extra}\n'
     )
 
 

@@ -27,7 +27,9 @@ _QUIET_FOR = timedelta(hours=1)
 _MOST_WITNESSES_ASKED = 10
 # Each may have kept the tick waiting for ten minutes.
 _MOST_UNANSWERED = 3
-_UNEXPLAINED = "status = 'queued' AND tries > 0 AND left_at IS NULL"
+# Mail that was refused, for no known fault of its own. The GM's mail about that is tried on every tick.
+_UNEXPLAINED = """status = 'queued' AND tries > 0 AND left_at IS NULL
+AND json_extract(context, '$.what.kind') IS NOT 'trouble_outbox'"""
 
 
 @dataclass(frozen=True)
@@ -71,32 +73,35 @@ class _Delivery:
             self._report_outage()
             # The mail that tells the GM may pass, and show that the fault is one address's.
             self._send_all()
-        if self._server_works and not Outgoing.where(f"{_UNEXPLAINED} LIMIT 1"):
+        if self._server_works and not _refused_addresses():
             incidents.clear(incidents.OUTBOX)
 
     def _send_all(self) -> None:
-        while mail_id := self._next():
-            if self._room is not None and len(self._taken) >= self._room:
-                log.info("per_minute is reached, and the rest of the mail waits for the next tick")
-                return
-            if sum(one.rejected.stage == "unanswered" for one in self._refusals.values()) >= _MOST_UNANSWERED:
-                return
-            self._tried.add(mail_id)
-            self._send(Outgoing.get_by_id(mail_id))
+        while batch := self._next():
+            worked = self._server_works
+            for mail_id in batch:
+                if self._room is not None and len(self._taken) >= self._room:
+                    log.info("per_minute is reached, and the rest of the mail waits for the next tick")
+                    return
+                if sum(one.rejected.stage == "unanswered" for one in self._refusals.values()) >= _MOST_UNANSWERED:
+                    return
+                self._tried.add(mail_id)
+                self._send(Outgoing.get_by_id(mail_id))
+                if self._server_works and not worked:
+                    break
 
-    def _next(self) -> int | None:
+    def _next(self) -> list[int]:
         """A blocked account is not pressed: of the mail refused before, only one goes until something passes."""
         due = "status = 'queued' AND next_try_at <= ?"
-        if not self._tried:
+        if not (self._server_works or self._refusals):
             oldest_of_each = f"SELECT min(id) FROM outgoing WHERE {_UNEXPLAINED} AND {due} GROUP BY recipient"
-            least_tried = f"SELECT id FROM outgoing WHERE id IN ({oldest_of_each}) ORDER BY tries, id LIMIT 1"
+            least_tried = f"SELECT id FROM outgoing WHERE id IN ({oldest_of_each}) ORDER BY tries, id"
             for (mail_id,) in run(least_tried, self._club.now).fetchall():
-                return int(mail_id)
+                if mail_id not in self._tried:
+                    return [mail_id]
         wanted = due if self._server_works else f"{due} AND NOT ({_UNEXPLAINED})"
         waiting = run(f"SELECT id FROM outgoing WHERE {wanted} ORDER BY id", self._club.now).fetchall()
-        return next(
-            (mail_id for (mail_id,) in waiting if mail_id not in self._tried or self._has_witness(mail_id)), None
-        )
+        return [mail_id for (mail_id,) in waiting if mail_id not in self._tried or self._has_witness(mail_id)]
 
     def _has_witness(self, mail_id: int) -> bool:
         """Whether somebody else's mail has passed since this one was refused."""
@@ -110,7 +115,7 @@ class _Delivery:
         club, key = self._club, f"mail/{mail.id}"
         has_witness = self._has_witness(mail.id)
         self._refusals.pop(mail.id, None)
-        is_old_news = _tells_of_outage(mail) and self._server_works and not self._refusals
+        is_old_news = _tells_of_outage(mail) and not _refused_addresses()
         if is_old_news or (mail.expires_at and mail.expires_at <= club.now):
             mail.status = "dropped"
             mail.save()
@@ -185,7 +190,7 @@ class _Delivery:
             if incident.what["values"].get("detail"):
                 incident.delete_instance()
         for document in map(Document.get_by_id, mail.documents):
-            key, file = f"too-large/{seat.id if seat.player is None else ''}/{document.template}", document.file_name
+            key, file = f"too-large/{seat.campaign.name}/{document.template}", document.file_name
             if document.id not in version.left_out:
                 incidents.clear(key)
             elif is_lone_file(mail):
@@ -220,7 +225,7 @@ def _refused_addresses() -> list[str]:
 
 
 def _tells_of_outage(mail: Outgoing) -> bool:
-    return mail.template == NOTE and mail.context["what"]["kind"] == "trouble_outbox"
+    return mail.template == NOTE and mail.context.get("what", {}).get("kind") == "trouble_outbox"
 
 
 def _room_in_rate(club: Club) -> int | None:

@@ -13,7 +13,7 @@ PLAYERS = ("Ada", "Ben", "Cat")
 
 @pytest.fixture
 def smtp():
-    with smtp_server() as server:
+    with smtp_server("none") as server:
         yield server
 
 
@@ -63,6 +63,17 @@ def test_a_refusal_that_meets_every_player_keeps_the_mail_and_holds_the_deadline
     assert told_to_gm(club, "not getting through") == 0
     club.tick(hours=12)
     assert club.status()["turn"] == 2
+
+
+def test_the_gm_gets_no_word_of_an_outage_that_is_over(club, smtp):
+    club.tick()
+    smtp.refuse_content["*"] = "554 5.2.0 blocked"
+    club.post("Ada", MOVE)
+    for _ in range(3):
+        club.tick(hours=1)
+    smtp.refuse_content.clear()
+    assert club.tick(minutes=2) == []
+    assert (counts(club), len(club.sent(GM)), club.status()["unsent"]) == ([2, 1, 1], 1, 0)
 
 
 def test_a_blocked_account_is_offered_one_mail_on_each_tick(club, smtp):
