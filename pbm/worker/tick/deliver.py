@@ -115,7 +115,7 @@ class _Delivery:
         club, key = self._club, f"mail/{mail.id}"
         has_witness = self._has_witness(mail.id)
         self._refusals.pop(mail.id, None)
-        is_old_news = _tells_of_outage(mail) and not _refused_addresses()
+        is_old_news = _tells_of_outage(mail) and self._outage_is_over()
         if is_old_news or (mail.expires_at and mail.expires_at <= club.now):
             mail.status = "dropped"
             mail.save()
@@ -139,6 +139,9 @@ class _Delivery:
                     mail.next_try_at = retry_time(club, mail)
             mail.save()
             incidents.clear(key)
+
+    def _outage_is_over(self) -> bool:
+        return not self._refusals and (self._server_works or not _refused_addresses())
 
     def _offer(self, mail: Outgoing, key: str) -> Version | Rejected | None:
         """The version that the server took, or its last refusal; None if the mail cannot be written."""

@@ -109,7 +109,7 @@ class Season:
                 self._read(player, mail)
 
     def _read(self, player, mail):
-        """A player answers within five hours, once in a turn, and not if the deadline in the mail has passed by then."""
+        """A player answers within five hours, once in a turn, unless the mail's deadline has passed by then."""
         now, turn = self.club.now, int(re.search(r"(\d+)\.\d+ #", mail.subject)[1])
         for part in (part for part in mail.message.walk() if part.get_content_type() == "text/calendar"):
             [entry] = Calendar.from_ical(part.get_content()).events

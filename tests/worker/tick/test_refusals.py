@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.harness import CLUB, GM, START, address_of
+from tests.support.harness import CLUB, GM, MOVE, START, address_of
 from tests.support.online_club import OnlineClub
 from tests.support.servers import KEEP_AND_HANG_UP, OVER_QUOTA, smtp_server
 
