@@ -3,8 +3,8 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
-from pbm.games.mordheim.market.trading import describe_market
-from pbm.games.mordheim.orders.choices import open_questions
+from pbm.games.mordheim.campaign.legal_orders import market_text
+from pbm.games.mordheim.orders.choices import questions
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.rules import moves, results, scoring
 from pbm.games.territories.rules.encounters import defensible
@@ -31,7 +31,7 @@ def position_of(state: State, player: PlayerId) -> View:
     if phase == "move":
         steps = moves.steps(state, player)
         can_search = band.field and band.field != band.searched
-        view["steps"] = [_field_view(state, player, field) for field in steps]
+        view["steps"] = [field_view(state, player, field) for field in steps]
         view["search_dice"] = scoring.search_dice(state, player, band.field or "") if can_search else 0
         view["example"] = order("MOVE", steps[0]) if steps else order("STAY")
         view["rovers"] = [
@@ -40,7 +40,7 @@ def position_of(state: State, player: PlayerId) -> View:
             if runner == player and (field := moves.reach(state, name)[-1])
         ]
     elif phase == "defence":
-        view["threats"] = [_field_view(state, player, field) for field in defensible(state, player)]
+        view["threats"] = [field_view(state, player, field) for field in defensible(state, player)]
         view["answers"] = moves.defence_options(state, player)
     elif phase == "battle" and (found := results.side_of(state, player)):
         view["battle"] = state_views.battle_view(state, found[1])
@@ -70,21 +70,20 @@ def _diplomacy(state: State, player: PlayerId) -> list[Note]:
 
 def _business(state: State, player: PlayerId) -> View:
     band = state.bands[player]
-    is_open = band.market and trade.can_shop(band)
+    is_open, context = trade.can_shop(band), preview_context(state, player)
     return {
-        "questions": open_questions(band),
-        "market": describe_market(preview_context(state, player), band.market) if band.market and is_open else [],
+        "questions": questions(context),
+        "market": market_text(context, band.market) if band.market and is_open else [],
         "basket": [note("basket_waits", orders=band.basket)] if band.basket else [],
-        "hero": band.roster.leader.name if band.roster and band.roster.leader else "Hans",
     }
 
 
-def _field_view(state: State, player: PlayerId, field: str) -> View:
+def field_view(state: State, player: PlayerId | None, field: str) -> View:
     owner = state.owners.get(field)
-    whose = "yours" if owner == player else "held" if owner else "guarded" if state.is_guarded(field) else "free"
+    whose = ("yours" if owner == player else "held") if owner else "guarded" if state.is_guarded(field) else "free"
     return {
         "place": field,
-        "points": state.land.points(field, state.bands[player].type),
+        "points": state.land.points(field, state.bands[player].type if player else ""),
         "whose": note(f"field_{whose}", player=owner),
         "warbands": [name for name in state.standing_on(field) if name != player],
     }
