@@ -75,6 +75,7 @@ def _business(state: State, player: PlayerId) -> View:
         "questions": questions(context),
         "market": market_text(context, band.market) if band.market and is_open else [],
         "basket": [note("basket_waits", orders=band.basket)] if band.basket else [],
+        "hero": band.roster.leader.name if band.roster and band.roster.leader else "Hans",
     }
 
 
