@@ -95,6 +95,8 @@ def main() -> None:
         # Commands report their own errors. This one may have come from the very templates that word them.
         if logging.getLogger("pbm").isEnabledFor(logging.INFO):
             raise
+        if isinstance(error, OSError) and error.strerror:
+            sys.exit(f"The system refused: {error}")
         sys.exit(f"pbm failed with {type(error).__name__}. This is a fault in pbm; run it with -v for the details.")
 
 

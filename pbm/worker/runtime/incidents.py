@@ -63,6 +63,9 @@ def unreachable_key(address: str) -> str:
 
 
 def report_unreachable(club: Club, seat: Seat, address: str, detail: str) -> None:
+    """Not for an address that is no longer in use: nothing would ever clear it."""
+    if seat.status == "left" or address not in seat.addresses:
+        return
     what = note("trouble_unreachable", name=seat.player or address, address=address, detail=detail)
     report(club, unreachable_key(address), what, seat.campaign)
 

@@ -109,6 +109,14 @@ def test_one_dead_address_is_no_outage_wherever_it_comes(club, smtp, stage, dead
     assert (club.status()["turn"], club.status()["troubles"]) == (2, [])
 
 
+def test_a_dead_address_that_was_replaced_is_no_trouble(club, smtp):
+    smtp.refuse[address_of("Ada")] = "550 5.1.1 no such user"
+    club.tick()
+    club.do("REPLACE Ada dan@players.example")
+    assert club.tick() == []
+    assert (club.status()["troubles"], len(club.sent("Dan"))) == ([], 1)
+
+
 def test_a_mail_that_the_server_takes_without_a_word_holds_up_nobody_and_is_repeated_seldom(club, smtp):
     smtp.refuse_content[address_of("Ada")] = KEEP_AND_HANG_UP
     club.tick()
