@@ -57,6 +57,8 @@ class OrderSpec:
     The text of a `prose` order runs to the end of its paragraph, and needs capitals or a colon before it.
     A `conditional` order is one that people write after an "if", so it is queried wherever in a sentence it begins.
     A `sampled` word has too many uses to list, so the few among a player's options get no buttons in a mail.
+    A `relative` order may name things from where its owner stands, as a direction does, so `refine` sees it too.
+    An order that only `asks` may end in a question mark.
     """
 
     word: str
@@ -68,6 +70,8 @@ class OrderSpec:
     prose: bool = False
     conditional: bool = False
     sampled: bool = False
+    relative: bool = False
+    asks: bool = False
 
     def open_to(self, gm: bool) -> bool:
         return self.speaker in ("both", "gm" if gm else "player")

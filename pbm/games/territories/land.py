@@ -10,6 +10,10 @@ from pbm.games.mordheim.tables.names import Label
 DATA = Path(__file__).parent / "data"
 # On a grid of squares or of hexagons, only the field straight ahead lies within this many degrees.
 _STRAIGHT_AHEAD = 40
+# A field lies in a direction if it is at most this far off it. Those that are about equally far off are all meant.
+_MOST_OFF_COURSE, _ABOUT_EQUAL = 40, 12
+_DIRECTIONS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+COMPASS = {direction: 45 * at for at, direction in enumerate(_DIRECTIONS)}
 
 
 class Constants(FrozenModel):
@@ -88,6 +92,12 @@ class Land(FrozenModel):
         }
         best = min(turns, key=lambda other: (turns[other], dist(self._at(field), self._at(other))))
         return best if turns[best] <= _STRAIGHT_AHEAD else None
+
+    def towards(self, field: str, heading: float) -> list[str]:
+        """The neighbours that a direction can mean. North of a hexagon there are two."""
+        off = {to: angle_between(heading, _bearing(self._at(field), self._at(to))) for to in self.neighbours(field)}
+        most = min(_MOST_OFF_COURSE, min(off.values(), default=0) + _ABOUT_EQUAL)
+        return [other for other in off if off[other] <= most]
 
     def bearing(self, field: str) -> float:
         """From the middle of the map, in degrees clockwise from north."""

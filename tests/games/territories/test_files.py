@@ -11,7 +11,7 @@ from tests.support.harness import NAME
     [
         ("z9", "", {}, "land_lacks_field"),
         ("A1", "", {}, "land_start_shared"),
-        ("", '[rules]\nbarred_alliances = [["dwarfs", "Ben"]]', {}, "land_pairing_unknown"),
+        ("", '[rules]\nbarred_alliances = [["xyzzy", "Ben"]]', {}, "land_pairing_unknown"),
         ("", "", {"points.csv": "field,points\nq7,2"}, "land_lacks_field"),
         ("", "", {"scenarios.csv": "name,where\nAmbush,"}, "land_row_is_nowhere"),
         ("", "", {"map.csv": "id,x,y,neighbours\na1,0,0,a2\na2,0,1,a1"}, "land_rim_too_short"),

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
-from pbm.games.territories.rules import battles
+from pbm.games.territories.rules import battles, directions
 from pbm.games.territories.rules.encounters import defensible, is_present
 from pbm.games.territories.state import ANY, Move, Play, State
 
 MOVE_SPECS = (
-    OrderSpec("MOVE", ["section"], "move"),
+    OrderSpec("MOVE", ["section", "direction"], "move", relative=True),
     OrderSpec("STAY", ["", "section"], "move"),
     OrderSpec("NOSEARCH", group="move"),
 )
@@ -50,7 +50,7 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if state.phase != "move":
         raise Refusal(note("moves_closed", turn=state.round.number), orders[0].line, kind="late")
     here, choices = band.field or band.start, move_options(state, player)
-    ways = [one for one in orders if one.word != "NOSEARCH"]
+    ways = [directions.with_field(state, player, one) for one in orders if one.word != "NOSEARCH"]
     ends = {one.values[0] for one in ways if one.values} | {here for one in ways if one.word == "STAY"}
     if len(ends) > 1:
         raise Refusal(note("move_two_ways"), ways[0].line, choices, "ambiguous")

@@ -6,12 +6,12 @@ from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal, Viewer
 from pbm.engine.text import folded_words
-from pbm.games.territories.rules import battles, moves
+from pbm.games.territories.rules import battles, directions, moves
 from pbm.games.territories.state import Band, Move, Play, State
 
 PLAYER_SPECS = (
     OrderSpec("RUN", ["neutral"], "neutrals"),
-    OrderSpec("LEAD", ["neutral section"], "neutrals", repeatable=True),
+    OrderSpec("LEAD", ["neutral section", "neutral direction"], "neutrals", repeatable=True, relative=True),
 )
 _LONGEST_NAME, _MOST_WORDS = 30, 4
 
@@ -86,11 +86,12 @@ def hand_over(play: Play, given: Order, volunteer: Viewer = GM) -> None:
 
 
 def lead(play: Play, given: Order, leader: Viewer = GM) -> None:
-    state, (name, field) = play.state, given.values
+    state, name = play.state, given.values[0]
     if name not in state.bands or (leader and state.runners.get(name) != leader):
         raise Refusal(note("not_your_rover", name=name), given.line)
     if state.phase != "move":
         raise Refusal(note("only_before_the_moves"), given.line, kind="late")
+    field = directions.with_field(state, name, given).values[1]
     if field not in moves.reach(state, name):
         raise Refusal(note("step_too_far", here=state.bands[name].field, there=field), given.line)
     state.round.moves[name] = Move(to=field)
