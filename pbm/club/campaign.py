@@ -70,7 +70,7 @@ def campaign_names(home: Path) -> list[str]:
     return sorted(path.name for path in (home / CAMPAIGNS).glob("[!.]*") if path.is_dir())
 
 
-def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
+def read_campaign(home: Path, name: str, club: ClubSettings, started: bool = False) -> CampaignFiles:
     """Raises CommandError with as many faults as can be found at once."""
     folder, label = campaign_folder(home, name), f"{CAMPAIGNS}/{name}"
     if not folder.is_dir():
@@ -98,7 +98,7 @@ def read_campaign(home: Path, name: str, club: ClubSettings) -> CampaignFiles:
             faults += refused.reasons
     players = {folded_words(row["name"]) for row in tables.get(PLAYERS_FILE, ())}
     settings = settings.model_copy(update={"rules": with_ids(settings.rules, game.rules, vocabulary, players)})
-    setup = Setup(tables, settings.rules, settings.turns, _uploads(folder, label, game, language))
+    setup = Setup(tables, settings.rules, settings.turns, _uploads(folder, label, game, language), started=started)
     if PLAYERS_FILE in tables and tables.keys() == labels.keys():
         found = [*_people_faults(setup.players, club), *game.check(setup)]
         faults += [

@@ -12,7 +12,10 @@ from pbm.engine.text import FoldedWords, folded_words
 def with_ids(
     rules: Mapping[str, Any], model: type[BaseModel], vocabulary: Vocabulary, players: Collection[FoldedWords]
 ) -> dict[str, Any]:
-    """A rule lists its domains as `names` in its field's `json_schema_extra`. The game judges what is left as typed."""
+    """A rule lists its domains as `names` in its field's `json_schema_extra`. The game judges what is left as typed.
+
+    A name in several domains is taken in the last, unless it is itself an id.
+    """
 
     def meant(value: Any, domains: list[str]) -> Any:
         if isinstance(value, list):
@@ -20,7 +23,8 @@ def with_ids(
         if not isinstance(value, str) or (typed := folded_words(value)) in players:
             return value
         exact = [key for domain in domains if (key := vocabulary.index(domain).get(typed))]
-        found = exact[:1] or [key for domain in domains for key in vocabulary.guesses(domain, typed)]
+        found = [key for key in exact if folded_words(key) == typed][:1] or exact[-1:]
+        found = found or [key for domain in domains for key in vocabulary.guesses(domain, typed)]
         return found[0] if len(set(found)) == 1 else value
 
     extras: dict[str, Any] = {key: field.json_schema_extra for key, field in model.model_fields.items()}

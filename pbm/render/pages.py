@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from markupsafe import Markup
 
 from pbm.engine.orders import order
+from pbm.engine.text import without_invisible
 from pbm.render import maps
 from pbm.render.chart import draw_chart
 from pbm.render.wording import Wording
@@ -60,4 +61,5 @@ def render_page(folders: Sequence[Path], wording: Wording, template: str, contex
         "map_key": lambda kind: Markup(maps.key_svg(kind)),
     }
     text = environment(tuple(folders)).get_template(template).render({**context, **helpers})
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+    # A name that was stored with such marks must not turn pbm's own words around.
+    return re.sub(r"\n{3,}", "\n\n", without_invisible(text)).strip() + "\n"

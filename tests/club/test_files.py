@@ -238,3 +238,9 @@ def test_a_sheet_past_the_limits_is_refused_and_not_cut(club, cell):
     club.prepare()
     club.write(PLAYERS, sheet_with(cell, "Ben"))
     assert "at most 10000 rows and 100 columns" in faults(club)[0]
+
+
+def test_a_roster_of_61_lines_is_told_the_limit(club):
+    club.prepare([{"name": "Ada", "type": "skaven"}])
+    club.write("campaigns/autumn/rosters/Ada.txt", "HERO Snik, Assassin Adept: sword\n" + "STASH sling\n" * 60)
+    assert "A roster has at most 60 lines" in faults(club)[0]

@@ -8,7 +8,7 @@ from pbm.engine.notes import CommandError, note
 from pbm.engine.orders import order
 from pbm.engine.parsing.order_text import Group, ParsedOrders
 from pbm.engine.protocol import GM, Proceed, Refusal, View
-from pbm.engine.text import folded_words
+from pbm.engine.text import folded_words, without_invisible
 from pbm.store import journal
 from pbm.store.database import transaction
 from pbm.store.models import Seat
@@ -34,6 +34,7 @@ _ASKED_FIRST = ("RELOAD", "ADDRESS", "REPLACE")
 
 def do(home: Path, name: str, text: str, player: str | None = None, now: datetime | None = None) -> tuple[str, bool]:
     """Returns the receipt, and whether every line stood."""
+    text = without_invisible(text)
     with open_locked(home, now) as club:
         seen = campaign_named(name)
         check_clock(club)

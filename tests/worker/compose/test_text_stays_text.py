@@ -1,5 +1,6 @@
 """What people write is never taken for markup, a path, a header or a file to fetch."""
 
+import pypdfium2
 import pytest
 
 from pbm import shipped
@@ -50,3 +51,23 @@ def test_a_pdf_fetches_nothing_but_the_templates_own_files(tmp_path, markup):
     secret.write_text("secret")
     with pytest.raises(ValueError, match=r"fetching|not a file of the templates"):
         make_pdf(markup.format(secret=secret), [shipped.TEMPLATES])
+
+
+def test_no_name_turns_the_direction_of_writing(club):
+    club.start().do("WARBAND Ra\u202ets", "Ada")
+    assert club.query("SELECT count(*) FROM journal WHERE instr(content, 'Rats')") == [(1,)]
+    club.query("UPDATE state_part SET content = replace(content, 'Rats', 'Ra\u202ets')")
+    text = club.ask("Ada", "ROSTER").files["roster-Ada.pdf"].decode()
+    assert "Rats" in text
+    assert "\u202e" not in text
+
+
+@pytest.mark.slow
+def test_a_long_name_leaves_the_standings_on_the_page(club):
+    club.start([{**THREE_PLAYERS[0], "warband": "W" * 60}]).do("RESOLVE")
+    club.tick()
+    html = club.latest(GM).files["report.pdf"].decode()
+    page = pypdfium2.PdfDocument(make_pdf(html, [shipped.TEMPLATES]))[0]
+    text = page.get_textpage()
+    assert "Points Rating Gold" in text.get_text_range()
+    assert max(text.get_charbox(at)[2] for at in range(text.count_chars())) < page.get_width()

@@ -114,3 +114,8 @@ def test_a_destination_whose_way_is_shut_is_asked_for_again(mapped):
     shut = MAP.replace("4,2,0,N NB", f"4,2,0,{'NB' if way == 'N' else 'N'}")
     mapped.write(MAP_FILE, re.sub(rf"(?m)^({way},.*) 4$", r"\1", shut))
     assert "may no longer work" in sent_to("Ada", mapped.mails_after(GM, "RELOAD"))[0].text
+
+
+def test_a_roster_file_no_longer_counts_once_the_campaign_runs(club):
+    club.start().write(f"campaigns/{NAME}/rosters/Ada.txt", "HERO Nobody, Dragon: sword")
+    assert "read the campaign's files again" in club.do("RELOAD")

@@ -20,7 +20,7 @@ def reload(request: OrderRequest) -> None:
     referee = request.referee
     club, campaign = referee.club, referee.campaign
     try:
-        files = read_campaign(club.home, campaign.name, club.settings)
+        files = read_campaign(club.home, campaign.name, club.settings, started=True)
     except CommandError as refused:
         raise Refusal(note("reload_failed", why=refused.as_note())) from None
     settings = files.settings
