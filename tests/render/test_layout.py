@@ -72,11 +72,11 @@ def assert_well_made(pdf, title, *bookmarks):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["ludus", "territories"])
-def test_a_battle_sheet_fits_one_page_and_a_roster_two(club, game):
+def test_the_heaviest_battle_sheet_and_roster_fit_two_pages(club, game):
     three_way_battle(club, game)
     battle = printed(club, "battle-*")
-    assert len(battle) == 1
-    assert page_text(battle[0]).count("Szczury T") == 3
+    assert len(battle) == 2
+    assert "".join(map(page_text, battle)).count("Szczury T") == 3
     assert_well_made(battle, "Bitwa na polu", "Scenariusz", "Po bitwie")
 
     club.do(f"WINNER {LONG}")
@@ -87,8 +87,7 @@ def test_a_battle_sheet_fits_one_page_and_a_roster_two(club, game):
     roster = printed(club, f"roster-{LONG}")
     assert len(roster) == 2
     assert LONG in page_text(roster[0]).replace(" ", "")
-    assert "1 \N{MULTIPLICATION SIGN} Szczury T" in page_text(roster[1])
-    assert all("Stronnicy Sz WW" in page_text(page) for page in roster)
+    assert "1 \N{MULTIPLICATION SIGN} Szczury T" in "".join(map(page_text, roster))
     assert_well_made(roster, LONG, "Bohaterowie", "Stronnicy")
 
 

@@ -49,8 +49,8 @@ def test_l3_l4_l60_every_fault_is_listed_at_once_and_the_gm_may_allow_them():
     assert (table.ada.gold, table.ada.hirelings) == (0, ["ogre-bodyguard"])
 
 
-def test_l60_pistols_thrown_weapons_and_two_blunderbusses_make_no_shooter():
-    armed = "HERO A, Captain: pistol\nHERO B, Champion: throwing knives\nGROUP C, {} Warrior: blunderbuss\n"
+def test_l60_pistols_and_two_blunderbusses_make_no_shooter():
+    armed = "HERO A, Captain: pistol\nHERO B, Champion: duelling pistol\nGROUP C, {} Marksman: blunderbuss\n"
     assert faults({"Ada": {"gold": "", "roster": armed.format(2) + "HERO D, Champion: bow"}}) == ""
     assert "3 of 7" in faults({"Ada": {"gold": "", "roster": armed.format(4) + "HERO D, Champion: bow"}})
 

@@ -78,7 +78,7 @@ def parse_sent_roster(rulebook: Rulebook, warband_type: str, lines: Sequence[Ord
 def _faults(
     state: Campaign, player: PlayerId, parsed: ParsedRoster, modifiers: Modifiers, budget: int | None
 ) -> list[Note]:
-    found = proposal.faults_of(state.rulebook, parsed.roster, modifiers, budget)
+    found = proposal.faults_of(state.rulebook, parsed.roster, modifiers, budget, state.players[player].roster)
     # A line that could not be read may hold just what the roster seems to lack.
     certain = [fault.what for fault in found if not (parsed.unread and fault.lacks)]
     return certain + personae_taken(state, player, parsed.roster)
@@ -133,7 +133,8 @@ def submit(
     bill = proposal.priced_lines(rulebook, roster)
     if parsed.unread:
         unread = [note("line_problem", line=given.line, why=why) for given, why in parsed.unread]
-        raise Refusal(note("roster_unread", faults=[*unread, *found.faults], bill=bill), kind="unreadable")
+        why = note("roster_unread", faults=[*unread, *found.faults], bill=bill)
+        raise Refusal(why, parsed.unread[0][0].line, kind="unreadable")
     summary = note(
         "roster_adopted" if found.adopted else "roster_priced",
         type=roster.type,

@@ -48,7 +48,7 @@ def enrol_all(state: Campaign, files: Mapping[str, Upload], enrol: Enrol) -> lis
 
 def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> list[tuple[int, Note]]:
     band = state.players[player]
-    converted = roster_files.lines_from(state.rulebook, upload)
+    converted, _ = roster_files.read_file(state.rulebook, upload)
     if not converted and not upload.text:
         raise Refusal(note("sheet_has_no_header"))
     numbered = [(0, line) for line in converted] or list(_unwrapped(upload.text))

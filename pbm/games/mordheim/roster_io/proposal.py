@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
-from pbm.games.mordheim.roster_io.roster_lines import read_member
+from pbm.games.mordheim.roster_io.roster_lines import read_member, unlisted_faults
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import STATS, WORDS, joined, times
 from pbm.games.mordheim.tables.rulebook import Rulebook
@@ -64,7 +64,14 @@ def parse_roster(rulebook: Rulebook, warband_type: str, orders: Sequence[Order])
 
 
 def types_that_fit(rulebook: Rulebook, orders: Sequence[Order]) -> list[str]:
-    return [key for key in rulebook.units if not parse_roster(rulebook, key, orders).unread]
+    """Those whose lists have the most of its members, and more than half of them."""
+    listed = {}
+    for key in rulebook.units:
+        if not (parsed := parse_roster(rulebook, key, orders)).unread:
+            races = [parsed.roster.fighter(rulebook, member).race for member in parsed.roster.members]
+            if races.count(UNLISTED) * 2 < len(races):
+                listed[key] = len(races) - races.count(UNLISTED)
+    return [key for key, members in listed.items() if members == max(listed.values())]
 
 
 def member_cost(rulebook: Rulebook, roster: Roster, member: Member) -> int:
@@ -114,9 +121,11 @@ def faults_of(
     excused = []
     if accepted and budget is None:
         excused = [breach.what for breach in all_breaches(rulebook, accepted, modifiers, accepted.members)]
+        excused += unlisted_faults(rulebook, accepted)
     found = list(_faults_of_a_new_warband(rulebook, roster, budget)) if budget is not None else []
     if budget is not None:
         found += map(RosterFault, _gear_faults_of_a_new_warband(rulebook, roster, modifiers))
+    found += [RosterFault(what) for what in unlisted_faults(rulebook, roster) if what not in excused]
     if not roster.leader:
         leaders = [unit.label for unit in rulebook.units[roster.type].values() if unit.role == "leader"]
         found.append(RosterFault(note("no_leader", units=leaders), "leader"))

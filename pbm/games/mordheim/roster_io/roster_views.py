@@ -1,17 +1,23 @@
 """A roster for its readers: as a view for a PDF, and as the rows of a spreadsheet that can be sent back."""
 
+from math import ceil
 from typing import Any
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.games.mordheim.post_battle.experience import track
-from pbm.games.mordheim.roster_io.roster_files import COLUMNS
-from pbm.games.mordheim.tables.names import STATS, WORDS, Label, joined, plain, skill_label
+from pbm.games.mordheim.roster_io.profiles import armour_save, profile_line, profile_of
+from pbm.games.mordheim.roster_io.spreadsheets import COLUMNS
+from pbm.games.mordheim.tables.names import STATS, WORDS, Label, joined
 from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.learning import KnownSpell, known_spells, skill_name, spell_name
 from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
+from pbm.games.mordheim.warband.rules import reminders, special_rules
 from pbm.games.mordheim.warband.warband import Warband
 
 _ROLES = ("hero", "group", "hireling")
+_PUBLIC = ("name", "role", "leader", "count", "xp", "gains_xp", "unit", "absence", "profile", "save", "lists")
+_ROUTS_AT = 1 / 4
 _BLANK_ROWS = ("warband", *["hero"] * 6, *["group"] * 5, "stash")
 
 
@@ -34,8 +40,8 @@ def _in_order(roster: Roster) -> list[Member]:
 def _lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
     return {
         "gear": gear_labels(rulebook, member.gear),
-        "skills": [skill_label(skill) for skill in member.skills],
-        "spells": [plain(spell) for spell in member.spells],
+        "skills": [skill_name(rulebook, skill) for skill in member.skills],
+        "spells": [spell_name(rulebook, spell) for spell in member.spells],
         "injuries": [rulebook.label(key) for key in member.injuries],
         "notes": [rulebook.label(key) for key in member.notes],
     }
@@ -46,29 +52,64 @@ def _as_stored(rulebook: Rulebook, stored: str) -> tuple[Member, dict[str, list[
     return member, _lists(rulebook, member)
 
 
+def _fights(member: Member) -> int:
+    return max(0, member.count - member.sick) if member.is_fit else 0
+
+
+def _difficulty(spell: KnownSpell | None) -> Note | None:
+    return note("spell_difficulty" if spell.difficulty else "spell_automatic", n=spell.difficulty) if spell else None
+
+
+def _rout(roster: Roster) -> View | None:
+    """How many models out of action bring the test, and the Leadership of whoever leads at the table."""
+    if not (fighting := [member for member in roster.members if _fights(member)]):
+        return None
+    leader = max(fighting, key=lambda member: (member.leader, member.role != "hireling", member.stat("Ld")))
+    return {"at": ceil(sum(map(_fights, fighting)) * _ROUTS_AT), "leadership": leader.profile["Ld"]}
+
+
 def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
     """Each figure and list entry says whether this turn changed it. On a newcomer only the name is marked."""
     fighter = roster.fighter(rulebook, member)
     stored = roster.opening.get(member.key)
     lists = _lists(rulebook, member)
     before, earlier = _as_stored(rulebook, stored) if stored else (member, lists)
+    items = [rulebook.item(key) for key in dict.fromkeys(piece.item for piece in member.gear)]
+    spells = {spell.label["en"]: spell for spell in known_spells(rulebook, roster, member) if spell.listed}
+    details: dict[str, list[View]] = {
+        "gear": [
+            {
+                "figures": profile_line(item, member.profile["S"]) if "weapon" in item.tags else None,
+                "is_mutation": item.is_mutation,
+            }
+            for item in items
+        ],
+        "spells": [{"figures": _difficulty(spells.get(label["en"]))} for label in lists["spells"]],
+    }
+    steps = track(rulebook.tables, fighter, member)
     return {
         **{key: getattr(member, key) for key in ("key", "name", "role", "leader", "count", "xp", "owed_skills")},
         "unit": fighter.label,
         "is_new": not stored or before.role != member.role,
         "count_change": member.count - before.count,
         "xp_change": member.xp - before.xp,
-        "next_advance": next((step for step in track(rulebook.tables, fighter, member) if step > member.xp), None),
+        "next_advance": next((step for step in steps if step > member.xp), None),
+        "track": steps,
+        "save": armour_save(rulebook, [item.id for item in items]),
+        "rules": special_rules(rulebook, roster, member),
         "gains_xp": bool(fighter.race),
         "rating": roster.worth(rulebook, member),
         "absence": absence(member),
-        "fights": max(0, member.count - member.sick) if member.is_fit else 0,
+        "fights": _fights(member),
         "profile": [{"value": member.profile[s], "changed": member.profile[s] != before.profile[s]} for s in STATS],
         "advances": [WORDS[stat].label for stat in member.advances],
         "lists": [
             {
                 "title": WORDS[key].label,
-                "entries": [{"label": label, "changed": label not in earlier[key]} for label in labels],
+                "entries": [
+                    {"label": label, "changed": label not in earlier[key], **more}
+                    for label, more in zip(labels, details.get(key, [{}] * len(labels)), strict=True)
+                ],
                 "gone": [label for label in earlier[key] if label not in labels],
             }
             for key, labels in lists.items()
@@ -79,6 +120,8 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
 
 def roster_view(rulebook: Rulebook, roster: Roster) -> View:
     items = {piece.item: rulebook.item(piece.item) for piece in roster.all_gear}
+    carried = (profile_of(items[piece.item]) for member in roster.members for piece in member.gear)
+    explained = {rule.name: rule for profile in carried if profile for rule in profile.special_rules if rule.text}
     return {
         "stats": [WORDS[stat].label for stat in STATS],
         "members": [_member(rulebook, roster, member) for member in _in_order(roster)],
@@ -87,6 +130,18 @@ def roster_view(rulebook: Rulebook, roster: Roster) -> View:
         "stash": gear_labels(rulebook, roster.stash),
         "boons": [rulebook.label(key) for key in roster.boons],
         "item_rules": [{"item": item.label, "text": item.rule} for item in items.values() if item.rule],
+        "gear_rules": [{"name": rule.label, "text": rule.rule} for rule in explained.values()],
+        "reminders": [{"name": rule.label, "text": rule.rule} for rule in reminders(rulebook, roster)],
+        "rout": _rout(roster),
+    }
+
+
+def public_roster(rulebook: Rulebook, roster: Roster) -> View:
+    """What an opponent sees at the table: no stash, and nothing of the purse."""
+    members = [_member(rulebook, roster, member) for member in _in_order(roster)]
+    return {
+        "stats": [WORDS[stat].label for stat in STATS],
+        "members": [{key: member[key] for key in _PUBLIC} for member in members],
     }
 
 

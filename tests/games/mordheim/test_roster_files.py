@@ -1,0 +1,190 @@
+"""Toolheim files and spreadsheets as players make them."""
+
+import io
+
+import openpyxl
+import pytest
+
+from pbm.club.sheets import read_upload
+from pbm.engine.protocol import Refusal
+from pbm.engine.setup import Upload
+from pbm.games.mordheim.roster_io import roster_files
+from pbm.games.mordheim.roster_io.roster_lines import read_heading, read_member
+from pbm.games.mordheim.tables.rulebook import rulebook_for
+from tests.games.ludus.table import ON_PAPER, ROSTER, Table, worded
+from tests.support.paths import SHARED
+
+BOOK = rulebook_for({})
+NEWCOMER = {"roster": "", "gold": ""}
+HUMAN = "M4, WS3, BS3, S3, T3, W1, I3, A1, Ld7, Sv-"
+TROLL = "M6 WS3 BS1 S5 T4 W3 I1 A3 Ld4"
+
+
+def entry(heading, key="hero", stats=HUMAN, **more):
+    return f"  - {key}: {heading}\n" + "".join(f"    {k}: {v}\n" for k, v in {"stats": stats, **more}.items())
+
+
+def read(text, name="band.yml"):
+    lines, left_out = roster_files.read_file(
+        BOOK, read_upload(text if isinstance(text, bytes) else text.encode(), name, "en")
+    )
+    return lines, " ".join(map(worded, left_out))
+
+
+def member_of(warband_type, *more, **details):
+    (line,), _ = read("heros:\n" + entry(*more, **details))
+    return read_member(BOOK, warband_type, *line.split(" ", 1))
+
+
+@pytest.mark.parametrize(
+    ("warband_type", "typed", "unit"),
+    [
+        ("sisters-of-sigmar", "Dwarf Runesmith Journeyman", "runesmith-journeyman"),
+        ("orc-mob", "Ork leader", "orc-boss"),
+        ("orc-mob", "Goblin Warrior", "goblin"),
+        ("skaven", "Skaven Giant Rats", "giant-rat"),
+        ("dwarf-treasure-hunters", "Dwarf Thunderer", "thunderer"),
+        ("reiklanders", "Mercenary Champion", "champion"),
+    ],
+)
+def test_the_usual_names_find_their_unit(warband_type, typed, unit):
+    assert read_heading(BOOK, warband_type, f"Hans, {typed}")[1].id == unit
+
+
+def test_a_unit_of_another_race_is_only_proposed():
+    with pytest.raises(Refusal) as refused:
+        read_heading(BOOK, "orc-mob", "Snik, Goblin Shaman")
+    assert "Did you mean Orc Shaman?" in worded(refused.value.why)
+
+
+@pytest.mark.usefixtures("quiet_dice")
+def test_unknown_members_are_taken_with_their_profile_and_play_once_the_gm_allows_them():
+    table = Table(ON_PAPER)
+    said = table.say(
+        "Ada",
+        f"{ROSTER}GROUP Odd, 1 Troll: {TROLL}; notes Large\nHIRELING Will, Expert Marksman: xp 11; 4 3 4 3 3 1 3 1 7",
+    )
+    assert "Odd: “Troll” is in none of my lists" in said
+    assert "“Expert Marksman” is in none of my lists" in said and "Tilean Marksman?" in said
+    table.gm("APPROVE Ada")
+    assert (table.ada.rating, table.member("Odd").profile["W"]) == (68 + 20 + 5 + 11, 3)
+    table.fight("OUT Will, Odd").end_turn()
+    assert (table.member("Odd").xp, table.member("Will").xp) == (1, 12)
+
+
+def test_a_refused_roster_names_the_line_at_fault():
+    with pytest.raises(Refusal) as refused:
+        Table(NEWCOMER).say("Ada", ROSTER.replace("Youngblood", "Wizard"))
+    assert refused.value.line == "HERO Uwe, Wizard"
+
+
+def test_rules_are_sorted_into_skills_spells_mutations_and_injuries():
+    rules = "Leader, Wizard (Vision of Torment), Step aside, Great Claw, Smashed Leg, Lucky"
+    magister = member_of("cult-of-the-possessed", "Akara {70GC} (Magister) [25XP]", rules=rules, armor="Helmet")
+    assert (magister.name, magister.skills, magister.spells) == ("Akara", ["Step Aside"], ["Vision of Torment"])
+    assert (magister.injuries, magister.notes) == (["smashed-leg"], ["Lucky"])
+    assert {piece.item for piece in magister.gear} == {"helmet", "dagger", "great-claw"}
+
+
+def test_what_a_recruit_is_born_with_is_no_skill_or_injury():
+    recruit = member_of("reiklanders", "Uwe (Youngblood) [0XP]", rules="Fearsome, Frenzy")
+    assert (recruit.skills, recruit.injuries, recruit.notes) == ([], [], ["Fearsome", "Frenzy"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "more", "xp"),
+    [
+        # A Thief is rated 22, of which Toolheim gives any model 5; an Ogre 25, of which a large one has 20.
+        ("Moon (Thief) [17XP]", {}, 0),
+        ("Moon (Thief) [19XP]", {}, 2),
+        ("Moon (Thief) [4XP]", {}, 4),
+        ("Moon (Thief) [18XP]", {"warbandaddition": 17}, 18),
+        ("Grog (Ogre Bodyguard) [5XP]", {"large": "true"}, 0),
+        ("Thief (hired sword) [17XP]", {}, 0),
+    ],
+)
+def test_a_hirelings_rating_is_not_counted_again_as_experience(heading, more, xp):
+    assert member_of("reiklanders", heading, hiredsword="true", **more).xp == xp
+
+
+def test_no_member_is_lost_to_a_repeated_section_a_wrong_key_or_broken_notes():
+    lines, left_out = read(
+        f"objective: Gold\nheros:\n{entry('A (Captain) [20XP]')}heros:\n  - B (Champion) [8xp]\n    stats: {HUMAN}\n"
+        f"henchmen:\n{entry('C (2 Warrior) [0XP]')}notes: |\n    - first\n- second: a: b\n"
+    )
+    assert [line.partition(":")[0] for line in lines] == ["HERO A, Captain", "HERO B, Champion", "GROUP C, 2 Warrior"]
+    assert left_out == "I left out these entries: “objective” and “notes”."
+
+
+def test_broken_yaml_names_its_line():
+    with pytest.raises(Refusal) as refused:
+        read(f"gc: 5\n\nheros:\n{entry('A (Captain) [20XP]', rules='a: b')}")
+    assert "line 6" in worded(refused.value.why)
+
+
+SHEET = """My warband,,,,,
+Heroes,,,,,
+Name,Type,Weapons,Armour,Cost,Exp
+Hans,Captain,sword,helmet,80,20
+Henchmen,,,,,
+Name,Qty,Type,Weapon 1,Weapon 2,Cost
+The Lads,3,Warrior,spear,bow,135
+Total,,,,,215
+,,,,,
+Equipment,,,,,
+Name,Type,Cost,,,
+Sword,Close combat,10,,,
+Rune axe,Close combat,30,,,
+"""
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_players_own_sheet_gives_its_warriors_and_says_what_was_left_out(delimiter):
+    lines, left_out = read(SHEET.replace(",", delimiter), "band.csv")
+    assert lines == ["HERO Hans, Captain: sword, helmet; xp 20", "GROUP The Lads, 3 Warrior: spear, bow"]
+    assert "columns: “Cost”." in left_out and "no warriors: 8, 10 and 12–13." in left_out
+
+
+def test_a_workbook_says_which_worksheet_was_read():
+    book = openpyxl.Workbook()
+    for row in (["Name", "Type"], ["Sword", "Close combat"]):
+        book.active.append(row)
+    roster = book.create_sheet()
+    for row in (["Nome", "Tipo", "Armi"], ["Hans", "Capitano", "spada"]):
+        roster.append(row)
+    book.save(saved := io.BytesIO())
+    lines, left_out = read(saved.getvalue(), "lista.xlsx")
+    assert lines == ["GROUP Hans, Capitano: spada"] and "only worksheet 2" in left_out
+
+
+@pytest.mark.parametrize(
+    ("upload", "cause"),
+    [
+        (Upload("lista.ods"), "save it as XLSX or CSV"),
+        (Upload("My warband.pdf"), "save it as XLSX or CSV"),
+        (read_upload(b"Hans,Captain\nOtto,Champion\n", "a.csv", "en"), "headers Name and Type"),
+        (read_upload(b"warband: Corvi (Skaven)\n", "a.yml", "en"), "lists nobody"),
+        (read_upload(b"heros:\nhenchmen:\n", "a.yml", "en"), "lists nobody"),
+    ],
+)
+def test_a_roster_that_cannot_be_read_is_refused_with_the_cause(upload, cause):
+    with pytest.raises(Refusal) as refused:
+        roster_files.lines_from(BOOK, upload)
+    assert cause in worded(refused.value.why)
+
+
+@pytest.mark.parametrize("name", ["roster-Ada.pdf", "logo.png"])
+def test_our_own_documents_and_pictures_are_passed_over(name):
+    assert roster_files.lines_from(BOOK, Upload(name)) == []
+
+
+@pytest.mark.skipif(not (SHARED / "mordheim/rosters").is_dir(), reason="the real rosters are not beside this checkout")
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    # 10 models at 5, a Minotaur at 20 and 69 XP; 17 models and 60 XP.
+    [("beastmen.mordheim.yml", "11 models, rated 139"), ("ong.mordheim.yml", "17 models, rated 145")],
+)
+def test_real_files_with_printed_unit_names_import(file, expected):
+    lines, _ = read((SHARED / "mordheim/rosters" / file).read_bytes())
+    said = Table({**NEWCOMER, "type": ""}).say("Ada", "\n".join(lines))
+    assert expected in said and "none of my lists" not in said
