@@ -32,8 +32,10 @@ def unpack(name, club):
 def assert_it_stands_as_it_did(club, stored):
     for then in stored["statuses"]:
         now = club.status(then["campaign"])
-        for key in ("turn", "phase", "deadline", "waiting_for", "battles", "unsent"):
+        for key in ("turn", "phase", "deadline", "waiting_for", "unsent"):
             assert now.get(key) == then.get(key)
+        battles = zip(now.get("battles", []), then.get("battles", []), strict=True)
+        assert all(battle.items() >= fields.items() for battle, fields in battles)
         assert all(now["players"][name].items() >= fields.items() for name, fields in then["players"].items())
 
 

@@ -15,7 +15,7 @@ from pbm.games.ludus.figures import DATA, is_camp, shipped_map, shipped_rows
 from pbm.games.ludus.players.campaign_files import MISSION_FILE
 from pbm.games.ludus.state import Rules, State
 from pbm.games.ludus.turn import post_battle
-from pbm.games.mordheim.campaign import bot
+from pbm.games.mordheim.campaign import bot, report_checks
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
@@ -75,7 +75,7 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
     if battle and reports:
         report += (order("AGREE"),) if battle.standing_claim else chance.choice(battle.options(player))
     if band.roster and post_battle.battle_ahead(state, player) and player not in turn.casualties:
-        report += bot.sample_report(band.roster, chance)
+        report += report_checks.credible(state, player, bot.sample_report(band.roster, chance))
     groups += [tuple(report)] if report else answers
     if band.roster and player in turn.dealings and not band.choices:
         basket = bot.sample_shopping(preview_context(state, player), camps.fee_owed(band) + _GOLD_KEPT_BACK, chance)

@@ -42,11 +42,12 @@ from pbm.games.ludus.figures import PLACES
 from pbm.games.ludus.players import approvals, corrections, enrolment
 from pbm.games.ludus.players.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.state import Play, Rules, State
-from pbm.games.ludus.turn import battles, membership, paper_totals, phases, shopping
+from pbm.games.ludus.turn import battles, membership, paper_totals, phases, scenarios, shopping
 from pbm.games.ludus.views import mails, state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
 from pbm.games.ludus.views.site import public_site
-from pbm.games.mordheim.campaign.battle import REPORT_SPECS, RULING_SPECS
+from pbm.games.mordheim.campaign import battle_report, past_results, report_checks
+from pbm.games.mordheim.campaign.battle import ADMIT_SPEC, REPORT_SPECS, RULING_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
@@ -84,9 +85,11 @@ ORDERS = OrderTable[Play](
     PlayerOrders(moves.MOVE_SPECS, _take_move),
     PlayerOrders([approvals.RESTART_SPEC, *ROSTER_SPECS], approvals.take_roster),
     PlayerOrders([*REPORT_SPECS, *CASUALTY_SPECS, EXECUTE_SPEC], battles.take_report),
+    PlayerOrders([scenarios.SCENARIO_SPEC], scenarios.take_choice),
     PlayerOrders(SHOPPING_SPECS, shopping.take_shopping),
     PlayerOrders(events.OFFER_SPECS, events.answer_offer),
     GmOrders(RULING_SPECS, battles.take_ruling),
+    GmOrders([ADMIT_SPEC], battles.allow_late_move),
     GmOrders([corrections.SET_SPEC], corrections.correct),
     GmOrders([corrections.ACHIEVED_SPEC], corrections.achieve),
     GmOrders(approvals.APPROVAL_SPECS, approvals.decide),
@@ -137,10 +140,12 @@ class Ludus(MordheimGame[State]):
         try:
             match given:
                 case Orders(None, orders):
+                    play.past = given.past
                     _take_gm_line(play, orders[0])
                 case Orders(str(player), orders, confirmed):
-                    play.confirmed = confirmed
+                    play.confirmed, play.by_gm = confirmed, given.by_gm
                     _take_group(play, player, orders)
+                    battle_report.show_to_foes(play, state, player)
                 case Proceed():
                     phases.proceed(play)
                 case Close(wait):
@@ -173,6 +178,8 @@ class Ludus(MordheimGame[State]):
             if "lacked_heir" not in stored["bands"][player]:
                 # States that were stored without this field have the fact only in their log.
                 band.lacked_heir = any(what.kind == "no_heir" for what in state.turn.log.get(player, ()))
+        # Whoever owes totals in a stored state has been told a deadline for them.
+        paper_totals.keep_deadlines(state)
         return state
 
     def progress(self, state: State) -> tuple[int, str]:
@@ -192,7 +199,7 @@ class Ludus(MordheimGame[State]):
         battle = turn.battle_of(player)
         words = ["UNCHANGED"] if player in turn.dealings and not state.bands[player].roster else []
         words += ["ACCEPT", "DECLINE"] if turn.offer and turn.offer.player == player else []
-        reporting = battle.options(player) if battle else []
+        reporting = [*battle.options(player), *scenarios.options(battle, player)] if battle else []
         return [*reporting, *((order(word),) for word in words), *shopping.options(state, player)]
 
     def view(self, state: State, viewer: Viewer) -> View:
@@ -223,9 +230,10 @@ def _take_gm_line(play: Play, given: Order) -> None:
     slots = ORDERS.gm_spec(given.word).slots_of(given.values)
     if slots and slots[0].domain == "player" and given.values[0] not in play.state.bands:
         raise Refusal(note("not_playing", player=given.values[0]), given.line)
-    if given.word != "SET" and play.state.phase == "finished":
+    if play.state.phase == "finished" and not (given.word == "SET" or past_results.is_about_the_past(play, given)):
         raise Refusal(note("campaign_over"), given.line)
-    ORDERS.run_gm_order(play, given)
+    if not report_checks.take_approval(play, given):
+        ORDERS.run_gm_order(play, given)
 
 
 def _take_group(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:

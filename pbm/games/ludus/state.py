@@ -25,6 +25,7 @@ class Rules(BaseModel):
     camps_score: bool = False
     entrances: Literal["nearest", "any"] = "nearest"
     starting_gold: int = Field(default=500, ge=0)
+    table_dice: bool = True
 
 
 Text = str | Annotated[dict[Literal["en", "it", "pl"], str], Field(min_length=1)]
@@ -122,8 +123,15 @@ class Scenario(BaseModel, frozen=True):
 
 
 class LudusBattle(Battle):
+    """The scenario that is `chosen` is a number, or a name where the list is not pbm's."""
+
     scenario: Scenario
     has_event: bool = False
+    chosen: str = ""
+
+    @property
+    def scenario_played(self) -> str:
+        return str(self.scenario.choices[0]) if self.scenario.why == "event" else self.chosen
 
 
 class Offer(BaseModel):
@@ -135,7 +143,7 @@ class Offer(BaseModel):
 class PendingTrade(BaseModel):
     """Totals that a player owes, or on a roster a market that he is not `done` with.
 
-    After a GM's ruling totals are `optional`: the turn need not wait for them.
+    After a GM's ruling totals are `optional`: the turn may close at once, without asking for them.
     """
 
     why: Note
@@ -191,6 +199,10 @@ class State(Campaign):
     @property
     def record(self) -> Turn:
         return self.turn
+
+    @property
+    def takes_table_dice(self) -> bool:
+        return self.rules.table_dice
 
     def reserve_of(self, player: PlayerId) -> int:
         """The part of the purse that the bridge toll has a claim on."""

@@ -7,7 +7,7 @@ from pbm.engine.board import MAP_FILE
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId, SampleFiles
 from pbm.engine.setup import PLAYERS_FILE
-from pbm.games.mordheim.campaign import bot
+from pbm.games.mordheim.campaign import bot, report_checks
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
@@ -106,7 +106,7 @@ def _reports(state: State, player: PlayerId, chance: Random) -> list[Option]:
         report += (order("AGREE"),) if found[1].standing_claim else chance.choice(results.options(state, player))
     if state.round.sequence_ahead(player) and player not in (*now.casualties, *now.queued_totals):
         if band.roster:
-            report += bot.sample_report(band.roster, chance)
+            report += report_checks.credible(state, player, bot.sample_report(band.roster, chance))
         else:
             gains = {"GOLD": 5 * chance.randint(0, 9), "SHARDS": chance.randint(0, 2), "RATING": chance.randint(2, 14)}
             groups.append(tuple(order(word, f"+{gain}") for word, gain in gains.items()))

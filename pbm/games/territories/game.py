@@ -14,6 +14,8 @@ from pbm.engine.orders import OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
 from pbm.engine.setup import Column, Setup
 from pbm.engine.site import Recall, Site
+from pbm.games.mordheim.campaign import battle_report, past_results, report_checks
+from pbm.games.mordheim.campaign.battle import ADMIT_SPEC
 from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
@@ -28,7 +30,7 @@ from pbm.games.territories import bot, files
 from pbm.games.territories.file_faults import faults_in
 from pbm.games.territories.rules import alliances, moves, neutrals, results
 from pbm.games.territories.state import Play, Rules, State
-from pbm.games.territories.turn import corrections, membership, phases
+from pbm.games.territories.turn import corrections, membership, phases, scenario_choice
 from pbm.games.territories.turn.cancel import withdraw
 from pbm.games.territories.views import mails, state_views
 from pbm.games.territories.views.position import position_of
@@ -51,8 +53,10 @@ ORDERS = OrderTable[Play](
     PlayerOrders(alliances.SPECS, alliances.take_orders),
     PlayerOrders(neutrals.PLAYER_SPECS, neutrals.take_players_orders),
     PlayerOrders([*results.PLAYER_SPECS, *post_battle.CASUALTY_SPECS], results.take_report),
+    PlayerOrders([scenario_choice.SCENARIO_SPEC], scenario_choice.take_choice),
     PlayerOrders(SHOPPING_SPECS, trade.take_shopping),
     GmOrders(results.GM_SPECS, results.take_ruling),
+    GmOrders([ADMIT_SPEC], results.allow_late_move),
     GmOrders([corrections.SET_SPEC], corrections.correct),
     GmOrders(enrolment.GM_SPECS, enrolment.decide),
     GmOrders([OrderSpec("GUARD", ["choice=none", "section+"], speaker="gm")], neutrals.post_guards),
@@ -108,6 +112,8 @@ class Territories(MordheimGame[State]):
         play.state.recount()
         if isinstance(given, protocol.Orders):
             mails.late_battles(play, len(state.round.battles))
+            if given.speaker:
+                battle_report.show_to_foes(play, state, given.speaker)
         elif isinstance(given, protocol.Proceed | protocol.Close | protocol.Resolve):
             mails.follow_up(play)
         play.state.finish()
@@ -164,14 +170,18 @@ class Territories(MordheimGame[State]):
 def _take(play: Play, given: protocol.Input) -> None:
     state = play.state
     match given:
+        case protocol.Orders(None, [first, *_]) if past_results.is_about_the_past(play, first):
+            play.past = given.past
+            ORDERS.run_gm_order(play, first)
         case protocol.Orders(_, [first, *_]) if state.phase == "finished" and first.word != "SET":
             raise Refusal(note("campaign_over"), first.line, kind="late")
         case protocol.Orders(None, [first, *_]):
-            ORDERS.run_gm_order(play, first)
+            if not report_checks.take_approval(play, first):
+                ORDERS.run_gm_order(play, first)
         case protocol.Orders(str(player), orders, confirmed):
             if player not in state.players:
                 raise Refusal(note("not_playing", player=player), orders[0].line)
-            play.confirmed = confirmed
+            play.confirmed, play.by_gm = confirmed, given.by_gm
             ORDERS.run_player_orders(play, player, orders)
         case protocol.Proceed():
             phases.proceed(play)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.notes import Note
 from pbm.engine.orders import Order
@@ -24,8 +24,9 @@ class Rules(BaseModel):
 
     defence: Literal["ask", "standing"] = "ask"
     swaps_fight: bool = False
-    barred_alliances: list[list[str]] = []
+    barred_alliances: list[list[str]] = Field(default=[], json_schema_extra={"names": ["type", "kin"]})
     neutral_guards: bool = False
+    table_dice: bool = True
 
 
 class Band(Warband):
@@ -88,6 +89,7 @@ class TerritoryBattle(Battle):
     setting: str = ""
     scenario: Label | None = None
     others: list[Label] = []
+    scenario_is_chosen: bool = False
 
     @property
     def is_for_the_field(self) -> bool:
@@ -136,6 +138,10 @@ class State(Campaign):
     @property
     def players(self) -> dict[PlayerId, Band]:
         return {name: band for name, band in self.bands.items() if not band.rover}
+
+    @property
+    def takes_table_dice(self) -> bool:
+        return self.rules.table_dice
 
     @property
     def playing(self) -> dict[PlayerId, Band]:

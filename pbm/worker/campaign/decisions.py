@@ -9,9 +9,10 @@ from pydantic_core import to_json, to_jsonable_python
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, order
-from pbm.engine.protocol import Option
+from pbm.engine.protocol import Option, Wait
 from pbm.store.models import Held, Incoming, Seat
 from pbm.store.sql import marks
+from pbm.worker.campaign import meetings
 from pbm.worker.campaign.deadlines import is_away
 from pbm.worker.campaign.referee import Referee
 
@@ -23,7 +24,7 @@ OWNERS_TIME = timedelta(hours=24)
 def decisions(referee: Referee) -> dict[str, Note]:
     """By a key that lasts as long as the matter does."""
     campaign = referee.campaign
-    found = {wait.id: wait.what for wait in referee.waits if not wait.deadline}
+    found = {wait.id: _with_date(referee, wait) for wait in referee.waits if not wait.deadline}
     if campaign.locked:
         found["locked"] = note("decide_locked", turn=campaign.turn)
     if campaign.restored_at:
@@ -44,6 +45,11 @@ def decisions(referee: Referee) -> dict[str, Note]:
         player = referee.seat(held.seat_id).player
         found[f"held/{held.id}"] = note("decide_held", player=player, arrived=held.arrived_at, lines=lines)
     return found
+
+
+def _with_date(referee: Referee, wait: Wait) -> Note:
+    when = meetings.agreed_date(referee, wait)
+    return note("decide_with_date", what=wait.what, when=when) if when and when > referee.club.now else wait.what
 
 
 def options_of(decision: Note) -> list[Option]:

@@ -1,6 +1,6 @@
 """One campaign, loaded: gives inputs to its game, and keeps the state, the dice and the journal in step."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -19,6 +19,7 @@ from pbm.engine.protocol import (
     Happening,
     Input,
     Join,
+    Orders,
     PlayerId,
     Proceed,
     Refusal,
@@ -31,7 +32,8 @@ from pbm.engine.registry import game_names, load_game
 from pbm.engine.setup import Setup
 from pbm.mailboxes import mailbox_of
 from pbm.store import journal
-from pbm.store.models import Campaign, Seat, Snapshot
+from pbm.store.mail_metadata import Owed
+from pbm.store.models import Campaign, Outgoing, Seat, Snapshot
 from pbm.store.sql import run
 from pbm.store.states import StoredState
 from pbm.worker.campaign.receipt import Receipt, Reply
@@ -55,7 +57,8 @@ def _settings_from(stored: bytes) -> CampaignSettings:
 class Referee:
     """Lives for one transaction. What it has to tell piles up until `queue_pending_mail` queues it as mail.
 
-    A GM's news waits for their next mail, unless `gm_must_hear` it now.
+    A GM's news waits for their next mail, unless `gm_must_hear` it now. `appointments` are calendar entries for
+    the mail that each of those players is about to get.
     """
 
     def __init__(self, club: Club, campaign: Campaign) -> None:
@@ -71,6 +74,7 @@ class Referee:
         self.replies: dict[int, Reply] = {}
         self.closed_turns: list[int] = []
         self.gm_must_hear = False
+        self.appointments: dict[Viewer, Owed] = {}
         self._stored = StoredState(campaign, club.states)
         self._waits: tuple[Any, list[Wait]] = (None, [])
 
@@ -169,7 +173,7 @@ class Referee:
             # Orders that a rewind put back in place would run again before the GM could mend anything.
             return []
         dice = self._dice()
-        step = self.game.handle(self.state, given, dice)
+        step = self.game.handle(self.state, self._with_past(given), dice)
         if isinstance(step, Refusal):
             return step
         moves_on = self.game.progress(step.state) != self.game.progress(self.state)
@@ -184,7 +188,7 @@ class Referee:
 
     def dry_run(self, state: Any, given: Input) -> Step[Any] | Refusal:
         """Tries an input with stand-in dice, and keeps nothing."""
-        return self.game.handle(state, given, Dice.stand_in())
+        return self.game.handle(state, self._with_past(given), Dice.stand_in())
 
     def pretend_joined(self, player: PlayerId) -> Refusal | None:
         """Makes the state as if this applicant had joined. After this, the referee must make only dry runs."""
@@ -194,8 +198,16 @@ class Referee:
         self.state = step.state
         return None
 
-    def go_back_to(self, snapshot: Snapshot) -> None:
+    def undo_to(self, snapshot: Snapshot) -> None:
+        """Goes back, and marks all that followed as undone. Results that have not left yet are dropped."""
         campaign = self.campaign
+        journal.record(campaign, snapshot.turn, self.club.now, journal.REWIND, {"back_to": snapshot.journal_end})
+        Snapshot.update(undone=True).where(Snapshot.campaign == campaign, Snapshot.id >= snapshot.id).execute()
+        for mail in Outgoing.select().where(Outgoing.seat.in_(self.seats), Outgoing.status == "queued"):
+            if mail.metadata.is_report:
+                mail.status = "dropped"
+                mail.save()
+        self.reports, self.closed_turns = [], []
         self.state = self.game.load(snapshot.state, snapshot.state_format)
         self._stored.write(self.state)
         campaign.turn, campaign.phase = self.game.progress(self.state)
@@ -205,6 +217,16 @@ class Referee:
             Snapshot.select().where(Snapshot.campaign == campaign, Snapshot.turn == campaign.turn).count() + 2
         )
         campaign.save()
+
+    def _with_past(self, given: Input) -> Input:
+        return replace(given, past=self._state_at_close) if isinstance(given, Orders) and given.speaker is GM else given
+
+    def _state_at_close(self, turn: int) -> Any:
+        """Just before that turn closed; None if it has not."""
+        of_turn = Snapshot.campaign == self.campaign, Snapshot.turn == turn, ~Snapshot.undone
+        last = Snapshot.select().where(*of_turn).order_by(Snapshot.id.desc()).first()
+        is_closed = last and (turn < self.campaign.turn or self.finished)
+        return self.game.load(last.state, last.state_format) if is_closed else None
 
     def _refine(self, speaker: Viewer, given: Order) -> Order | None:
         if is_shared(given.word, gm=speaker is GM):

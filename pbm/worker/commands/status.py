@@ -7,7 +7,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.engine.simulation import public_status
 from pbm.store.models import Campaign, Incident, Outgoing, Seat
-from pbm.worker.campaign import deadlines
+from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.decisions import decisions
 from pbm.worker.campaign.referee import Referee, campaign_named
 from pbm.worker.runtime.open_club import Club, open_readonly
@@ -38,6 +38,7 @@ def _status(club: Club, campaign: Campaign) -> tuple[View, str]:
         "unsent": Outgoing.select().join(Seat).where(Seat.campaign == campaign, Outgoing.status == "queued").count(),
         "troubles": [renderer.wording(names).say(incident.what) for incident in troubles],
     }
+    meetings.add_dates(referee, status)
     context = {
         "status": status,
         "names": names,

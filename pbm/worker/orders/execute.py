@@ -8,14 +8,15 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import GM, Orders, Refusal
 from pbm.store import journal
 from pbm.store.models import Seat
+from pbm.worker.campaign import meetings
 from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders import handlers  # noqa: F401  (it fills HANDLERS)
+from pbm.worker.orders.handlers import admit  # Importing the package fills HANDLERS.
 from pbm.worker.orders.request import HANDLERS, OrderRequest
 from pbm.worker.runtime.shared_words import QUESTIONS, is_shared
 
 # Their other values are addresses or sealed orders, and the list of interventions may be public.
-_ONLY_THE_PLAYER_IS_RECORDED = ("ADDRESS", "REPLACE", "FOR")
+_ONLY_THE_PLAYER_IS_RECORDED = ("ADDRESS", "REPLACE", "FOR", "ADMIT")
 
 
 def execute_orders(
@@ -32,14 +33,16 @@ def execute(request: OrderRequest) -> Refusal | None:
     try:
         if is_shared(first.word, is_gm):
             HANDLERS[first.word](request)
-            _give_reason(request, told_before)
         else:
             _pass_to_game(request)
     except Refusal as refusal:
         refusal.line = refusal.line or first.line
+        if refusal.kind == "late" and not (is_gm or request.by_gm):
+            admit.offer_to_gm(request)
         return refusal
+    _give_reason(request, told_before)
     request.receipt.slips += [one for one in request.orders if one.guessed]
-    if is_gm and first.word not in (*QUESTIONS, "CONFIRM", "LANGUAGE"):
+    if is_gm and first.word not in (*QUESTIONS, "CONFIRM", "LANGUAGE", "TELL"):
         values = first.values[:1] if first.word in _ONLY_THE_PLAYER_IS_RECORDED else first.values
         if first.word == "SET" and referee.game.hides_dice:
             # The new value may be a hand of cards.
@@ -56,7 +59,9 @@ def _pass_to_game(request: OrderRequest) -> None:
         request.needs_no_stake(request.values[0])
     if repeated := _repeated_changes(request):
         request.ask_first(note("change_repeated", orders=repeated))
-    request.play(Orders(request.seat.player, request.orders, request.confirmed))
+    if [one.word for one in request.orders] == ["AGREE"] and meetings.was_overtaken(request.referee, request.player):
+        request.ask_first(note("agreement_is_to_result"))
+    request.play(Orders(request.seat.player, request.orders, request.confirmed, request.by_gm))
     if request.seat.missed_turns:
         request.seat.missed_turns = []
         request.seat.save()
@@ -74,7 +79,10 @@ def _repeated_changes(request: OrderRequest) -> list[Order]:
 
 
 def _give_reason(request: OrderRequest, told_before: int) -> None:
-    """To everybody who hears what the GM did."""
-    audience = dict.fromkeys(one for heard in request.referee.happenings[told_before:] for one in heard.audience)
-    if request.order.reason:
-        request.referee.tell(note("gm_reason", reason=request.order.reason), *audience)
+    """To everybody who hears what the GM did, unless the game has given it to them."""
+    if not (reason := request.order.reason):
+        return
+    told = request.referee.happenings[told_before:]
+    knowing = {one for heard in told if heard.what.values.get("reason") == reason for one in heard.audience}
+    audience = dict.fromkeys(one for heard in told for one in heard.audience if one not in knowing)
+    request.referee.tell(note("gm_reason", reason=reason), *audience)

@@ -8,6 +8,7 @@ from pbm.engine.orders import Order
 from pbm.engine.parsing.order_text import Group, ParsedOrders, groups_of, parse_orders
 from pbm.engine.protocol import GM, Game, Option, Viewer
 from pbm.engine.text import fold, folded_words
+from pbm.worker.campaign import meetings
 from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime.shared_words import is_shared, specs_of
@@ -35,7 +36,15 @@ def readable_groups(referee: Referee, speaker: Viewer, parsed_orders: ParsedOrde
         else:
             receipt.ignored.append(problem)
     receipt.not_applied += [one for group in groups if group.problems for one in group.orders]
-    return [group for group in groups if not group.problems]
+    return [_as_answer_to_date(referee, speaker, group) for group in groups if not group.problems]
+
+
+def _as_answer_to_date(referee: Referee, speaker: Viewer, group: Group) -> Group:
+    """While a date is on offer, no result has been reported, so a bare agreement can only be to that date."""
+    is_agreement = all(one.word in ("AGREE", "CONFIRM") and not one.values for one in group.orders)
+    if is_agreement and (taken := meetings.acceptance(referee, speaker)):
+        return Group("MEET", [taken.model_copy(update={"line": group.orders[0].line})])
+    return group
 
 
 def groups_in(game: Game[Any], speaker: Viewer, parsed_orders: ParsedOrders) -> Iterator[Group]:

@@ -7,11 +7,12 @@ from pydantic_core import to_jsonable_python
 
 from pbm.engine.dice import commitment
 from pbm.engine.notes import Note, note
+from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Option, View
 from pbm.store import journal
 from pbm.store.mail_metadata import MailMetadata, Owed
 from pbm.store.models import Seat
-from pbm.worker.campaign import deadlines
+from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime import incidents
@@ -42,6 +43,7 @@ def common_metadata(referee: Referee, seat: Seat, with_options: bool = False) ->
     owed = [Owed(wait=wait.id, what=wait.what, due=row.due) for row, wait in timed if seat.player in wait.owed_by]
     return MailMetadata(
         owed=owed,
+        meeting=referee.appointments.get(seat.player),
         with_calendar=not referee.campaign.paused_at,
         options=_options(referee, seat) if owed or with_options else [],
         decisions={key: options_of(what) for key, what in decisions(referee).items()} if seat.player is GM else {},
@@ -60,7 +62,8 @@ def _options(referee: Referee, seat: Seat) -> list[Option]:
         incidents.report(referee.club, key, what, referee.campaign)
         return []
     incidents.clear(key)
-    return [option for option in options if option[0].word not in sampled]
+    to_date = [(order("AGREE"),)] if meetings.acceptance(referee, seat.player) else []
+    return to_date + [option for option in options if option[0].word not in sampled]
 
 
 def take_news(referee: Referee, seat: Seat, latest: Sequence[Note]) -> list[Any]:

@@ -1,9 +1,9 @@
 """The order words that the worker itself carries out, in every game."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import Any
 
-from pbm.club.dates import parse_last_day
+from pbm.club.dates import parse_last_day, parse_moment
 from pbm.club.timing import parse_duration
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Game
@@ -27,6 +27,7 @@ _LAST = (
     OrderSpec("JOIN", ["", "text"], any_turn=True),
     OrderSpec("CONFIRM", ["", "number"], speaker="both"),
     OrderSpec("WAIT"),
+    OrderSpec("MEET", ["text"]),
     OrderSpec("AWAY", [f"choice={NONE}", "text"], any_turn=True),
     OrderSpec("STANDING", [f"choice={NONE}", ""], any_turn=True),
     *(
@@ -47,6 +48,7 @@ _LAST = (
     _gm("RESUME"),
     _gm("APPROVE", "number", "applicant", "player"),
     _gm("REFUSE", "number", "applicant", "player"),
+    _gm("ADMIT", "player", "player text"),
     _gm("REMOVE", "player"),
     _gm("REPLACE", "player text"),
     _gm("ADDRESS", "player text"),
@@ -80,6 +82,8 @@ def makes_sense(given: Order) -> bool:
             parse_duration(given.values[-1])
         elif given.word in ("DEADLINE", "AWAY"):
             parse_last_day(given.values[-1], date(2000, 1, 1))
+        elif given.word == "MEET":
+            parse_moment(given.values[-1], datetime(2000, 1, 1, tzinfo=UTC), UTC)
         else:
             return False
     except ValueError:

@@ -9,6 +9,7 @@ from pbm.store.models import Campaign
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.decisions import decisions
 from pbm.worker.campaign.referee import Referee
+from pbm.worker.outbound import battle_reminders
 from pbm.worker.outbound.contexts import common_context, common_metadata
 from pbm.worker.outbound.queue_mail import queue_news
 from pbm.worker.runtime import incidents
@@ -22,8 +23,10 @@ def remind(club: Club) -> None:
     for campaign in Campaign.select().where((Campaign.phase != FINISHED) | Campaign.restored_at.is_null(False)):
         with incidents.isolated(club, partial(incidents.campaign_failed, club, campaign)):
             referee = Referee(club, campaign)
+            battle_reminders.skip_needless(referee)
             _remind(referee)
             _send_digests(referee)
+            battle_reminders.send(referee)
 
 
 def _send_digests(referee: Referee) -> None:

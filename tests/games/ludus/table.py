@@ -143,12 +143,12 @@ class Table:
             self.say(player, "DESTINATION N")
         return (self.roll("event", event) if event else self).resolve()
 
-    def fight(self, report="OUT nobody", winner="Ada", event=None):
+    def fight(self, report="OUT nobody", winner="Ada", event=None, bens="OUT nobody"):
         """Both file their reports. With quiet dice, Ada then explores on 1, 2, 3 and so on, and finds no location."""
         self.meet(event)
         if not any(roll.key == "exploration/Ada" for roll in self.dice.physical):
             self._explores_quietly()
-        self.say("Ben", f"WINNER {winner}" + (" | OUT nobody" if self.ben.roster else ""))
+        self.say("Ben", f"WINNER {winner}" + (f" | {bens}" if self.ben.roster else ""))
         self.say("Ada", f"AGREE | {report}")
         return self
 

@@ -73,7 +73,7 @@ def test_one_who_misses_a_game_gains_nothing_and_is_back_after_it():
     table = hurt(23, 2).end_turn().meet()
     assert "had to sit this battle out" in table.refused("Ada", "OUT Otto")
     table.say("Ada", "TIE | OUT nobody")
-    table.say("Ben", "AGREE")
+    table.say("Ben", "AGREE | OUT nobody")
     assert (table.member("Otto").xp, table.member("Otto").misses) == (9, 0)
 
 
@@ -153,7 +153,8 @@ def test_l50_an_execution_needs_the_square_a_near_district_and_a_captive():
 
 
 def test_experience_for_surviving_leading_killing_and_the_scenario():
-    table = Table().fight("OUT nobody | KILLS Hans 2, Otto, The Lads | XP Eyes 1 | LOOT 2 shards, 7 gc, sword")
+    report = "OUT nobody | KILLS Hans 2, Otto, The Lads | XP Eyes 1 | LOOT 2 shards, 7 gc, sword"
+    table = Table().fight(report, bens="OUT 3 The Lads, Eyes")
     assert [member.xp for member in table.ada.roster.members] == [24, 10, 1, 1, 2]
     # Four dice, 1 + 2 + 3 + 4, find two more shards.
     assert (table.ada.shards, table.ada.gold, table.gear()) == (4, 207, ["sword"])
@@ -167,7 +168,7 @@ def test_the_underdog_bonus(foe, bonus):
 
 def advance(faces, *follow_up, roster=ROSTER, holds=""):
     table = Table({"roster": roster}, holds=holds).roll("advance/Ada/uwe", faces).roll("follow-up/Ada/uwe", *follow_up)
-    return table.fight("OUT nobody | KILLS Uwe")
+    return table.fight("OUT nobody | KILLS Uwe", bens="OUT Eyes")
 
 
 @pytest.mark.parametrize(
@@ -314,15 +315,15 @@ def test_l59_the_hounds_kill_outright_and_the_pedlar_sells_to_the_winner():
     assert Table().fight(winner="Ben", event=65).spent("BUY sword") == 10
 
 
-def test_nothing_is_rolled_until_the_result_stands_and_silence_means_no_casualties():
+def test_nothing_is_rolled_until_the_result_stands_and_both_sides_have_reported():
     table = Table().meet()
     table.say("Ada", "WINNER Ada | OUT Otto | SHARDS 2")
     assert table.member("Hans").xp == 20
     assert "need to know who went out" in table.say("Ben", "AGREE")
-    assert (table.member("Hans").xp, table.member("Hans", "Ben").xp) == (22, 20)
+    assert (table.member("Hans").xp, table.member("Hans", "Ben").xp) == (20, 20)
+    table.say("Ben", "OUT nobody")
+    assert (table.member("Hans").xp, table.member("Hans", "Ben").xp) == (22, 21)
     assert "already rolled" in table.refused("Ada", "OUT nobody")
-    close(table, "report/")
-    assert table.member("Hans", "Ben").xp == 21
 
 
 def test_an_annulled_battle_rolls_nothing_and_drops_its_shopping():

@@ -16,7 +16,7 @@ from pbm.games.mordheim.post_battle.locations import add_found_item
 from pbm.games.mordheim.tables.names import Index, Named
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.losses import kill
 from pbm.games.mordheim.warband.members import member_and_rest
 from pbm.games.mordheim.warband.roster import Member, gear_labels
 from pbm.games.mordheim.warband.text_orders import roster_of
@@ -111,7 +111,7 @@ def _dies(at: EffectContext) -> None:
     if hero.gear:
         context.say(note("sold", item=gear_labels(context.rulebook, hero.gear), amount=price))
     context.band.receive(price, note("ledger_sold", item=gear_labels(context.rulebook, hero.gear)))
-    remove(context, hero)
+    kill(context, hero)
 
 
 def _rises(at: EffectContext) -> None:

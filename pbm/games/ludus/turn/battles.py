@@ -6,15 +6,16 @@ from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.ludus.city import executions
-from pbm.games.ludus.city.control import draw_lots, highest_rated, leaders, strongest_at
+from pbm.games.ludus.city.control import assign_control, draw_lots, highest_rated, leaders, strongest_at
 from pbm.games.ludus.city.events import places_struck
 from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.figures import EVENTS, SECTIONS, TABLES, is_camp
 from pbm.games.ludus.state import LudusBattle, Play, Scenario
 from pbm.games.ludus.turn import paper_totals, post_battle
-from pbm.games.mordheim.campaign import battle_report
-from pbm.games.mordheim.campaign.battle import AGREEING, Result
-from pbm.games.mordheim.campaign.battle_result import ResultRules, claim_among
+from pbm.games.ludus.turn.update import footholds_won
+from pbm.games.mordheim.campaign import battle_report, forgotten, past_results, report_checks
+from pbm.games.mordheim.campaign.battle import AGREEING, RESULT_KINDS, Result
+from pbm.games.mordheim.campaign.battle_result import ResultRules, check_admission, claim_among
 from pbm.games.mordheim.post_battle import sequence
 
 RESULT_RULES = ResultRules[Play](after_fight=paper_totals.open_after_battle, after_no_fight=paper_totals.drop)
@@ -63,11 +64,15 @@ def _scenario(play: Play, place: str, players: list[PlayerId], has_event: bool) 
 
 
 def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    context = context_for(play, player, "battle", answering=True)
+    if forgotten.take(play, context, play.state.last_tracks, orders):
+        return
+    orders = report_checks.take_answer(play, player, orders)
     battle = play.state.turn.battle_of(player)
     if not battle or player not in battle.present:
         raise Refusal(note("no_battle_yours"), orders[0].line)
     if casualties := [one for one in orders if one.word in _CASUALTY_WORDS]:
-        post_battle.take_casualties(play, player, casualties)
+        post_battle.take_casualties(play, context, casualties)
     if sentences := [one for one in orders if one.word == "EXECUTE"]:
         executions.take_order(play, player, sentences)
     claims = [one for one in orders if one not in (*casualties, *sentences)]
@@ -75,20 +80,44 @@ def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         _check_late_claim(battle.result, claim_among(battle, player, claims), with_casualties=bool(casualties))
     elif claims:
         RESULT_RULES.take_claim(play, battle, player, claims)
+    battle_report.check_exploration(play, context, orders)
     battle_report.echo_casualties(play, player)
 
 
 def _check_late_claim(settled: Result, given: Order, with_casualties: bool) -> None:
-    winner = given.values[0] if given.word == "WINNER" else None
-    repeats = given.word in AGREEING or (given.word != "DISPUTE" and winner == settled.winner)
+    repeats = given.word in AGREEING or (given.word in RESULT_KINDS and Result.ordered(given).winner == settled.winner)
     if not (with_casualties and repeats):
         raise Refusal(note("battle_closed", result=settled.as_note()), given.line, kind="late")
 
 
 def take_ruling(play: Play, given: Order) -> None:
+    if past_results.is_about_the_past(play, given):
+        _correct_past_result(play, given)
+        return
     player = given.values[0]
     battle = play.state.turn.battle_of(player)
     if not battle:
         fighting = [option for other in play.state.turn.battles if not other.result for option in other.rulings()[:-2]]
         raise Refusal(note("no_battle_theirs", player=player), given.line, fighting)
     RESULT_RULES.take_ruling(play, battle, given)
+
+
+def _correct_past_result(play: Play, given: Order) -> None:
+    """Each warband gains or loses the difference that the new result would have made to its footholds then."""
+    correction, changes = past_results.correct(play, given), []
+    place = correction.after.place
+    for player in correction.after.players:
+        band, held = play.state.bands.get(player), correction.then.bands[player].footholds_at(place)
+        if not band or band.first_turn > correction.turn:
+            continue
+        old, new = (max(0, held + footholds_won(battle, player)) for battle in (correction.before, correction.after))
+        before = band.footholds_at(place)
+        band.set_footholds(place, before + new - old)
+        if (after := band.footholds_at(place)) != before:
+            changes.append(note("past_footholds", player=player, place=place, before=before, after=after))
+    assign_control(play)
+    past_results.announce(play, correction, changes, note("past_left_alone"))
+
+
+def allow_late_move(play: Play, given: Order) -> None:
+    check_admission(play, play.state.phase == "move", play.state.last_tracks)

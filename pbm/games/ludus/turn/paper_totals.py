@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbm.engine.copy_on_write import having
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
@@ -19,6 +20,8 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     reserve = state.reserve_of(player)
     if band.gold + totals.changes.get("gold", 0) < reserve:
         raise Refusal(note("bridge_reserved", amount=reserve), next(o.line for o in orders if o.word == "GOLD"))
+    if band.first_turn:
+        battle_report.query_totals(play, player, totals)
     battle = turn.battle_of(player)
     if battle and not battle.result and player in battle.present and _are_final_totals(orders):
         battle_report.queue_totals(play, player, totals)
@@ -46,7 +49,7 @@ def open_after_battle(play: Play, player: PlayerId, optional: bool) -> None:
         return
     if (queued := turn.queued_totals.pop(player, None)) is not None:
         _enter(play, player, queued)
-    elif player not in turn.reported_totals:
+    elif player not in turn.reported_totals and player not in turn.dealings:
         turn.dealings[player] = PendingTrade(why=note("after_battle"), optional=optional)
 
 
@@ -85,6 +88,12 @@ def block_turn_end(state: State) -> bool:
         if not pending.optional or short or state.is_last_turn:
             return True
     return False
+
+
+def keep_deadlines(state: State) -> None:
+    """The turn stays open, so those whose totals were optional are now given a deadline, and that is kept."""
+    for pending in having(state.turn.dealings, "optional").values():
+        pending.optional = False
 
 
 def _enter(play: Play, player: PlayerId, totals: Totals) -> None:

@@ -49,6 +49,8 @@ def proceed(play: Play) -> None:
         unsettled = any(not battle.result for battle in state.turn.battles)
         if not (unsettled or paper_totals.block_turn_end(state) or any(post_battle.waits(state)) or offer_wait(state)):
             _end_turn(play)
+        else:
+            paper_totals.keep_deadlines(state)
 
 
 def close_wait(play: Play, wait_id: str) -> None:
@@ -60,8 +62,7 @@ def close_wait(play: Play, wait_id: str) -> None:
     for battle in state.turn.battles:
         if (wait := battle.wait(state.turn.number)) and wait.id == wait_id:
             battles.RESULT_RULES.time_out(play, battle)
-    for wait in [wait for wait in post_battle.waits(state) if wait.id == wait_id]:
-        post_battle.close_wait(play, wait)
+    post_battle.close_wait(play, wait_id)
     for player in [player for player in state.turn.dealings if paper_totals.wait_for(state, player).id == wait_id]:
         (post_battle.lapse if state.bands[player].roster else paper_totals.lapse)(play, player)
     if state.turn.offer and (wait := offer_wait(state)) and wait.id == wait_id:
@@ -135,3 +136,5 @@ def _open_turn(play: Play) -> None:
     state.last_tracks = state.turn.tracks()
     state.turn = Turn(number=number, weather=weather_rolled(play.dice.total("weather/1", 2)))
     state.phase = "move"
+    if state.is_last_turn:
+        play.tell(note("last_turn", turn=number), *state.bands, GM)

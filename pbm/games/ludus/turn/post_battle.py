@@ -11,16 +11,17 @@ from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.city.roster_effects import rest
 from pbm.games.ludus.figures import EVENTS
 from pbm.games.ludus.state import LudusBattle, PendingTrade, Play, State
-from pbm.games.mordheim.campaign import battle_report, shopping_queue
+from pbm.games.mordheim.campaign import battle_report, report_checks, shopping_queue
 from pbm.games.mordheim.market import recruiting
 from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.post_battle import injuries, sequence
 from pbm.games.mordheim.post_battle.sequence import Casualties
 from pbm.games.mordheim.warband.context import WarbandContext
-from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.losses import kill
 from pbm.games.mordheim.warband.roster import Member
 
 _PLAGUE_KILLS_ON, _PLAGUE_SPARES_ON = 1, 6
+_REPORT_WAIT = "report"
 
 
 def battle_ahead(state: State, player: PlayerId) -> LudusBattle | None:
@@ -28,51 +29,40 @@ def battle_ahead(state: State, player: PlayerId) -> LudusBattle | None:
     return state.turn.sequence_ahead(player) if state.bands[player].roster else None
 
 
-def _awaiting_sequence(state: State) -> list[PlayerId]:
-    """The warbands with a roster that have fought a settled battle, and not yet gone through its sequence."""
-    turn = state.turn
-    settled = (battle for battle in turn.battles if battle.result and battle.result.was_fought)
-    due = {player for battle in settled for player in battle.present}.difference(turn.sequenced)
-    return [player for player in having(state.bands, "roster") if player in due] if due else []
-
-
-def _owing_reports(state: State) -> list[PlayerId]:
-    return [player for player in _awaiting_sequence(state) if not state.turn.has_filed(player)]
-
-
 def waits(state: State) -> Iterator[Wait]:
     """The market's wait is among the dealings."""
-    number = state.turn.number
-    for player in _owing_reports(state):
-        yield Wait(f"report/{number}/{player}", note("owes_casualties"), (player,), "totals")
+    yield from report_checks.waits(state, _REPORT_WAIT)
+    yield from _choice_waits(state)
+
+
+def _choice_waits(state: State) -> Iterator[Wait]:
     for player, band in having(state.bands, "choices").items():
         if band.first_turn:
             what = note("owes_choices", numbers=[choice.number for choice in band.choices])
             deadline = "battle" if any(choice.kind == "bout" for choice in band.choices) else "totals"
-            yield Wait(f"choices/{number}/{player}/{band.last_choice}", what, (player,), deadline)
+            yield Wait(f"choices/{state.turn.number}/{player}/{band.last_choice}", what, (player,), deadline)
 
 
-def take_casualties(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    battle = battle_ahead(play.state, player)
+def take_casualties(play: Play, context: WarbandContext, orders: Sequence[Order]) -> None:
+    battle = battle_ahead(play.state, context.player)
     touched = next((one for one in orders if one.word == "TOUCHED"), None)
     if battle and touched and not (battle.has_event and EVENTS[play.state.turn.event].plague):
         raise Refusal(note("no_plague_here"), touched.line)
-    battle_report.take_casualties(play, player, orders)
+    battle_report.take_casualties(play, context, orders)
 
 
-def close_wait(play: Play, wait: Wait) -> None:
-    (player,) = wait.owed_by
-    if wait.id.startswith("report/"):
-        battle_report.file_unreported(play, player)
-    else:
-        choices.take_defaults(context_for(play, player))
+def close_wait(play: Play, wait_id: str) -> None:
+    report_checks.close_wait(play, wait_id, _REPORT_WAIT)
+    for wait in [wait for wait in _choice_waits(play.state) if wait.id == wait_id]:
+        # A question that one of these defaults raises is asked in its turn.
+        choices.take_defaults(context_for(play, wait.owed_by[0]), only_shown=True)
 
 
 def advance(play: Play) -> None:
     """Does all that no longer waits for anybody."""
     state, turn = play.state, play.state.turn
-    for player in _awaiting_sequence(state):
-        if turn.has_filed(player) and (battle := battle_ahead(state, player)):
+    for player in report_checks.ready_to_roll(state):
+        if battle := battle_ahead(state, player):
             _after_battle(play, player, battle)
     executions.carry_out(play)
     ready = {*turn.shopping, *having(turn.dealings, "done")}
@@ -93,11 +83,8 @@ def advance(play: Play) -> None:
 
 
 def lapse(play: Play, player: PlayerId) -> None:
-    """The market's deadline has passed."""
-    if play.state.bands[player].is_exploring:
-        choices.take_defaults(context_for(play, player))
-        advance(play)
-    if player in play.state.turn.dealings:
+    """The market's deadline has passed. While a question on its dice has time left, it stays open."""
+    if not play.state.bands[player].is_exploring:
         _leave_market(play, player)
 
 
@@ -118,8 +105,7 @@ def take_all_defaults(play: Play) -> None:
 def finish(play: Play) -> None:
     """Defaults for all that is still open."""
     state, turn = play.state, play.state.turn
-    for player in _owing_reports(state):
-        battle_report.file_unreported(play, player)
+    report_checks.accept_all(play)
     while True:
         advance(play)
         take_all_defaults(play)
@@ -184,4 +170,4 @@ def _plague_strikes(context: WarbandContext, member: Member) -> None:
             injuries.injure(context, member)
     else:
         context.say(note("member_lost", name=member.name))
-        remove(context, member)
+        kill(context, member)

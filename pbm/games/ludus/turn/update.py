@@ -6,6 +6,7 @@ from pbm.games.ludus.city import camps, executions
 from pbm.games.ludus.city.control import assign_control, controlled_by
 from pbm.games.ludus.city.events import resolve_offer
 from pbm.games.ludus.state import Play, Toll
+from pbm.games.mordheim.campaign.battle import Battle
 
 
 def close_turn(play: Play) -> None:
@@ -63,13 +64,17 @@ def _pay_bridge(play: Play) -> None:
             state.bands[toll.collector].receive(paid, note("ledger_toll_received", place=toll.place, player=player))
 
 
+def footholds_won(battle: Battle, player: PlayerId) -> int:
+    winner = battle.default_result.winner
+    return -1 if player in battle.absent or winner not in (None, player) else int(winner == player)
+
+
 def _change_footholds(play: Play, player: PlayerId) -> None:
     turn, band = play.state.turn, play.state.bands[player]
     place = turn.trips[player].destination
     change = int(turn.trips[player].action == "control")
     if (battle := turn.battle_of(player)) and (result := battle.result):
-        lost = player in battle.absent or result.winner not in (None, player)
-        change = -1 if lost else int(result.winner == player)
+        change = footholds_won(battle, player)
         if result.was_fought and player in battle.present:
             band.tokens = []
     before = band.footholds.get(place, 0)

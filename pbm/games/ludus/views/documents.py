@@ -69,6 +69,7 @@ class DocumentBuilder:
             "weather": self.summary["weather"],
             "rosters": {player: state_views.roster(self.state, player) for player in battle.players},
             "offer": self.summary["offer"],
+            "table_dice": self.state.rules.table_dice,
             "event": self.summary["event"] if battle.has_event else None,
         }
         return Document(f"battle-{battle.place}", "pdf/battle.html", view, self._turn, shared=True)
@@ -85,4 +86,4 @@ class DocumentBuilder:
         return Document("report", "pdf/report.html", view, self._turn, recalls=STANDINGS_SO_FAR)
 
     def chronicle(self) -> Document:
-        return chronicle(self._turn, self.standings, winners(self.state), "city")
+        return chronicle(self.state, self.standings, winners(self.state), "city")

@@ -71,7 +71,7 @@ def moves_revealed(state: State) -> list[Report]:
             "subject_battle" if battle else "subject_revealed", turn=turn.number, place=battle and battle.place
         )
         view = {**builder.summary, "band": builder.accounts[player], "own_battle": battle and battle.place}
-        view["business"] = state_views.business(state, player)
+        view |= {"business": state_views.business(state, player), "table_dice": state.rules.table_dice}
         reports.append(
             Report(player, subject, "mail/revealed.txt", view, [sheets[battle.place], chart] if battle else [chart])
         )

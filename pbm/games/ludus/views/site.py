@@ -18,7 +18,7 @@ def public_site(state: State, recall: Recall) -> Site:
         now["weather"] = state_views.weather(state)
     past = recall({"report": (*STORY, "weather", "event"), "map": ("city",)})
     turns = {page["turn"]: _turn(page) for page in past}
-    return site_of(state.rulebook, state.bands, _turn(now), turns, winners(state))
+    return site_of(state, _turn(now), turns, winners(state))
 
 
 def _turn(page: View) -> View:

@@ -151,7 +151,9 @@ def _battle(state: State, battle: LudusBattle, bands: Mapping[PlayerId, View]) -
     scenario = battle.scenario
     choices = note("scenario_list", choices=scenario.choices) if scenario.choices else note("scenario_multiplayer")
     said = [note(f"scenario_by_{scenario.why}", player=scenario.chooser, choices=choices, forced=scenario.choices)]
-    if scenario.claimant:
+    if battle.chosen:
+        said = [note("scenario_chosen", scenario=battle.chosen)]
+    if scenario.claimant and battle.chosen != str(scenario.claim):
         said.append(note("scenario_claim", player=scenario.claimant, scenario=scenario.claim))
     if scenario.choices == (_ENDS_AT_HALF_LOSSES,):
         said.append(note("scenario_ends_at_half"))
@@ -159,6 +161,9 @@ def _battle(state: State, battle: LudusBattle, bands: Mapping[PlayerId, View]) -
         "place": battle.place,
         "players": battle.players,
         "scenario": said,
+        "choices": scenario.choices,
+        "claim": scenario.claim,
+        "chosen": battle.scenario_played,
         "has_event": battle.has_event,
         "result": battle.result.as_note() if battle.result else None,
         "sides": [
@@ -187,7 +192,7 @@ def turn_summary(state: State, bands: Mapping[PlayerId, View]) -> View:
 
 def concerns(state: State) -> list[Note]:
     """What the GM may have to put right, though no wait is open for it."""
-    found = []
+    found = list(state.turn.odd_totals.values())
     for player, band in state.bands.items():
         if outstanding(band):
             found.append(note("concern_missing", player=player, fields=outstanding(band)))
@@ -225,7 +230,13 @@ def status(state: State) -> View:
             for player, band in state.bands.items()
         },
         "battles": [
-            {"place": battle.place, "players": battle.players, "chooser": battle.scenario.chooser}
+            {
+                "place": battle.place,
+                "players": battle.players,
+                "chooser": battle.scenario.chooser,
+                "date": None,
+                "scenario": int(played) if (played := battle.scenario_played).isdecimal() else played or None,
+            }
             for battle in state.turn.battles
             if not battle.result
         ],

@@ -12,27 +12,47 @@ from pbm.engine.protocol import Option, PlayerId, Refusal, Wait
 AGREEING = ("AGREE", "CONFIRM")
 REPORT_SPECS = (
     OrderSpec("WINNER", ["player"], "battle"),
-    OrderSpec("TIE", ["", "player"], "battle"),
+    *(OrderSpec(word, ["", "player"], "battle") for word in ("TIE", "UNFINISHED")),
     *(OrderSpec(word, group="battle") for word in AGREEING),
     OrderSpec("DISPUTE", ["", "text"], "battle"),
 )
-RULING_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("WINNER", "TIE", "ANNUL", "FORFEIT"))
+RULING_SPECS = (
+    *(OrderSpec(word, ["player", "player marker=turn number"], speaker="gm") for word in ("WINNER", "TIE", "ANNUL")),
+    *(OrderSpec(word, ["player"], speaker="gm") for word in ("UNFINISHED", "FORFEIT")),
+)
+# The worker finds the late move and plays the turn again. The game only says whether that is still possible.
+ADMIT_SPEC = OrderSpec("ADMIT", ["player"], speaker="gm")
+RESULT_KINDS = {"WINNER": "won", "TIE": "tie", "ANNUL": "annulled", "UNFINISHED": "annulled"}
 
 
 class Result(BaseModel, frozen=True):
+    """A battle that is `unfinished` ran out of time, which annuls it."""
+
     kind: Literal["won", "tie", "annulled", "walkover"]
     winner: PlayerId | None = None
+    unfinished: bool = False
+
+    @classmethod
+    def ordered(cls, given: Order) -> "Result":
+        winner = given.values[0] if given.word == "WINNER" else None
+        return cls.model_validate(
+            {"kind": RESULT_KINDS[given.word], "winner": winner, "unfinished": given.word == "UNFINISHED"}
+        )
 
     @property
     def was_fought(self) -> bool:
         return self.kind in ("won", "tie")
 
     def as_note(self) -> Note:
-        return note(f"result_{self.kind}", winner=self.winner)
+        return note("result_unfinished" if self.unfinished else f"result_{self.kind}", winner=self.winner)
 
 
 class Battle(BaseModel):
-    """In `claims`, None is a dispute that names no other result."""
+    """In `claims`, None is a dispute that names no other result.
+
+    `unanswered` counts the deadlines that a side let pass without listing its casualties. The `restated` have had
+    their say on kills that do not fit. Once `reports_stand`, by the GM's word, they are checked no more.
+    """
 
     place: str
     players: list[PlayerId]
@@ -42,6 +62,9 @@ class Battle(BaseModel):
     overdue: bool = False
     result: Result | None = None
     ratings: dict[PlayerId, int] = {}
+    unanswered: dict[PlayerId, int] = {}
+    restated: list[PlayerId] = []
+    reports_stand: bool = False
 
     @property
     def present(self) -> list[PlayerId]:
@@ -52,6 +75,15 @@ class Battle(BaseModel):
         """The one result that has been reported, if nobody has said otherwise."""
         claims = list(self.claims.values())
         return claims[0] if claims and all(claim == claims[0] for claim in claims) else None
+
+    @property
+    def default_result(self) -> Result:
+        """What it comes to if the turn closes now: an undisputed report stands, and any other battle is annulled."""
+        return self.result or self.standing_claim or Result(kind="annulled")
+
+    def absent_after_ruling(self, side: str) -> list[PlayerId]:
+        """A ruling that names a side takes back its forfeit."""
+        return [] if len(self.present) == 1 else [name for name in self.absent if name != side]
 
     @property
     def silent(self) -> tuple[PlayerId, ...]:
@@ -86,11 +118,13 @@ class Battle(BaseModel):
         if claim := self.standing_claim:
             what = note("owes_agreement", result=claim.as_note(), **values)
             return Wait(f"agreement/{key}/{self.claims_opened}", what, self.silent, "dispute", concerns=fighters)
+        meeting = "" if self.claims else self.place
         if self.claims or self.overdue:
             kind = "decide_dispute" if self.claims else "decide_overdue"
-            return Wait(f"ruling/{key}", note(kind, rulings=self.rulings(), **values), concerns=fighters)
+            what = note(kind, rulings=self.rulings(), **values)
+            return Wait(f"ruling/{key}", what, concerns=fighters, meeting=meeting)
         what = note("owes_battle", example=order("WINNER", self.present[0]), **values)
-        return Wait(f"battle/{key}", what, fighters, "battle", concerns=fighters)
+        return Wait(f"battle/{key}", what, fighters, "battle", concerns=fighters, meeting=meeting)
 
     def options(self, player: PlayerId) -> list[Option]:
         if self.result or player not in self.present:
@@ -105,13 +139,11 @@ class Battle(BaseModel):
         return [*((order("WINNER", name),) for name in self.present), (order("TIE", first),), (order("ANNUL", first),)]
 
     def _claimed(self, player: PlayerId, given: Order) -> Result | None:
-        if given.word == "TIE":
-            return Result(kind="tie")
-        if given.word == "WINNER":
-            if given.values[0] not in self.present:
+        if given.word in RESULT_KINDS:
+            if given.word == "WINNER" and given.values[0] not in self.present:
                 why = note("not_in_this_battle", player=given.values[0], place=self.place)
                 raise Refusal(why, given.line, self.options(player))
-            return Result(kind="won", winner=given.values[0])
+            return Result.ordered(given)
         others = [claim for name, claim in self.claims.items() if name != player and claim]
         if not others:
             raise Refusal(note("nothing_reported_yet"), given.line, self.options(player))

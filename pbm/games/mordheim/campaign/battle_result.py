@@ -7,11 +7,11 @@ from typing import Any, Generic, TypeVar
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import GM, PlayerId, Refusal
-from pbm.games.mordheim.campaign.battle import AGREEING, Battle, Result
+from pbm.games.mordheim.campaign.battle import AGREEING, RESULT_KINDS, Battle, Result
 from pbm.games.mordheim.campaign.state import CampaignPlay
+from pbm.games.mordheim.campaign.tracks import Tracks
 
 Play = TypeVar("Play", bound=CampaignPlay[Any])
-RESULT_KINDS = {"WINNER": "won", "TIE": "tie", "ANNUL": "annulled"}
 
 
 def claim_among(battle: Battle, side: str, orders: Sequence[Order]) -> Order:
@@ -20,6 +20,12 @@ def claim_among(battle: Battle, side: str, orders: Sequence[Order]) -> Order:
     if len(results) > 1 or (not results and len({one.word in AGREEING for one in orders}) > 1):
         raise Refusal(note("two_results"), orders[0].line, battle.options(side), "ambiguous")
     return (results or orders)[0]
+
+
+def check_admission(play: CampaignPlay[Any], moves_are_open: bool, last_turn: Tracks) -> None:
+    """A late move is for the moves that closed last, and comes in only while none of their battles has a result."""
+    if last_turn.battles if moves_are_open else any(battle.result for battle in play.state.record.battles):
+        raise Refusal(note("admit_after_result"))
 
 
 @dataclass(frozen=True)
@@ -61,14 +67,11 @@ class ResultRules(Generic[Play]):
         state, side = play.state, given.values[0]
         if rolled := [name for name in battle.players if name in state.record.sequenced and state.players[name].roster]:
             play.answer.append(note("sequence_stands", players=rolled))
-        if len(battle.present) == 1:
-            battle.absent = []
+        battle.absent = battle.absent_after_ruling(side)
         if given.word != "FORFEIT":
-            battle.absent = [name for name in battle.absent if name != side]
-            ruling = {"kind": RESULT_KINDS[given.word], "winner": side if given.word == "WINNER" else None}
-            self.set_result(play, battle, Result.model_validate(ruling), ruled=True)
+            self.set_result(play, battle, Result.ordered(given), ruled=True)
             return
-        battle.absent = list(dict.fromkeys([*battle.absent, side]))
+        battle.absent.append(side)
         battle.claims, battle.result = {}, None
         self.after_no_fight(play, side)
         play.tell(note("battle_forfeited", player=side, place=battle.place), *state.speakers_for(battle.players), GM)
@@ -88,10 +91,10 @@ class ResultRules(Generic[Play]):
         play.tell(what, *play.state.speakers_for(battle.present), GM)
 
     def set_default_results(self, play: Play) -> None:
-        """For a phase that the GM closes: an undisputed report stands, and any other battle is annulled."""
+        """For a phase that the GM closes."""
         for battle in play.state.record.battles:
             if not battle.result:
-                self.set_result(play, battle, battle.standing_claim or Result(kind="annulled"), ruled=True)
+                self.set_result(play, battle, battle.default_result, ruled=True)
 
     def set_result(self, play: Play, battle: Battle, result: Result, ruled: bool = False) -> None:
         battle.result = result

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Document, PlayerId, Report, View
+from pbm.games.mordheim.campaign.past_results import corrected_results
+from pbm.games.mordheim.campaign.state import Campaign
 
 STANDINGS_SO_FAR = {"report": ("standings",)}
 
 
-def chronicle(turn: int, standings: list[View], winners: list[PlayerId], *from_map: str) -> Document:
+def chronicle(state: Campaign, standings: list[View], winners: list[PlayerId], *from_map: str) -> Document:
     """`from_map` are the keys of the map's view that a page draws."""
-    view = {"turn": turn, "standings": standings, "winners": winners}
+    turn = state.record.number
+    view = {"turn": turn, "standings": standings, "winners": winners, "corrected": corrected_results(state)}
     recalls = {"report": ("standings", "trips", "battles", "weather", "event"), "map": from_map}
     return Document("chronicle", "pdf/chronicle.html", view, turn, shared=True, recalls=recalls)
 

@@ -27,6 +27,7 @@ def correct_total(state: Campaign, given: Order) -> Note:
     if band.roster and field in _WORKED_OUT:
         raise Refusal(note("set_is_computed"), given.line)
     band.supplied(field)
+    state.record.odd_totals.pop(player, None)
     if queued := state.record.queued_totals.get(player):
         # The GM's figure is the last word, and the player's change must not be added to it.
         queued.changes.pop(field, None)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from pbm.engine.protocol import PlayerId, View
+from pbm.engine.protocol import View
 from pbm.engine.site import Site
+from pbm.games.mordheim.campaign.past_results import corrected_results
+from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.roster_io.roster_views import roster_view
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.warband import Warband
@@ -27,9 +29,11 @@ def turn_view(story: View, board: View, held: str, **more: object) -> View:
     }
 
 
-def site_of(
-    rulebook: Rulebook, bands: Mapping[PlayerId, Warband], now: View, turns: Mapping[int, View], winners: Sequence[str]
-) -> Site:
+def site_of(state: Campaign, now: View, turns: Mapping[int, View], winners: Sequence[str]) -> Site:
+    rulebook, bands, corrected = state.rulebook, state.players, corrected_results(state)
+    for turn, view in turns.items():
+        for battle in view["battles"]:
+            battle["result"] = corrected.get(f"{turn}/{battle['place']}", battle["result"])
     race = [
         {"turn": turn, "standings": [_only(row, ("player", "index", "points")) for row in view["standings"]]}
         for turn, view in turns.items()
@@ -44,7 +48,7 @@ def _warband(rulebook: Rulebook, band: Warband, row: View, battles: Sequence[Vie
     roster = roster_view(rulebook, band.roster) if band.roster else None
     return row | {
         "roster": roster and {"stats": roster["stats"], "members": [_only(one, _MEMBER) for one in roster["members"]]},
-        "dead": getattr(band, "dead", []),
+        "dead": band.dead,
         "battles": [battle for battle in battles if row["player"] in battle["players"]],
     }
 

@@ -1,7 +1,7 @@
 """What every Mordheim campaign stores, and all that the shared rules need to know of one."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -20,7 +20,10 @@ Fought = TypeVar("Fought", bound=Battle)
 
 
 class TurnRecord(CopyOnWrite, Generic[Fought]):
-    """The battles of one turn. The `sequenced` have had their post-battle sequence; the `unreported` were silent."""
+    """The battles of one turn. The `sequenced` have had their post-battle sequence; the `unreported` were silent.
+
+    `odd_totals` tell the GM of totals that were queried, and that their player insisted on.
+    """
 
     number: int = 0
     battles: list[Fought] = []
@@ -28,6 +31,7 @@ class TurnRecord(CopyOnWrite, Generic[Fought]):
     queued_totals: dict[PlayerId, Totals] = {}
     sequenced: list[PlayerId] = []
     unreported: list[PlayerId] = []
+    odd_totals: dict[PlayerId, Note] = {}
     log: dict[PlayerId, list[Note]] = {}
 
     def battle_of(self, side: str) -> Fought | None:
@@ -45,12 +49,16 @@ class TurnRecord(CopyOnWrite, Generic[Fought]):
 
 
 class Campaign(CopyOnWrite):
-    """`amendments` are the club's changes to the Mordheim tables, and `unique_found` the things found only once."""
+    """`amendments` are the club's changes to the Mordheim tables, and `unique_found` the things found only once.
+
+    `corrected` holds the battles of earlier turns whose result the GM has changed, by "turn/place".
+    """
 
     amendments: dict[str, str] = {}
     unique_found: list[str] = []
     ends_early: bool = False
     setup_closed: bool = False
+    corrected: dict[str, Battle] = {}
 
     @property
     @abstractmethod
@@ -61,6 +69,11 @@ class Campaign(CopyOnWrite):
     @abstractmethod
     def record(self) -> TurnRecord[Any]:
         """Of the turn under way."""
+
+    @property
+    @abstractmethod
+    def takes_table_dice(self) -> bool:
+        """Whether a report may carry dice that were rolled at the table."""
 
     @property
     def rulebook(self) -> Rulebook:
@@ -108,12 +121,14 @@ CampaignState = TypeVar("CampaignState", bound=Campaign)
 class CampaignPlay(Step[CampaignState]):
     """A step being made, on its own copy of the state.
 
-    The orders are `confirmed` if their player was asked about them. Those `owed_summary` get a mail on what this step
-    did to their warband. Log entries that are `not_urgent` wait for the turn's results.
+    `confirmed`, `by_gm` and `past` are those of its Orders. Those `owed_summary` get a mail on what this step did to
+    their warband. Log entries that are `not_urgent` wait for the turn's results.
     """
 
     dice: Dice
     confirmed: bool = False
+    by_gm: bool = False
+    past: Callable[[int], CampaignState | None] | None = None
     owed_summary: set[PlayerId] = field(default_factory=set)
     not_urgent: list[Note] = field(default_factory=list)
 

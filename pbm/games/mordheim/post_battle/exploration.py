@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pbm.engine.notes import note
-from pbm.games.mordheim.post_battle import locations
+from pbm.games.mordheim.post_battle import locations, table_dice
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES, FrozenModel
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import WORDS, Named
@@ -12,6 +12,7 @@ from pbm.games.mordheim.tables.schemas import Tables
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member
+from pbm.games.mordheim.warband.rules import total
 
 
 class ExplorationRoll(FrozenModel):
@@ -43,21 +44,44 @@ def location_found(faces: Sequence[int]) -> str:
     return str(face) * count if count > 1 else ""
 
 
-def explore(context: WarbandContext, heroes: Sequence[Member], won: bool = False) -> None:
-    rulebook, roster, modifiers = context.rulebook, context.roster, context.modifiers
+def dice_due(context: WarbandContext, heroes: Sequence[Member], won: bool) -> tuple[int, int]:
+    """The dice that count, and the spare ones that are rolled with them and then dropped."""
+    rulebook, modifiers = context.rulebook, context.modifiers
     seers = sum(any("far-seeing" in rulebook.item(piece.item).tags for piece in hero.gear) for hero in heroes)
     count = (len(heroes) + seers + won + modifiers.extra_dice) // (2 if modifiers.half_dice else 1)
+    spare = sum(boon.spare_dice for key, boon in rulebook.tables.boons.items() if key in context.roster.boons)
+    return count, spare + total(rulebook, context.roster, "spare_dice", heroes)
+
+
+def _roll(context: WarbandContext, count: int, from_table: Sequence[int]) -> tuple[int, ...]:
+    """Only the dice that the table did not roll. A player who has more than can be kept may give just those."""
+    faces: list[int] = []
+    if given := tuple(from_table[:count]):
+        with table_dice.entered(context, "exploration", None, [given]):
+            faces = context.faces("exploration", len(given))
+    missing = 0 if len(given) >= context.rulebook.tables.most_dice else count - len(given)
+    if given and (missing or from_table[count:]):
+        context.say(note("exploration_adjusted", n=count, given=len(from_table)))
+    return (*faces, *(context.faces("exploration", missing) if missing else ()))
+
+
+def explore(
+    context: WarbandContext, heroes: Sequence[Member], won: bool = False, from_table: Sequence[int] = ()
+) -> None:
+    rulebook, roster, modifiers = context.rulebook, context.roster, context.modifiers
+    count, spare = dice_due(context, heroes, won)
     if not count:
         context.say(note("log_explore_no_dice"))
         return
     boons = [rulebook.tables.boons[key] for key in roster.boons if key in rulebook.tables.boons]
     roster.boons = [boon.id for boon in boons if boon.lasts != "exploration"]
     seekers = sum("seeker" in roster.fighter(rulebook, member).traits for member in roster.members if member.is_fit)
+    rerolls = sum(boon.rerolls for boon in boons) + total(rulebook, roster, "die_rerolls", heroes)
     rolled = ExplorationRoll(
-        faces=tuple(context.faces("exploration", count + sum(boon.spare_dice for boon in boons))),
+        faces=_roll(context, count + spare, from_table),
         keep=min(count, rulebook.tables.most_dice),
-        changes=modifiers.die_changes + seekers,
-        rerolls=modifiers.die_rerolls + sum(boon.rerolls for boon in boons),
+        changes=modifiers.die_changes + seekers + total(rulebook, roster, "die_changes", heroes),
+        rerolls=modifiers.die_rerolls + rerolls,
         heroes=tuple(hero.key for hero in heroes),
         terms=modifiers,
     )

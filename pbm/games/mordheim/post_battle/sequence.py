@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from pydantic import BaseModel
@@ -11,14 +12,16 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.mordheim.market import recruiting, trading
-from pbm.games.mordheim.post_battle import experience, exploration, injuries
+from pbm.games.mordheim.post_battle import experience, exploration, injuries, table_dice
+from pbm.games.mordheim.post_battle.table_dice import DICE_SPECS, DICE_WORDS, TableDice, Throws
 from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.tables.names import Label, counted, listed, pattern, plain, times, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import UpkeepRoll
+from pbm.games.mordheim.warband import spells
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import Valuables, read_valuables, recognise_goods
-from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.losses import kill, remove
 from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
 from pbm.games.mordheim.warband.text_orders import TextSpec, roster_of
 from pbm.games.mordheim.warband.warband import Warband
@@ -38,6 +41,11 @@ class Casualties(BaseModel):
     slain: Tally = {}
     touched: Tally = {}
     loot: Valuables = Valuables()
+    dice: TableDice = TableDice()
+
+    @property
+    def models_fallen(self) -> int:
+        return sum(max(self.out.get(key, 0), self.slain.get(key, 0)) for key in {*self.out, *self.slain})
 
     def fallen(self, member: Member) -> int:
         return max(self.out.get(member.key, 0), self.slain.get(member.key, 0))
@@ -54,7 +62,7 @@ class BattleOutcome:
 
 
 def read_tally(rulebook: Rulebook, roster: Roster, text: str) -> Counter[int]:
-    """Reads "Hans, 2 The Lads" or "Hans 2". A name that holds a number or an "and" is tried whole first."""
+    """Reads "Hans, 2 The Lads", "all The Lads" or "Hans 2". A name with a number or an "and" is tried whole first."""
     tally: Counter[int] = Counter()
     for part in [] if word_in(text, ["none"]) else listed(text):
         for piece in [part] if roster.matches(rulebook, part) else re.split(rf"\s{pattern('and')}\s", part):
@@ -63,6 +71,9 @@ def read_tally(rulebook: Rulebook, roster: Roster, text: str) -> Counter[int]:
                 number, name = int(last[2]), last[1]
             if roster.matches(rulebook, piece):
                 number, name = 1, piece
+            elif whole := re.fullmatch(rf"{pattern('all')}\s(.+)|(.+)\s\(?{pattern('all')}\)?", piece.strip()):
+                name = whole[1] or whole[2]
+                number = roster.named(rulebook, name).count
             tally[roster.named(rulebook, name).key] += 1 if number is None else number
     return +tally
 
@@ -75,12 +86,14 @@ def _recognise_tally(rulebook: Rulebook, band: Warband | None, given: Order) -> 
 CASUALTY_SPECS = (
     *(TextSpec(word, ["text"], "battle", repeatable=True, recognise=_recognise_tally) for word in _TALLIES),
     TextSpec("LOOT", ["text"], "battle", repeatable=True, recognise=recognise_goods),
+    *DICE_SPECS,
 )
 
 
-def amend(rulebook: Rulebook, roster: Roster, report: Casualties, orders: Sequence[Order]) -> None:
+def amend(context: WarbandContext, report: Casualties, orders: Sequence[Order], after_the_rolls: bool = False) -> None:
     """A word that comes again in a later mail replaces what it said before."""
-    for word in dict.fromkeys(one.word for one in orders):
+    rulebook, roster = context.rulebook, context.roster
+    for word in dict.fromkeys(one.word for one in orders if one.word not in DICE_WORDS):
         given = [one for one in orders if one.word == word]
         try:
             if word == "LOOT":
@@ -91,17 +104,20 @@ def amend(rulebook: Rulebook, roster: Roster, report: Casualties, orders: Sequen
                 continue
             tally = sum((read_tally(rulebook, roster, one.values[0]) for one in given), Counter[int]())
             for member in (member for member in roster.members if member.key in tally):
+                # After the rolls, one who has to sit out may have been hurt in this very battle.
+                if not (member.is_fit or after_the_rolls):
+                    raise Refusal(note("did_not_fight", name=member.name))
                 _check(word, member, tally[member.key])
         except Refusal as refusal:
             refusal.line = " / ".join(one.line for one in given)
             raise
         setattr(report, _TALLIES[word], dict(tally))
         report.filed |= word == "OUT"
+    injured = {member.key: report.fallen(member) - report.slain.get(member.key, 0) for member in roster.members}
+    table_dice.amend(context, report.dice, injured, [one for one in orders if one.word in DICE_WORDS])
 
 
 def _check(word: str, member: Member, number: int) -> None:
-    if not member.is_fit:
-        raise Refusal(note("did_not_fight", name=member.name))
     if word == "KILLS" and member.role == "group":
         return
     most = _MOST_OF_A_TALLY if word in ("KILLS", "XP") else member.count
@@ -123,13 +139,14 @@ def describe(rulebook: Rulebook, roster: Roster, report: Casualties) -> list[Not
     found: list[Note | Label] = [*gear_labels(rulebook, loot.gear)]
     found += [note("some_shards", shards=loot.shards)] if loot.shards else []
     found += [note("some_gold", amount=loot.gold)] if loot.gold else []
-    return said + ([note("report_loot", found=found)] if found else [])
+    return said + ([note("report_loot", found=found)] if found else []) + table_dice.describe(roster, report.dice)
 
 
 def roll_old_wounds(context: WarbandContext) -> None:
     """Before a battle, an old wound may keep a hero out of it."""
     conditions = context.rulebook.tables.conditions
     for member in context.roster.members:
+        spells.roll_first_spells(context, member)
         worst = max((conditions[key].sits_out_on for key in member.injuries if key in conditions), default=0)
         if worst and member.is_fit:
             die = context.roll("follow-up", member=member)
@@ -149,12 +166,7 @@ def run(
     leader = roster.leader
     _count_down_battle_effects(context, outcome.foe)
     _take_loot(context, report.loot)
-    for member in fought:
-        if slain := min(report.slain.get(member.key, 0), member.count):
-            context.say(note("member_lost", name=times(slain, plain(member.name))))
-            remove(context, member, slain)
-        for _ in range(report.fallen(member) - slain):
-            injuries.injure(context, member, outcome.foe)
+    _injure(context, report, fought, outcome.foe)
     after_injuries()
 
     survivors = [member for member in fought if member.count]
@@ -163,18 +175,53 @@ def run(
         context.say(note("underdog", n=bonus, gap=outcome.foe_rating - outcome.own_rating))
     earnings = []
     for member in survivors:
-        kills = 0 if member.role == "group" else report.kills.get(member.key, 0)
-        earned = 1 + bonus + kills + report.xp.get(member.key, 0) + (outcome.won and member is leader)
-        earnings.append((member, earned))
+        earnings.append((member, 1 + bonus + _reported_xp(report, member) + (outcome.won and member is leader)))
     advancing = experience.add_experience(context, earnings)
     heroes_before = {hero.key for hero in roster.heroes}
     standing = {member.key for member in survivors if not report.fallen(member)}
-    experience.take_advances(context, advancing, may_reroll=bool(context.modifiers.advance_rerolls))
+    _advance(context, report, advancing)
 
     active = [hero for hero in roster.heroes if hero.key in standing or hero.key not in heroes_before]
-    exploration.explore(context, active, outcome.won)
+    exploration.explore(context, active, outcome.won, report.dice.exploration)
     to_pay = [member for member in survivors if member.count and _wants_upkeep(context, member, member.key in standing)]
     trading.open_market(context, active, to_pay)
+
+
+def add_forgotten(context: WarbandContext, added: Casualties, foe: PlayerId) -> None:
+    """The loot, injuries and experience of lines that a report left out. Its exploration stands."""
+    members = list(context.roster.members)
+    _take_loot(context, added.loot)
+    _injure(context, added, members, foe)
+    earnings = [(member, _reported_xp(added, member)) for member in members if member.count]
+    _advance(context, added, experience.add_experience(context, earnings))
+
+
+def _injure(context: WarbandContext, report: Casualties, members: Sequence[Member], foe: PlayerId) -> None:
+    for member in members:
+        if slain := min(report.slain.get(member.key, 0), member.count):
+            context.say(note("member_lost", name=times(slain, plain(member.name))))
+            kill(context, member, slain)
+        with _entered(context, "injury", {key: one for key, one in report.dice.injuries.items() if key == member.key}):
+            for _ in range(report.fallen(member) - slain):
+                injuries.injure(context, member, foe, [one for one in members if not report.fallen(one)])
+
+
+def _reported_xp(report: Casualties, member: Member) -> int:
+    return (0 if member.role == "group" else report.kills.get(member.key, 0)) + report.xp.get(member.key, 0)
+
+
+def _advance(context: WarbandContext, report: Casualties, advancing: Sequence[Member]) -> None:
+    with _entered(context, "advance", report.dice.advances):
+        experience.take_advances(context, advancing, may_reroll=bool(context.modifiers.advance_rerolls))
+
+
+def _entered(context: WarbandContext, roll: str, by_member: dict[int, Throws]) -> ExitStack:
+    stack = ExitStack()
+    for key, throws in by_member.items():
+        if member := context.roster.member(key):
+            stack.enter_context(table_dice.entered(context, roll, member, throws.rolls))
+            stack.enter_context(table_dice.entered(context, "follow-up", member, throws.follow_ups))
+    return stack
 
 
 def _wants_upkeep(context: WarbandContext, member: Member, standing: bool) -> bool:

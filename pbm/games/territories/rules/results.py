@@ -7,11 +7,13 @@ from itertools import combinations
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Report, Wait
-from pbm.games.mordheim.campaign import battle_report
-from pbm.games.mordheim.campaign.battle import AGREEING, REPORT_SPECS, RULING_SPECS, Result
-from pbm.games.mordheim.campaign.battle_result import RESULT_KINDS, ResultRules, claim_among
+from pbm.games.mordheim.campaign import battle_report, forgotten, past_results, report_checks
+from pbm.games.mordheim.campaign.battle import AGREEING, REPORT_SPECS, RESULT_KINDS, RULING_SPECS, Result
+from pbm.games.mordheim.campaign.battle_result import ResultRules, check_admission, claim_among
+from pbm.games.territories.rules.past_results import correct_past_result
 from pbm.games.territories.state import Play, State, TerritoryBattle
 from pbm.games.territories.warbands import post_battle
+from pbm.games.territories.warbands.context import context_for
 
 
 def _with_neutrals(specs: Sequence[OrderSpec]) -> tuple[OrderSpec, ...]:
@@ -44,14 +46,19 @@ def options(state: State, player: PlayerId) -> list[Option]:
 
 
 def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
+    context = context_for(play, player, answering=True)
+    if forgotten.take(play, context, play.state.last_tracks, orders):
+        return
     found = side_of(play.state, player)
     if not found:
         raise Refusal(note("no_battle_yours"), orders[0].line)
+    orders = report_checks.take_answer(play, player, orders)
     claims = [one for one in orders if one.word not in post_battle.CASUALTY_WORDS]
     if len(claims) < len(orders):
-        battle_report.take_casualties(play, player, [one for one in orders if one not in claims])
+        battle_report.take_casualties(play, context, [one for one in orders if one not in claims])
     if claims:
         _take_claim(play, *found, claims)
+    battle_report.check_exploration(play, context, orders)
     battle_report.echo_casualties(play, player)
 
 
@@ -71,12 +78,19 @@ def _take_claim(play: Play, side: str, battle: TerritoryBattle, orders: Sequence
 
 
 def take_ruling(play: Play, given: Order) -> None:
+    if past_results.is_about_the_past(play, given):
+        correct_past_result(play, given)
+        return
     now, side = play.state.round, given.values[0]
     if not (battle := now.battle_of(side)):
         open_rulings = [other.rulings()[0] for other in now.battles if not other.result]
         raise Refusal(note("no_battle_theirs", player=side), given.line, open_rulings)
     RESULT_RULES.take_ruling(play, battle, given)
     award_to_allies(play, battle)
+
+
+def allow_late_move(play: Play, given: Order) -> None:
+    check_admission(play, play.state.phase == "move", play.state.last_tracks)
 
 
 def award_to_allies(play: Play, battle: TerritoryBattle) -> None:

@@ -56,7 +56,7 @@ def close_wait(play: Play, wait_id: str) -> None:
         elif battle := next((one for one in state.round.battles if results.wait_for(state, one) == wait), None):
             results.RESULT_RULES.time_out(play, battle)
         else:
-            post_battle.lapse(play, wait.owed_by[0])
+            post_battle.close_wait(play, wait_id)
     proceed(play)
 
 
@@ -74,8 +74,7 @@ def resolve(play: Play) -> None:
         _close_defences(play)
     else:
         results.RESULT_RULES.set_default_results(play)
-        for wait in post_battle.waits(state):
-            post_battle.lapse(play, wait.owed_by[0])
+        post_battle.take_defaults(play)
     proceed(play)
 
 
@@ -105,6 +104,8 @@ def _open_round(play: Play) -> None:
     state.round, state.phase = Round(number=state.round.number + 1), "move"
     state.runners = {side: runner for side, runner in state.runners.items() if side in state.bands}
     play.dice.open_turn(state.round.number)
+    if state.round.number == state.last_round:
+        play.tell(note("last_turn", turn=state.last_round), *state.players, GM)
     for band in state.bands.values():
         band.open_ledger()
         band.defence = band.defence if state.rules.defence == "standing" else None

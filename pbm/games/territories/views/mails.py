@@ -52,7 +52,7 @@ def battles_declared(state: State) -> list[Report]:
         map_for(state),
         note("subject_battles", turn=state.round.number),
     )
-    sheets = {battle.place: _battle_sheet(state, battle) for battle in state.round.battles}
+    sheets = {battle.place: battle_sheet(state, battle) for battle in state.round.battles}
     found = []
     for player in state.playing:
         subject, files = news, [shared_map]
@@ -65,6 +65,7 @@ def battles_declared(state: State) -> list[Report]:
 
 def _round_mail(state: State, player: PlayerId, subject: Note, story: View, documents: list[Document]) -> Report:
     view = {**story, "band": state_views.accounts(state, player), "position": position_of(state, player)}
+    view["table_dice"] = state.rules.table_dice
     return Report(player, subject, "mail/revealed.txt", view, documents)
 
 
@@ -89,7 +90,7 @@ def summaries(closed: State, following: State) -> list[Report]:
 
 
 def _chronicle(state: State) -> Document:
-    return chronicle(state.round.number, state_views.standings(state), scoring.winners(state), "map", "rovers")
+    return chronicle(state, state_views.standings(state), scoring.winners(state), "map", "rovers")
 
 
 def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document]) -> Report:
@@ -103,7 +104,7 @@ def late_battles(play: Play, declared_before: int) -> None:
     for battle in state.round.battles[declared_before:]:
         subject, sheet = (
             note("subject_battle", turn=state.round.number, place=battle.place),
-            _battle_sheet(state, battle),
+            battle_sheet(state, battle),
         )
         for player in (side for side in battle.players if side in state.players):
             play.reports.append(_round_mail(state, player, subject, state_views.round_story(state), [sheet]))
@@ -146,9 +147,10 @@ def _spreadsheet(state: State, player: PlayerId) -> Document:
     return Document(f"roster-{player}", SPREADSHEET, {"rows": rows}, state.round.number)
 
 
-def _battle_sheet(state: State, battle: TerritoryBattle) -> Document:
+def battle_sheet(state: State, battle: TerritoryBattle) -> Document:
     rosters = {side: state_views.roster(state, side) for side in battle.players}
     view = {"turn": state.round.number, "battle": state_views.battle_view(state, battle), "rosters": rosters}
+    view["table_dice"] = state.rules.table_dice
     return Document(f"battle-{battle.place}", "pdf/battle.html", view, state.round.number, shared=True)
 
 

@@ -13,7 +13,7 @@ def public_site(state: State, recall: Recall) -> Site:
     story = state_views.round_story(state) if state.phase in ("defence", "battle") else {}
     past = recall({"report": STORY, "map": ("map", "terrains")})
     turns = {page["turn"]: _round(page) for page in past}
-    return site_of(state.rulebook, state.bands, _round(map_for(state).view | story), turns, scoring.winners(state))
+    return site_of(state, _round(map_for(state).view | story), turns, scoring.winners(state))
 
 
 def _round(page: View) -> View:

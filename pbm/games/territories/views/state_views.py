@@ -64,8 +64,9 @@ def standings(state: State) -> list[View]:
 
 def battle_view(state: State, battle: TerritoryBattle) -> View:
     said = [note(f"kind_{battle.kind}"), note("in_town" if battle.setting in ("city", "pit") else "out_of_town")]
-    said.append(note("scenario_drawn", scenario=battle.scenario) if battle.scenario else note("scenario_free"))
-    said += [note("scenario_others", others=battle.others)] if battle.others else []
+    kind = "scenario_is" if battle.scenario_is_chosen else "scenario_drawn"
+    said.append(note(kind, scenario=battle.scenario) if battle.scenario else note("scenario_free"))
+    said += [note("scenario_others", others=battle.others)] if battle.others and not battle.scenario_is_chosen else []
     said += [note("is_fortified", player=battle.fortified)] if battle.fortified else []
     for side in (side for side in battle.players if side not in state.players):
         runner = state.runner_of(side)
@@ -115,7 +116,7 @@ def threatened(state: State) -> list[str]:
 
 def concerns(state: State) -> list[Note]:
     """What the GM may want to put right, though no wait is open for it."""
-    found = []
+    found = list(state.round.odd_totals.values())
     for player, band in state.players.items():
         if lacking := enrolment.outstanding(band):
             found.append(note("concern_missing", player=player, fields=lacking))
@@ -140,7 +141,7 @@ def status(state: State) -> View:
         },
         "battles": [
             battle.model_dump(include={"place", "players", "fortified", "kind"})
-            | {"scenario": battle.scenario and battle.scenario["en"]}
+            | {"date": None, "scenario": battle.scenario and battle.scenario["en"]}
             for battle in state.round.battles
             if not battle.result
         ],

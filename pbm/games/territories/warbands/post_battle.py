@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
-from pbm.games.mordheim.campaign import battle_report
+from pbm.games.mordheim.campaign import battle_report, report_checks
 from pbm.games.mordheim.post_battle import sequence
 from pbm.games.mordheim.warband.totals import Totals, answer_applied, as_orders, read_totals
 from pbm.games.territories.land import FIGURES
-from pbm.games.territories.state import Play, State, TerritoryBattle
+from pbm.games.territories.state import Play, State
 from pbm.games.territories.warbands.context import context_for
 
 # No plague touches anybody in this campaign.
 CASUALTY_SPECS = tuple(spec for spec in sequence.CASUALTY_SPECS if spec.word != "TOUCHED")
 CASUALTY_WORDS = {spec.word for spec in CASUALTY_SPECS}
+_WAIT = "totals"
 
 
 def roll_old_wounds(play: Play, player: PlayerId) -> None:
@@ -22,38 +23,39 @@ def roll_old_wounds(play: Play, player: PlayerId) -> None:
         sequence.roll_old_wounds(context_for(play, player))
 
 
-def _after_settled_battles(state: State) -> dict[PlayerId, TerritoryBattle]:
-    kept = {name: state.round.sequence_ahead(name) for name, band in state.playing.items() if band.roster}
-    return {name: battle for name, battle in kept.items() if battle and battle.result}
-
-
 def waits(state: State) -> list[Wait]:
-    now = state.round
-    owed = {name: note("owes_casualties") for name in _after_settled_battles(state) if not now.has_filed(name)}
-    for name in now.totals_due:
-        owed[name] = note("owes_totals", why=note("after_battle"), now=as_orders(state.bands[name]))
-    return [
-        Wait(f"totals/{now.number}/{name}", what, (name,), "totals", concerns=(name,)) for name, what in owed.items()
-    ]
+    return [*report_checks.waits(state, _WAIT), *(_totals_wait(state, name) for name in state.round.totals_due)]
 
 
-def lapse(play: Play, player: PlayerId) -> None:
-    now = play.state.round
-    if player in now.totals_due:
-        now.totals_due.remove(player)
-        now.unreported.append(player)
-        play.log(player, note("log_no_totals", why=note("after_battle")))
-    else:
-        battle_report.file_unreported(play, player)
+def _totals_wait(state: State, player: PlayerId) -> Wait:
+    what = note("owes_totals", why=note("after_battle"), now=as_orders(state.bands[player]))
+    return Wait(f"{_WAIT}/{state.round.number}/{player}", what, (player,), "totals", concerns=(player,))
+
+
+def close_wait(play: Play, wait_id: str) -> None:
+    report_checks.close_wait(play, wait_id, _WAIT)
+    for player in [name for name in play.state.round.totals_due if _totals_wait(play.state, name).id == wait_id]:
+        _lapse(play, player)
+
+
+def take_defaults(play: Play) -> None:
+    report_checks.accept_all(play)
+    for player in list(play.state.round.totals_due):
+        _lapse(play, player)
+
+
+def _lapse(play: Play, player: PlayerId) -> None:
+    play.state.round.totals_due.remove(player)
+    play.state.round.unreported.append(player)
+    play.log(player, note("log_no_totals", why=note("after_battle")))
 
 
 def result_stands(play: Play, player: PlayerId, ruled: bool) -> None:
-    """Totals can be sent at any time and decide no score, so after a ruling the round does not wait for them."""
+    """Totals can be sent at any time and decide no score, so a ruling asks for none. A deadline once given is kept."""
     now = play.state.round
-    now.totals_due = [name for name in now.totals_due if name != player]
     if player in now.queued_totals:
         _enter(play, player, now.queued_totals.pop(player))
-    elif not (ruled or play.state.bands[player].roster or player in now.sequenced):
+    elif not (ruled or play.state.bands[player].roster or player in (*now.sequenced, *now.totals_due)):
         now.totals_due.append(player)
 
 
@@ -74,6 +76,8 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     totals, battle = read_totals(band, orders), state.round.sequence_ahead(player)
     if not band.first_round and band.gold + totals.changes.get("gold", 0) > max(band.gold, FIGURES.starting_gold):
         raise Refusal(note("over_starting_gold", amount=FIGURES.starting_gold), orders[0].line)
+    if band.first_round:
+        battle_report.query_totals(play, player, totals)
     band.supplied(*totals.changes)
     if battle and not battle.result:
         battle_report.queue_totals(play, player, totals)
@@ -91,10 +95,9 @@ def _enter(play: Play, player: PlayerId, totals: Totals) -> None:
 
 
 def run_what_is_due(play: Play) -> None:
-    """Nothing is rolled until the result stands and the warband has said who went out of action."""
     state = play.state
-    for player, battle in _after_settled_battles(state).items():
-        if state.round.has_filed(player):
+    for player in report_checks.ready_to_roll(state):
+        if battle := state.round.battle_of(player):
             outcome = battle_report.open_sequence(play, player, battle)
             sequence.run(context_for(play, player), state.round.casualties[player], outcome)
             state.bands[player].recount(state.rulebook)

@@ -4,7 +4,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import Join, Leave, Refusal
 from pbm.store import journal
-from pbm.store.models import Deadline, Outgoing, Snapshot
+from pbm.store.models import Deadline, Snapshot
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.handlers.clock import restart_deadlines, tell_new_hashes
@@ -66,17 +66,9 @@ def _what_is_undone(referee: Referee, snapshot: Snapshot) -> list[Note]:
 
 def _go_back(referee: Referee, snapshot: Snapshot) -> None:
     campaign, club = referee.campaign, referee.club
-    journal.record(campaign, snapshot.turn, club.now, journal.REWIND, {"back_to": snapshot.journal_end})
     journal.renew_seeds(campaign, snapshot.turn)
-    Snapshot.update(undone=True).where(Snapshot.campaign == campaign, Snapshot.id >= snapshot.id).execute()
     Deadline.delete().where(Deadline.campaign == campaign).execute()
-    # Results that have not left yet tell of what is now undone.
-    for mail in Outgoing.select().where(Outgoing.seat.in_(referee.seats), Outgoing.status == "queued"):
-        if mail.metadata.is_report:
-            mail.status = "dropped"
-            mail.save()
-    referee.reports, referee.closed_turns = [], []
-    referee.go_back_to(snapshot)
+    referee.undo_to(snapshot)
     campaign.locked, campaign.paused_at = True, club.now
     campaign.ends_at = referee.settings.ends_at(club.zone)
     campaign.save()

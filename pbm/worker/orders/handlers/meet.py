@@ -1,0 +1,53 @@
+"""The players of a battle agree on when to play it."""
+
+from datetime import datetime, timedelta
+
+from pbm.club.dates import parse_moment
+from pbm.engine.notes import note
+from pbm.engine.protocol import GM, Refusal, Wait
+from pbm.worker.campaign import deadlines, meetings
+from pbm.worker.campaign.meetings import Meeting
+from pbm.worker.orders.request import OrderRequest, handles
+
+_MOST_DAYS_AHEAD = 60
+
+
+@handles("MEET")
+def meet(request: OrderRequest) -> None:
+    """The date that is on offer agrees to it, and any other takes its place."""
+    referee, player = request.referee, request.player
+    if not (wait := meetings.unplayed_by(referee, player)):
+        raise Refusal(note("nothing_to_meet_for"))
+    when, earlier = _moment(request), meetings.proposed_for(referee, wait)
+    agreed = earlier.agreed if earlier and earlier.when == when else []
+    meeting = Meeting(place=wait.meeting, when=when, players=list(wait.concerns), agreed=[*agreed, player])
+    if is_new := player not in agreed:
+        meetings.record(referee, meeting)
+    others = [other for other in wait.concerns if other != player and is_new]
+    if meeting.undecided:
+        request.say(note("meeting_proposed", when=when, others=meeting.undecided))
+        if not agreed:
+            referee.tell(note("meeting_offered", player=player, place=meeting.place, when=when), *others)
+    else:
+        what = note("meeting_agreed", place=meeting.place, when=when)
+        request.say(what)
+        referee.tell(what, *others, *[GM] * is_new)
+        referee.appointments |= dict.fromkeys(wait.concerns, meetings.calendar_entry(referee, meeting))
+    _warn_of_deadline(request, wait, when)
+
+
+def _moment(request: OrderRequest) -> datetime:
+    club = request.referee.club
+    try:
+        when = parse_moment(request.values[0], club.now, club.zone)
+    except ValueError:
+        raise Refusal(note("usage_meet"), kind="unreadable") from None
+    if not club.now < when <= club.now + timedelta(days=_MOST_DAYS_AHEAD):
+        raise Refusal(note("meeting_out_of_range", day=when.astimezone(club.zone).date(), most=_MOST_DAYS_AHEAD))
+    return when
+
+
+def _warn_of_deadline(request: OrderRequest, wait: Wait, when: datetime) -> None:
+    for row, timed in deadlines.running_deadlines(request.referee):
+        if timed.id == wait.id and row.due < when:
+            request.say(note("meeting_after_deadline", due=row.due))
