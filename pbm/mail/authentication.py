@@ -6,8 +6,9 @@ from pbm.mail.parsing.header_values import names_and_addresses
 from pbm.mail.parsing.parsed_mail import ParsedMail
 
 UNNAMED_SERVER = "unnamed"
-"""The id to configure for Microsoft's servers, which leave theirs out."""
+"""The id to configure for Microsoft's servers. Some leave theirs out, and some sign as `_MICROSOFT`."""
 
+_MICROSOFT = "mx.microsoft.com"
 _LONGEST_REPORT = 16_000
 _TOKEN = re.compile(r'\\.|[()"]|[^\\()"]+', re.DOTALL)
 _PAIR = re.compile(r"(?<!\S)([\w.-]++)(?:/\d++)?\s*+=\s*+(\S*)")
@@ -23,12 +24,13 @@ def vouched_for(parsed: ParsedMail, authserv_id: str) -> bool:
         not reports
         or len(reports[0]) > _LONGEST_REPORT
         or len(authors) != 1
-        or len(names_and_addresses(authors[0])) != 1
+        or [address for _, address in names_and_addresses(authors[0])] != [parsed.sender]
     ):
         return False
     clauses = _without_comments(reports[0]).lower().split(";")
     server = [UNNAMED_SERVER] if "=" in clauses[0] else clauses[0].split()[:1]
-    if server != [authserv_id.strip().lower()]:
+    trusted = authserv_id.strip().lower()
+    if server != [trusted] and (server, trusted) != ([_MICROSOFT], UNNAMED_SERVER):
         return False
     domain = parsed.sender.rpartition("@")[2]
     vouched = False

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from pbm.mail.parsing.parsed_mail import ParsedMail
 
 KINDS = ("game", "machine", "other")
-FACTS = ("own", "code", "known-sender", "orders", "join", "answers-us")
+FACTS = ("own", "code", "known-sender", "orders", "join", "answers-us", "reaction", "senders-rule")
 
-_CONDITIONS = ("sender", "subject", "headers", "except_headers", "facts", "except_facts")
+_CONDITIONS = ("sender", "subject", "text", "headers", "except_headers", "facts", "except_facts")
+_OPENING = 2000
 # Spam filters and gateways put tags such as [EXTERNAL] in front of a subject.
 _SUBJECT_TAGS = re.compile(r"\A(?:\[[^\]]*+\]:? *+|\*++[^*]*+\*++ *+)++")
 
@@ -32,6 +33,7 @@ class Rule:
     verdict: Verdict
     sender: re.Pattern[str] | None
     subject: re.Pattern[str] | None
+    text: re.Pattern[str] | None
     headers: Mapping[str, re.Pattern[str]]
     except_headers: Mapping[str, re.Pattern[str]]
     facts: tuple[str, ...]
@@ -42,6 +44,7 @@ class Rule:
         return (
             (self.sender is None or self.sender.match(parsed.sender) is not None)
             and (self.subject is None or _has_subject(parsed, self.subject))
+            and (self.text is None or self.text.match(" ".join(parsed.text[:_OPENING].split())) is not None)
             and (not self.headers or _has_any_header(parsed, self.headers))
             and not _has_any_header(parsed, self.except_headers)
             and all(map(facts, self.facts))
@@ -98,6 +101,7 @@ def _read_rule(table: Table) -> Rule:
         verdict=Verdict(kind, name),
         sender=_wildcards(table.texts("sender")) if "sender" in table.values else None,
         subject=_wildcards(table.texts("subject")) if "subject" in table.values else None,
+        text=_wildcards(table.texts("text")) if "text" in table.values else None,
         headers=_header_patterns(table, "headers"),
         except_headers=_header_patterns(table, "except_headers"),
         facts=table.texts("facts"),

@@ -77,7 +77,7 @@ def test_facts_are_asked_for_only_when_needed_and_once() -> None:
         return False
 
     TRIAGE.decide(read(mail()), facts)
-    assert asked == ["own", "code", "join", "known-sender"]
+    assert asked == ["own", "senders-rule", "reaction", "code", "join", "known-sender"]
 
 
 def test_a_clubs_rules_replace_the_shipped_ones(tmp_path: Path) -> None:

@@ -9,6 +9,7 @@ from pbm.engine.text import FoldedWords, folded_words
 
 _CONTEXT = 3
 _FARTHEST = 12
+_LONGEST_ORDER = 8
 _LONGEST_QUOTATION = 200
 _SEARCHES_WITHOUT_INDEX = 500
 _LONGEST_REMEMBERED = 20_000
@@ -58,10 +59,12 @@ class Echoes:
     An order copied from an example stands alone, while one that is quoted brings the words around it along. So a
     line is an echo if it runs on into its neighbours as it did in our mail. `whole` is the mail in its own order,
     quotes and all. A neighbour for which `proves_nothing` holds, such as another order, is only passed through.
+    In the `new` text, the neighbour must be all ours: a sentence of the writer's may well end as one of ours did.
     """
 
-    def __init__(self, whole: str, sent: Texts, proves_nothing: Callable[[str], bool]) -> None:
+    def __init__(self, whole: str, new: str, sent: Texts, proves_nothing: Callable[[str], bool]) -> None:
         self._sent = sent
+        self._new = set(new.splitlines())
         self._proves_nothing = proves_nothing
         self._lines = [(line, words) for line in whole.splitlines() if (words := folded_words(line))]
         self._echoed: set[FoldedWords] = set()
@@ -138,6 +141,7 @@ class Echoes:
 
     def _runs_on(self, index: int, direction: int) -> bool:
         run, needed = self._lines[index][1], _CONTEXT
+        may_be_typed = len(run) <= _LONGEST_ORDER and self._lines[index][0].rstrip() in self._new
         for near in range(index + direction, index + direction * _FARTHEST, direction):
             if not 0 <= near < len(self._lines):
                 return needed < _CONTEXT
@@ -145,6 +149,8 @@ class Echoes:
             nearest = words[:needed] if direction > 0 else words[-needed:]
             # Whatever the neighbour is, these words must follow, and looking them up costs less than parsing it.
             if not self._sent.hold(run + nearest if direction > 0 else nearest + run):
+                return False
+            if may_be_typed and not self._sent.hold(run + words if direction > 0 else words + run):
                 return False
             if not self._proves_nothing(line):
                 words = nearest

@@ -15,6 +15,7 @@ LONGEST_NUMBER = 6
 MOST_TOKENS = 120
 MOST_TRIES = 4000
 _LONGEST_PARSED = 3000
+_PAUSES = frozenset(",;.!(-–—")
 
 Match = tuple[tuple[str, ...], int]
 Refine = Callable[[Order], Order | None]
@@ -154,7 +155,11 @@ class LineParser:
             return True
         if spec.prose:
             return ":" in self.line[self.tokens[keyword[0]].end : self.line.rfind(text)]
-        return len(form) > 1 or (understood and "?" not in self.line)
+        if len(form) > 1:
+            return True
+        # "Contesto, non è vero": the word is an order by itself, and a remark follows.
+        has_remark = "" in spec.forms and not _PAUSES.isdisjoint(self.gap_before(keyword[1]))
+        return "?" not in self.line and (understood or has_remark)
 
     def _with_rest(self, first: Order, at: int, may_ask: bool) -> list[Order] | None:
         vocabulary = self.grammar.vocabulary

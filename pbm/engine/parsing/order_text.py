@@ -1,20 +1,25 @@
 """Finds the orders in what somebody wrote, and cuts them into groups."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from pydantic import BaseModel
 
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
-from pbm.engine.parsing.line_parser import Grammar, LineParser
+from pbm.engine.parsing.line_parser import MOST_TOKENS, Grammar, LineParser
 from pbm.engine.parsing.problems import SHORT_LINE, ParseProblem, failed_order, order_inside, order_without_keyword
-from pbm.engine.text import folded_words
+from pbm.engine.text import folded_words, tokens
 
 MOST_ORDER_LINES = 500
 _WRAP_WIDTH = 55
 _WIDEST_WRAP = 80
 _MOST_WRAPS = 5
+_MOST_NAME_WORDS = 6
+_CLAUSE = re.compile(r"([;,.!?])[\s;]*+(?=\w)|\s(?=[^\W\da-z]{3})")
+_MOST_CLAUSES = 200
 
 
 class ParsedOrders(BaseModel):
@@ -45,6 +50,8 @@ def parse_orders(text: str, grammar: Grammar) -> ParsedOrders:
             above, after_chat, at = [], True, at + 1
             continue
         found, following = _read_wrapped(lines, at, grammar)
+        if isinstance(found, ParseProblem) and not _is_meant(found):
+            found = _as_naming_order(lines, at, grammar) or found
         if after_chat and _is_meant(found) and _is_wrapped_tail(lines, at):
             words = found.words if isinstance(found, ParseProblem) else tuple(one.word for one in found)
             found = ParseProblem(line=lines[at], why=note("order_inside_sentence"), words=words, kind="doubtful")
@@ -72,9 +79,10 @@ def parse_line(line: str, grammar: Grammar) -> list[Order] | ParseProblem:
     parser = LineParser(grammar, line)
     start, lenient = _after_lead_in(parser), parser.made_lenient()
     if (orders := _orders_from(start, parser, lenient)) is not None:
-        return orders
+        is_message = orders and grammar.speaker and grammar.specs[orders[-1].word].prose
+        return _without_orders_in_message(orders, grammar) if is_message else orders
     if keyword := next(parser.keywords_at(start), None):
-        return failed_order(parser, lenient.stop, start, *keyword)
+        return _unglued(parser, start) or failed_order(parser, lenient.stop, start, *keyword)
     if problem := order_inside(parser, lenient, start) or order_without_keyword(parser, start):
         return problem
     first = parser.text(start, start + 1)
@@ -94,8 +102,76 @@ def _orders_from(start: int, parser: LineParser, lenient: LineParser) -> list[Or
     if start >= len(parser.words) or parser.words[start:] == folded_words(grammar.speaker or ""):
         return []
     if (meant := grammar.vocabulary.alone.get(parser.words[start:])) and "?" not in line:
-        return [order.model_copy(update={"line": line}) for order in LineParser(grammar, meant).orders(0) or []]
+        return _written_as(line, LineParser(grammar, meant).orders(0) or [])
     return parser.orders(start) or lenient.orders(start) or None
+
+
+def _unglued(parser: LineParser, start: int) -> list[Order] | None:
+    """A button's orders, where the mail app dropped the line breaks: "DESTINATION NACTION control"."""
+    if not parser.text(start, start + 1).isupper():
+        return None
+    line, grammar = parser.line, parser.grammar
+    openings = {words[0] for words in grammar.keywords if len(words[0]) > 2}
+    for token in reversed(parser.tokens[start:MOST_TOKENS]):
+        if token.text in openings or token.text in grammar.words_of_names:
+            continue
+        cuts = (token.end - len(word) for word in openings if token.text.endswith(word))
+        if cut := min((cut for cut in cuts if line[cut : token.end].isupper()), default=0):
+            line = f"{line[:cut]} {line[cut:]}"
+    orders = LineParser(grammar, line).orders(start) if line != parser.line else None
+    return _written_as(parser.line, orders) if orders else None
+
+
+def _without_orders_in_message(orders: list[Order], grammar: Grammar) -> list[Order] | ParseProblem:
+    """A sealed move must never go out as the end of a message. After a semicolon it counts; elsewhere it is queried."""
+    message, text = orders[-1], orders[-1].values[-1]
+    for clause in islice(_CLAUSE.finditer(text), _MOST_CLAUSES):
+        rest = text[clause.end() :]
+        parser, after_semicolon = LineParser(grammar, rest), ";" in clause[0]
+        keyword = next(parser.keywords_at(0), None)
+        in_capitals = keyword is not None and parser.text(0, keyword[1]).isupper()
+        if not (after_semicolon or in_capitals):
+            continue
+        found = _orders_from(0, parser, parser.made_lenient()) or []
+        if after_semicolon and found and (in_capitals or len(found) > 1):
+            last = parse_line(rest, grammar)
+            if isinstance(last, list):
+                shorter = (*message.values[:-1], text[: clause.end()].rstrip("; \n"))
+                return [*orders[:-1], message.model_copy(update={"values": shorter}), *_written_as(message.line, last)]
+        # Without a pause before it, one order is advice: "please write AGREE".
+        if len(found) > 1 or (found and clause[1]) or (after_semicolon and in_capitals):
+            why = note("order_inside_message", typed=rest)
+            return ParseProblem(line=message.line, why=why, words=(message.word,), kind="ambiguous")
+    return orders
+
+
+def _as_naming_order(lines: Sequence[str], at: int, grammar: Grammar) -> list[Order] | None:
+    """A word that takes any name, such as "Banda Denti Marci", needs no capitals where it cannot be chat.
+
+    That is so if a name follows it, and it is no signature; or if it stands next to an order of its group.
+    """
+    line = lines[at]
+    parser = LineParser(grammar, line)
+    start = _after_lead_in(parser)
+    spec, after = next(parser.keywords_at(start), (None, 0))
+    if not spec or list(spec.forms) != ["text"] or spec.prose or spec.repeatable or line.endswith(("?", "!", ":")):
+        return None
+    text = line[parser.tokens[after - 1].end :].strip(' *_"“”«»„.')
+    words = [text[token.start] for token in tokens(text) if len(token.text) > 3 or text[token.start].isupper()]
+    if not text[:1].isalnum() or len(text.split()) > _MOST_NAME_WORDS:
+        return None
+    above, below = lines[at - 1] if at else "", lines[at + 1] if at + 1 < len(lines) else ""
+    signs = at > 1 and bool(above) and _signs_off(above, grammar)
+    is_name = bool(words) and all(map(str.isupper, words)) and not signs
+    beside = (one for near in (above, below) if isinstance(found := parse_line(near, grammar), list) for one in found)
+    if not (is_name or (spec.group and any(grammar.specs[one.word].group == spec.group for one in beside))):
+        return None
+    named = Order(word=spec.word, values=(text,), line=line)
+    return [grammar.refine(named) or named]
+
+
+def _written_as(line: str, orders: list[Order]) -> list[Order]:
+    return [order.model_copy(update={"line": line}) for order in orders]
 
 
 def groups_of(parsed: ParsedOrders, specs: Sequence[OrderSpec]) -> Iterator[Group]:

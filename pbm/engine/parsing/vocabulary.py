@@ -26,6 +26,7 @@ class WordFile(BaseModel):
     assents: list[str] = []
     subjects: list[str] = []
     myself: list[str] = []
+    asks_to_join: list[str] = []
     words: dict[str, list[str]] = {}
     alone: dict[str, str] = {}
     names: dict[str, dict[str, list[str]]] = {}
@@ -81,6 +82,12 @@ class Vocabulary:
     @cached_property
     def myself(self) -> frozenset[FoldedWords]:
         return frozenset(folded_words(text) for file in self._all for text in file.myself)
+
+    @cached_property
+    def asks_to_join(self) -> dict[FoldedWords, str]:
+        """Each phrase with its language."""
+        files = ((language, file) for language, layers in self._files.items() for file in layers)
+        return {folded_words(text): language for language, file in files for text in file.asks_to_join}
 
     @cached_property
     def alone(self) -> dict[FoldedWords, str]:

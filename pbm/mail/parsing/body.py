@@ -14,7 +14,25 @@ _META_CHARSET = re.compile(rb"charset\s*+=\s*+[\"']?([\w-]{1,40})", re.IGNORECAS
 # Exchange turns whatever follows an inline image into an attachment with such a name.
 _DETACHED_TEXT = re.compile(r"ATT\d+\.htm", re.IGNORECASE)
 _LONGEST_PLACEHOLDER = 200
-_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".yml", ".yaml")
+_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".yml", ".yaml", ".mordheim")
+_DOCUMENT_SUFFIXES = (
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".xls", ".xlsm", ".ods", ".numbers"),
+    *(".json", ".ros", ".rosz", ".zip"),
+)
+_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".webp")
+# Anything smaller that the text refers to is a logo.
+_SMALLEST_INLINE_PHOTO = 50_000
+# The kinds of part that hide a mail's whole text, and the id of each.
+_WRAPPERS = {
+    "application/ms-tnef": "winmail",
+    "application/vnd.ms-tnef": "winmail",
+    "application/pkcs7-mime": "signed-or-encrypted",
+    "application/x-pkcs7-mime": "signed-or-encrypted",
+    "application/pgp-encrypted": "signed-or-encrypted",
+    "winmail.dat": "winmail",
+    "smime.p7m": "signed-or-encrypted",
+}
+_GMAIL_REACTION = "text/vnd.google.email-reaction+json"
 
 
 @dataclass
@@ -25,12 +43,29 @@ class Body:
     """The text of attached messages."""
     files: list[tuple[str, bytes]] = field(default_factory=list)
     """Attached sheets and data files, with their names."""
+    unopened: list[str] = field(default_factory=list)
+    """The names of attached documents and photos, which pbm cannot read."""
+    wrapper: str = ""
+    """The id of a format that may hide text, such as Outlook's winmail.dat."""
+    is_reaction: bool = False
 
 
 def read_body(message: Part, language: str) -> Body:
     """Raises OverLimit."""
     body = _Reader(language).read(message)
-    body.files = [(part.file_name, part.content) for part in message.own_parts() if _is_data_file(part)]
+    for part in message.own_parts():
+        kind, name = part.content_type, part.file_name
+        if _is_data_file(part):
+            body.files.append((name, part.content))
+        elif wrapper := _WRAPPERS.get(kind) or _WRAPPERS.get(name.lower()):
+            body.wrapper = wrapper
+        elif name.lower().endswith(_DOCUMENT_SUFFIXES):
+            body.unopened.append(name)
+        elif name.lower().endswith(_PHOTO_SUFFIXES):
+            if "content-id" not in part or len(part.content) >= _SMALLEST_INLINE_PHOTO:
+                body.unopened.append(name)
+        elif kind == _GMAIL_REACTION or part.get_content_disposition() == "reaction":  # RFC 9078
+            body.is_reaction = True
     return body
 
 

@@ -1,6 +1,7 @@
 """Parse bytes with the standard `email` package, within the limits and without raising on malformed mail."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ _FIELD = re.compile(rb"^([!-9;-~]{1,100}+)[ \t]*+(:.*+(?:\n[ \t].*+)*+)\n?", re.
 _MBOX_LINE = re.compile(rb"\AFrom [^:\n].*\n")
 _FIRST_BOUNDARY = re.compile(rb"^--([!#-~]{1,200}+)\n(?i:content-)", re.MULTILINE)
 _PADDED_SOFT_BREAK = re.compile(r"=[ \t]++\n")
+_INNER_PADDING = re.compile(r"=\s*+[^=\s]")
+_ONLY_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*+")
 _MOST_PARAMETERS = 50
 
 
@@ -53,6 +56,12 @@ class Part(Message):
     @property
     def content(self) -> bytes:
         """The body with its transfer encoding undone; empty if the part has children."""
+        if self.get("content-transfer-encoding") == "base64" and not self.is_multipart():
+            # Some programs pad every line, and the library stops at the first padding.
+            encoded = str(self.get_payload())
+            if _INNER_PADDING.search(encoded) and _ONLY_BASE64.fullmatch(encoded):
+                with suppress(ValueError):
+                    return b"".join(b64decode(f"{piece}==") for piece in encoded.split("=") if piece)
         return cast(bytes | None, self.get_payload(decode=True)) or b""
 
     @property

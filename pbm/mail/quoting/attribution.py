@@ -18,9 +18,11 @@ _DATE = re.compile(
     r"|(?<!\w)[^\W\d]{3,12}\.? \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d(?!\d)"
 )
 _TIME = re.compile(r"(?<![\d.:])\d\d?[:.]\d\d(?!\d|\.\d)")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_SUBJECT_TAG = re.compile(r" \d+\.\d+ #\w+(?: /\d+)?\]")
 _ADDRESS = re.compile(r"\w@[\w-]")
 _WEEKDAY = re.compile(r" (?:[^\W\d]{2,12}\.?,? )?")
-_LABEL = re.compile(r"\*{0,2}([^\W\d][\w -]{0,20}?) ?\*{0,2}:")
+_LABEL = re.compile(r"\*{0,2}([^\W\d][\w -]{0,20}?) ?\*{0,2}[:：]")
 _INLINE_LABEL = re.compile(r"[A-Z][a-zł]{0,10} ?:")
 _BLOCK_SPAN = 16
 _LOOK_AHEAD = 40
@@ -184,13 +186,29 @@ def _known_block_end(lines: Sequence[str], index: int, markers: QuoteMarkers) ->
 
 
 def _foreign_block_end(lines: Sequence[str], index: int) -> int | None:
-    """In a language we have no words for: four labelled lines, led by an address, one of them a timestamp."""
-    if not _ADDRESS.search(lines[index]):
+    """In a language we have no words for: labelled lines, led by an address or by the one timestamp among them."""
+    if not (_ADDRESS.search(lines[index]) or _is_timestamp(lines[index])):
         return None
+    # Made from HTML, a block may have an empty line after each of its own.
+    step = 2 if index + 1 < len(lines) and not lines[index + 1].strip() else 1
     block: list[str] = []
-    for line in lines[index : index + 6]:
-        if not _LABEL.match(line.lstrip()):
+    for line in lines[index : index + 6 * step : step]:
+        label = _LABEL.match(line.lstrip())
+        # A long label in capitals is an order word.
+        if not label or (label[1].isupper() and len(label[1]) > 3):
             break
         block.append(line[:_LONGEST_LINE])
-    is_block = len(block) >= 4 and any(_DATE.search(line) and _TIME.search(line) for line in block[1:3])
-    return index + len(block) if is_block else None
+        if _SUBJECT_TAG.search(block[-1]):
+            break
+    if len(block) < 3 or sum(map(_is_timestamp, block)) != 1:
+        return None
+    addresses = sum(bool(_ADDRESS.search(line)) for line in block)
+    # A GM may well give a deadline and then an address, so a block that opens with its time needs one more sign.
+    enough = 2 if _is_timestamp(block[0]) else 1
+    is_block = _SUBJECT_TAG.search(block[-1]) or (len(block) >= 4 and addresses >= enough)
+    return index + (len(block) - 1) * step + 1 if is_block else None
+
+
+def _is_timestamp(line: str) -> bool:
+    line = line[:_LONGEST_LINE]
+    return bool(_TIME.search(line) and (_DATE.search(line) or _YEAR.search(line)) and not _SUBJECT_TAG.search(line))

@@ -10,6 +10,7 @@ from pbm.mail.rule_files import Table, load_rules
 _FIELDS = ("from", "to", "copy", "date", "subject")
 _LISTS = (
     *("openers", "wrote", "original", "forwarded", "forward_prefixes", "sent_from", "devices"),
+    *("reacted", "disclaimers"),
     *(f"{field}_labels" for field in _FIELDS),
 )
 
@@ -26,6 +27,8 @@ class QuoteMarkers:
     forward_subject: re.Pattern[str]
     sent_from: re.Pattern[str]
     device: re.Pattern[str]
+    reacted: re.Pattern[str]
+    disclaimer: re.Pattern[str]
     field_of_label: Mapping[str, str]
 
     @classmethod
@@ -52,6 +55,8 @@ class QuoteMarkers:
             forward_subject=re.compile(rf"(?:\[[^\]]*+\] *+)*+{any_of['forward_prefixes']} ?:", re.IGNORECASE),
             sent_from=re.compile(rf"{any_of['sent_from']}(?= )", re.IGNORECASE),
             device=re.compile(rf"(?<!\w){any_of['devices']}(?:['’]\w+|\w{{0,2}})(?!\w)", re.IGNORECASE),
+            reacted=re.compile(any_of["reacted"], re.IGNORECASE),
+            disclaimer=re.compile(rf"\b{_any_of(phrase.lower() for phrase in words['disclaimers'])}"),
             field_of_label={label.casefold(): field for field in _FIELDS for label in words[f"{field}_labels"]},
         )
 

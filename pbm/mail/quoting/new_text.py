@@ -41,6 +41,9 @@ class Lines:
             self._lines.pop()
         self._after_cut = True
 
+    def __bool__(self) -> bool:
+        return any(self._lines)
+
     def __str__(self) -> str:
         return "\n".join(self._lines).strip()
 
@@ -50,6 +53,11 @@ class _Region(Enum):
     SIGNATURE = auto()
     UNMARKED_QUOTE = auto()
     FORWARD = auto()
+    HISTORY = auto()
+    """An older mail, quoted within an unmarked quote."""
+
+
+_NEVER_TYPED_IN = (_Region.FORWARD, _Region.HISTORY)
 
 
 @dataclass
@@ -103,17 +111,19 @@ class QuoteSplitter:
         for line in lines[index : quote_header.end]:
             self.quoted.add(line.strip().removeprefix(quote_header.new_text_before))
         self._under_header_block = quote_header.header_block
-        if marked_quote_follows(lines, quote_header.end) or self._region is _Region.FORWARD:
+        if marked_quote_follows(lines, quote_header.end) or self._region in _NEVER_TYPED_IN:
             return
         if quote_header.forwarded or self.is_forward:
             self._region = _Region.FORWARD
+        elif self._region is _Region.UNMARKED_QUOTE and self.unmarked:
+            self._region = _Region.HISTORY
         elif quote_header.header_block or not marked_quote_follows_reply(lines, quote_header.end, self.markers):
             self._region = _Region.UNMARKED_QUOTE
 
     def _take_plain(self, line: str) -> None:
         if self._region is not _Region.NEW:
             self.quoted.add(line)
-            if self._region is not _Region.FORWARD:
+            if self._region not in _NEVER_TYPED_IN:
                 self._add_without_signature(
                     line, self.signature if self._region is _Region.SIGNATURE else self.unmarked
                 )

@@ -18,6 +18,7 @@ from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_to_json, readable_groups
 from pbm.worker.outbound.contexts import keep_for_next_mail
+from pbm.worker.runtime import incidents, subjects
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import MOST_REPLIES, RECEIPT, queue, recent_replies
 from pbm.worker.runtime.shared_words import is_shared
@@ -45,12 +46,19 @@ def answer_applicant(referee: Referee, mail: InboundMail, extracted: ExtractedOr
         receipt.fail(refusal)
     else:
         _amend_application(referee, seat, extracted.parsed_orders, receipt)
+    if extracted.text and not extracted.parsed_orders.has_orders:
+        _pass_on(referee, seat, mail.parsed.sender, extracted.text)
     receipt.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
     if len(recent_replies(club, seat.addresses[0])) < MOST_REPLIES:
         context = {"answer": receipt, "names": names, "position": None, "summary_of": 0, "no_footer": True}
         subject = note("subject_application")
         metadata, answered = MailMetadata(choices=receipt.choices), mail.parsed.message_id
         queue(club, referee.campaign, seat, subject, RECEIPT, context, metadata=metadata, in_reply_to=answered)
+
+
+def _pass_on(referee: Referee, seat: Seat, address: str, text: str) -> None:
+    what = note("message_from_player", player=seat.player, address=address, text=subjects.without_codes(text))
+    incidents.tell_gms(referee.club, referee.campaign, note("subject_message", player=seat.player), what)
 
 
 def _amend_application(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, receipt: Receipt) -> None:

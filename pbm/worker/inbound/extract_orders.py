@@ -1,23 +1,27 @@
 """The orders in one mail: in its new text, less what repeats pbm's own, and in what was typed inside its quote."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
+from typing import cast
 
 from pbm.club.sheets import read_upload
-from pbm.engine.notes import CommandError, note
+from pbm.engine.notes import CommandError, Note, note
 from pbm.engine.orders import NUMERIC, Order
 from pbm.engine.parsing.echo import Echoes, Texts
 from pbm.engine.parsing.line_parser import Grammar
 from pbm.engine.parsing.order_text import ParsedOrders, is_order_line, parse_orders
 from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.protocol import Refusal
+from pbm.engine.setup import Upload
 from pbm.engine.text import folded_words
 from pbm.mail.parsing.parsed_mail import ParsedMail
+from pbm.mail.quoting.signatures import work_signature
 from pbm.store.models import Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.campaign.referee import Referee
+from pbm.worker.inbound.responders import is_from_responder
 from pbm.worker.runtime.shared_words import is_shared
 
 _REMEMBERED_MAILS = 40
@@ -30,7 +34,8 @@ class ExtractedOrders:
     """What a mail says, read as one seat's.
 
     With `in_quote`, the orders were found only in what it quotes or forwards. `speaks_of_the_game` is for a mail
-    that has no code and answers nothing of ours, and may as well be the club's other business.
+    that has no code and answers nothing of ours, and may as well be the club's other business. A mail that
+    is `from_responder` must get no answer, and go to nobody; it counts as only thanks.
     """
 
     seat: Seat
@@ -39,9 +44,17 @@ class ExtractedOrders:
     only_thanks: bool = False
     in_quote: bool = False
     speaks_of_the_game: bool = False
+    from_responder: bool = False
 
 
 def extract_orders(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoing | None) -> ExtractedOrders:
+    found = _extract(referee, seat, parsed, answered)
+    if is_from_responder(seat, parsed, answered, found.text, found.parsed_orders):
+        return replace(found, parsed_orders=ParsedOrders(), only_thanks=True, in_quote=False, from_responder=True)
+    return found
+
+
+def _extract(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoing | None) -> ExtractedOrders:
     if seat.status == "applicant" and referee.pretend_joined(seat.player or ""):
         return ExtractedOrders(seat, parsed.text, ParsedOrders())
     grammar = referee.grammar(seat.player)
@@ -53,8 +66,15 @@ def extract_orders(referee: Referee, seat: Seat, parsed: ParsedMail, answered: O
         return is_order_line(line.strip(), grammar)
 
     # Our receipts quote the writer's own words and name, so those are no sign of a quotation.
-    echoes = Echoes(parsed.whole, ours, lambda line: is_order(line) or said_before.hold(folded_words(line)))
-    text = echoes.removed_from(parsed.text).strip()
+    echoes = Echoes(
+        parsed.whole, parsed.text, ours, lambda line: is_order(line) or said_before.hold(folded_words(line))
+    )
+    lines = echoes.removed_from(parsed.text).strip().splitlines()
+    names = {word for word in folded_words(f"{seat.player or ''} {parsed.sender_name}") if len(word) > 2}
+    footer = work_signature(lines, names, referee.club.quote_markers)
+    text = "\n".join(
+        line for at, line in enumerate(lines) if at not in footer or (not line[:1].islower() and is_order(line))
+    ).strip()
     only_thanks = _is_thanks(text, grammar)
 
     # Whatever is not ours, from our first words on in a quote without marks, was typed inside or below it.
@@ -70,7 +90,15 @@ def extract_orders(referee: Referee, seat: Seat, parsed: ParsedMail, answered: O
 
     attached, unreadable = _lines_of_files(referee, seat, parsed)
     parsed_orders = parse_orders("\n\n".join([text, *attached]), grammar)
+    # The club's other mail has attachments too, so these are no sign of the game's.
+    speaks = parsed_orders.has_orders and _speaks_of_the_game(parsed, seat, text, parsed_orders, grammar)
+    speaks = speaks or (bool(unreadable) and _is_game_subject(parsed, seat, grammar))
     parsed_orders.problems += unreadable
+    if (names_sent := _attachments(parsed)) and seat.player and not (text or parsed_orders.has_orders):
+        told = [problem.model_copy(update={"kind": "unreadable"}) for problem in unreadable]
+        parsed_orders.problems = told or [
+            ParseProblem(line=name, why=note("file_not_read")) for name in names_sent[:_MOST_FILES]
+        ]
     taken = {one.line for one in parsed_orders.orders}
 
     def orders_in(quote: str) -> tuple[ParsedOrders, list[str]]:
@@ -84,14 +112,10 @@ def extract_orders(referee: Referee, seat: Seat, parsed: ParsedMail, answered: O
         parsed_orders.problems += [
             ParseProblem(line=line, why=note("order_in_quote"), kind="doubtful") for line in unheard
         ]
-        return ExtractedOrders(
-            seat,
-            text,
-            parsed_orders,
-            speaks_of_the_game=_speaks_of_the_game(parsed, seat, text, parsed_orders, grammar),
-        )
+        return ExtractedOrders(seat, text, parsed_orders, speaks_of_the_game=speaks)
     quoted, unheard = orders_in(parsed.quoted)
-    if quoted.orders and (unheard or not only_thanks):
+    # Below new words, orders that we have had before are only the thread's history.
+    if quoted.orders and (unheard or not text):
         return ExtractedOrders(seat, text, quoted, in_quote=True)
     return ExtractedOrders(seat, text, parsed_orders, only_thanks)
 
@@ -101,18 +125,29 @@ def _latest_texts(table: str, seat: Seat) -> Iterator[str]:
     yield from (text for (text,) in latest.fetchall())
 
 
+def _attachments(parsed: ParsedMail) -> list[str]:
+    return [*(name for name, _ in parsed.files), *parsed.unopened]
+
+
 def _lines_of_files(referee: Referee, seat: Seat, parsed: ParsedMail) -> tuple[list[str], list[ParseProblem]]:
+    """Of a file that pbm cannot open, the game gets the name alone, and may say what to send instead."""
     lines: list[str] = []
     problems = []
-    for name, content in parsed.files[:_MOST_FILES] if seat.player else ():
+    files = [*parsed.files[:_MOST_FILES], *((name, None) for name in parsed.unopened[:_MOST_FILES])]
+    for name, content in files if seat.player else ():
         try:
-            found = referee.game.lines_from(referee.state, read_upload(content, name, seat.language))
+            upload = Upload(name) if content is None else read_upload(content, name, seat.language)
+            found = referee.game.lines_from(referee.state, upload)
         except CommandError as refused:
             found = Refusal(refused.as_note())
         if isinstance(found, Refusal):
             problems.append(ParseProblem(line=name, why=found.why))
         else:
-            lines += found
+            lines += [one for one in found if isinstance(one, str)]
+            remarks: list[Note] = [one for one in cast(Sequence[object], found) if isinstance(one, Note)]
+            problems += [ParseProblem(line="", why=one, kind="doubtful") for one in remarks]
+    surplus = parsed.files[_MOST_FILES:] if seat.player else ()
+    problems += [ParseProblem(line=name, why=note("too_many_files", most=_MOST_FILES)) for name, _ in surplus[:1]]
     return lines, problems
 
 
@@ -120,8 +155,7 @@ def _speaks_of_the_game(
     parsed: ParsedMail, seat: Seat, text: str, parsed_orders: ParsedOrders, grammar: Grammar
 ) -> bool:
     """A line such as "Valore: 350" or "ASSENTE: Cat" among others is the treasurer's or the secretary's."""
-    subject = set(folded_words(parsed.subject))
-    if subject & grammar.vocabulary.subjects or set(folded_words(seat.campaign.name)) <= subject:
+    if _is_game_subject(parsed, seat, grammar):
         return True
     if any(_is_unmistakable(one, grammar) for one in parsed_orders.orders):
         return True
@@ -135,6 +169,11 @@ def _speaks_of_the_game(
     }
     rest = "\n".join(line for line in text.splitlines() if line.strip() not in meant)
     return bool(meant) and (not rest.strip() or _is_thanks(rest, grammar))
+
+
+def _is_game_subject(parsed: ParsedMail, seat: Seat, grammar: Grammar) -> bool:
+    subject = set(folded_words(parsed.subject))
+    return bool(subject & grammar.vocabulary.subjects) or set(folded_words(seat.campaign.name)) <= subject
 
 
 def _is_unmistakable(given: Order, grammar: Grammar) -> bool:

@@ -1,6 +1,7 @@
 """Whom a mail is from, and how far that can be trusted."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 from pbm.engine.notes import Note, note
@@ -11,11 +12,12 @@ from pbm.mail.compose import OWN_HEADER
 from pbm.mail.parsing.parsed_mail import ParsedMail, parse_mail
 from pbm.mail.triage import Verdict
 from pbm.mailboxes import mailbox_of
-from pbm.store.models import Campaign, Outgoing, Seat
+from pbm.store.models import Campaign, Incoming, Outgoing, Seat
 from pbm.store.sql import marks, run
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.extract_orders import ExtractedOrders, extract_orders
 from pbm.worker.inbound.join_request import JoinRequest, find_join_request
+from pbm.worker.inbound.two_roles import shared_out
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.open_club import Club
 
@@ -43,8 +45,25 @@ class InboundMail:
             "orders": lambda: any(extracted.speaks_of_the_game for extracted in self.extractions),
             "join": lambda: bool(self.application),
             "answers-us": lambda: bool(self.answered_mail),
+            "reaction": lambda: self.parsed.is_reaction,
+            "senders-rule": self._is_from_senders_rule,
         }
         return self._club.triage.decide(self.parsed, lambda fact: facts[fact]())
+
+    @property
+    def fingerprint(self) -> str:
+        """What it is stored under. Earlier versions stored the second part alone."""
+        return self.parsed.origin + self.parsed.fingerprint
+
+    def is_stored(self) -> bool:
+        """Whether this mail, or a copy that a server has changed on the way, has come before."""
+        parsed = self.parsed
+        alike = "fingerprint = ? OR fingerprint BETWEEN ? AND ?"
+        return any(
+            stored.fingerprint.endswith(parsed.fingerprint)
+            or parsed.is_copy_of(InboundMail(self._club, bytes(stored.content), stored.truncated).parsed)
+            for stored in Incoming.where(alike, parsed.fingerprint, parsed.origin, f"{parsed.origin}z")
+        )
 
     @cached_property
     def application(self) -> JoinRequest | None:
@@ -62,9 +81,10 @@ class InboundMail:
 
     @cached_property
     def extractions(self) -> list[ExtractedOrders]:
-        """One for each seat that the mail could be from: more than one only where that cannot be told."""
+        """One for each seat that the mail is from, or could be from where that cannot be told."""
         if coded := [seat for seat in self._coded_seats if self.registered_address(seat)]:
-            return [self.read_as(coded[0])]
+            other = self.other_role(coded[0])
+            return shared_out(self.read_as(coded[0]), self.read_as(other)) if other else [self.read_as(coded[0])]
         # Somebody else's code, as in a forward or a reply to all, does nothing in that person's name.
         if not self.own_seats:
             return [self.read_as(seat) for seat in self._coded_seats[:1]]
@@ -80,6 +100,20 @@ class InboundMail:
         for clue in clues:
             extractions = list(filter(clue, extractions)) or extractions
         return extractions
+
+    def other_role(self, seat: Seat) -> Seat | None:
+        """Where a GM also plays, and wrote from an address of both seats: the one that this is not."""
+        here = [own for own in self.own_seats if own.campaign_id == seat.campaign_id and own.status == "active"]
+        others = [own for own in here if own.id != seat.id]
+        is_pair = len(here) == 2 and len(others) == 1 and (others[0].player is None) != (seat.player is None)
+        return others[0] if is_pair else None
+
+    def subject_tag(self, seat: Seat) -> subjects.SubjectTag:
+        """The turn and phase hold for both seats of a GM who plays; a held order is one seat's."""
+        tag = subjects.parse_tag(self.parsed.subject, seat.code)
+        if tag.turn is None and (other := self.other_role(seat)):
+            return replace(subjects.parse_tag(self.parsed.subject, other.code), held=None)
+        return tag
 
     @property
     def possible_seats(self) -> list[Seat]:
@@ -97,7 +131,7 @@ class InboundMail:
         """Why the mail may not be from this seat's owner, or not meant for this seat."""
         if not self.registered_address(seat):
             return note("held_unknown_address", address=self.parsed.sender)
-        if len(self.extractions) > 1:
+        if len(self.extractions) > 1 and not self._has_code_of(seat):
             return note("held_shared_address", name=seat.campaign.name)
         return None if self._is_proven(seat) else note("held_without_code")
 
@@ -118,11 +152,19 @@ class InboundMail:
 
     def _is_proven(self, seat: Seat) -> bool:
         settings = self._club.settings
-        # A GM always needs the code, and so does a mail that carries somebody else's.
-        if seat.player is None or self._coded_seats:
-            return any(coded.id == seat.id for coded in self._coded_seats)
+        # A GM always needs the code. So does a mail that carries somebody else's, or whose From is a group's.
+        if seat.player is None or self._coded_seats or self.parsed.through_group:
+            return self._has_code_of(seat)
         trusted = settings.trusted_authserv
         return settings.senders == "address" or bool(trusted and vouched_for(self.parsed, trusted))
+
+    def _has_code_of(self, seat: Seat) -> bool:
+        own = [seat, self.other_role(seat)]
+        return any(one and coded.id == one.id for coded in self._coded_seats for one in own)
+
+    def _is_from_senders_rule(self) -> bool:
+        mailboxes = ",".join(self.parsed.headers.get("x-ms-exchange-inbox-rules-loop", ())).lower()
+        return bool(mailboxes) and self.parsed.sender in mailboxes.replace(",", " ").split()
 
     @cached_property
     def _coded_seats(self) -> list[Seat]:
