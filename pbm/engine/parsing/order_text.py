@@ -20,6 +20,8 @@ _MOST_WRAPS = 5
 _MOST_NAME_WORDS = 6
 _CLAUSE = re.compile(r"([;,.!?])[\s;]*+(?=\w)|\s(?=[^\W\da-z]{3})")
 _MOST_CLAUSES = 200
+# "info@club.example" in a signature does not begin with a keyword.
+_ADDRESS_OR_LINK = re.compile(r"[<\[*]?(?:[\w.+-]{1,64}@\w|https?://|www\.)")
 
 
 class ParsedOrders(BaseModel):
@@ -74,7 +76,7 @@ def parse_orders(text: str, grammar: Grammar) -> ParsedOrders:
 
 def parse_line(line: str, grammar: Grammar) -> list[Order] | ParseProblem:
     """A line's orders, its problem, or nothing for chat."""
-    if not line:
+    if not line or _ADDRESS_OR_LINK.match(line):
         return []
     parser = LineParser(grammar, line)
     start, lenient = _after_lead_in(parser), parser.made_lenient()
@@ -93,7 +95,9 @@ def parse_line(line: str, grammar: Grammar) -> list[Order] | ParseProblem:
 def is_order_line(line: str, grammar: Grammar) -> bool:
     """Quicker than `read_line`, which goes on to find what is wrong with any other."""
     parser = LineParser(grammar, line)
-    return bool(_orders_from(_after_lead_in(parser), parser, parser.made_lenient()))
+    return not _ADDRESS_OR_LINK.match(line) and bool(
+        _orders_from(_after_lead_in(parser), parser, parser.made_lenient())
+    )
 
 
 def _orders_from(start: int, parser: LineParser, lenient: LineParser) -> list[Order] | None:

@@ -8,7 +8,7 @@ from pbm.engine.notes import CommandError, Note, note
 from pbm.engine.protocol import GM
 from pbm.engine.registry import load_game
 from pbm.store.database import transaction
-from pbm.store.models import Campaign
+from pbm.store.models import Campaign, Incoming
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.map_setting import keep_picture
 from pbm.worker.outbound.players_guide import send_to_everybody
@@ -45,6 +45,8 @@ def start(home: Path, name: str, now: datetime | None = None) -> tuple[Note, lis
         referee.start(files.for_the_game)
         send_to_everybody(referee)
         queue_pending_mail(referee)
+        # The next tick answers those who asked to join before there was a campaign to join.
+        Incoming.update(status="new").where(Incoming.status == "early").execute()
         samples = files.with_sample_addresses
         warnings = [note("sample_addresses", people=samples), note("started_with_samples", name=name)]
         return note("campaign_started", name=name, n=len(referee.players)), warnings if samples else []
