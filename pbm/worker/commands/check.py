@@ -15,6 +15,7 @@ from pbm.render.maps import load_artwork
 from pbm.render.pages import environment
 from pbm.store.drives import is_on_network_drive
 from pbm.store.health import AUTOMATIC_BACKUPS, BACKUPS
+from pbm.store.models import Campaign
 from pbm.worker.commands.map_preview import preview_path, write_preview
 from pbm.worker.runtime.incidents import why_down
 from pbm.worker.runtime.open_club import OUTPUTS, Club, open_readonly, template_folders
@@ -37,7 +38,7 @@ def check(home: Path) -> Iterator[CheckResult]:
         sound: dict[str, CampaignFiles] = {}
 
         def read(name: str) -> None:
-            sound[name] = read_campaign(home, name, settings)
+            sound[name] = read_campaign(home, name, settings, started=bool(Campaign.where("name = ?", name)))
 
         for name in campaign_names(home):
             found = run_check(note("checked_campaign", name=name), partial(read, name))

@@ -8,14 +8,13 @@ from pbm.worker.runtime.open_club import Club
 def witnesses_for(club: Club, refused: str) -> list[str]:
     """Other players, if there are any: mail that reaches only the GM tells nobody of a deadline.
 
-    A blocked account can often still write to its own domain, so addresses outside it come first.
+    A blocked account can often still write to its own domain, so only addresses outside it count, if there are any.
     """
     own_domain = club.settings.address.rpartition("@")[2].lower()
-    others = [
-        (seat.addresses[0], seat.player)
-        for seat in Seat.where("status = 'active' ORDER BY id DESC")
-        if seat.addresses[0] != refused and not incidents.exists(incidents.unreachable_key(seat.addresses[0]))
-    ]
+    seats = Seat.where("status = 'active' ORDER BY id DESC")
+    others = [(seat.addresses[0], seat.player) for seat in seats if seat.addresses[0] != refused]
     outside = [(address, player) for address, player in others if address.rpartition("@")[2] != own_domain]
     best = [(address, player) for address, player in outside if player] or outside or others
-    return list(dict.fromkeys(address for address, _ in best))
+    addresses = dict.fromkeys(address for address, _ in best)
+    # Those in trouble come last, but they come: a blocked account may have bounced everybody's mail.
+    return sorted(addresses, key=lambda address: incidents.exists(incidents.unreachable_key(address)))

@@ -1,6 +1,7 @@
 """Whole seasons over real IMAP and SMTP servers that fail at random.
 
-PBM_SEASONS sets how many are played. The players know only what their mail tells them.
+PBM_SEASONS sets how many are played, and pytest's -s prints the faults that they met.
+The players know only what their mail tells them.
 """
 
 import json
@@ -10,9 +11,9 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from random import Random
+from zoneinfo import ZoneInfo
 
 import pytest
-from icalendar import Calendar
 
 from tests.support.failing_servers import ALL_BOUNCE, WORKER_OFF, Failures, proxy_to
 from tests.support.harness import Mail, address_of
@@ -111,11 +112,13 @@ class Season:
     def _read(self, player, mail):
         """A player answers within five hours, once in a turn, unless the mail's deadline has passed by then."""
         now, turn = self.club.now, int(re.search(r"(\d+)\.\d+ #", mail.subject)[1])
-        for part in (part for part in mail.message.walk() if part.get_content_type() == "text/calendar"):
-            [entry] = Calendar.from_ical(part.get_content()).events
-            player.told.setdefault(turn, []).append((now, entry.start))
+        for written in re.findall(r"^By \w+ (\d+ \w+, \d\d:\d\d): the move", mail.text, re.MULTILINE):
+            due = datetime.strptime(f"{START.year} {written}", "%Y %d %B, %H:%M").replace(
+                tzinfo=ZoneInfo("Europe/Rome")
+            )
+            player.told.setdefault(turn, []).append((now, due))
             at = now + timedelta(minutes=self.chance.randrange(1, 300))
-            if at <= entry.start and turn not in {*player.orders, *player.silent_in}:
+            if at <= due and turn not in {*player.orders, *player.silent_in}:
                 player.orders[turn] = gold = next(self.gold)
                 self.on_the_way.append((at, self.club.letter("", f"GOLD +{gold}\nSTAY", mail, player.address)))
 

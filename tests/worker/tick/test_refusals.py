@@ -191,6 +191,16 @@ def test_a_bounce_is_known_although_the_server_replaced_the_message_id(club, ret
     assert club.status()["turn"] == 2
 
 
+def test_a_dead_address_holds_up_nobody_although_all_other_mail_once_bounced(club, smtp):
+    club.tick()
+    for who in ("Ada", "Ben", GM):
+        bounce(club, club.latest(who), address_of(who))
+    smtp.refuse[address_of("Cat")] = "550 5.1.1 no such user"
+    club.tick(days=7)
+    club.tick(days=7)
+    assert club.status()["turn"] == 3
+
+
 def test_a_bounce_of_a_forward_to_somebody_else_blames_no_player(club):
     club.tick()
     bounce(club, club.latest("Ben"), "Your message to friend@home.example couldn't be delivered.")
