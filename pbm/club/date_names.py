@@ -35,3 +35,14 @@ def _weekdays() -> dict[str, int]:
 
     tables = [get_day_names(width, "format", locale) for locale in _LOCALES for width in _WIDTHS]
     return {fold(name).rstrip("."): number for table in tables for number, name in table.items()}
+
+
+@cache
+def calendar_names() -> dict[str, dict[str, list[str]]]:
+    """The months and the weekdays by their numbers, for finding them in sentences."""
+    names: dict[str, dict[str, list[str]]] = {"month": {}, "weekday": {}}
+    for domain, table in (("month", _months()), ("weekday", _weekdays())):
+        for name, number in table.items():
+            # An abbreviation such as "sat" or "mar" is too often another word.
+            names[domain].setdefault(str(number), []).extend([name] if domain == "month" or len(name) > 4 else [])
+    return names

@@ -18,11 +18,14 @@ def layers(overrides: Path | None, game_name: str, game_folders: Sequence[Path],
     return [folder for folder in (*club, *game_folders, shared) if folder and folder.is_dir()]
 
 
-def load_vocabulary(home: Path | None, game: Game[Any] | None) -> Vocabulary:
+def word_folders(home: Path | None, game: Game[Any] | None) -> list[Path]:
     overrides = home / "mailbox_rules" if home else None
-    folders = layers(
-        overrides, game.name if game else "", [game.words, *game.common_words] if game else [], shipped.MAILBOX_RULES
-    )
+    own = [game.words, *game.common_words] if game else []
+    return layers(overrides, game.name if game else "", own, shipped.MAILBOX_RULES)
+
+
+def load_vocabulary(home: Path | None, game: Game[Any] | None) -> Vocabulary:
+    folders = word_folders(home, game)
     return Vocabulary(
         {
             language: [

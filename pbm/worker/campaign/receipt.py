@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import Order
+from pbm.engine.orders import Order, order
 from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.protocol import Document, Option, Refusal, View
 from pbm.store.models import Seat
@@ -27,6 +27,15 @@ class ConfirmationRequest:
 
 
 @dataclass
+class Proposal:
+    """A reading that is held under this id. `outcome` is what the game would answer to it."""
+
+    id: int
+    orders: list[Order]
+    outcome: list[Note]
+
+
+@dataclass
 class Receipt:
     failures: list[RefusedLine] = field(default_factory=list)
     not_applied: list[Order] = field(default_factory=list)
@@ -39,6 +48,12 @@ class Receipt:
     previews: list[View] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     title: Note | None = None
+    proposals: list[Proposal] = field(default_factory=list)
+    proposal_doubts: list[Note] = field(default_factory=list)
+    unread: str = ""
+    """Chat that was kept from the GM, as it may tell of a sealed order."""
+    offer: Option | None = None
+    """The order that would pass it on all the same."""
 
     def fail(self, refusal: Refusal, group: Sequence[Order] = ()) -> None:
         """The rest of a refused group is named too, or only the bad line would be sent again."""
@@ -47,15 +62,24 @@ class Receipt:
         self.not_applied += [one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "]
 
     @property
+    def held(self) -> int | None:
+        """The held order that a plain yes confirms."""
+        ids = [self.question.id] if self.question else [proposal.id for proposal in self.proposals]
+        return ids[0] if len(ids) == 1 else None
+
+    @property
     def choices(self) -> list[Option]:
-        return [option for failure in self.failures for option in failure.choices]
+        offered = [option for failure in self.failures for option in failure.choices]
+        return [*offered, *((order("CONFIRM", one.id),) for one in self.proposals), *filter(None, [self.offer])]
 
     @property
     def subject(self) -> Note:
         if self.question:
             return note("subject_question")
+        if self.proposals:
+            return note("subject_reading")
         if self.failures:
-            return note("subject_refused")
+            return self.title if self.offer and self.title else note("subject_refused")
         return self.title or note("subject_accepted" if self.said else "subject_answer")
 
 

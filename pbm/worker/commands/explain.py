@@ -25,14 +25,16 @@ def _explain(club: Club, inbound: InboundMail) -> View:
     verdict = inbound.verdict
     found: View = {"kind": verdict.kind, "rule": verdict.rule, "player": None, "text": inbound.parsed.text}
     if verdict.kind != "game" or not inbound.extractions:
-        return {**found, "orders": [], "problems": [], "order_rules": []}
+        return {**found, "orders": [], "proposed": [], "problems": [], "order_rules": []}
     extracted = inbound.extractions[0]
-    referee, parsed_orders = Referee(club, extracted.seat.campaign), extracted.parsed_orders
+    referee = Referee(club, extracted.seat.campaign)
     mail = OrderMail(referee, inbound, extracted, club.now)
+    parsed_orders = mail.sentences.orders
     fired = [(group, *one) for group in mail.other_groups(Receipt()) for one in fired_rules(mail, group).items()]
     problems = [
         inbound.refusal,
         *(note("line_problem", line=problem.line, why=problem.why) for problem in parsed_orders.problems),
+        *(note("reading_refused", orders=list(one), why=refusal.why) for one, refusal in mail.sentences.refused),
         mail.sender_doubt if parsed_orders.orders else None,
         *(why for _, _, why in fired),
     ]
@@ -41,7 +43,8 @@ def _explain(club: Club, inbound: InboundMail) -> View:
         **found,
         "player": extracted.seat.player,
         "text": extracted.text,
-        "orders": [] if extracted.in_quote else [str(one) for one in parsed_orders.orders],
+        "orders": [] if mail.is_only_in_quote else [str(one) for one in parsed_orders.orders],
+        "proposed": [[str(one) for one in reading] for reading in mail.sentences.readings],
         "problems": list(dict.fromkeys(wording.say(what) for what in problems if what)),
         "order_rules": [
             {"rule": rule.name, "outcome": rule.outcome, "orders": [str(one) for one in group.orders]}

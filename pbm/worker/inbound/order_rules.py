@@ -1,5 +1,6 @@
 """The rules that hold or refuse a group of mailed orders before the game sees it. `RULES` has them in order."""
 
+from pbm.worker.inbound.sentences import read_mail
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -34,12 +35,17 @@ class OrderMail:
         self.seat = referee.seat(extracted.seat.id)
         self.timing = lateness.timing_of(referee, inbound, self.seat, arrived)
         self.sender_doubt = inbound.sender_doubt(extracted.seat)
-        self.confirmations = [one for one in extracted.parsed_orders.orders if confirms_held(one, self.timing.tag)]
+        self.sentences = read_mail(referee, self.seat, extracted, self.timing.answered_mail)
+        self.confirmations = [one for one in self.sentences.orders.orders if confirms_held(one, self.timing.tag)]
+
+    @property
+    def is_only_in_quote(self) -> bool:
+        return self.extracted.in_quote and self.sentences.orders is self.extracted.parsed_orders
 
     @property
     def is_doubtful(self) -> bool:
         """Whether there is reason to ask first, whatever it orders."""
-        return bool(self.sender_doubt or self.extracted.in_quote or self.timing.overtaken)
+        return bool(self.sender_doubt or self.is_only_in_quote or self.timing.overtaken)
 
     @cached_property
     def is_past_deadline(self) -> bool:
@@ -48,7 +54,7 @@ class OrderMail:
 
     def other_groups(self, receipt: Receipt) -> list[Group]:
         """All but its confirmations. The lines that cannot be read go into the receipt."""
-        whole = self.extracted.parsed_orders
+        whole = self.sentences.orders
         rest = whole.model_copy(update={"orders": [one for one in whole.orders if one not in self.confirmations]})
         return readable_groups(self.referee, self.seat.player, rest, receipt) if self.seat.status == "active" else []
 
@@ -101,7 +107,7 @@ def _unproven_sender(mail: OrderMail, group: Group) -> Note | None:
 
 
 def _only_in_quote(mail: OrderMail, group: Group) -> Note | None:
-    return note("held_in_quote") if mail.extracted.in_quote else None
+    return note("held_in_quote") if mail.is_only_in_quote else None
 
 
 def _overtaken(mail: OrderMail, group: Group) -> Note | None:

@@ -1,5 +1,9 @@
 """One game mail, from its orders to its receipt."""
 
+from pbm.worker.inbound.chat import take_chat, take_chat_beside_orders
+from pbm.worker.inbound.sentences import read_mail
+from pbm.worker.orders.grouping import groups_in
+from pbm.engine.parsing.order_text import ParsedOrders
 from datetime import datetime
 
 from pbm.engine.notes import Note, note
@@ -31,17 +35,22 @@ def process_mail(referee: Referee, inbound: InboundMail, extracted: ExtractedOrd
         incidents.clear(incidents.unreachable_key(address))
     if inbound.refusal:
         receipt.failures.append(RefusedLine("", inbound.refusal))
-    elif extracted.parsed_orders.has_orders:
+    elif mail.sentences.orders.has_orders or mail.sentences.readings or mail.sentences.refused:
         _take_orders(mail, receipt)
-    elif extracted.only_thanks or not _take_message(mail, receipt):
+        _propose(mail, receipt)
+        take_chat_beside_orders(mail, receipt)
+    elif extracted.only_thanks or not take_chat(mail, receipt):
         del referee.replies[seat.id]
     queue_pending_mail(referee)
 
 
-def confirms_held_order(mail: InboundMail, extracted: ExtractedOrders) -> bool:
+def confirms_held_order(inbound: InboundMail, extracted: ExtractedOrders) -> bool:
     """Whether this mail confirms a held order, and so may be read while a deadline waits for that."""
-    tag = subjects.parse_tag(mail.parsed.subject, extracted.seat.code)
-    return any(confirms_held(one, tag) for one in extracted.parsed_orders.orders)
+    answered, seat, orders = inbound.answered_mail, extracted.seat, extracted.parsed_orders
+    if answered and answered.seat_id == seat.id and (answered.metadata.held or answered.metadata.readings):
+        orders = read_mail(inbound.referee(seat.campaign_id), seat, extracted, answered).orders
+    tag = subjects.parse_tag(inbound.parsed.subject, seat.code)
+    return any(confirms_held(one, tag) for one in orders.orders)
 
 
 def _take_orders(mail: OrderMail, receipt: Receipt) -> None:
@@ -108,25 +117,19 @@ def _try(mail: OrderMail, group: Group, receipt: Receipt) -> list[Note]:
     return []
 
 
-def _take_message(mail: OrderMail, receipt: Receipt) -> bool:
-    """A mail with no orders goes to the GM. Returns whether its sender needs a receipt."""
-    referee, seat, inbound, problems = mail.referee, mail.seat, mail.inbound, mail.extracted.parsed_orders.problems
-    # A line that is nearly an order may be a sealed move, which is not for the GM's eyes.
-    nearly_orders = {problem.line for problem in problems if problem.words or problem.only_names}
-    lines = [line.strip() for line in mail.extracted.text.splitlines()]
-    text = " ".join(line for line in lines if line and line not in nearly_orders)
-    if text and seat.player and inbound.extractions[0].seat.id == seat.id:
-        said = subjects.without_codes(text)[:LONGEST_MESSAGE]
-        what = note("message_from_player", player=seat.player, address=inbound.parsed.sender, text=said)
-        incidents.tell_gms(referee.club, referee.campaign, note("subject_message", player=seat.player), what)
-        receipt.said.append(note("message_passed_on"))
-    owes = any(seat.player in wait.owed_by for wait in referee.waits)
-    waiting = held_orders.confirmations(referee, seat)
-    if waiting:
-        receipt.failures.append(RefusedLine("", note("still_held"), waiting))
-    if not (owes or waiting or nearly_orders or seat.player is None) or not inbound.registered_address(seat):
-        return False
-    receipt.failures.append(RefusedLine("", note("no_orders_found")))
-    receipt.ignored = problems
-    receipt.wants_help = True
-    return True
+def _propose(mail: OrderMail, receipt: Receipt) -> None:
+    """Readings are held whatever the rules say, which only add their reasons. They replace those of an earlier mail."""
+    referee, seat = mail.referee, mail.seat
+    for reading, refusal in mail.sentences.refused:
+        why = note("reading_refused", orders=list(reading), why=refusal.why)
+        receipt.failures.append(RefusedLine("", why, refusal.choices))
+    readings = [list(groups_in(referee.game, seat.player, ParsedOrders(orders=list(one)))) for one in mail.sentences.readings]
+    for group in readings[0] if readings and not mail.is_doubtful else ():
+        held_orders.cancel_older(referee, seat, group, mail.timing.arrived)
+    for groups in readings:
+        fired = {rule: why for group in groups for rule, why in fired_rules(mail, group).items()}
+        if refused := [why for rule, why in fired.items() if rule.outcome == "refuse"]:
+            receipt.fail(Refusal(refused[0], groups[0].orders[0].line))
+            return
+        receipt.proposal_doubts = list(fired.values())
+        held_orders.propose(referee, seat, groups, mail.timing.arrived, receipt, on_time=LATE not in fired)

@@ -10,7 +10,7 @@ from pbm.engine.orders import order
 from pbm.engine.parsing.order_text import Group
 from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
 from pbm.store.models import Held, Seat
-from pbm.worker.campaign.receipt import ConfirmationRequest, Receipt
+from pbm.worker.campaign.receipt import ConfirmationRequest, Proposal, Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders.grouping import groups_from_json, groups_to_json
 from pbm.worker.orders.request import OrderRequest
@@ -47,17 +47,50 @@ def hold(
     kept, _ = dry_run(referee, seat, groups, receipt)
     if not kept:
         return False
-    held = Held.create(
+    held = _create(referee, seat, kept, arrived, on_time)
+    receipt.question = ConfirmationRequest(held, [one for group in kept for one in group.orders], reasons)
+    return True
+
+
+def propose(
+    referee: Referee, seat: Seat, groups: Sequence[Group], arrived: datetime, receipt: Receipt, on_time: bool
+) -> None:
+    """Holds one reading of a mail's sentences, if it would stand."""
+    kept, steps = dry_run(referee, seat, groups, receipt)
+    if kept:
+        held = _create(referee, seat, kept, arrived, on_time, is_reading=True)
+        # What stand-in dice gave would be taken for a result.
+        outcome = [what for step in steps if not _rolled(step) for what in step.answer]
+        receipt.proposals.append(Proposal(held, [one for group in kept for one in group.orders], outcome))
+
+
+def _rolled(step: Step[Any]) -> bool:
+    dice = getattr(step, "dice", None)
+    return bool(dice and dice.rolled)
+
+
+def _create(
+    referee: Referee, seat: Seat, groups: Sequence[Group], arrived: datetime, on_time: bool, is_reading: bool = False
+) -> int:
+    return Held.add(
         seat=seat,
         turn=referee.campaign.turn,
         step=referee.campaign.step,
         arrived_at=arrived,
         asked_at=referee.club.now,
         on_time=on_time,
-        orders=groups_to_json(kept),
+        orders=groups_to_json(groups),
+        is_reading=is_reading,
     )
-    receipt.question = ConfirmationRequest(held.id, [one for group in kept for one in group.orders], reasons)
-    return True
+
+
+def close(held: Held, status: str) -> None:
+    """The other readings of the same mail go with it."""
+    if held.is_reading:
+        same_mail = (Held.seat == held.seat_id) & (Held.arrived_at == held.arrived_at) & Held.is_reading
+        Held.update(status="cancelled").where(same_mail, Held.status == "open").execute()
+    held.status = status
+    held.save()
 
 
 def release(request: OrderRequest, held: Held) -> None:
@@ -67,8 +100,7 @@ def release(request: OrderRequest, held: Held) -> None:
         raise Refusal(note(f"held_already_{held.status}"))
     if held.turn != campaign.turn or (request.seat.player is GM and held.step != campaign.step):
         raise Refusal(note("held_expired", turn=held.turn))
-    held.status = "confirmed"
-    held.save()
+    close(held, "confirmed")
     for group in groups_from_json(held.orders):
         if refusal := request.execute(replace(request, orders=group.orders, confirmed=True)):
             request.receipt.fail(refusal, group.orders)

@@ -31,7 +31,9 @@ def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int
     metadata = common_metadata(referee, seat, with_options=receipt.wants_position)
     metadata.with_calendar &= is_notice
     metadata.choices = receipt.choices
-    metadata.held = receipt.question.id if receipt.question else None
+    metadata.held, metadata.readings = receipt.held, [proposal.id for proposal in receipt.proposals]
+    if receipt.proposals:
+        metadata.options = [tuple(proposal.orders) for proposal in receipt.proposals]
     recent = recent_replies(club, reply.recipient)
     # Whatever keeps writing may be a machine. One summary an hour cannot feed a loop.
     capped = len(recent) >= MOST_REPLIES

@@ -1,5 +1,7 @@
 """The part of the engine's Game protocol that is the same in every Mordheim campaign."""
 
+from pbm.engine.protocol import Names
+from pbm.games.mordheim.campaign.text_names import text_names
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,6 +28,9 @@ class MordheimGame(Game[CampaignState]):
         except Refusal as refusal:
             # A name with two meanings is surely meant as an order, and its owner must be asked.
             return given if refusal.kind == "ambiguous" else None
+
+    def text_names(self, state: CampaignState, player: PlayerId) -> Names:
+        return text_names(state.rulebook, state.players.get(player))
 
     def roll_subject(self, state: CampaignState, player: PlayerId, typed: str) -> str:
         return roster_of(state.players.get(player)).named(state.rulebook, typed).name

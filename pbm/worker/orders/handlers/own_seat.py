@@ -52,11 +52,12 @@ def confirm(request: OrderRequest) -> None:
 def cancel(request: OrderRequest) -> None:
     """With a number, as in a reply to a question, only that held order."""
     if request.values:
-        asked = (Held.id == int(request.values[0])) & (Held.seat == request.seat) & (Held.status == "open")
-        if not Held.update(status="cancelled").where(asked).execute():
+        held = next((one for one in held_orders.open_for(request.seat) if one.id == int(request.values[0])), None)
+        if held is None:
             raise Refusal(note("nothing_held"))
+        held_orders.close(held, "cancelled")
         request.say(note("held_cancelled"))
-        request.receipt.wants_position = True
+        request.receipt.wants_position = not held.is_reading
         return
     request.needs_unlocked_orders()
     if held_orders.cancel_all(request.seat):

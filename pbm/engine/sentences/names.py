@@ -1,0 +1,161 @@
+"""Finds names in a text, though they are inflected, misspelt or only partly given."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import Stemmer
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from pbm.engine.sentences.lexicon import Lexicon
+from pbm.engine.sentences.words import Word
+from pbm.engine.text import FoldedWords
+
+_INFLECTED, _MISSPELT = 0.9, 0.7
+_MOST_MEANINGS = 4
+_LONGEST_NAME = 9
+NameList = tuple[tuple[FoldedWords, str], ...]
+
+
+class Mention(NamedTuple):
+    """The words from `start` to `end` may name any of `ids`. An exact name has a `quality` of 1."""
+
+    start: int
+    end: int
+    domain: str
+    ids: tuple[str, ...]
+    quality: float = 1
+    is_whole: bool = True
+
+
+def find_names(words: Sequence[Word], domains: Mapping[str, NameList], lexicon: Lexicon) -> list[Mention]:
+    """A name inside a longer one, as the market in Market Square, is left out."""
+    found = [
+        mention for domain, names in domains.items() for mention in _index(domain, names, lexicon).mentions(words)
+    ]
+    over: dict[int, list[Mention]] = defaultdict(list)
+    for mention in found:
+        for at in range(mention.start, mention.end):
+            over[at].append(mention)
+    return [mention for mention in found if not any(_hides(other, mention) for other in over[mention.start])]
+
+
+def _hides(other: Mention, mention: Mention) -> bool:
+    is_longer = other.end >= mention.end and other.end - other.start > mention.end - mention.start
+    return is_longer and (other.is_whole or other.domain == mention.domain or not mention.is_whole)
+
+
+class _Index:
+    """One domain's names, by each word that tells them apart."""
+
+    def __init__(self, domain: str, names: NameList, lexicon: Lexicon) -> None:
+        self._domain = domain
+        self._lexicon = lexicon
+        self._codes: dict[FoldedWords, str] = {}
+        self._names: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        for name, key in names:
+            telling = frozenset(word for word in name if word not in lexicon.small and len(word) > 1)
+            if _is_code(name):
+                self._codes[name] = key
+            for word in () if _is_code(name) else telling:
+                self._names[word].append((telling, key))
+        self._by_root: dict[str, set[str]] = defaultdict(set)
+        for word in self._names:
+            for root in {_stem(word, lexicon.language), *_roots(word)}:
+                self._by_root[root].add(word)
+        self._long_words = sorted(word for word in self._names if len(word) > 3)
+
+    def mentions(self, words: Sequence[Word]) -> Iterator[Mention]:
+        known: dict[str, dict[str, float]] = {}
+        meanings = [known.get(w.text) or known.setdefault(w.text, self._meanings(w)) for w in words]
+        for start in range(len(words)):
+            yield from self._code_at(words, start)
+            best: dict[int, dict[str, tuple[bool, float]]] = defaultdict(dict)
+            for name, key in {pair for word in meanings[start] for pair in self._names[word]}:
+                end, qualities = _follow(words, meanings, start, name)
+                is_whole, quality = len(qualities) == len(name), min(qualities)
+                if is_whole or self._may_be_partial(words[start], qualities):
+                    best[end][key] = max(best[end].get(key, (False, 0)), (is_whole, quality))
+            for end, by_id in best.items():
+                top = max(by_id.values())
+                ids = tuple(sorted(key for key, score in by_id.items() if score == top))
+                if len(ids) <= _MOST_MEANINGS:
+                    yield Mention(start, end, self._domain, ids, top[1] * (1 if top[0] else _MISSPELT), top[0])
+
+    def _may_be_partial(self, first: Word, qualities: list[float]) -> bool:
+        if self._domain in self._lexicon.whole_names:
+            return False
+        # Alone, a word that the patterns use is more likely that than a piece of a name.
+        return len(qualities) > 1 or (len(first.text) > 3 and qualities[0] > _MISSPELT and not first.keys)
+
+    def _meanings(self, word: Word) -> dict[str, float]:
+        """The words of names that this word may be, each with its quality."""
+        text, lexicon = word.text, self._lexicon
+        if text in self._names:
+            return {text: 1}
+        if word.is_small or len(text) < 3 or text.isdigit():
+            return {}
+        roots = {_stem(text, lexicon.language), *(text.removesuffix(ending) for ending in lexicon.endings)}
+        if inflected := {one for root in roots for one in self._by_root.get(root, ())}:
+            return dict.fromkeys(inflected, _INFLECTED)
+        if len(text) < 4 or lexicon.knows(text):
+            return {}
+        typos = 1 if len(text) < 9 else 2
+        near = process.extract(text, self._long_words, scorer=OSA.distance, processor=None, score_cutoff=typos)
+        return {one: _MISSPELT for one, _, _ in near if len(text) > 4 or set(one) == set(text)}
+
+    def _code_at(self, words: Sequence[Word], start: int) -> Iterator[Mention]:
+        for end in (start + 1, start + 2) if self._codes else ():
+            found = words[start:end]
+            if end <= len(words) and (key := self._codes.get(tuple(word.text for word in found))):
+                first = found[0]
+                # "a 4" is no field and "e" no gate, but "a4" and "E" in mid-sentence are.
+                is_joined = len(found) == 2 and (first.after in ("", "-") or not first.is_small)
+                is_capital = first.typed.isupper() and start > 0 and words[start - 1].sentence == first.sentence
+                if first.text.isdigit() or is_joined or is_capital:
+                    yield Mention(start, end, self._domain, (key,))
+
+
+@lru_cache(maxsize=256)
+def _index(domain: str, names: NameList, lexicon: Lexicon) -> _Index:
+    return _Index(domain, names, lexicon)
+
+
+def _is_code(name: FoldedWords) -> bool:
+    """An id such as 17, N or B3."""
+    return 0 < len(name) <= 2 and all(word.isdigit() or len(word) == 1 for word in name)
+
+
+def _follow(
+    words: Sequence[Word], meanings: Sequence[Mapping[str, float]], start: int, name: frozenset[str]
+) -> tuple[int, list[float]]:
+    """How far the name's words go on, in any order. Returns the end, and the quality of each."""
+    left, qualities, end = set(name), [], start
+    for at in range(start, min(len(words), start + _LONGEST_NAME)):
+        if not left or words[at].sentence != words[start].sentence:
+            break
+        if fitting := sorted(left & meanings[at].keys()):
+            left.remove(fitting[0])
+            qualities.append(meanings[at][fitting[0]])
+            end = at + 1
+        elif not words[at].is_small:
+            break
+    return end, qualities
+
+
+def _roots(word: str) -> set[str]:
+    """What a case ending is added to: Ola gives Oli, and Bartek gives Bartka."""
+    return {word, word.rstrip("aeioy"), word[:-2] + word[-1] if word[-2:-1] == "e" else word} - {"", word[:1]}
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str, language: str) -> str:
+    stem: str = _stemmer(language).stemWord(word)
+    return stem if len(stem) > 2 else word
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer:
+    return Stemmer.Stemmer(language)

@@ -1,0 +1,177 @@
+"""One text, scanned: its words, its language, the names and numbers in it, and every pattern that fits."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from pbm.engine.orders import NUMERIC, OrderSpec
+from pbm.engine.sentences.lexicon import Lexicon, Row
+from pbm.engine.sentences.matching import Match, Matcher, domain_of
+from pbm.engine.sentences.names import Mention, NameList, find_names
+from pbm.engine.sentences.numbers import DAYS_AHEAD, MONTH, WEEKDAY, find_numbers
+from pbm.engine.sentences.situation import Situation
+from pbm.engine.sentences.words import best_lexicon, split_words
+from pbm.engine.text import folded_words
+
+_NEW_NAME = "name"
+_LONGEST_NEW_NAME = 3
+
+
+class Scan:
+    def __init__(self, lines: Sequence[str], lexicons: Sequence[Lexicon], situation: Situation) -> None:
+        self._lines = lines
+        self._situation = situation
+        self.words = split_words(lines)
+        self.lexicon = lexicon = best_lexicon(self.words, lexicons)
+        self._keyword_rows = list(self._rows_from_keywords())
+        keywords = {key for row in self._keyword_rows for element in row.elements for key in _literals(element.phrases)}
+        for word in self.words:
+            word.is_small = word.text in lexicon.small
+            # As typed: the Italian "è" is no "e".
+            word.is_joint = word.text in lexicon.joints and (word.typed.isascii() or len(word.text) > 1)
+            word.keys = lexicon.keys(word.text) | {key for key in keywords if _is_key(word.text, key)}
+        self._mentions = self._find_mentions()
+
+    def _find_mentions(self) -> list[Mention]:
+        situation, lexicon = self._situation, self.lexicon
+        wanted = {*_domains(lexicon), *(slot for row in self._keyword_rows for slot in _slots(row))}
+        domains = {domain: self._names(domain) for domain in sorted({*wanted, "player", MONTH, WEEKDAY, DAYS_AHEAD})}
+        names = find_names(self.words, {domain: names for domain, names in domains.items() if names}, lexicon)
+        speaker = situation.grammar.speaker
+        names += [one._replace(domain="rival") for one in names if one.domain == "player" and speaker not in one.ids]
+        mentions = find_numbers(self.words, names, lexicon, situation.today, situation.deadline)
+        named = {at for one in mentions if one.is_whole for at in range(one.start, one.end)}
+        typos: dict[str, set[str]] = {}
+        for at, word in enumerate(self.words):
+            if at not in named and not word.keys and not lexicon.knows(word.text) and len(word.text) < 20:
+                if word.text not in typos:
+                    typos[word.text] = lexicon.keys_with_a_typo(word.text)
+                word.keys = typos[word.text]
+        return [*mentions, *(self._new_names(mentions) if _NEW_NAME in wanted else ())]
+
+    def _names(self, domain: str) -> NameList:
+        """Those of the word files, the game and the sentence files. The game says which ids there are."""
+        own = self._situation.names.get(domain)
+        if own is None:
+            names = list(self._situation.grammar.vocabulary.index(domain).items())
+        else:
+            names = [(folded_words(text), key) for key, texts in own.items() for text in texts]
+        known = {key for _, key in names} if own is None else own.keys()
+        is_open = own is None and not names
+        everyday = [(folded_words(text), key) for text, key in self.lexicon.names(domain) if is_open or key in known]
+        return (*names, *everyday)
+
+    def _new_names(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
+        """What could be a name that the writer makes up: a run of words that are capitalised or mean nothing else."""
+        listed = {at for one in mentions if one.domain in self.lexicon.whole_names for at in range(one.start, one.end)}
+
+        def may_be_name(at: int) -> bool:
+            word = self.words[at]
+            is_known = self.lexicon.knows(word.text) or word.text.isdigit()
+            opens = not at or self.words[at - 1].sentence != word.sentence
+            return at not in listed and (not is_known or (word.typed.istitle() and not opens and len(word.text) > 1))
+
+        for start in filter(may_be_name, range(len(self.words))):
+            first, end = self.words[start], start + 1
+            while end < min(len(self.words), start + _LONGEST_NEW_NAME) and may_be_name(end):
+                word = self.words[end]
+                if not word.before.isspace() or word.line != first.line or word.typed.istitle() != first.typed.istitle():
+                    break
+                end += 1
+            name = " ".join(word.typed[:1].upper() + word.typed[1:] for word in self.words[start:end])
+            yield Mention(start, end, _NEW_NAME, (name,), 1 if first.typed.istitle() else 0.5)
+
+    def _rows_from_keywords(self) -> Iterator[Row]:
+        """For an offered word that no sentence file has, as a plug-in game's: its keyword, then its values."""
+        grammar, lexicon = self._situation.grammar, self.lexicon
+        offered = {one.word for option in self._situation.options for one in option}
+        for word in sorted(offered - _words_with_rows(lexicon)):
+            # The root of a long keyword stands for its other forms.
+            spellings = sorted(grammar.vocabulary.spellings(word))
+            roots = ("_".join([*text[:-1], text[-1].rstrip("aeioy") + "*" * (len(text[-1]) > 2)]) for text in spellings)
+            keyword = "|".join(roots)
+            for slots in _plain_forms(grammar.specs[word]):
+                meaning = " ".join([word, *slots])
+                yield from lexicon.compile("order", meaning, " .. ".join([keyword, *slots]))
+                yield from lexicon.compile("hint", meaning, " ".join(slots)) if slots else ()
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        specs = self._situation.grammar.specs
+        found = Matcher(self.words, self._mentions).matches(self.lexicon, self._keyword_rows)
+        return [one for one in found if one.row.kind == "answer" or all(word in specs for word in one.row.words)]
+
+    def mentions_of(self, domain: str) -> list[Mention]:
+        return [mention for mention in self._mentions if mention.domain == domain]
+
+    def collect(self, chosen: Sequence[Match]) -> None:
+        """Fills each slot such as {item*} with all the names of its kind, up to the next order."""
+        orders = [match for match in chosen if match.row.words]
+        starting = {(mention.start, mention.domain): mention for mention in self._mentions}
+        denied = {match.end for match in chosen if match.marker == "not"}
+        for match, following in zip(orders, [*orders[1:], None], strict=False):
+            for domain in (part.rpartition("{")[2] for part in match.row.meaning.split("*}")[:-1]):
+                places = range(match.end, following.start if following else len(self.words))
+                found = (starting.get((at, domain)) for at in places if at not in denied)
+                match.collected[domain] = [self._counted(one, starting) for one in found if one]
+
+    @staticmethod
+    def _counted(mention: Mention, starting: dict[tuple[int, str], Mention]) -> str:
+        number = starting.get((mention.start - 1, "number"))
+        return f"{number.ids[0]} {mention.ids[0]}" if number and number.ids != ("1",) else mention.ids[0]
+
+    def line_of(self, match: Match) -> str:
+        return self._lines[self.words[match.start].line].strip()
+
+    def unread(self, chosen: Sequence[Match]) -> set[int]:
+        """The words that are in no match, and are no small word, greeting or signature."""
+        return self._content - {at for match in chosen for at in match.taken}
+
+    @cached_property
+    def _content(self) -> set[int]:
+        courtesies = self.lexicon.greetings | set(folded_words(self._situation.grammar.speaker or ""))
+        return {at for at, word in enumerate(self.words) if not word.is_small and word.text not in courtesies}
+
+    @property
+    def greeting_lines(self) -> set[int]:
+        return set(range(len(self._lines))) - {self.words[at].line for at in self._content}
+
+    @property
+    def telling_lines(self) -> set[int]:
+        situation = self._situation
+        offered = [one for option in situation.options for one in option]
+        slots = {slot.domain for one in offered for slot in situation.grammar.specs[one.word].slots_of(one.values) or ()}
+        starts = [mention.start for mention in self._mentions if mention.domain in slots - {"player", *NUMERIC}]
+        starts += [one.start for one in self.matches if one.row.kind == "order" and one.row.words[0] in situation.asked_for]
+        return {self.words[at].line for at in starts}
+
+
+def _plain_forms(spec: OrderSpec) -> Iterator[list[str]]:
+    """The slots of each form that has no free text, as a pattern writes them."""
+    for form in spec.slots:
+        domains = ["number" if slot.domain in NUMERIC else slot.domain for slot in form]
+        if "text" not in domains and len(domains) <= 3:
+            counts = (domains[: at + 1].count(domain) for at, domain in enumerate(domains))
+            yield [f"{{{domain}{n if n > 1 else ''}}}" for domain, n in zip(domains, counts, strict=True)]
+
+
+def _slots(row: Row) -> Iterator[str]:
+    return (domain_of(slot) for element in row.elements for slot in element.slots)
+
+
+def _literals(phrases: dict[str, list[tuple[str, ...]]]) -> Iterator[str]:
+    return (word for first, rests in phrases.items() for rest in rests for word in (first, *rest))
+
+
+def _is_key(word: str, key: str) -> bool:
+    return word.startswith(key[:-1]) if key.endswith("*") else word == key
+
+
+@lru_cache(maxsize=32)
+def _domains(lexicon: Lexicon) -> set[str]:
+    collected = (part.rpartition("{")[2] for row in lexicon.rows for part in row.meaning.split("*}")[:-1])
+    return {*collected, *(domain for row in lexicon.rows for domain in _slots(row))}
+
+
+@lru_cache(maxsize=32)
+def _words_with_rows(lexicon: Lexicon) -> set[str]:
+    return {word for row in lexicon.rows for word in row.words}

@@ -1,0 +1,57 @@
+"""A text as words, each with its clause, sentence and line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pbm.engine.sentences.lexicon import Lexicon
+from pbm.engine.text import tokens
+
+_FULL_LINE = 58
+_SENTENCE_END = re.compile(r"[!?…]|\.(?:\s|$|\.)")
+_CLAUSE_END = re.compile(r"[,;]")
+
+
+@dataclass
+class Word:
+    """`text` is folded, and `before` and `after` are the marks and spaces around it as typed."""
+
+    text: str
+    typed: str
+    before: str
+    after: str
+    line: int
+    sentence: int = 0
+    clause: int = 0
+    is_small: bool = False
+    is_joint: bool = False
+    keys: set[str] = field(default_factory=set)
+    """The words of patterns that it matches."""
+
+
+def split_words(lines: Sequence[str]) -> list[Word]:
+    words: list[Word] = []
+    sentence = clause = 0
+    for number, line in enumerate(lines):
+        found = tokens(line)
+        for at, token in enumerate(found):
+            before = line[found[at - 1].end if at else 0 : token.start]
+            after = line[token.end : found[at + 1].start if at + 1 < len(found) else None]
+            marks = before if at else words[-1].after if words else ""
+            ends_sentence = bool(_SENTENCE_END.search(marks)) or (not at and not _runs_on(lines, number))
+            sentence += ends_sentence
+            clause += ends_sentence or bool(_CLAUSE_END.search(marks))
+            words.append(Word(token.text, line[token.start : token.end], before, after, number, sentence, clause))
+    return words
+
+
+def best_lexicon(words: Sequence[Word], lexicons: Sequence[Lexicon]) -> Lexicon:
+    """That of the language which knows most of the words; of equals, the first."""
+    texts = {word.text for word in words if not word.text.isdigit()}
+    return max(lexicons, key=lambda lexicon: sum(min(len(text), 4) for text in texts if lexicon.knows(text)))
+
+
+def _runs_on(lines: Sequence[str], number: int) -> bool:
+    """Whether a line goes on with the sentence above it: after a colon or a comma, or where a client wrapped it."""
+    above = lines[number - 1].rstrip() if number else ""
+    return above.endswith((":", ",")) or (_FULL_LINE <= len(above) <= 80 and lines[number][:1].islower())

@@ -1,0 +1,38 @@
+"""What a player may name in the free text of an order, for the sentence reader."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pbm.engine.protocol import Names
+from pbm.games.mordheim.tables.names import WORDS, Named
+from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.roster import role_of
+from pbm.games.mordheim.warband.warband import Warband
+
+_TOTALS = ("GOLD", "SHARDS", "RATING", "HEROES")
+
+
+def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
+    if band is None:
+        return {}
+    roster, units = band.roster, rulebook.units.get(band.type, {}).values()
+    # A member also goes by his unit, as "the captain" does.
+    members = {one.name: [one.name, *roster.fighter(rulebook, one).spellings] for one in roster.members} if roster else {}
+    return {
+        **_shared_names(rulebook),
+        "member": members,
+        "hero": {} if roster else _by_name(unit for unit in units if role_of(unit) == "hero"),
+        "group": _by_name(unit for unit in units if role_of(unit) == "group"),
+        "answer": _by_name(answer for choice in band.choices for answer in choice.answers),
+        "treasure": {"shards": WORDS["shards"].spellings, "gc": WORDS["gold"].spellings} if roster else {},
+        "total": {} if roster else dict.fromkeys(_TOTALS, ()),
+    }
+
+
+@lru_cache(maxsize=8)
+def _shared_names(rulebook: Rulebook) -> Names:
+    return {"item": _by_name(rulebook.items.values()), "hireling": _by_name(rulebook.hirelings.values())}
+
+
+def _by_name(rows: Iterable[Named]) -> dict[str, list[str]]:
+    return {row.label["en"]: row.spellings for row in rows}

@@ -1,0 +1,182 @@
+"""What the rest of a mail, beside its exact orders, may mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from pbm.club.date_names import calendar_names
+from pbm.engine.orders import Order, order
+from pbm.engine.parsing.order_text import ParsedOrders
+from pbm.engine.protocol import GM, Option, Orders, Refusal
+from pbm.engine.sentences.situation import Reading, Situation, Understanding
+from pbm.engine.text import folded_words
+from pbm.store.models import Held, Outgoing, Seat
+from pbm.worker.campaign import deadlines
+from pbm.worker.campaign.decisions import decisions, options_of
+from pbm.worker.campaign.referee import Referee
+from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.orders import held_orders
+from pbm.worker.orders.grouping import groups_from_json, groups_in
+from pbm.worker.runtime.shared_words import QUESTIONS, is_shared
+
+
+@dataclass
+class Sentences:
+    """A mail, once its sentences are read. `orders` are to be carried out now: exact ones, answers and questions."""
+
+    orders: ParsedOrders
+    readings: list[Reading] = field(default_factory=list)
+    refused: list[tuple[Reading, Refusal]] = field(default_factory=list)
+    chat: list[str] = field(default_factory=list)
+    """The lines that are no order, reading, greeting or signature."""
+    is_telling: bool = False
+    """Whether the chat names something that a legal order could."""
+
+
+def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered: Outgoing | None) -> Sentences:
+    """`answered` is the mail of ours that it replies to, if that went to this seat."""
+    exact = ParsedOrders() if extracted.in_quote else extracted.parsed_orders
+    asked = _asked_about(seat, answered)
+    earlier = {held.id: _orders_in(held) for held in asked if held.is_reading}
+    if chosen := _chosen(earlier, exact.orders):
+        return Sentences(_answering("CONFIRM", [chosen], exact.model_copy(update={"orders": []})))
+    options = _options(referee, seat) if earlier else []
+    # Part of an order, in reply to a reading, changes that part of it.
+    if earlier and exact.orders and _amends(referee, seat, exact.orders, [*earlier.values()], options):
+        exact = ParsedOrders()
+    lines = _other_lines(extracted.text, exact, seat)
+    if not any(lines) or (extracted.only_thanks and not asked) or seat.status != "active":
+        return Sentences(extracted.parsed_orders)
+
+    options = options or _options(referee, seat)
+    found = _understand(referee, seat, lines, options, exact.orders, [*earlier.values()])
+    if asked and (answer := _as_answer(found, asked, earlier, exact)):
+        return answer
+    read = {lines[at] for at in found.used_lines}
+    meant = [*found.readings, *(reading for reading, _ in found.refused)]
+    waiting = _waiting(referee, seat, exact, meant, options)
+    now = [one for one in exact.orders if one not in waiting]
+    problems = [problem for problem in exact.problems if not any(line in problem.line for line in read)]
+    orders = ParsedOrders(orders=[*now, *found.questions], problems=problems)
+    failed = [problem.line for problem in problems if problem.kind != "doubtful"]
+    rest = [at for at in range(len(lines)) if at not in found.used_lines | found.greeting_lines]
+    rest = [at for at in rest if not any(lines[at] in line for line in failed)]
+    return Sentences(
+        extracted.parsed_orders if extracted.in_quote and not meant and not found.questions else orders,
+        [tuple(one for one in reading if one not in now) for reading in found.readings],
+        found.refused,
+        [lines[at] for at in rest],
+        is_telling=not found.telling_lines.isdisjoint(rest),
+    )
+
+
+def _understand(
+    referee: Referee,
+    seat: Seat,
+    lines: Sequence[str],
+    options: Sequence[Option],
+    exact: Sequence[Order],
+    earlier: Sequence[Reading],
+) -> Understanding:
+    # A tick that reads only exact orders has no use for these.
+    from pbm.club.sentences import load_lexicons
+    from pbm.engine.sentences.reader import read_sentences
+
+    club, game = referee.club, referee.game
+    due = max((row.due for row, _ in deadlines.open_deadlines(referee)), default=club.now)
+    situation = Situation(
+        referee.grammar(seat.player),
+        options,
+        {**(game.text_names(referee.state, seat.player) if seat.player else {}), **calendar_names()},
+        today=club.now.astimezone(club.zone).date(),
+        deadline=due.astimezone(club.zone).date(),
+        check=partial(_why_not, referee, seat),
+        exact=exact,
+        earlier=earlier,
+    )
+    return read_sentences(lines, load_lexicons(club.home, game, seat.language), situation)
+
+
+def _options(referee: Referee, seat: Seat) -> Sequence[Option]:
+    if seat.player is GM:
+        return [option for what in decisions(referee).values() for option in options_of(what)]
+    return referee.game.options(referee.state, seat.player or "")
+
+
+def _why_not(referee: Referee, seat: Seat, orders: Sequence[Order]) -> Refusal | None:
+    state = referee.state
+    for group in groups_in(referee.game, seat.player, ParsedOrders(orders=list(orders))):
+        if not is_shared(group.orders[0].word, gm=seat.player is GM):
+            step = referee.dry_run(state, Orders(seat.player, group.orders, confirmed=True))
+            if isinstance(step, Refusal):
+                return step
+            state = step.state
+    return None
+
+
+def _other_lines(text: str, exact: ParsedOrders, seat: Seat) -> list[str]:
+    """With an empty line for each exact order, and for each that failed although its keyword is in capitals."""
+    failed = [one.line for one in exact.problems if one.words and one.kind != "doubtful"]
+    taken = [*(one.line for one in exact.orders), *(line for line in failed if line.split()[0].isupper())]
+    whole, name = set(taken), folded_words(seat.player or "")
+    wrapped = "\n".join(whole - {line.strip() for line in text.splitlines()})
+    lines = (line.strip() for line in text.splitlines())
+    return ["" if line in whole or line in wrapped or folded_words(line) == name else line for line in lines]
+
+
+def _waiting(
+    referee: Referee, seat: Seat, exact: ParsedOrders, meant: Sequence[Reading], options: Sequence[Option]
+) -> list[Order]:
+    """The exact orders that sentences add to. They wait with them, unless they are a whole option and can be changed."""
+    specs, whole = referee.grammar(seat.player).specs, [set(map(str, option)) for option in options]
+    read = {one for reading in meant for one in reading} - set(exact.orders)
+    names = {specs[one.word].group or one.word for one in read}
+    waiting = []
+    for group in groups_in(referee.game, seat.player, ParsedOrders(orders=exact.orders)):
+        is_whole = set(map(str, group.orders)) in whole and not any(specs[one.word].repeatable for one in group.orders)
+        waiting += group.orders if group.name in names and not is_whole else []
+    return waiting
+
+
+def _asked_about(seat: Seat, answered: Outgoing | None) -> list[Held]:
+    ids = [*answered.metadata.readings, answered.metadata.held] if answered else []
+    return [held for held in held_orders.open_for(seat) if held.id in ids] if any(ids) else []
+
+
+def _orders_in(held: Held) -> Reading:
+    return tuple(one for group in groups_from_json(held.orders) for one in group.orders)
+
+
+def _chosen(earlier: dict[int, Reading], orders: Sequence[Order]) -> int | None:
+    """The reading that these orders repeat, or that they tell from the others."""
+    given, readings = set(map(str, orders)), {key: set(map(str, reading)) for key, reading in earlier.items()}
+    shared = set.intersection(*readings.values()) if len(readings) > 1 else set()
+    return next((key for key, reading in readings.items() if given and reading - shared <= given <= reading), None)
+
+
+def _amends(
+    referee: Referee, seat: Seat, orders: Sequence[Order], earlier: Sequence[Reading], options: Sequence[Option]
+) -> bool:
+    words = {one.word for one in orders}
+    is_part = any(words < {one.word for one in option} for option in options)
+    return is_part and words < {one.word for one in earlier[0]}
+
+
+def _as_answer(
+    found: Understanding, asked: Sequence[Held], earlier: dict[int, Reading], exact: ParsedOrders
+) -> Sentences | None:
+    ids = [held.id for held in asked]
+    if len(earlier) > 1 and len(found.readings) == 1 and (chosen := _chosen(earlier, found.readings[0])):
+        return Sentences(_answering("CONFIRM", [chosen], exact))
+    if exact.orders or not found.answer:
+        return None
+    if found.answer == "no":
+        return Sentences(_answering("CANCEL", ids, exact))
+    number = int(found.answer) if found.answer.isdigit() else 1 if len(ids) == 1 else 0
+    if 0 < number <= len(ids):
+        return Sentences(_answering("CONFIRM", [ids[number - 1]], exact))
+    return Sentences(ParsedOrders(), readings=[*earlier.values()])
+
+
+def _answering(word: str, ids: Sequence[int], exact: ParsedOrders) -> ParsedOrders:
+    return ParsedOrders(orders=[*(order(word, key) for key in ids[:1]), *exact.orders])

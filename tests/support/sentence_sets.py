@@ -1,0 +1,95 @@
+"""Scores the sentence reader on the model-written, model-labelled mails in tests/sentences/."""
+
+import json
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from pbm.club.dates import parse_last_day
+from pbm.engine.parsing.order_text import ParsedOrders, parse_orders
+from pbm.engine.protocol import Orders, Refusal
+from pbm.engine.text import folded_words
+from pbm.worker.inbound.inbound_mail import InboundMail
+from pbm.worker.inbound.order_rules import OrderMail
+from pbm.worker.orders.grouping import groups_in
+from pbm.worker.runtime.open_club import open_readonly
+from pbm.worker.runtime.shared_words import QUESTIONS, is_shared
+from tests.support.paths import CHECKOUT
+from tests.support.situations import bring_about
+
+SETS = CHECKOUT / "tests" / "sentences"
+
+
+@dataclass
+class Score:
+    """`counts` has orders, right, others, silent and wrongly_acted."""
+
+    counts: Counter = field(default_factory=Counter)
+    misses: list = field(default_factory=list)
+    seconds: list = field(default_factory=list)
+
+
+def mails_by_situation(path):
+    found = defaultdict(list)
+    for mail in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        found[mail["situation"], mail["language"]].append(mail)
+    return found
+
+
+def score(club, situation, language, mails, total):
+    who = bring_about(club, situation, language)
+    with open_readonly(club.home) as worker:
+        worker.now = club.now
+        for mail in mails:
+            inbound = InboundMail(worker, club.letter(who, mail["text"]))
+            (extracted,) = inbound.extractions
+            referee = inbound.referee(extracted.seat.campaign_id)
+            began = time.process_time()
+            sentences = OrderMail(referee, inbound, extracted, club.now).sentences
+            total.seconds.append(time.process_time() - began)
+            _judge(referee, extracted.seat.player, mail, sentences, total)
+
+
+def _judge(referee, player, mail, sentences, total):
+    groups = groups_in(referee.game, player, sentences.orders)
+    exact = [one for group in groups if not group.problems for one in group.orders if one.word not in QUESTIONS]
+    exact = exact if effect(referee, player, exact) else []
+    labelled = parse_orders("\n".join(mail["orders"]), referee.grammar(player)).orders
+    first = list(sentences.readings[0]) if sentences.readings else []
+    wanted, found = effect(referee, player, labelled), effect(referee, player, [*exact, *first])
+    is_right = wanted == found if mail["orders"] else not first and not exact
+    # An exact order is wrong unless it is a part of what was meant.
+    rest = [one for one in labelled if one.word not in {given.word for given in exact}]
+    acted_wrongly = bool(exact) and not is_right and effect(referee, player, [*exact, *rest]) != wanted
+    total.counts.update({"orders" if mail["orders"] else "others": 1, "wrongly_acted": acted_wrongly})
+    total.counts["right" if mail["orders"] else "silent"] += is_right and bool(wanted)
+    if not (is_right and wanted):
+        refused = [([str(one) for one in reading], refusal.why.kind) for reading, refusal in sentences.refused]
+        readings = [[str(one) for one in reading] for reading in sentences.readings]
+        total.misses.append({**mail, "exact": [*map(str, exact)], "read": readings, "refused": refused, "legal": bool(wanted)})
+
+
+def effect(referee, player, orders):
+    """Orders that leave the same state are the same, however they are written. None, if they are refused."""
+    state, shared, today = referee.state, set(), referee.club.now.date()
+    for group in groups_in(referee.game, player, ParsedOrders(orders=list(orders))):
+        first = group.orders[0]
+        if is_shared(first.word, gm=player is None):
+            is_timed = first.word in ("AWAY", "DEADLINE", "EXTEND")
+            shared.add((first.word, parse_last_day(first.values[-1], today) if is_timed else first.values))
+            continue
+        step = referee.dry_run(state, Orders(player, group.orders, confirmed=True))
+        if isinstance(step, Refusal):
+            return None
+        state = step.state
+    return _plain(state.model_dump(mode="json")), shared
+
+
+def _plain(value):
+    """Without the lines as they were typed, the log, and the order and case of names."""
+    if isinstance(value, dict):
+        kept = {key: _plain(one) for key, one in value.items() if key not in ("line", "lines", "log", "worded", "guessed")}
+        return json.dumps(kept, sort_keys=True, default=str)
+    if isinstance(value, list):
+        return sorted(map(str, map(_plain, value)))
+    return folded_words(value) if isinstance(value, str) else value
