@@ -66,7 +66,9 @@ def _judge(referee, player, mail, sentences, total):
     if not (is_right and wanted):
         refused = [([str(one) for one in reading], refusal.why.kind) for reading, refusal in sentences.refused]
         readings = [[str(one) for one in reading] for reading in sentences.readings]
-        total.misses.append({**mail, "exact": [*map(str, exact)], "read": readings, "refused": refused, "legal": bool(wanted)})
+        total.misses.append(
+            {**mail, "exact": [*map(str, exact)], "read": readings, "refused": refused, "legal": bool(wanted)}
+        )
 
 
 def effect(referee, player, orders):
@@ -86,10 +88,12 @@ def effect(referee, player, orders):
 
 
 def _plain(value):
-    """Without the lines as they were typed, the log, and the order and case of names."""
+    """Without the lines as they were typed, the log, and the order, case and articles of names."""
     if isinstance(value, dict):
-        kept = {key: _plain(one) for key, one in value.items() if key not in ("line", "lines", "log", "worded", "guessed")}
+        kept = {
+            key: _plain(one) for key, one in value.items() if key not in ("line", "lines", "log", "worded", "guessed")
+        }
         return json.dumps(kept, sort_keys=True, default=str)
     if isinstance(value, list):
         return sorted(map(str, map(_plain, value)))
-    return folded_words(value) if isinstance(value, str) else value
+    return [word for word in folded_words(value) if word not in ("the", "i", "le")] if isinstance(value, str) else value

@@ -18,7 +18,7 @@ class Cast:
         (captain, champion, youngblood), (warriors, marksmen) = self.heroes, self.groups
         return (
             f"HERO {captain}, Captain: sword\nHERO {champion}, Champion: axe\nHERO {youngblood}, Youngblood\n"
-            f"GROUP {warriors}, 3 Warrior: sword\nGROUP {marksmen}, 2 Marksman: bow\n"
+            f"GROUP {warriors}, 3 Warrior: sword\nGROUP {marksmen}, 2 Marksman\n"
         )
 
 

@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 from pbm.engine.text import folded_words
 
 RowKind = Literal["order", "question", "answer", "marker", "hint", "more"]
-Marker = Literal["not", "unsure", "other_time", "aside", "reset", "instead", "request", "tag", "ignore"]
+Marker = Literal["not", "unsure", "other_time", "aside", "musing", "reset", "instead", "withdrawn", "request", "tag", "ignore"]
 _GAPS = {"..": 5, "...": 14}
 _SHORTEST_WITH_ANY_TYPO = 7
 
@@ -24,6 +24,7 @@ class SentenceFile(BaseModel):
 
     small: list[str] = []
     joints: list[str] = []
+    prepositions: list[str] = []
     auxiliaries: list[str] = []
     greetings: list[str] = []
     endings: list[str] = []
@@ -76,11 +77,15 @@ class Lexicon:
 
     @cached_property
     def small(self) -> frozenset[str]:
-        return _words(file.small for file in self.files) | self.joints
+        return _words(file.small for file in self.files) | self.joints | self.prepositions
 
     @cached_property
     def joints(self) -> frozenset[str]:
         return _words(file.joints for file in self.files)
+
+    @cached_property
+    def prepositions(self) -> frozenset[str]:
+        return _words(file.prepositions for file in self.files)
 
     @cached_property
     def auxiliaries(self) -> frozenset[str]:
@@ -111,10 +116,14 @@ class Lexicon:
 
     @cached_property
     def literals(self) -> frozenset[str]:
-        """Every word of every pattern. One that ends in * stands for all that begin so."""
+        """Every word of every pattern. A * stands for any beginning or end."""
         elements = {element for row in self.rows for element in row.elements}
         return frozenset(
-            word for one in elements for first, rests in one.phrases.items() for rest in rests for word in (first, *rest)
+            word
+            for one in elements
+            for first, rests in one.phrases.items()
+            for rest in rests
+            for word in (first, *rest)
         )
 
     @cached_property
@@ -133,11 +142,12 @@ class Lexicon:
 
     def keys(self, word: str) -> set[str]:
         """The literals that this word is."""
-        return self.literals & {word, *(f"{word[:end]}*" for end in range(2, len(word) + 1))}
+        starts, ends = (f"{word[:at]}*" for at in range(2, len(word) + 1)), (f"*{word[at:]}" for at in range(2, len(word)))
+        return {word, *starts, *ends} & self.literals
 
     def knows(self, word: str) -> bool:
         listed = (self.small, self.greetings, self.auxiliaries, self.numbers)
-        return any(word in words for words in listed) or bool(self.keys(word))
+        return any(word in words for words in listed) or any(key[0] != "*" for key in self.keys(word))
 
     def keys_with_a_typo(self, word: str) -> set[str]:
         found: set[str] = set()
@@ -158,7 +168,7 @@ class Lexicon:
 
     @cached_property
     def _whole_words(self) -> list[str]:
-        return sorted(word for word in self.literals if not word.endswith("*") and len(word) > 3)
+        return sorted(word for word in self.literals if "*" not in word and len(word) > 3)
 
     def compile(self, kind: RowKind, meaning: str, pattern: str) -> Iterator[Row]:
         """A row for each way to have or leave out its optional parts."""
@@ -217,6 +227,8 @@ def _literal_words(text: str) -> tuple[str, ...]:
         words += folded_words(piece)
         if piece.endswith("*") and words:
             words[-1] += "*"
+        if piece.startswith("*") and words:
+            words[-1] = f"*{words[-1]}"
     if not words:
         raise ValueError(f"no word in {text!r}")
     return tuple(words)

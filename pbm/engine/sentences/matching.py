@@ -23,11 +23,12 @@ class Match:
     row: Row
     taken: tuple[int, ...]
     slots: dict[str, Mention]
-    size: int
+    size: float
     gap: int
     listed_with: "Match | None" = None
     """The order whose list this match goes on with."""
-    collected: dict[str, list[str]] = field(default_factory=dict)
+    implied: dict[str, list[str]] = field(default_factory=dict)
+    """What stands elsewhere in the text for a slot such as {item*} or {member^}."""
 
     @property
     def start(self) -> int:
@@ -48,9 +49,11 @@ def domain_of(slot: str) -> str:
 
 
 class Matcher:
-    def __init__(self, words: Sequence[Word], mentions: Sequence[Mention]) -> None:
+    def __init__(self, words: Sequence[Word], mentions: Sequence[Mention], listed: Collection[int]) -> None:
+        """`listed` are the words of things that come in lists, such as gear, which a long gap passes over freely."""
         self._words = words
         self._mentions: dict[int, dict[str, list[Mention]]] = defaultdict(lambda: defaultdict(list))
+        self._listed = listed
         for mention in mentions:
             self._mentions[mention.start][mention.domain].append(mention)
 
@@ -73,9 +76,9 @@ class Matcher:
             elif not match.row.ends_clause or self._is_at_edge(end - 1, 1):
                 yield match
 
-    def _element_at(self, element: Element, at: int) -> Iterator[tuple[int, dict[str, Mention], int]]:
+    def _element_at(self, element: Element, at: int) -> Iterator[tuple[int, dict[str, Mention], float]]:
         words = self._words
-        for key in words[at].keys & element.phrases.keys():
+        for key in sorted(words[at].keys & element.phrases.keys()):
             for rest in element.phrases[key]:
                 following = words[at + 1 : at + 1 + len(rest)]
                 fits = (
@@ -83,7 +86,8 @@ class Matcher:
                     for literal, word in zip(rest, following, strict=False)
                 )
                 if len(following) == len(rest) and all(fits):
-                    yield at + 1 + len(rest), {}, 1 + len(rest)
+                    # An ending says less than a word, and a second word of a phrase less than the first.
+                    yield at + 1 + len(rest), {}, (0.6 if key[0] == "*" else 1) + 0.6 * len(rest)
         for slot in element.slots if at in self._mentions else ():
             yield from ((mention.end, {slot: mention}, 1) for mention in self._mentions[at].get(domain_of(slot), ()))
 
@@ -95,8 +99,9 @@ class Matcher:
             is_long_gap = most_other > _MOST_SKIPPED
             if others > most_other or (word.sentence != last.sentence if is_long_gap else word.clause != last.clause):
                 return
-            yield at, 3 * (others + word.clause - last.clause) + at - end
-            others += _JOINT if word.is_joint else not word.is_small
+            yield at, 3 * (others + word.clause - last.clause) + min(at - end, 3)
+            if not (is_long_gap and (word.is_joint or at in self._listed)):
+                others += _JOINT if word.is_joint else not word.is_small
 
     def _is_at_edge(self, at: int, direction: int) -> bool:
         """Whether only small words lie between this word and that end of its clause."""
@@ -144,8 +149,7 @@ def go_on_with_lists(words: Sequence[Word], chosen: Sequence[Match], matches: Se
     candidates = [match for match in matches if match.row.kind == "more"]
     added = []
     for direction in (-1, 1):
-        edge = (lambda match: match.start) if direction < 0 else (lambda match: -match.end)
-        for match in sorted(candidates, key=lambda match: (edge(match), -match.size, match.gap)):
+        for match in sorted(candidates, key=lambda one: (one.start if direction < 0 else -one.end, -one.size, one.gap)):
             if owner.keys().isdisjoint(match.taken) and (first := _neighbour(words, owner, match, direction)):
                 match.listed_with = first
                 owner |= dict.fromkeys(match.taken, match)

@@ -14,18 +14,23 @@ def meant(words: Sequence[Word], matches: Sequence[Match], rivals: Sequence[Ment
     """`matches` are in the order of the text, and `rivals` are the mentions of other players."""
     starting = {match.start: match for match in matches}
     taken = {at for match in matches for at in match.taken}
-    others = {mention.start for mention in rivals if mention.start not in taken}
+    others = {mention.start for mention in rivals if mention.start not in taken and mention.quality == 1}
     blocked = {*_under(words, starting, "unsure", "other_time"), *_questions(words, starting)}
     blocked |= _clauses(words, [match.start for match in matches if match.marker == "other_time"], starting)
     aside = {*_under(words, starting, "aside"), *_clauses(words, sorted(others), starting)}
     denied = _denied(words, matches, lexicon)
+    blocked |= set(range(max((match.start for match in matches if match.marker == "withdrawn"), default=0)))
+    if any(match.marker == "musing" for match in matches):
+        aside = set(range(len(words)))
 
     def is_meant(match: Match) -> bool:
         if match.row.kind == "question" or match.marker:
             return True
         if match in denied or match.start in blocked or (match.listed_with and not is_meant(match.listed_with)):
             return False
-        return not (_follows_subject(words, match, others, lexicon) or (match.row.kind == "hint" and match.start in aside))
+        return not (
+            _follows_subject(words, match, others, lexicon) or (match.row.kind == "hint" and match.start in aside)
+        )
 
     return [match for match in matches if is_meant(match)]
 
@@ -35,7 +40,8 @@ def _under(words: Sequence[Word], starting: Mapping[int, Match], *markers: str) 
     sentence = None
     for at, word in enumerate(words):
         if (match := starting.get(at)) and match.marker in (*markers, "reset", "instead"):
-            sentence = word.sentence if match.marker in markers else None
+            # "Where: the bridge" is a heading, and no question.
+            sentence = word.sentence if match.marker in markers and ":" not in words[match.end - 1].after else None
         if word.sentence == sentence:
             yield at
 
@@ -65,7 +71,7 @@ def _questions(words: Sequence[Word], starting: Mapping[int, Match]) -> Iterator
 
 
 def _denied(words: Sequence[Word], matches: Sequence[Match], lexicon: Lexicon) -> set[Match]:
-    """What a "not" stands before or inside, with the rest of that order; or, at the end of a clause, what it follows."""
+    """What a "not" stands before or inside, with the rest of that order; or what it follows at a clause's end."""
     denied: set[Match] = set()
     run: list[Match] = []
     for before, match in zip([None, *matches], matches, strict=False):
@@ -94,14 +100,14 @@ def _adjoin(words: Sequence[Word], first: Match, second: Match, lexicon: Lexicon
 
 
 def _follows_subject(words: Sequence[Word], match: Match, others: set[int], lexicon: Lexicon) -> bool:
-    """Whether another player's name opens the clause just before it, as in "Ben is going to 17"."""
+    """Whether another player is named just before it, as in "Ben is going to 17" but not in "with Ben I won"."""
     for at in range(match.start - 1, max(-1, match.start - 1 - _NEAREST_SUBJECT), -1):
         word = words[at]
         if word.clause != words[match.start].clause or word.is_joint:
             break
         if at in others:
             above = words[at - 1] if at and words[at - 1].clause == word.clause else None
-            return not above or above.is_joint
+            return not above or above.text not in lexicon.prepositions
         if not (word.is_small or word.text in lexicon.auxiliaries):
             break
     return False

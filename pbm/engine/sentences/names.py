@@ -16,6 +16,7 @@ from pbm.engine.text import FoldedWords
 _INFLECTED, _MISSPELT = 0.9, 0.7
 _MOST_MEANINGS = 4
 _LONGEST_NAME = 9
+_SHORTEST_ROOT = 6
 NameList = tuple[tuple[FoldedWords, str], ...]
 
 
@@ -32,9 +33,7 @@ class Mention(NamedTuple):
 
 def find_names(words: Sequence[Word], domains: Mapping[str, NameList], lexicon: Lexicon) -> list[Mention]:
     """A name inside a longer one, as the market in Market Square, is left out."""
-    found = [
-        mention for domain, names in domains.items() for mention in _index(domain, names, lexicon).mentions(words)
-    ]
+    found = [mention for domain, names in domains.items() for mention in _index(domain, names, lexicon).mentions(words)]
     over: dict[int, list[Mention]] = defaultdict(list)
     for mention in found:
         for at in range(mention.start, mention.end):
@@ -88,7 +87,7 @@ class _Index:
         if self._domain in self._lexicon.whole_names:
             return False
         # Alone, a word that the patterns use is more likely that than a piece of a name.
-        return len(qualities) > 1 or (len(first.text) > 3 and qualities[0] > _MISSPELT and not first.keys)
+        return len(qualities) > 1 or (len(first.text) > 3 and qualities[0] > _MISSPELT and not first.is_cue)
 
     def _meanings(self, word: Word) -> dict[str, float]:
         """The words of names that this word may be, each with its quality."""
@@ -98,6 +97,8 @@ class _Index:
         if word.is_small or len(text) < 3 or text.isdigit():
             return {}
         roots = {_stem(text, lexicon.language), *(text.removesuffix(ending) for ending in lexicon.endings)}
+        # The last letters of a long word may change with its case: Miecznicy, mieczników.
+        roots |= {f"{text[:end]}*" for end in range(max(_SHORTEST_ROOT, len(text) - 4), len(text) + 1)}
         if inflected := {one for root in roots for one in self._by_root.get(root, ())}:
             return dict.fromkeys(inflected, _INFLECTED)
         if len(text) < 4 or lexicon.knows(text):
@@ -147,7 +148,8 @@ def _follow(
 
 def _roots(word: str) -> set[str]:
     """What a case ending is added to: Ola gives Oli, and Bartek gives Bartka."""
-    return {word, word.rstrip("aeioy"), word[:-2] + word[-1] if word[-2:-1] == "e" else word} - {"", word[:1]}
+    roots = {word, word.rstrip("aeioy"), word[:-2] + word[-1] if word[-2:-1] == "e" else word} - {"", word[:1]}
+    return roots | ({f"{word[:-2]}*"} if len(word) - 2 >= _SHORTEST_ROOT else set())
 
 
 @lru_cache(maxsize=16384)

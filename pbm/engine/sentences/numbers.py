@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
+from itertools import pairwise
 
 from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.sentences.names import Mention
@@ -51,7 +52,7 @@ def _number(words: Sequence[Word], at: int, lexicon: Lexicon) -> int | None:
 
 
 def _times(words: Sequence[Word]) -> Iterator[Mention]:
-    for at, (hour, minute) in enumerate(zip(words, words[1:], strict=False)):
+    for at, (hour, minute) in enumerate(pairwise(words)):
         if not hour.text.isdecimal() or len(hour.text) > 2 or int(hour.text) > 23:
             continue
         if hour.after in (":", ".") and minute.text in ("00", "15", "30", "45", "59"):

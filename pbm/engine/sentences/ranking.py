@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from pbm.engine.orders import Order
 from pbm.engine.parsing.order_text import parse_line
@@ -12,7 +12,7 @@ from pbm.engine.sentences.situation import Reading, Situation
 
 MOST_READINGS = 3
 _MOST_TRIED = 12
-_SLOT = re.compile(r"\{(\w+)(\*?)(?:=(\w+))?\}")
+_SLOT = re.compile(r"\{(\w+)([*^]?)(?:=(\w+))?\}")
 # A part in square brackets is left out where a slot in it is empty.
 _OPTIONAL = re.compile(r"\[(.*?)\]")
 
@@ -48,11 +48,12 @@ def orders_of(match: Match, situation: Situation, line: str) -> list[tuple[Order
 def _values(match: Match, slot: str, situation: Situation) -> Sequence[str]:
     if slot in match.slots:
         return match.slots[slot].ids
+    if match.implied.get(slot) and f"{{{slot}^}}" in match.row.meaning:
+        return match.implied[slot]
     first = match.listed_with
     # In "for Hans a sword and a shield", the name that leads the list holds for all of it.
-    if first and slot != "number" and slot in first.slots and first.start < match.start:
-        if first.slots[slot].start == min(one.start for one in first.slots.values()):
-            return first.slots[slot].ids
+    if first and first.start < match.start and slot != "number" and list(first.slots)[:1] == [slot]:
+        return first.slots[slot].ids
     speaker, players = situation.grammar.speaker, situation.grammar.vocabulary.index("player").values()
     if slot == "me":
         return [speaker] if speaker else []
@@ -61,24 +62,27 @@ def _values(match: Match, slot: str, situation: Situation) -> Sequence[str]:
 
 def _fill(template: str, values: dict[str, str], match: Match) -> str:
     def value(found: re.Match[str]) -> str:
-        return ", ".join(match.collected.get(found[1], [])) if found[2] else values[found[1]] or found[3] or ""
+        return ", ".join(match.implied.get(found[1], [])) if found[2] == "*" else values[found[1]] or found[3] or ""
 
     text = _OPTIONAL.sub(lambda found: found[1] if all(map(value, _SLOT.finditer(found[1]))) else "", template)
     return " ".join(_SLOT.sub(value, text).split())
 
 
 def attempts(candidates: Sequence[Candidate], situation: Situation) -> Iterator[list[Reading]]:
-    """What the group may be, in rounds. The legal ones of a round are its readings; if it has none, the next is tried."""
+    """What the group may be, in rounds. The first round with any legal ones gives its readings."""
     specs = situation.grammar.specs
     listed = [one for one in candidates if specs[one.word].repeatable]
     singles = _compatible([one for one in candidates if not specs[one.word].repeatable], situation)
+    starts = [min((one.match.start for one in part if one.match), default=0) for part in (listed, chain(*singles))]
+    lists_lead = starts[0] < starts[1]
     for joins_lists in (True, False):
         chosen = [[order for one in rivals for order in one.versions] for rivals in singles]
         found = []
         for orders in islice(product(*chosen, *(one.versions for one in listed)), _MOST_TRIED):
             first, rest = orders[: len(chosen)], orders[len(chosen) :]
             rest = _joined(listed, rest, situation) if joins_lists else rest
-            found += [(*completed, *_once(rest)) for completed in _completed(first, bool(rest), situation)]
+            for completed in _completed(first, bool(rest), situation):
+                found.append((*_once(rest), *completed) if lists_lead else (*completed, *_once(rest)))
         yield list({tuple(map(str, reading)): reading for reading in found}.values())
 
 

@@ -1,6 +1,7 @@
 """Reads plain sentences: finds names, matches patterns, drops what is not meant, and ranks the legal orders left."""
 
-from collections import defaultdict
+from pbm.engine.orders import Order
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
@@ -13,7 +14,7 @@ from pbm.engine.sentences.scanning import Scan
 from pbm.engine.sentences.situation import Reading, Situation, Understanding
 
 MOST_ORDERS = 60
-# A mere hint counts in a mail with no more words than this beside it.
+# A mere hint counts in a clause of its own, or in a sentence with no more words than this beside it.
 _MOST_BESIDE_A_HINT = 2
 _STRENGTH = {"hint": 1, "order": 2, "more": 2}
 
@@ -25,8 +26,8 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
     matches, left_out = scan.matches, set[str]()
     while True:
         chosen = go_on_with_lists(scan.words, choose(matches, situation.asked_for), matches)
-        scan.collect(chosen)
-        chosen = moods.meant(scan.words, chosen, scan.mentions_of("rival"), scan.lexicon)
+        scan.fill_implied(chosen)
+        chosen = scan.correct(moods.meant(scan.words, chosen, scan.mentions_of("rival"), scan.lexicon))
         if len(chosen) > 10 * MOST_ORDERS:
             return found
         groups = {name: _read_group(one, situation) for name, one in _candidates(scan, chosen, situation).items()}
@@ -67,15 +68,20 @@ def _candidates(scan: Scan, chosen: Sequence[Match], situation: Situation) -> di
     standing = list(_not_taken_back(chosen, situation))[:MOST_ORDERS]
     for thought, match in standing:
         for versions in orders_of(match, situation, scan.line_of(match)):
+            if _is_out_of_place(versions[0], situation):
+                continue
             # A hint counts for more beside another order, as a place does in the sentence that has the action.
             near = [abs(other.start - match.start) for _, other in standing if _supports(scan, other, match, situation)]
             last = -min(near) if near and match.row.kind == "hint" else match.start
             rank = (thought, _STRENGTH[match.row.kind], bool(near), last)
             groups[situation.group_of(versions[0].word)].append(Candidate(versions, rank, match))
-    is_short = len(scan.unread(chosen)) <= _MOST_BESIDE_A_HINT
+    unread = Counter(scan.words[at].clause for at in scan.unread(chosen))
+    unread_in = Counter(scan.words[at].sentence for at in scan.unread(chosen))
     enough = {}
     for name, candidates in groups.items():
-        if is_short or any(one.rank[1] > 1 or one.rank[2] for one in candidates):
+        firsts = [scan.words[one.match.start] for one in candidates if one.match]
+        is_plain = any(unread_in[word.sentence] <= _MOST_BESIDE_A_HINT or not unread[word.clause] for word in firsts)
+        if is_plain or any(one.rank[1] > 1 or one.rank[2] for one in candidates):
             singles = (one for one in situation.exact if not situation.grammar.specs[one.word].repeatable)
             given = {one.word for one in singles if situation.group_of(one.word) == name}
             # What is written with its keyword stands, whatever the chat around it says.
@@ -83,12 +89,18 @@ def _candidates(scan: Scan, chosen: Sequence[Match], situation: Situation) -> di
     return {name: candidates for name, candidates in enough.items() if candidates}
 
 
+def _is_out_of_place(given: Order, situation: Situation) -> bool:
+    """A bare word that is not offered, such as AGREE before any report, must not sink the rest of its group."""
+    is_offered = any(one.word == given.word for option in situation.options for one in option)
+    return not (given.values or is_offered) and bool(situation.check([given]))
+
+
 def _is_given(candidate: Candidate, situation: Situation) -> bool:
     return any(str(one) == str(version) for one in situation.exact for version in candidate.versions)
 
 
 def _supports(scan: Scan, other: Match, match: Match, situation: Situation) -> bool:
-    is_near = scan.words[other.start].sentence == scan.words[match.start].sentence
+    is_near = abs(scan.words[other.start].sentence - scan.words[match.start].sentence) <= 1
     return is_near and other.row.words != match.row.words and _group(other, situation) == _group(match, situation)
 
 
@@ -113,7 +125,9 @@ def _read_group(
     """Its legal readings, the first that was refused, and the matches behind them."""
     name = situation.group_of(candidates[0].word)
     used = [one.match for one in candidates if one.match]
-    exact = [Candidate((one,), (MOST_ORDERS, 0, 0, 0)) for one in situation.exact if situation.group_of(one.word) == name]
+    exact = [
+        Candidate((one,), (MOST_ORDERS, 0, 0, 0)) for one in situation.exact if situation.group_of(one.word) == name
+    ]
     # An answer to a reading changes the part that it names.
     shared = set.intersection(*(set(reading) for reading in situation.earlier)) if situation.earlier else set()
     said = {one.word for one in (*candidates, *exact)}

@@ -1,5 +1,6 @@
 """One text, scanned: its words, its language, the names and numbers in it, and every pattern that fits."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -12,8 +13,12 @@ from pbm.engine.sentences.situation import Situation
 from pbm.engine.sentences.words import best_lexicon, split_words
 from pbm.engine.text import folded_words
 
+IMPLIED_SLOT = re.compile(r"\{(\w+)([*^])\}")
+_FARTHEST_NAMED = 30
+_FARTHEST_CORRECTED = 8
 _NEW_NAME = "name"
-_LONGEST_NEW_NAME = 3
+_LONGEST_NEW_NAME = 4
+_NEVER_IN_NAMES = ("item", "hero", "group", "number")
 
 
 class Scan:
@@ -42,10 +47,10 @@ class Scan:
         named = {at for one in mentions if one.is_whole for at in range(one.start, one.end)}
         typos: dict[str, set[str]] = {}
         for at, word in enumerate(self.words):
-            if at not in named and not word.keys and not lexicon.knows(word.text) and len(word.text) < 20:
+            if at not in named and not word.is_cue and not lexicon.knows(word.text) and len(word.text) < 20:
                 if word.text not in typos:
                     typos[word.text] = lexicon.keys_with_a_typo(word.text)
-                word.keys = typos[word.text]
+                word.keys |= typos[word.text]
         return [*mentions, *(self._new_names(mentions) if _NEW_NAME in wanted else ())]
 
     def _names(self, domain: str) -> NameList:
@@ -61,24 +66,23 @@ class Scan:
         return (*names, *everyday)
 
     def _new_names(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
-        """What could be a name that the writer makes up: a run of words that are capitalised or mean nothing else."""
-        listed = {at for one in mentions if one.domain in self.lexicon.whole_names for at in range(one.start, one.end)}
-
-        def may_be_name(at: int) -> bool:
-            word = self.words[at]
-            is_known = self.lexicon.knows(word.text) or word.text.isdigit()
-            opens = not at or self.words[at - 1].sentence != word.sentence
-            return at not in listed and (not is_known or (word.typed.istitle() and not opens and len(word.text) > 1))
-
-        for start in filter(may_be_name, range(len(self.words))):
-            first, end = self.words[start], start + 1
-            while end < min(len(self.words), start + _LONGEST_NEW_NAME) and may_be_name(end):
-                word = self.words[end]
-                if not word.before.isspace() or word.line != first.line or word.typed.istitle() != first.typed.istitle():
+        """What could be a name that the writer makes up: capitalised words, or any unknown word if there are none."""
+        words, known = self.words, {at for one in mentions if one.domain in _NEVER_IN_NAMES for at in range(one.start, one.end)}
+        opening = {at for at, word in enumerate(words) if not at or words[at - 1].sentence != word.sentence}
+        capitals = {at for at, word in enumerate(words) if word.typed.istitle() and len(word.text) > 1}
+        unknown = {at for at, word in enumerate(words) if not (self.lexicon.knows(word.text) or word.text.isdigit())}
+        parts = ((capitals - opening) | (capitals & unknown) if capitals - opening else unknown) - known
+        for start in sorted(parts - {at + 1 for at in parts if words[at].after.isspace()}):
+            end = start + 1
+            for at in range(start + 1, min(len(words), start + _LONGEST_NEW_NAME)):
+                if not words[at].before.isspace() or words[at].line != words[start].line:
                     break
-                end += 1
-            name = " ".join(word.typed[:1].upper() + word.typed[1:] for word in self.words[start:end])
-            yield Mention(start, end, _NEW_NAME, (name,), 1 if first.typed.istitle() else 0.5)
+                if at in parts:
+                    end = at + 1
+                elif words[at].text not in self.lexicon.prepositions or at > end:
+                    break
+            name = " ".join(word.typed for word in words[start:end])
+            yield Mention(start, end, _NEW_NAME, (name[:1].upper() + name[1:],), 0.6 if start in opening else 1)
 
     def _rows_from_keywords(self) -> Iterator[Row]:
         """For an offered word that no sentence file has, as a plug-in game's: its keyword, then its values."""
@@ -97,22 +101,54 @@ class Scan:
     @cached_property
     def matches(self) -> list[Match]:
         specs = self._situation.grammar.specs
-        found = Matcher(self.words, self._mentions).matches(self.lexicon, self._keyword_rows)
+        listed = {at for one in self._mentions if one.domain in _collected(self.lexicon) for at in range(one.start, one.end)}
+        found = Matcher(self.words, self._mentions, listed).matches(self.lexicon, self._keyword_rows)
         return [one for one in found if one.row.kind == "answer" or all(word in specs for word in one.row.words)]
 
     def mentions_of(self, domain: str) -> list[Mention]:
         return [mention for mention in self._mentions if mention.domain == domain]
 
-    def collect(self, chosen: Sequence[Match]) -> None:
-        """Fills each slot such as {item*} with all the names of its kind, up to the next order."""
-        orders = [match for match in chosen if match.row.words]
+    def fill_implied(self, chosen: Sequence[Match]) -> None:
+        """{item*} is every such name up to the next order of the group, and {member^} the one last named."""
         starting = {(mention.start, mention.domain): mention for mention in self._mentions}
         denied = {match.end for match in chosen if match.marker == "not"}
-        for match, following in zip(orders, [*orders[1:], None], strict=False):
-            for domain in (part.rpartition("{")[2] for part in match.row.meaning.split("*}")[:-1]):
-                places = range(match.end, following.start if following else len(self.words))
-                found = (starting.get((at, domain)) for at in places if at not in denied)
-                match.collected[domain] = [self._counted(one, starting) for one in found if one]
+        group_of, ends = self._situation.group_of, dict[str, int]()
+        for match in reversed([match for match in chosen if match.row.words and match.row.kind != "answer"]):
+            group = group_of(match.row.words[0])
+            for domain, sign in IMPLIED_SLOT.findall(match.row.meaning):
+                if sign == "*":
+                    places = range(match.start, ends.get(group, len(self.words)))
+                    found = (starting.get((at, domain)) for at in places if at not in denied)
+                    match.implied[domain] = [self._counted(one, starting) for one in found if one]
+                else:
+                    places = range(match.start, max(-1, match.start - _FARTHEST_NAMED), -1)
+                    last = next(filter(None, (starting.get((at, domain)) for at in places)), None)
+                    match.implied[domain] = list(last.ids) if last else []
+            ends[group] = match.start
+
+    def correct(self, chosen: Sequence[Match]) -> list[Match]:
+        """In "two days, no, four", a name after the second thought takes the place of the one before it."""
+        kept, last = list(chosen), None
+        owner = {at: match for match in chosen for at in match.taken}
+        for match in chosen:
+            last = match if match.row.kind in ("order", "more", "hint") and match in kept else last
+            if match.marker != "instead" or not last or match.start - last.end > _FARTHEST_CORRECTED:
+                continue
+            for mention in sorted(self._mentions):
+                slot = next((slot for slot in last.slots if domain_of(slot) == mention.domain), None)
+                other = owner.get(mention.start)
+                if not slot or not 0 <= mention.start - match.end <= _FARTHEST_CORRECTED or mention.ids == last.slots[slot].ids:
+                    continue
+                if other and other.row.kind == "order" and other.row.words == last.row.words:
+                    other.slots = last.slots | other.slots
+                elif other and other.row.kind == "order" and len(other.slots) < other.size - 1:
+                    break
+                else:
+                    last.slots = last.slots | {slot: mention}
+                    last.taken = (*last.taken, *range(mention.start, mention.end))
+                    kept = [one for one in kept if one is not other and one is not match]
+                break
+        return kept
 
     @staticmethod
     def _counted(mention: Mention, starting: dict[tuple[int, str], Mention]) -> str:
@@ -139,9 +175,13 @@ class Scan:
     def telling_lines(self) -> set[int]:
         situation = self._situation
         offered = [one for option in situation.options for one in option]
-        slots = {slot.domain for one in offered for slot in situation.grammar.specs[one.word].slots_of(one.values) or ()}
+        slots = {
+            slot.domain for one in offered for slot in situation.grammar.specs[one.word].slots_of(one.values) or ()
+        }
         starts = [mention.start for mention in self._mentions if mention.domain in slots - {"player", *NUMERIC}]
-        starts += [one.start for one in self.matches if one.row.kind == "order" and one.row.words[0] in situation.asked_for]
+        starts += [
+            one.start for one in self.matches if one.row.kind == "order" and one.row.words[0] in situation.asked_for
+        ]
         return {self.words[at].line for at in starts}
 
 
@@ -168,10 +208,14 @@ def _is_key(word: str, key: str) -> bool:
 
 @lru_cache(maxsize=32)
 def _domains(lexicon: Lexicon) -> set[str]:
-    collected = (part.rpartition("{")[2] for row in lexicon.rows for part in row.meaning.split("*}")[:-1])
-    return {*collected, *(domain for row in lexicon.rows for domain in _slots(row))}
+    return {*_collected(lexicon), *(domain for row in lexicon.rows for domain in _slots(row))}
 
 
 @lru_cache(maxsize=32)
 def _words_with_rows(lexicon: Lexicon) -> set[str]:
     return {word for row in lexicon.rows for word in row.words}
+
+
+@lru_cache(maxsize=32)
+def _collected(lexicon: Lexicon) -> set[str]:
+    return {domain for row in lexicon.rows for domain, sign in IMPLIED_SLOT.findall(row.meaning) if sign == "*"}

@@ -28,6 +28,11 @@ class Word:
     keys: set[str] = field(default_factory=set)
     """The words of patterns that it matches."""
 
+    @property
+    def is_cue(self) -> bool:
+        """Whether a pattern has it by more than its ending."""
+        return any(key[0] != "*" for key in self.keys)
+
 
 def split_words(lines: Sequence[str]) -> list[Word]:
     words: list[Word] = []

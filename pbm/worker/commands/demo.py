@@ -29,7 +29,7 @@ NAME = "demo"
 TURNS = 4
 _ADDRESS = "info@club.example"
 _MARK = ".pbm-demo"
-_MADE_BY_DEMO = ("campaigns", "mail", OUTPUTS, SETTINGS_FILE, LOCK_FILE, f"{DATABASE_FILE}*")
+_MADE_BY_DEMO = ("campaigns", "mail", "backups/automatic", OUTPUTS, SETTINGS_FILE, LOCK_FILE, f"{DATABASE_FILE}*")
 # The campaign is played in the past, so that the real clock can carry on with it.
 _HEAD_START = timedelta(days=180)
 _HOUR = timedelta(hours=1)

@@ -1,8 +1,7 @@
 """Who hears the lines of a mail that are no orders."""
 
-from pbm.engine.orders import Order
 from pbm.engine.notes import note
-from pbm.engine.orders import order
+from pbm.engine.orders import Order, order
 from pbm.engine.protocol import GM
 from pbm.engine.text import folded_words
 from pbm.store.models import Seat
@@ -31,6 +30,8 @@ def take_chat(mail: OrderMail, receipt: Receipt) -> bool:
         _pass_on(mail, readers, text, receipt)
     else:
         _keep_back(mail, text, receipt)
+    # What the game has to say of an attached file.
+    receipt.said += [problem.why for problem in mail.sentences.orders.problems if not problem.line]
     if waiting and (receipt.failures or receipt.said):
         receipt.failures.append(RefusedLine("", note("still_held"), waiting))
     return bool(inbound.registered_address(seat) and (receipt.failures or receipt.said))
@@ -52,7 +53,9 @@ def take_chat_beside_orders(mail: OrderMail, receipt: Receipt) -> None:
         _pass_on(mail, _gms(mail), text, receipt)
     else:
         for gm in _gms(mail):
-            keep_for_next_mail(referee, gm, [note("message_to_gm", player=seat.player, text=subjects.without_codes(text))])
+            keep_for_next_mail(
+                referee, gm, [note("message_to_gm", player=seat.player, text=subjects.without_codes(text))]
+            )
         receipt.said.append(note("rest_passed_on"))
 
 

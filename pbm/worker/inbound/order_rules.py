@@ -1,6 +1,5 @@
 """The rules that hold or refuse a group of mailed orders before the game sees it. `RULES` has them in order."""
 
-from pbm.worker.inbound.sentences import read_mail
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,6 +17,7 @@ from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound import lateness
 from pbm.worker.inbound.extract_orders import ExtractedOrders
 from pbm.worker.inbound.inbound_mail import InboundMail
+from pbm.worker.inbound.sentences import read_mail
 from pbm.worker.inbound.stale_answers import is_stale
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import last_version, readable_groups

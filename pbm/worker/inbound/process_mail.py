@@ -1,25 +1,22 @@
 """One game mail, from its orders to its receipt."""
 
-from pbm.worker.inbound.chat import take_chat, take_chat_beside_orders
-from pbm.worker.inbound.sentences import read_mail
-from pbm.worker.orders.grouping import groups_in
-from pbm.engine.parsing.order_text import ParsedOrders
 from datetime import datetime
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, order
-from pbm.engine.parsing.order_text import Group
+from pbm.engine.parsing.order_text import Group, ParsedOrders
 from pbm.engine.protocol import Proceed, Refusal
 from pbm.worker.campaign.receipt import Receipt, RefusedLine, Reply
 from pbm.worker.campaign.referee import Referee
+from pbm.worker.inbound.chat import take_chat, take_chat_beside_orders
 from pbm.worker.inbound.extract_orders import ExtractedOrders
 from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.inbound.order_rules import LATE, OrderMail, confirms_held, fired_rules
+from pbm.worker.inbound.sentences import read_mail
 from pbm.worker.inbound.stale_answers import is_stale
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.execute import execute_orders
-from pbm.worker.orders.grouping import groups_from_json, last_version
-from pbm.worker.orders.handlers.messages import LONGEST_MESSAGE
+from pbm.worker.orders.grouping import groups_from_json, groups_in, last_version
 from pbm.worker.outbound.queue_mail import queue_pending_mail
 from pbm.worker.runtime import incidents, subjects
 from pbm.worker.runtime.shared_words import QUESTIONS
@@ -123,7 +120,9 @@ def _propose(mail: OrderMail, receipt: Receipt) -> None:
     for reading, refusal in mail.sentences.refused:
         why = note("reading_refused", orders=list(reading), why=refusal.why)
         receipt.failures.append(RefusedLine("", why, refusal.choices))
-    readings = [list(groups_in(referee.game, seat.player, ParsedOrders(orders=list(one)))) for one in mail.sentences.readings]
+    readings = [
+        list(groups_in(referee.game, seat.player, ParsedOrders(orders=list(one)))) for one in mail.sentences.readings
+    ]
     for group in readings[0] if readings and not mail.is_doubtful else ():
         held_orders.cancel_older(referee, seat, group, mail.timing.arrived)
     for groups in readings:

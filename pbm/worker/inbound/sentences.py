@@ -17,7 +17,7 @@ from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.extract_orders import ExtractedOrders
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_in
-from pbm.worker.runtime.shared_words import QUESTIONS, is_shared
+from pbm.worker.runtime.shared_words import is_shared
 
 
 @dataclass
@@ -127,7 +127,7 @@ def _other_lines(text: str, exact: ParsedOrders, seat: Seat) -> list[str]:
 def _waiting(
     referee: Referee, seat: Seat, exact: ParsedOrders, meant: Sequence[Reading], options: Sequence[Option]
 ) -> list[Order]:
-    """The exact orders that sentences add to. They wait with them, unless they are a whole option and can be changed."""
+    """Exact orders wait with the sentences that add to them, unless they are a whole option that can be changed."""
     specs, whole = referee.grammar(seat.player).specs, [set(map(str, option)) for option in options]
     read = {one for reading in meant for one in reading} - set(exact.orders)
     names = {specs[one.word].group or one.word for one in read}

@@ -1,16 +1,16 @@
 """The part of the engine's Game protocol that is the same in every Mordheim campaign."""
 
-from pbm.engine.protocol import Names
-from pbm.games.mordheim.campaign.text_names import text_names
 from collections.abc import Sequence
 from pathlib import Path
 
 from pbm import shipped
+from pbm.engine.notes import Note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import Game, PlayerId, Refusal, Viewer
+from pbm.engine.protocol import Game, Names, PlayerId, Refusal, Viewer
 from pbm.engine.setup import Upload
 from pbm.games.mordheim.campaign import roster_folder
 from pbm.games.mordheim.campaign.state import CampaignState
+from pbm.games.mordheim.campaign.text_names import text_names
 from pbm.games.mordheim.roster_io import roster_files
 from pbm.games.mordheim.warband.text_orders import TextSpec, roster_of
 
@@ -35,7 +35,7 @@ class MordheimGame(Game[CampaignState]):
     def roll_subject(self, state: CampaignState, player: PlayerId, typed: str) -> str:
         return roster_of(state.players.get(player)).named(state.rulebook, typed).name
 
-    def lines_from(self, state: CampaignState, upload: Upload) -> Sequence[str] | Refusal:
+    def lines_from(self, state: CampaignState, upload: Upload) -> Sequence[str | Note] | Refusal:
         try:
             return roster_files.lines_from(state.rulebook, upload)
         except Refusal as refusal:

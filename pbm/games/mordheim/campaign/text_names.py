@@ -9,23 +9,27 @@ from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.roster import role_of
 from pbm.games.mordheim.warband.warband import Warband
 
-_TOTALS = ("GOLD", "SHARDS", "RATING", "HEROES")
+_TOTALS = ("gold", "shards", "rating", "heroes")
 
 
 def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
     if band is None:
         return {}
     roster, units = band.roster, rulebook.units.get(band.type, {}).values()
+    is_new = not roster and not band.rating
     # A member also goes by his unit, as "the captain" does.
-    members = {one.name: [one.name, *roster.fighter(rulebook, one).spellings] for one in roster.members} if roster else {}
+    members = (
+        {one.name: [one.name, *roster.fighter(rulebook, one).spellings] for one in roster.members} if roster else {}
+    )
     return {
         **_shared_names(rulebook),
         "member": members,
-        "hero": {} if roster else _by_name(unit for unit in units if role_of(unit) == "hero"),
-        "group": _by_name(unit for unit in units if role_of(unit) == "group"),
+        "hero": _by_name(unit for unit in units if is_new and role_of(unit) == "hero"),
+        "group": _by_name(unit for unit in units if is_new and role_of(unit) == "group"),
+        "recruit": _by_name(unit for unit in units if roster and role_of(unit) == "group"),
         "answer": _by_name(answer for choice in band.choices for answer in choice.answers),
         "treasure": {"shards": WORDS["shards"].spellings, "gc": WORDS["gold"].spellings} if roster else {},
-        "total": {} if roster else dict.fromkeys(_TOTALS, ()),
+        **{total: {} if roster else {total: ()} for total in _TOTALS},
     }
 
 

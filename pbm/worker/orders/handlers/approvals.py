@@ -24,7 +24,12 @@ def decide(request: OrderRequest) -> None:
         request.play(Orders(GM, request.orders))
     else:
         seats = [seat for seat in referee.seats if seat.player]
-        found = [held for seat in seats for held in held_orders.open_for(seat) if named in (seat.player, str(held.id)) and not held.is_reading]
+        found = [
+            held
+            for seat in seats
+            for held in held_orders.open_for(seat)
+            if named in (seat.player, str(held.id)) and not held.is_reading
+        ]
         if not found:
             raise Refusal(note("nothing_to_approve", name=named))
         if len(found) > 1:

@@ -1,17 +1,14 @@
 """Messages that pass through the referee, so that nobody needs anybody's address."""
 
-from pbm.engine.protocol import GM
-from pbm.store.mail_metadata import MailMetadata
-from pbm.store.models import Seat
-from pbm.worker.campaign.referee import Referee
-from pbm.worker.runtime.outbox import NOTE, queue
 import re
 
 from pbm.engine.notes import note
-from pbm.engine.orders import order
-from pbm.engine.protocol import Refusal
+from pbm.engine.protocol import GM, Refusal
+from pbm.store.mail_metadata import MailMetadata
+from pbm.store.models import Seat
+from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders.request import OrderRequest, handles
-from pbm.worker.runtime import incidents
+from pbm.worker.runtime.outbox import NOTE, queue
 from pbm.worker.runtime.shared_words import ALL
 from pbm.worker.runtime.subjects import without_codes
 
@@ -39,7 +36,13 @@ def tell(request: OrderRequest) -> None:
 
 
 def pass_on(
-    referee: Referee, writer: Seat, reader: Seat, text: str, anonymous: bool = False, to_all: bool = False, sender: str = ""
+    referee: Referee,
+    writer: Seat,
+    reader: Seat,
+    text: str,
+    anonymous: bool = False,
+    to_all: bool = False,
+    sender: str = "",
 ) -> None:
     """In a mail of its own, so that a reply to it reaches the writer. `sender` is an address that may not be theirs."""
     text, name = _fit(text), writer.player or note("the_gm")
