@@ -226,10 +226,12 @@ class Game(Protocol[State]):
         """The public views for the web site. Without them, its pages are made from `status`."""
         return None
 
-    def info(
-        self, state: State, viewer: Viewer, topic: Literal["info", "prices", "roster"], text: str
-    ) -> Sequence[Note]:
-        """The answer to INFO or ROSTER about `text`, or to PRICES. Nothing, if it knows of no such thing."""
+    def info_names(self, state: State, viewer: Viewer) -> Names:
+        """What INFO can tell of, by domain and id, with any names that the word files lack, as in `names`."""
+        return {}
+
+    def info(self, state: State, viewer: Viewer, domain: str, key: str) -> Sequence[Note]:
+        """The lines that tell of one of `info_names`, of a "player" for ROSTER, or of "prices". Never a secret."""
         return ()
 
     def text_names(self, state: State, player: PlayerId) -> Names:
@@ -259,11 +261,8 @@ class Game(Protocol[State]):
         """The full name of the model or card that a physical roll is for. Raises a Refusal if there is none."""
         return typed
 
-    def lines_from(self, state: State, upload: Upload) -> Sequence[str | Note] | Refusal:
-        """The order lines that a file attached to a player's mail stands for; none if it is not for the game.
-
-        A note among them tells the sender what was read or left out.
-        """
+    def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
+        """The order lines that a file attached to a player's mail stands for; none if it is not for the game."""
         return ()
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:

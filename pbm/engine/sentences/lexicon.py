@@ -14,7 +14,9 @@ from rapidfuzz.distance import OSA
 from pbm.engine.text import folded_words
 
 RowKind = Literal["order", "question", "answer", "marker", "hint", "more"]
-Marker = Literal["not", "unsure", "other_time", "aside", "musing", "reset", "instead", "withdrawn", "request", "tag", "ignore"]
+Marker = Literal[
+    "not", "unsure", "other_time", "aside", "musing", "reset", "instead", "withdrawn", "request", "tag", "ignore"
+]
 _GAPS = {"..": 5, "...": 14}
 _SHORTEST_WITH_ANY_TYPO = 7
 
@@ -142,7 +144,10 @@ class Lexicon:
 
     def keys(self, word: str) -> set[str]:
         """The literals that this word is."""
-        starts, ends = (f"{word[:at]}*" for at in range(2, len(word) + 1)), (f"*{word[at:]}" for at in range(2, len(word)))
+        starts, ends = (
+            (f"{word[:at]}*" for at in range(2, len(word) + 1)),
+            (f"*{word[at:]}" for at in range(2, len(word))),
+        )
         return {word, *starts, *ends} & self.literals
 
     def knows(self, word: str) -> bool:

@@ -1,10 +1,10 @@
 """Reads plain sentences: finds names, matches patterns, drops what is not meant, and ranks the legal orders left."""
 
-from pbm.engine.orders import Order
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
+from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.engine.sentences import moods
 from pbm.engine.sentences.lexicon import Lexicon
@@ -23,7 +23,10 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
     """`lexicons` has the writer's own language first."""
     scan = Scan(lines, lexicons, situation)
     found = Understanding(telling_lines=scan.telling_lines, greeting_lines=scan.greeting_lines)
-    matches, left_out = scan.matches, set[str]()
+    answers = choose([match for match in scan.matches if match.row.kind == "answer"], ())
+    if len({match.row.meaning for match in answers}) == 1 and not scan.unread(answers) and "?" not in "".join(lines):
+        found.answer = answers[0].row.meaning
+    matches, left_out = [match for match in scan.matches if match.row.kind != "answer"], set[str]()
     while True:
         chosen = go_on_with_lists(scan.words, choose(matches, situation.asked_for), matches)
         scan.fill_implied(chosen)
@@ -48,9 +51,6 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
         if match.row.kind == "question" and (orders := orders_of(match, situation, scan.line_of(match))):
             found.questions += [versions[0] for versions in orders]
             found.used_lines.add(scan.words[match.start].line)
-    answers = [match for match in chosen if match.row.kind == "answer"]
-    if len({match.row.meaning for match in answers}) == 1 and not scan.unread(chosen) and not groups:
-        found.answer = answers[0].row.meaning
     return found
 
 

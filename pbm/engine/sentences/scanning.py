@@ -67,7 +67,10 @@ class Scan:
 
     def _new_names(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
         """What could be a name that the writer makes up: capitalised words, or any unknown word if there are none."""
-        words, known = self.words, {at for one in mentions if one.domain in _NEVER_IN_NAMES for at in range(one.start, one.end)}
+        words, known = (
+            self.words,
+            {at for one in mentions if one.domain in _NEVER_IN_NAMES for at in range(one.start, one.end)},
+        )
         opening = {at for at, word in enumerate(words) if not at or words[at - 1].sentence != word.sentence}
         capitals = {at for at, word in enumerate(words) if word.typed.istitle() and len(word.text) > 1}
         unknown = {at for at, word in enumerate(words) if not (self.lexicon.knows(word.text) or word.text.isdigit())}
@@ -101,7 +104,9 @@ class Scan:
     @cached_property
     def matches(self) -> list[Match]:
         specs = self._situation.grammar.specs
-        listed = {at for one in self._mentions if one.domain in _collected(self.lexicon) for at in range(one.start, one.end)}
+        listed = {
+            at for one in self._mentions if one.domain in _collected(self.lexicon) for at in range(one.start, one.end)
+        }
         found = Matcher(self.words, self._mentions, listed).matches(self.lexicon, self._keyword_rows)
         return [one for one in found if one.row.kind == "answer" or all(word in specs for word in one.row.words)]
 
@@ -137,7 +142,11 @@ class Scan:
             for mention in sorted(self._mentions):
                 slot = next((slot for slot in last.slots if domain_of(slot) == mention.domain), None)
                 other = owner.get(mention.start)
-                if not slot or not 0 <= mention.start - match.end <= _FARTHEST_CORRECTED or mention.ids == last.slots[slot].ids:
+                if (
+                    not slot
+                    or not 0 <= mention.start - match.end <= _FARTHEST_CORRECTED
+                    or mention.ids == last.slots[slot].ids
+                ):
                     continue
                 if other and other.row.kind == "order" and other.row.words == last.row.words:
                     other.slots = last.slots | other.slots

@@ -108,7 +108,7 @@ def _pass_on(mail: OrderMail, readers: list[Seat], text: str, receipt: Receipt) 
     answered, seat = mail.timing.answered_mail, mail.seat
     is_reply = bool(answered and answered.metadata.reply_to == readers[0].id)
     for reader in readers:
-        pass_on(mail.referee, seat, reader, text, sender=mail.inbound.parsed.sender if mail.is_doubtful else "")
+        pass_on(mail.referee, seat, reader, text, sender=mail.inbound.parsed.sender if reader.player is GM else "")
     if answered and is_reply and answered.metadata.is_anonymous:
         receipt.said.append(note("reply_passed_on"))
     elif readers[0].player is GM:

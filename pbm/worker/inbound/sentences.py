@@ -166,7 +166,7 @@ def _as_answer(
     found: Understanding, asked: Sequence[Held], earlier: dict[int, Reading], exact: ParsedOrders
 ) -> Sentences | None:
     ids = [held.id for held in asked]
-    if len(earlier) > 1 and len(found.readings) == 1 and (chosen := _chosen(earlier, found.readings[0])):
+    if len(earlier) > 1 and len(found.readings) == 1 and not found.answer and (chosen := _chosen(earlier, found.readings[0])):
         return Sentences(_answering("CONFIRM", [chosen], exact))
     if exact.orders or not found.answer:
         return None

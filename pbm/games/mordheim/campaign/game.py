@@ -35,7 +35,7 @@ class MordheimGame(Game[CampaignState]):
     def roll_subject(self, state: CampaignState, player: PlayerId, typed: str) -> str:
         return roster_of(state.players.get(player)).named(state.rulebook, typed).name
 
-    def lines_from(self, state: CampaignState, upload: Upload) -> Sequence[str | Note] | Refusal:
+    def lines_from(self, state: CampaignState, upload: Upload) -> Sequence[str] | Refusal:
         try:
             return roster_files.lines_from(state.rulebook, upload)
         except Refusal as refusal:

@@ -44,13 +44,13 @@ def pass_on(
     to_all: bool = False,
     sender: str = "",
 ) -> None:
-    """In a mail of its own, so that a reply to it reaches the writer. `sender` is an address that may not be theirs."""
+    """In a mail of its own, so that a reply to it reaches the writer. `sender` is an address to show beside the name."""
     text, name = _fit(text), writer.player or note("the_gm")
     text = text if reader.player is GM else _without_addresses(referee, text)
     if anonymous:
         what, subject = note(f"message_anonymous_{'all' if to_all else 'one'}", text=text), note("subject_unsigned")
     else:
-        kind = "message_from_player" if sender else "message_to_all" if to_all else "message_to_you"
+        kind = "message_from_player" if sender else "message_to_all" if to_all else "message_to_gm"
         what = note(kind, player=name, text=text, address=sender) if writer.player else note("message_of_gm", text=text)
         subject = note("subject_message", player=name) if writer.player else note("subject_message_of_gm")
     metadata = MailMetadata(reply_to=writer.id, is_anonymous=anonymous)
