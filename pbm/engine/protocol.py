@@ -199,6 +199,10 @@ class Game(Protocol[State]):
 
     def check(self, setup: Setup) -> Sequence[Fault]: ...
 
+    def warnings(self, setup: Setup) -> Sequence[Note]:
+        """What may be a slip in files that have no fault, for `pbm check` to print."""
+        return []
+
     def start(self, setup: Setup, dice: Dice) -> Step[State]: ...
 
     def handle(self, state: State, given: Input, dice: Dice) -> Step[State] | Refusal:

@@ -154,6 +154,7 @@ def test_explain_changes_nothing(pbm, club):
         "player": "Ada",
         "text": text,
         "orders": ["ENTRANCE N", "ROUTE 25", "ACTION control"],
+        "proposed": [],
         "problems": [],
         "order_rules": [],
     }

@@ -22,8 +22,9 @@ def take_chat(mail: OrderMail, receipt: Receipt) -> bool:
     waiting = held_orders.confirmations(referee, seat)
     if not mail.sentences.chat or inbound.extractions[0].seat.id != seat.id:
         # Only a greeting, or a file that is not for the game.
-        is_expected = seat.player is GM or any(seat.player in wait.owed_by for wait in referee.waits)
-        receipt.failures += [RefusedLine("", note("no_orders_found"))] if is_expected and not text else []
+        owes = any(seat.player in wait.owed_by for wait in referee.waits)
+        if seat.player is GM or (owes and not text) or (waiting and mail.timing.tag.held):
+            receipt.failures.append(RefusedLine("", note("no_orders_found")))
     elif len(text) > LONGEST_MESSAGE:
         receipt.failures.append(RefusedLine("", note("message_not_passed_on", most=LONGEST_MESSAGE)))
     elif (readers := _readers(mail)) and not (_may_tell_a_secret(mail) and not _is_for_a_person(mail)):
@@ -97,7 +98,8 @@ def _has_secrets(mail: OrderMail) -> bool:
 
 
 def _is_nearly_an_order(mail: OrderMail) -> bool:
-    return any(problem.words or problem.only_names for problem in mail.sentences.orders.problems)
+    own = {spec.word for spec in mail.referee.game.orders if spec.open_to(gm=False)}
+    return any(own.intersection(one.words) or one.only_names for one in mail.sentences.orders.problems)
 
 
 def _may_tell_a_secret(mail: OrderMail) -> bool:

@@ -33,7 +33,7 @@ class Timing:
 
 
 def tag_answered(mail: InboundMail, seat: Seat) -> subjects.SubjectTag:
-    tag, previous = subjects.parse_tag(mail.parsed.subject, seat.code), mail.answered_mail
+    tag, previous = mail.subject_tag(seat), mail.answered_mail
     if tag.turn is None and previous and previous.seat_id == seat.id:
         return replace(subjects.parse_tag(previous.tag), held=None)
     return tag

@@ -23,6 +23,8 @@ from pbm.worker.runtime.shared_words import QUESTIONS
 
 
 def process_mail(referee: Referee, inbound: InboundMail, extracted: ExtractedOrders, arrived: datetime) -> None:
+    if extracted.from_responder:
+        return
     mail, receipt = OrderMail(referee, inbound, extracted, arrived), Receipt()
     seat = mail.seat
     address = inbound.registered_address(seat)

@@ -1,5 +1,6 @@
 """What the rest of a mail, beside its exact orders, may mean."""
 
+from pbm.worker.runtime.subjects import without_codes
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -49,14 +50,14 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         return Sentences(extracted.parsed_orders)
 
     options = options or _options(referee, seat)
-    found = _understand(referee, seat, lines, options, exact.orders, [*earlier.values()])
+    found = _understand(referee, seat, without_codes("\n".join(lines)).split("\n"), options, exact.orders, [*earlier.values()])
     if asked and (answer := _as_answer(found, asked, earlier, exact)):
         return answer
     read = {lines[at] for at in found.used_lines}
     meant = [*found.readings, *(reading for reading, _ in found.refused)]
     waiting = _waiting(referee, seat, exact, meant, options)
     now = [one for one in exact.orders if one not in waiting]
-    problems = [problem for problem in exact.problems if not any(line in problem.line for line in read)]
+    problems = [problem for problem in exact.problems if not any(line and line in problem.line for line in read)]
     orders = ParsedOrders(orders=[*now, *found.questions], problems=problems)
     failed = [problem.line for problem in problems if problem.kind != "doubtful"]
     rest = [at for at in range(len(lines)) if at not in found.used_lines | found.greeting_lines]
@@ -117,7 +118,8 @@ def _why_not(referee: Referee, seat: Seat, orders: Sequence[Order]) -> Refusal |
 def _other_lines(text: str, exact: ParsedOrders, seat: Seat) -> list[str]:
     """With an empty line for each exact order, and for each that failed although its keyword is in capitals."""
     failed = [one.line for one in exact.problems if one.words and one.kind != "doubtful"]
-    taken = [*(one.line for one in exact.orders), *(line for line in failed if line.split()[0].isupper())]
+    taken = [*(one.line for one in exact.orders), *(line for line in failed if line.partition(" ")[0].isupper())]
+    taken += [one.line for one in exact.problems if {"TELL", "ANONYMOUS"} & set(one.words)]
     whole, name = set(taken), folded_words(seat.player or "")
     wrapped = "\n".join(whole - {line.strip() for line in text.splitlines()})
     lines = (line.strip() for line in text.splitlines())

@@ -1,5 +1,7 @@
 """What the worker adds to a game's views: deadlines, decisions and the dice's hashes."""
 
+from pbm.store.models import Held
+from pbm.engine.orders import order
 from collections.abc import Sequence
 from typing import Any
 
@@ -32,9 +34,18 @@ def common_context(referee: Referee, seat: Seat) -> View:
         "owed": [{"what": wait.what, "due": row.due} for row, wait in timed if seat.player in wait.owed_by],
         "awaited": [{"what": w.what, "due": row.due, "players": w.owed_by} for row, w in timed if is_gm and w.owed_by],
         "decisions": list(decisions(referee).values()) if is_gm else [],
+        "open_readings": _open_readings(referee, seat),
         "closes": next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None),
         "paused": bool(referee.campaign.paused_at),
     }
+
+
+def _open_readings(referee: Referee, seat: Seat) -> list[View]:
+    """Only for somebody who is not being answered: a receipt says so itself."""
+    if seat.id in referee.replies:
+        return []
+    readings = Held.where("seat_id = ? AND status = 'open' AND is_reading AND turn = ?", seat.id, referee.campaign.turn)
+    return [{"id": held.id, "orders": [one for group in held.orders for one in group["orders"]]} for held in readings]
 
 
 def common_metadata(referee: Referee, seat: Seat, with_options: bool = False) -> MailMetadata:
@@ -43,6 +54,7 @@ def common_metadata(referee: Referee, seat: Seat, with_options: bool = False) ->
     owed = [Owed(wait=wait.id, what=wait.what, due=row.due) for row, wait in timed if seat.player in wait.owed_by]
     return MailMetadata(
         owed=owed,
+        choices=[(order("CONFIRM", reading["id"]),) for reading in _open_readings(referee, seat)],
         meeting=referee.appointments.get(seat.player),
         with_calendar=not referee.campaign.paused_at,
         options=_options(referee, seat) if owed or with_options else [],

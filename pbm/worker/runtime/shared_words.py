@@ -1,5 +1,6 @@
 """The order words that the worker itself carries out, in every game."""
 
+from functools import partial
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -12,6 +13,9 @@ NONE = "none"
 ALL = "all"
 # They change nothing and are answered only to a registered address, so they need no proof of who wrote them.
 QUESTIONS = ("HELP", "STATUS", "MAP", "ROSTER", "HISTORY", "RESEND")
+
+
+_message = partial(OrderSpec, forms=["audience text", "player text"], repeatable=True, any_turn=True, prose=True)
 
 
 def _gm(word: str, *forms: str, any_turn: bool = True, prose: bool = False) -> OrderSpec:
@@ -30,10 +34,8 @@ _LAST = (
     OrderSpec("MEET", ["text"]),
     OrderSpec("AWAY", [f"choice={NONE}", "text"], any_turn=True),
     OrderSpec("STANDING", [f"choice={NONE}", ""], any_turn=True),
-    *(
-        OrderSpec(word, ["audience text", "player text"], repeatable=True, any_turn=True, prose=True)
-        for word in ("TELL", "ANONYMOUS")
-    ),
+    _message("TELL", speaker="both"),
+    _message("ANONYMOUS"),
     OrderSpec("LEAVE", any_turn=True),
     *(OrderSpec(word, speaker="both") for word in QUESTIONS),
     _gm("RESOLVE", any_turn=False),

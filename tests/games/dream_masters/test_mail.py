@@ -83,9 +83,8 @@ def test_a_reply_to_an_old_mail_queues_a_turn_unless_its_deadline_was_missed(clu
 def test_a_condition_in_free_words_holds_the_turn_back_and_is_not_lost(club):
     club.start(PLAYERS, game="dream-masters")
     answer = club.ask("Ann", "Se Bo mi attacca gioco metamorfosi\nesploro").text
-    assert "An order inside a sentence does not count" in answer
-    assert "You could write “PLAY H3”" in answer
-    assert "It is still your turn" in answer
+    assert "I understood this: “IF ATTACKED PLAY H3; EXPLORE”" in answer
+    assert club.status()["waiting_for"] == ["Ann"]
 
 
 def test_the_gm_at_the_keyboard_sees_no_hand(club):

@@ -40,9 +40,9 @@ def test_wrapped_chat_does_not_pause(club):
     assert not club.status()["paused"]
 
 
-def test_a_total_with_the_number_first_is_flagged(club):
+def test_a_total_with_the_number_first_is_proposed_with_the_other_totals(club):
     text = club.in_italian().start().battle().ask("Ada", "VINCITORE Ada\nOro 50\n2 malapietre\nValore 120").text
-    assert "Non accettato: «2 malapietre»" in text
+    assert "Ho capito così: «ORO 50; MALAPIETRA 2; VALORE 120»" in text
 
 
 @pytest.mark.parametrize(
