@@ -1,6 +1,5 @@
 """What the rest of a mail, beside its exact orders, may mean."""
 
-from pbm.worker.runtime.subjects import without_codes
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,6 +18,7 @@ from pbm.worker.inbound.extract_orders import ExtractedOrders
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_in
 from pbm.worker.runtime.shared_words import is_shared
+from pbm.worker.runtime.subjects import without_codes
 
 
 @dataclass
@@ -50,7 +50,9 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         return Sentences(extracted.parsed_orders)
 
     options = options or _options(referee, seat)
-    found = _understand(referee, seat, without_codes("\n".join(lines)).split("\n"), options, exact.orders, [*earlier.values()])
+    found = _understand(
+        referee, seat, without_codes("\n".join(lines)).split("\n"), options, exact.orders, [*earlier.values()]
+    )
     if asked and (answer := _as_answer(found, asked, earlier, exact)):
         return answer
     read = {lines[at] for at in found.used_lines}
@@ -168,7 +170,12 @@ def _as_answer(
     found: Understanding, asked: Sequence[Held], earlier: dict[int, Reading], exact: ParsedOrders
 ) -> Sentences | None:
     ids = [held.id for held in asked]
-    if len(earlier) > 1 and len(found.readings) == 1 and not found.answer and (chosen := _chosen(earlier, found.readings[0])):
+    if (
+        len(earlier) > 1
+        and len(found.readings) == 1
+        and not found.answer
+        and (chosen := _chosen(earlier, found.readings[0]))
+    ):
         return Sentences(_answering("CONFIRM", [chosen], exact))
     if exact.orders or not found.answer:
         return None

@@ -1,7 +1,5 @@
 """What the worker adds to a game's views: deadlines, decisions and the dice's hashes."""
 
-from pbm.store.models import Held
-from pbm.engine.orders import order
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +11,7 @@ from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Option, View
 from pbm.store import journal
 from pbm.store.mail_metadata import MailMetadata, Owed
-from pbm.store.models import Seat
+from pbm.store.models import Held, Seat
 from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee

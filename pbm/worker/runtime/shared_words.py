@@ -1,7 +1,7 @@
 """The order words that the worker itself carries out, in every game."""
 
-from functools import partial
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import Any
 
 from pbm.club.dates import parse_last_day, parse_moment

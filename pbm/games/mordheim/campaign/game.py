@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pbm import shipped
-from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Game, Names, PlayerId, Refusal, Viewer
 from pbm.engine.setup import Upload

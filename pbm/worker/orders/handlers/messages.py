@@ -44,7 +44,7 @@ def pass_on(
     to_all: bool = False,
     sender: str = "",
 ) -> None:
-    """In a mail of its own, so that a reply to it reaches the writer. `sender` is an address to show beside the name."""
+    """In a mail of its own, so that a reply reaches the writer. `sender` is an address to show beside the name."""
     text, name = _fit(text), writer.player or note("the_gm")
     text = text if reader.player is GM else _without_addresses(referee, text)
     if anonymous:
