@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from pbm import shipped
 from pbm.engine.dice import Dice, RollSpec
-from pbm.engine.notes import Fault, note
+from pbm.engine.notes import Fault, Note, note
 from pbm.engine.orders import OrderSpec
 from pbm.engine.protocol import (
     FINISHED,
@@ -37,7 +37,7 @@ from pbm.engine.protocol import (
 )
 from pbm.engine.setup import PLAYERS_FILE, Column, Setup
 from pbm.engine.site import Recall, Site
-from pbm.games.dream_masters import bot, corrections, files, flow, options, orders, reports, seating, views
+from pbm.games.dream_masters import bot, corrections, files, flow, info, options, orders, reports, seating, views
 from pbm.games.dream_masters.cards import sheet
 from pbm.games.dream_masters.site import public_site
 from pbm.games.dream_masters.state import Play, Rules, State
@@ -115,6 +115,12 @@ class DreamMasters(Game[State]):
 
     def site(self, state: State, recall: Recall) -> Site:
         return public_site(state)
+
+    def info_names(self, state: State, viewer: Viewer) -> Names:
+        return info.names(state)
+
+    def info(self, state: State, viewer: Viewer, domain: str, key: str) -> Sequence[Note]:
+        return info.about(state, domain, key)
 
     def names(self, state: State) -> Names:
         return views.names(state)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from pbm import shipped
 from pbm.engine.copy_on_write import having
 from pbm.engine.dice import Dice, RollSpec
-from pbm.engine.notes import Fault, note
+from pbm.engine.notes import Fault, Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import (
     Close,
@@ -43,7 +43,7 @@ from pbm.games.ludus.players import approvals, corrections, enrolment
 from pbm.games.ludus.players.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.state import Play, Rules, State
 from pbm.games.ludus.turn import battles, membership, paper_totals, phases, scenarios, shopping
-from pbm.games.ludus.views import mails, state_views
+from pbm.games.ludus.views import info, mails, state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
 from pbm.games.ludus.views.site import public_site
 from pbm.games.mordheim.campaign import battle_report, past_results, report_checks
@@ -212,6 +212,12 @@ class Ludus(MordheimGame[State]):
 
     def site(self, state: State, recall: Recall) -> Site:
         return public_site(state, recall)
+
+    def info_names(self, state: State, viewer: Viewer) -> Names:
+        return {"section": self.names(state)["section"], **info.names(state, viewer)}
+
+    def info(self, state: State, viewer: Viewer, domain: str, key: str) -> Sequence[Note]:
+        return info.about(state, viewer, domain, key)
 
     def names(self, state: State) -> Names:
         return {"section": {key: [place.name] if place.name else [] for key, place in state.board.places.items()}}

@@ -37,8 +37,9 @@ from pbm.store.models import Campaign, Outgoing, Seat, Snapshot
 from pbm.store.sql import run
 from pbm.store.states import StoredState
 from pbm.worker.campaign.receipt import Receipt, Reply
+from pbm.worker.campaign.topics import Topics
 from pbm.worker.runtime.open_club import Club
-from pbm.worker.runtime.shared_words import NONE, is_shared, makes_sense, specs_of
+from pbm.worker.runtime.shared_words import LOOK_UPS, NONE, is_shared, makes_sense, specs_of
 from pbm.worker.runtime.subjects import new_code
 
 
@@ -153,6 +154,9 @@ class Referee:
             grammars[key] = Grammar.of(specs_of(self.game), vocabulary, speaker)
         return grammars[key].spoken_by(speaker, partial(self._refine, speaker))
 
+    def topics(self, viewer: Viewer) -> Topics:
+        return Topics(self.game, self.state, viewer, self.grammar(viewer).vocabulary)
+
     def write_to(self, seat: Seat) -> Receipt:
         """A receipt for somebody who did not write, such as the player whose orders the GM entered."""
         return self.replies.setdefault(seat.id, Reply(seat, Receipt(), seat.addresses[0])).receipt
@@ -229,6 +233,8 @@ class Referee:
         return self.game.load(last.state, last.state_format) if is_closed else None
 
     def _refine(self, speaker: Viewer, given: Order) -> Order | None:
+        if given.word in LOOK_UPS:
+            return self.topics(speaker).refined(given)
         if is_shared(given.word, gm=speaker is GM):
             return given if makes_sense(given) else None
         return self.game.refine(self.state, speaker, given)

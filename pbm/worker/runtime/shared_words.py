@@ -12,7 +12,9 @@ from pbm.engine.protocol import Game
 NONE = "none"
 ALL = "all"
 # They change nothing and are answered only to a registered address, so they need no proof of who wrote them.
-QUESTIONS = ("HELP", "STATUS", "MAP", "ROSTER", "HISTORY", "RESEND")
+QUESTIONS = ("HELP", "STATUS", "MAP", "ROSTER", "HISTORY", "RESEND", "INFO", "PRICES")
+# The questions that may name something.
+LOOK_UPS = ("INFO", "ROSTER")
 
 
 _message = partial(OrderSpec, forms=["audience text", "player text"], repeatable=True, any_turn=True, prose=True)
@@ -37,7 +39,10 @@ _LAST = (
     _message("TELL", speaker="both"),
     _message("ANONYMOUS"),
     OrderSpec("LEAVE", any_turn=True),
-    *(OrderSpec(word, speaker="both") for word in QUESTIONS),
+    *(OrderSpec(word, speaker="both", asks=True) for word in QUESTIONS if word not in LOOK_UPS),
+    # With a bare form, "info camp 30" would be INFO and then a move.
+    OrderSpec("INFO", ["text"], speaker="both", repeatable=True, asks=True),
+    OrderSpec("ROSTER", ["", "text"], speaker="both", repeatable=True, asks=True),
     _gm("RESOLVE", any_turn=False),
     _gm("FINISH"),
     _gm("END"),

@@ -13,6 +13,7 @@ from tests.support.harness import GM, NAME
 # Who says what, in an order in which each can stand.
 SCRIPT = [
     ("Ada", "HELP; STATUS; MAP; ROSTER; HISTORY; RESEND; JOIN; LANGUAGE en; AWAY 2026-03-20; AWAY none; STANDING none"),
+    ("Ada", "INFO rules; INFO WAIT; PRICES; ROSTER Bruno"),
     ("Ada", "TELL Bruno hello; TELL all hello; TELL gm hello; ANONYMOUS Chiara boo"),
     (GM, "HELP; STATUS; MAP; HISTORY; RESEND; ANNOUNCE hello; EXTEND 2_days; DEADLINE 2026-05-01; PAUSE; RESUME"),
     (GM, "PREVIEW; RELOAD; ROLL none; FOR Ada STATUS; ADDRESS Ada ada@players.example; REISSUE Ada; REISSUE"),
@@ -61,7 +62,7 @@ def test_every_shared_word_has_a_spelling_of_its_own_in_each_language_and_game(l
             spellings = [text for word in words for text in vocabulary.spellings(word)]
             assert sorted(spellings) == sorted(set(spellings))
         untranslated = {word for word in HANDLERS if vocabulary.keyword(word, language) == word}
-        assert language == "en" or untranslated <= {"STATUS"}
+        assert language == "en" or untranslated <= {"STATUS", "INFO"}
 
 
 def test_a_hand_that_the_gm_sets_stays_out_of_the_list_of_interventions(club):

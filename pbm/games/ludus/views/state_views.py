@@ -11,6 +11,7 @@ from pbm.games.ludus.city.executions import execution_sites
 from pbm.games.ludus.city.modifiers import house_modifiers, preview_context
 from pbm.games.ludus.city.move_receipt import describe_move
 from pbm.games.ludus.city.moves import options_at
+from pbm.games.ludus.city.section_summary import section_summary
 from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
 from pbm.games.ludus.players.enrolment import outstanding
 from pbm.games.ludus.state import LudusBattle, State, Text, Trip
@@ -257,6 +258,7 @@ def _destination(state: State, player: PlayerId, path: list[str]) -> View:
     return {
         "place": end,
         "is_camp": is_camp(end),
+        "gives": section_summary(state.rulebook, end),
         "toll": sum(toll.amount for toll in routes.gate_tolls(state, player, path)),
         "bridge": bool(routes.toll_bridge(state, player, path)),
         "fee": SECTIONS[end].fee_for(state.bands[player].alignment) if is_camp(end) else 0,

@@ -25,12 +25,7 @@ def help_me(request: OrderRequest) -> None:
 
 @handles("MAP")
 def send_map(request: OrderRequest) -> None:
-    _attach(request, "map")
-
-
-@handles("ROSTER")
-def send_roster(request: OrderRequest) -> None:
-    _attach(request, "roster")
+    attach(request, "map")
 
 
 @handles("HISTORY")
@@ -76,7 +71,7 @@ def resend(request: OrderRequest) -> None:
     request.receipt.title = note("subject_answer")
 
 
-def _attach(request: OrderRequest, topic: Literal["map", "roster"]) -> None:
+def attach(request: OrderRequest, topic: Literal["map", "roster"]) -> None:
     documents = request.referee.game.documents(request.referee.state, request.seat.player, topic)
     if not documents:
         raise Refusal(note("no_such_document"))
