@@ -4,24 +4,14 @@ from random import Random
 
 import pytest
 
-from pbm.engine.orders import Order
 from pbm.games.mordheim.campaign.bot import sample_roster
 from pbm.games.mordheim.market import prices
 from pbm.games.mordheim.post_battle.exploration import location_found, shards_found
-from pbm.games.mordheim.roster_io.proposal import faults_of, parse_roster
+from pbm.games.mordheim.roster_io.proposal import faults_of
 from pbm.games.mordheim.tables.amounts import amount_from, most_of
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.modifiers import Modifiers
-from pbm.games.mordheim.tables.rulebook import rulebook_for
-
-BOOK = rulebook_for({})
-
-
-def roster_of(warband_type, text):
-    lines = [Order(word=word, values=(rest,)) for word, rest in (line.split(" ", 1) for line in text.splitlines())]
-    parsed = parse_roster(BOOK, warband_type, lines)
-    assert parsed.unread == []
-    return parsed.roster
+from tests.games.mordheim.warbands import BOOK, roster_of
 
 
 def test_l6_there_are_41_hired_swords_15_personae_2_priests_and_30_locations():

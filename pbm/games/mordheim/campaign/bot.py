@@ -36,12 +36,15 @@ def sample_roster(
         wish = ("GROUP", f"{name}, {chance.randint(2, 3)} {unit.label['en']}", unit)
         wishes.insert(len(wishes) if at else 1, wish)
     lines: list[Order] = []
+    roster = Roster(type=warband_type)
     for word, heading, unit in wishes:
         gear = ", ".join(rulebook.items[key].label["en"] for key in _sample_gear(rulebook, unit, modifiers, chance))
         line = Order(word=word, values=(f"{heading}: {gear}" if gear else heading,))
-        faults = faults_of(rulebook, parse_roster(rulebook, warband_type, [*lines, line]).roster, modifiers, budget)
-        if all(fault.lacks == "minimum" for fault in faults):
+        roster.add(*parse_roster(rulebook, warband_type, [line]).roster.members)
+        if all(fault.lacks == "minimum" for fault in faults_of(rulebook, roster, modifiers, budget)):
             lines.append(line)
+        else:
+            roster.members.pop()
     return "".join(f"{line}\n" for line in sorted(lines, key=lambda line: line.word != "HERO"))
 
 

@@ -11,13 +11,13 @@ from pbm.games.mordheim.market.trading import describe_market
 from pbm.games.mordheim.orders import choices, shopping
 from pbm.games.mordheim.tables.names import WORDS, joined, worded_order
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.tables.schemas import Hireling
+from pbm.games.mordheim.tables.schemas import Hireling, Item
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.equipment import why_not
 from pbm.games.mordheim.warband.goods import SHARDS, ItemEntry
 from pbm.games.mordheim.warband.limits import missing_gear, would_serve
 from pbm.games.mordheim.warband.pending import Market
-from pbm.games.mordheim.warband.roster import new_member
+from pbm.games.mordheim.warband.roster import DAGGER, Member, new_member
 
 HERO_NAMES = (
     *("Aldo", "Berta", "Corrado", "Dagmar", "Egon", "Frida", "Gunter", "Hilda"),
@@ -48,7 +48,7 @@ def market_text(context: WarbandContext, market: Market) -> list[Note]:
         if line.word not in examples and _is_accepted(context, [line]):
             examples[line.word] = line
     said = describe_market(context, market)
-    return [*said, note("market_examples", orders=list(examples.values()))] if examples else said
+    return [*said, note("market_examples", orders=[(line,) for line in examples.values()])] if examples else said
 
 
 def sample_purchases(context: WarbandContext) -> Iterator[Order]:
@@ -61,8 +61,8 @@ def sample_purchases(context: WarbandContext) -> Iterator[Order]:
         yield worded_order("SELL", ItemEntry(item, True).worded(rulebook))
     for at, hero in enumerate(roster.heroes):
         first = (at + hero.xp) % len(_SAMPLE_ITEMS)
-        new = (key for key in _SAMPLE_ITEMS[first:] + _SAMPLE_ITEMS[:first] if all(p.item != key for p in hero.gear))
-        if item := next((key for key in new if not why_not(rulebook, roster, hero, rulebook.items[key])), ""):
+        items = (rulebook.items[key] for key in _SAMPLE_ITEMS[first:] + _SAMPLE_ITEMS[:first])
+        if item := next((one.id for one in items if _could_use(context, hero, one)), ""):
             yield worded_order("BUY", ItemEntry(item, True, target=hero.name).worded(rulebook))
     for group in roster.of_role("group")[:2]:
         yield worded_order("RECRUIT", joined(["1", WORDS["for"].label, group.name]))
@@ -77,6 +77,14 @@ def sample_purchases(context: WarbandContext) -> Iterator[Order]:
         hirelings = [one for one in _for_hire(rulebook, kind, roster.type) if one.cost <= context.purse]
         if hirelings:
             yield worded_order("HIRE", hirelings[context.band.gold % len(hirelings)].label)
+
+
+def _could_use(context: WarbandContext, hero: Member, item: Item) -> bool:
+    """He may use it, and has nothing of its kind but his dagger."""
+    rulebook = context.rulebook
+    kind = (item.id, *(tag for tag in item.tags if tag in rulebook.tables.carries))
+    has_one = any(piece.item != DAGGER and rulebook.item(piece.item).is_any(kind) for piece in hero.gear)
+    return not has_one and not why_not(rulebook, context.roster, hero, item)
 
 
 @lru_cache(maxsize=256)
