@@ -20,7 +20,7 @@ SCRIPT = [
     (GM, "RESOLVE; RESOLVE; RESOLVE; RESOLVE; REWIND 1; REWIND 1 confirm; REOPEN"),
     (GM, "REPLACE Bruno bruno@work.example; REMOVE Chiara; ERASE Chiara; FINISH; END"),
 ]
-NEEDS_AN_OCCASION = {"CONFIRM", "CANCEL", "WAIT", "LEAVE", "APPROVE", "REFUSE", "REPLAY", "SKIP"}
+NEEDS_AN_OCCASION = {"CONFIRM", "CANCEL", "WAIT", "LEAVE", "APPROVE", "REFUSE", "REPLAY", "SKIP", "MEET", "ADMIT"}
 
 
 def test_every_shared_word_has_a_handler_and_a_line_in_the_script():
