@@ -188,3 +188,7 @@ def test_real_files_with_printed_unit_names_import(file, expected):
     lines, _ = read((SHARED / "mordheim/rosters" / file).read_bytes())
     said = Table({**NEWCOMER, "type": ""}).say("Ada", "\n".join(lines))
     assert expected in said and "none of my lists" not in said
+
+
+def test_a_warband_with_no_type_keeps_its_name():
+    assert read(f"warband: Corvi\nheros:\n{entry('A (Captain) [20XP]')}")[0][0] == "WARBAND: Corvi"

@@ -54,7 +54,9 @@ def warband_in(row: Row, needed: Sequence[str] = FROM_A_ROSTER) -> dict[str, Any
 
 
 def name_warband(band: Warband, given: Order) -> Note:
-    band.name = given.values[0][:_LONGEST_NAME]
+    if len(given.values[0]) > _LONGEST_NAME:
+        raise Refusal(note("name_too_long", most=_LONGEST_NAME), given.line)
+    band.name = given.values[0]
     return note("warband_named", name=band.name)
 
 

@@ -6,13 +6,13 @@ from pbm.engine.protocol import View
 from pbm.engine.site import Site
 from pbm.games.mordheim.campaign.past_results import corrected_results
 from pbm.games.mordheim.campaign.state import Campaign
-from pbm.games.mordheim.roster_io.roster_views import roster_view
+from pbm.games.mordheim.roster_io.roster_views import public_roster
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.warband import Warband
 
 STORY = ("standings", "trips", "battles")
 _ROW = ("player", "index", "name", "type", "place", "points", "rating")
-_MEMBER = ("name", "role", "leader", "count", "xp", "gains_xp", "unit", "absence", "profile", "lists")
+
 
 
 def turn_view(story: View, board: View, held: str, **more: object) -> View:
@@ -45,9 +45,8 @@ def site_of(state: Campaign, now: View, turns: Mapping[int, View], winners: Sequ
 
 
 def _warband(rulebook: Rulebook, band: Warband, row: View, battles: Sequence[View]) -> View:
-    roster = roster_view(rulebook, band.roster) if band.roster else None
     return row | {
-        "roster": roster and {"stats": roster["stats"], "members": [_only(one, _MEMBER) for one in roster["members"]]},
+        "roster": public_roster(rulebook, band.roster) if band.roster else None,
         "dead": band.dead,
         "battles": [battle for battle in battles if row["player"] in battle["players"]],
     }

@@ -53,8 +53,7 @@ def profiles() -> dict[str, Profile]:
 def profile_of(item: Item) -> Profile | None:
     """A brace has that of its pistols, and a gromril sword that of a sword with what gromril adds."""
     known = profiles()
-    single = item.id.removeprefix("brace-of-").removesuffix("s")
-    base = next((known[key] for key in (item.id, item.made_from, single, item.counts_as) if key in known), None)
+    base = next((known[key] for key in (item.id, item.made_from, item.counts_as) if key in known), None)
     if not (base and (material := known.get(item.material))):
         return base
     strength, enemy_save = (

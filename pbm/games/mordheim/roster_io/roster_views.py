@@ -56,6 +56,15 @@ def _fights(member: Member) -> int:
     return max(0, member.count - member.sick) if member.is_fit else 0
 
 
+def _save(rulebook: Rulebook, member: Member) -> str:
+    """Empty, to be filled in by hand, for a hireling whose gear was not given and for a suit with no figures."""
+    items = [rulebook.item(piece.item) for piece in member.gear]
+    if (member.role == "hireling" and not items) or any("suit" in item.tags and not profile_of(item) for item in items):
+        return ""
+    save = armour_save(rulebook, [item.id for item in items])
+    return f"{save}+" if save else "–"
+
+
 def _difficulty(spell: KnownSpell | None) -> Note | None:
     return note("spell_difficulty" if spell.difficulty else "spell_automatic", n=spell.difficulty) if spell else None
 
@@ -81,6 +90,7 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
             {
                 "figures": profile_line(item, member.profile["S"]) if "weapon" in item.tags else None,
                 "is_mutation": item.is_mutation,
+                "is_weapon": "weapon" in item.tags,
             }
             for item in items
         ],
@@ -95,7 +105,7 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
         "xp_change": member.xp - before.xp,
         "next_advance": next((step for step in steps if step > member.xp), None),
         "track": steps,
-        "save": armour_save(rulebook, [item.id for item in items]),
+        "save": _save(rulebook, member),
         "rules": special_rules(rulebook, roster, member),
         "gains_xp": bool(fighter.race),
         "rating": roster.worth(rulebook, member),

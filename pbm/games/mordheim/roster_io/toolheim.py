@@ -33,9 +33,10 @@ def is_toolheim(text: str) -> bool:
 
 def read_toolheim(rulebook: Rulebook, text: str) -> tuple[list[str], list[Note]]:
     file = _load(text)
-    lines, remarks, tables = [], [], [file]
-    if title := _HEADING.fullmatch(_text(file, "warband")):
-        lines += [f"{word}: {text.strip()}" for word, text in (("WARBAND", title[1]), ("TYPE", title[2])) if text]
+    remarks, tables = [], [file]
+    title = _HEADING.fullmatch(_text(file, "warband"))
+    name, warband_type = (title["name"], title["unit"]) if title else (_text(file, "warband"), "")
+    lines = [f"{word}: {text.strip()}" for word, text in (("WARBAND", name), ("TYPE", warband_type)) if text]
     for section, key in _SECTIONS.items():
         for entry in filter(None, file.get(section, [])):
             typed = _text(entry, "hero") or _text(entry, "group") if isinstance(entry, dict) else section
