@@ -19,7 +19,9 @@ WHERE template IN ('pdf/roster.html', 'pdf/battle.html')"""
 @pytest.mark.parametrize("name", ["release-1", "schema-1"])
 def test_each_names_its_warriors(name, tmp_path):
     with zipfile.ZipFile(Path(__file__).with_name(f"{name}.zip")) as club:
-        database = club.extract(next(file for file in club.namelist() if file.endswith((".db", ".sqlite", ".sqlite3"))), tmp_path)
+        database = club.extract(
+            next(file for file in club.namelist() if file.endswith((".db", ".sqlite", ".sqlite3"))), tmp_path
+        )
     with closing(sqlite3.connect(database)) as connection:
         stored = connection.execute(SHEETS).fetchall()
     renderers = {(game, language): None for game, _, language, _ in stored}

@@ -14,7 +14,6 @@ STORY = ("standings", "trips", "battles")
 _ROW = ("player", "index", "name", "type", "place", "points", "rating")
 
 
-
 def turn_view(story: View, board: View, held: str, **more: object) -> View:
     """`story` has the standings and, once the moves have locked, the turn's trips and battles.
 
