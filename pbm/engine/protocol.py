@@ -265,8 +265,11 @@ class Game(Protocol[State]):
         """The full name of the model or card that a physical roll is for. Raises a Refusal if there is none."""
         return typed
 
-    def lines_from(self, state: State, upload: Upload) -> Sequence[str] | Refusal:
-        """The order lines that a file attached to a player's mail stands for; none if it is not for the game."""
+    def lines_from(self, state: State, upload: Upload) -> Sequence[str | Note] | Refusal:
+        """The order lines that a file attached to a player's mail stands for; none if it is not for the game.
+
+        A Note among them tells the sender what was left out. A file that pbm cannot open comes with its name alone.
+        """
         return ()
 
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:

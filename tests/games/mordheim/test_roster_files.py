@@ -190,5 +190,16 @@ def test_real_files_with_printed_unit_names_import(file, expected):
     assert expected in said and "none of my lists" not in said
 
 
-def test_a_warband_with_no_type_keeps_its_name():
-    assert read(f"warband: Corvi\nheros:\n{entry('A (Captain) [20XP]')}")[0][0] == "WARBAND: Corvi"
+def test_a_warband_with_no_type_keeps_its_name_and_nothing_is_no_item():
+    lines, _ = read(f"warband: Corvi\ngc: 3\nequipment: nothing\nheros:\n{entry('A (Captain) [20XP]')}")
+    assert (lines[0], lines[-1]) == ("WARBAND: Corvi", "STASH: 3 gc")
+
+
+def test_the_answer_to_a_mailed_file_says_what_was_left_out_or_why_nothing_was_read(club):
+    club.start([{"name": "Ada", "camp": 30, "type": "reiklanders"}])
+    assert "save it as XLSX or CSV" in club.ask("Ada", "", files={"lista.pdf": b"%PDF-1.4"}).text
+    assert "save it as XLSX or CSV" in club.ask("Ada", "Ecco qui", files={"lista.pdf": b"%PDF-1.4"}).text
+    assert "headers Name and Type" in club.ask("Ada", "Ecco", files={"a.csv": b"Hans,Captain\nOtto,Champion"}).text
+    assert "Not accepted: “HERO Uwe, Wizard”" in club.ask("Ada", ROSTER.replace("Youngblood", "Wizard")).text
+    said = club.ask("Ada", "", files={"band.csv": SHEET.encode()}).text
+    assert "4 models, rated 40" in said and "I read the roster in “band.csv”. I left out these columns: “Cost”." in said

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pbm import shipped
+from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Game, Names, PlayerId, Refusal, Viewer
 from pbm.engine.setup import Upload
@@ -34,7 +35,7 @@ class MordheimGame(Game[CampaignState]):
     def roll_subject(self, state: CampaignState, player: PlayerId, typed: str) -> str:
         return roster_of(state.players.get(player)).named(state.rulebook, typed).name
 
-    def lines_from(self, state: CampaignState, upload: Upload) -> Sequence[str] | Refusal:
+    def lines_from(self, state: CampaignState, upload: Upload) -> Sequence[str | Note] | Refusal:
         try:
             return roster_files.lines_from(state.rulebook, upload)
         except Refusal as refusal:

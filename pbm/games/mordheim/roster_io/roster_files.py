@@ -24,11 +24,7 @@ def read_file(rulebook: Rulebook, upload: Upload) -> tuple[list[str], list[Note]
     return read_toolheim(rulebook, upload.text) if is_toolheim(upload.text) else read_sheet(rulebook, upload)
 
 
-def lines_from(rulebook: Rulebook, upload: Upload) -> list[str]:
-    return [line for line in lines_and_remarks(rulebook, upload) if isinstance(line, str)]
-
-
-def lines_and_remarks(rulebook: Rulebook, upload: Upload) -> list[str | Note]:
+def lines_from(rulebook: Rulebook, upload: Upload) -> list[str | Note]:
     """Refuses a file with no lines only if it seems meant as a roster, for it may be the club's other business."""
     lines, left_out = read_file(rulebook, upload)
     if lines:

@@ -177,7 +177,7 @@ def _sort_notes(rulebook: Rulebook, member: Member, fighter: Fighter) -> None:
 
     Only one who has gained experience has skills or injuries: a Troll's Stupidity is his nature.
     """
-    has_fought = member.role != "group" and member.xp > fighter.xp
+    has_fought = member.role != "group" and (member.xp > fighter.xp or role_of(fighter) == "group")
     inborn = Index(rule for key, rule in rulebook.tables.special_rules.items() if key in fighter.special_rules)
     notes, member.notes = member.notes, []
     for text in notes:

@@ -1,5 +1,6 @@
 """A roster for its readers: as a view for a PDF, and as the rows of a spreadsheet that can be sent back."""
 
+from functools import lru_cache
 from math import ceil
 from typing import Any
 
@@ -47,6 +48,7 @@ def _lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
     }
 
 
+@lru_cache(maxsize=512)
 def _as_stored(rulebook: Rulebook, stored: str) -> tuple[Member, dict[str, list[Label]]]:
     member = Member.model_validate_json(stored)
     return member, _lists(rulebook, member)
@@ -56,12 +58,24 @@ def _fights(member: Member) -> int:
     return max(0, member.count - member.sick) if member.is_fit else 0
 
 
-def _save(rulebook: Rulebook, member: Member) -> str:
-    """Empty, to be filled in by hand, for a hireling whose gear was not given and for a suit with no figures."""
-    items = [rulebook.item(piece.item) for piece in member.gear]
-    if (member.role == "hireling" and not items) or any("suit" in item.tags and not profile_of(item) for item in items):
+@lru_cache(maxsize=1024)
+def _gear_details(rulebook: Rulebook, gear: tuple[str, ...], strength: int | str) -> list[View]:
+    return [
+        {
+            "figures": profile_line(item, strength) if "weapon" in item.tags else None,
+            "is_mutation": item.is_mutation,
+            "is_weapon": "weapon" in item.tags,
+        }
+        for item in map(rulebook.item, gear)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _save(rulebook: Rulebook, gear: tuple[str, ...]) -> str:
+    """Empty, to be filled in by hand, under a suit that has no figures."""
+    if any("suit" in item.tags and not profile_of(item) for item in map(rulebook.item, gear)):
         return ""
-    save = armour_save(rulebook, [item.id for item in items])
+    save = armour_save(rulebook, gear)
     return f"{save}+" if save else "–"
 
 
@@ -83,19 +97,11 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
     stored = roster.opening.get(member.key)
     lists = _lists(rulebook, member)
     before, earlier = _as_stored(rulebook, stored) if stored else (member, lists)
-    items = [rulebook.item(key) for key in dict.fromkeys(piece.item for piece in member.gear)]
-    spells = {spell.label["en"]: spell for spell in known_spells(rulebook, roster, member) if spell.listed}
-    details: dict[str, list[View]] = {
-        "gear": [
-            {
-                "figures": profile_line(item, member.profile["S"]) if "weapon" in item.tags else None,
-                "is_mutation": item.is_mutation,
-                "is_weapon": "weapon" in item.tags,
-            }
-            for item in items
-        ],
-        "spells": [{"figures": _difficulty(spells.get(label["en"]))} for label in lists["spells"]],
-    }
+    gear = tuple(dict.fromkeys(piece.item for piece in member.gear))
+    details = {"gear": _gear_details(rulebook, gear, member.profile["S"])}
+    if member.spells:
+        spells = {spell.label["en"]: spell for spell in known_spells(rulebook, roster, member) if spell.listed}
+        details["spells"] = [{"figures": _difficulty(spells.get(label["en"]))} for label in lists["spells"]]
     steps = track(rulebook.tables, fighter, member)
     return {
         **{key: getattr(member, key) for key in ("key", "name", "role", "leader", "count", "xp", "owed_skills")},
@@ -105,7 +111,8 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
         "xp_change": member.xp - before.xp,
         "next_advance": next((step for step in steps if step > member.xp), None),
         "track": steps,
-        "save": _save(rulebook, member),
+        # A hireling comes with gear that no table here lists.
+        "save": _save(rulebook, gear) if gear or member.role != "hireling" else "",
         "rules": special_rules(rulebook, roster, member),
         "gains_xp": bool(fighter.race),
         "rating": roster.worth(rulebook, member),
@@ -130,7 +137,7 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
 
 def roster_view(rulebook: Rulebook, roster: Roster) -> View:
     items = {piece.item: rulebook.item(piece.item) for piece in roster.all_gear}
-    carried = (profile_of(items[piece.item]) for member in roster.members for piece in member.gear)
+    carried = (profile_of(item) for item in items.values())
     explained = {rule.name: rule for profile in carried if profile for rule in profile.special_rules if rule.text}
     return {
         "stats": [WORDS[stat].label for stat in STATS],

@@ -55,7 +55,7 @@ def read_toolheim(rulebook: Rulebook, text: str) -> tuple[list[str], list[Note]]
     if len(tables) == 1:
         raise Refusal(note("yaml_has_nobody"), kind="unreadable")
     stash = [f"{_text(file, key)} {key}" for key in ("gc", "shards") if _text(file, key)]
-    if stash := [*stash, *listed(_text(file, "equipment"))]:
+    if stash := [*stash, *_items(file, "equipment")]:
         lines.append(f"STASH: {', '.join(stash)}")
     unread = {key: None for table in tables for key, value in table.items() if key not in _READ_KEYS and value}
     return lines, [*remarks, *([note("keys_left_out", keys=list(unread))] if unread else [])]
@@ -90,8 +90,8 @@ def _load(text: str) -> dict[str, Any]:
 
 def _details(entry: Mapping[str, Any]) -> dict[str, str]:
     rules = listed(_text(entry, "rules"))
-    notes = [rule for rule in rules if not word_in(rule, ["leader"])]
-    gear = [item for key in _GEAR_KEYS for item in listed(_text(entry, key))]
+    notes = [rule for rule in rules if not word_in(rule.partition("(")[0], ["leader"])]
+    gear = [item for key in _GEAR_KEYS for item in _items(entry, key)]
     # In these English files a lance is never the Italian for spears.
     gear = ["cavalry lance" if folded_words(item) == ("lance",) else item for item in gear]
     return {
@@ -110,6 +110,10 @@ def _earned_xp(rulebook: Rulebook, entry: Mapping[str, Any], row: Mapping[str, s
     as_a_model = rulebook.tables.large_rating if _is_set(entry, "large") else rulebook.tables.rating
     added = found[0].rating - as_a_model
     return int(row["xp"]) - added if 0 < added <= int(row["xp"]) else None
+
+
+def _items(table: Mapping[str, Any], key: str) -> list[str]:
+    return [item for item in listed(_text(table, key)) if not word_in(item, ["none"])]
 
 
 def _is_set(table: Mapping[str, Any], key: str) -> bool:
