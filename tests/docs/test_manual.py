@@ -71,7 +71,7 @@ def test_the_tables_give_each_order_words_real_translations():
 @pytest.mark.parametrize("game", [load_game(name) for name in game_names()], ids=game_names())
 def test_a_games_pages_have_all_its_words_deadlines_and_switches(game):
     own = PAGES[f"{game.name}.md"]
-    text = " ".join(CAPITALS.findall(own + PAGES["reference.md"] + PAGES["rosters.md"]))
+    text = " ".join(CAPITALS.findall(own + PAGES["reference.md"] + PAGES["rosters.md"] + PAGES["battles.md"]))
     vocabulary = load_vocabulary(None, game)
     assert [spec.word for spec in specs_of(game) if vocabulary.keyword(spec.word, "en") not in text] == []
     assert [key for key in (*game.deadlines, *game.rules.model_fields) if f"`{key}" not in own] == []

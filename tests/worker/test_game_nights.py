@@ -141,7 +141,8 @@ def test_a_season_of_mishaps_costs_the_gm_one_mail_a_turn(club):
     season.finish_turn(5)
 
     # Turn 6 is the last, and the first battle of all turns out to have been Ben's.
-    assert all("Turn 6 is the campaign's last." in club.latest(row["name"]).text for row in PLAYERS)
+    for row in PLAYERS:
+        assert any("Turn 6 is the campaign's last." in mail.text for mail in club.sent(row["name"])[-2:])
     season.gm("WINNER Ben TURN 1")
     assert season.footholds("N") == [0, 1, 0, 0]
     season.to_the_deadline()

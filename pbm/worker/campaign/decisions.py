@@ -39,7 +39,7 @@ def decisions(referee: Referee) -> dict[str, Note]:
             what = note("decide_silent", player=name, n=len(seat.missed_turns), remove=order("REMOVE", name))
             found[f"silent/{seat.id}/{seat.missed_turns[0]}"] = what
     players = [seat.id for seat in referee.seats if seat.player]
-    unconfirmed = f"seat_id IN {marks(players)} AND status = 'open' AND turn = ? AND asked_at <= ?"
+    unconfirmed = f"seat_id IN {marks(players)} AND status = 'open' AND NOT is_reading AND turn = ? AND asked_at <= ?"
     for held in Held.where(unconfirmed, *players, campaign.turn, referee.club.now - OWNERS_TIME):
         lines = [(order(word, held.id),) for word in ("APPROVE", "REFUSE")]
         player = referee.seat(held.seat_id).player

@@ -29,8 +29,9 @@ def _is_arranged(referee: Referee, wait: Wait) -> bool:
 def skip_needless(referee: Referee) -> None:
     """Nobody is reminded of the result of a battle whose date is still to come."""
     for row, wait in deadlines.running_deadlines(referee) if any(wait.meeting for wait in referee.waits) else ():
-        if _is_arranged(referee, wait) and (due := deadlines.due_reminders(referee, row).keys() - row.reminded):
-            row.reminded = [*row.reminded, *due]
+        morning, due = _morning_after(referee, wait), deadlines.due_reminders(referee, row)
+        if needless := [text for text in due if morning and due[text] < morning and text not in row.reminded]:
+            row.reminded = [*row.reminded, *needless]
             row.save()
 
 

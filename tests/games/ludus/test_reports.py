@@ -98,7 +98,11 @@ def test_the_opponent_sees_the_totals_of_a_warband_on_paper():
 
 def test_more_kills_than_casualties_are_asked_about_before_any_roll():
     table = fought("OUT nobody | KILLS Hans 3", "OUT Otto")
-    assert (waits(table)["recount/1/N"].owed_by, rolls(table, "injury"), rolls(table, "expl")) == (("Ada", "Ben"), [], [])
+    assert (waits(table)["recount/1/N"].owed_by, rolls(table, "injury"), rolls(table, "expl")) == (
+        ("Ada", "Ben"),
+        [],
+        [],
+    )
     table.say("Ada", "KILLS Hans 1")
     assert table.member("Hans").xp == 23
 

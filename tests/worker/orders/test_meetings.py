@@ -43,7 +43,7 @@ def test_a_date_as_players_write_it(text, meant):
 
 @pytest.mark.parametrize("text", ["", "soon", "21:00", "friday 25:00", "venerdì 12 alle 21", "31/2 21:00", "me there"])
 def test_what_is_no_date(text):
-    with pytest.raises(ValueError):  # noqa: PT011
+    with pytest.raises(ValueError):
         parse_moment(text, START, ROME)
 
 

@@ -44,7 +44,11 @@ def test_a_late_move_gets_into_a_turn_that_closed_for_want_of_battles(club):
     gold = club.player("Ada")["gold"]
     club.ask(GM, "ADMIT Cat")
     assert club.player("Cat")["footholds"] == {"1": 1, "S": 1}
-    assert (club.status()["turn"], club.status()["waiting_for"], club.player("Ada")["gold"]) == (2, ["Ben", "Cat"], gold)
+    assert (club.status()["turn"], club.status()["waiting_for"], club.player("Ada")["gold"]) == (
+        2,
+        ["Ben", "Cat"],
+        gold,
+    )
     assert club.query("SELECT count(*) FROM held WHERE status = 'open'") == [(0,)]
 
 
@@ -106,6 +110,7 @@ def test_the_gm_adds_a_casualty_a_kill_and_a_find_after_the_rolls(club, game):
     assert (club.status()["turn"], club.player("Ada")["shards"]) == (2, after["shards"] + 1)
 
 
+@pytest.mark.slow
 def test_a_past_result_moves_its_footholds_and_the_chronicle_and_nothing_else(club):
     club.start(settings="turns = 2").do("SET Ben footholds N 1")
     club.battle().do("WINNER Ada")

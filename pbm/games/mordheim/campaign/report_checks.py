@@ -6,6 +6,7 @@ Where that fails, the players are asked again, and then the GM.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pbm.engine.copy_on_write import having
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import GM, PlayerId, Wait
@@ -19,13 +20,13 @@ Play = CampaignPlay[Any]
 
 
 def _rosters_in(state: Campaign, battle: Battle) -> list[PlayerId]:
-    players = state.players
-    return [side for side in battle.present if side in players and players[side].roster]
+    kept = having(state.players, "roster")
+    return [side for side in battle.present if side in kept]
 
 
 def _unrolled(state: Campaign, battle: Battle) -> list[PlayerId]:
     """The warbands with a roster that have fought this battle, and not yet gone through its sequence."""
-    if not (battle.result and battle.result.was_fought):
+    if not (battle.result and battle.result.was_fought) or set(battle.players) <= set(state.record.sequenced):
         return []
     return [side for side in _rosters_in(state, battle) if side not in state.record.sequenced]
 
@@ -125,7 +126,10 @@ def take_approval(play: Play, given: Order) -> bool:
     if not battle or all(wait.deadline for wait in _waits_after(state, battle, "")):
         return False
     play.tell(note("reports_accepted", place=battle.place), *_unrolled(state, battle), GM)
+    silent = _silent(state, battle)
     _accept(play, battle)
+    for player in silent:
+        play.tell(state.record.log[player][-1], player)
     return True
 
 

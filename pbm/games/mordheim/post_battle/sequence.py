@@ -65,7 +65,9 @@ def read_tally(rulebook: Rulebook, roster: Roster, text: str) -> Counter[int]:
     """Reads "Hans, 2 The Lads", "all The Lads" or "Hans 2". A name with a number or an "and" is tried whole first."""
     tally: Counter[int] = Counter()
     for part in [] if word_in(text, ["none"]) else listed(text):
-        for piece in [part] if roster.matches(rulebook, part) else re.split(rf"\s{pattern('and')}\s", part):
+        # The i of "tutti i Lupi" is no Polish "and".
+        joint = rf"(?<![Tt]utti)(?<!TUTTI)\s{pattern('and')}\s"
+        for piece in [part] if roster.matches(rulebook, part) else re.split(joint, part):
             number, name = counted(piece)
             if number is None and (last := re.fullmatch(r"(.+?)[\s:=+]+([0-9]{1,3})", piece.strip())):
                 number, name = int(last[2]), last[1]

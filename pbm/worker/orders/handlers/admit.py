@@ -131,17 +131,21 @@ def _mailed_move(referee: Referee, close: _Close, seat: Seat) -> tuple[Group | N
 
 
 def _mails_for(referee: Referee, close: _Close, seat: Seat) -> Iterator[Incoming]:
-    """Newest first."""
+    """Newest first. Those with no code in their subject come last, as anybody may have written them."""
     snapshot = close.snapshot
     earlier = Snapshot.campaign == referee.campaign, ~Snapshot.undone, Snapshot.turn < snapshot.turn
     previous = Snapshot.select(Snapshot.taken_at).where(*earlier).order_by(Snapshot.id.desc()).first()
     opened = previous.taken_at if previous else referee.campaign.started_at
+    without_code = []
     for mail in Incoming.where("seat_id = ? AND arrived_at >= ? ORDER BY arrived_at DESC", seat.id, opened):
         subject = parse_mail(bytes(mail.content), referee.club.quote_markers, truncated=mail.truncated).subject
         named = subjects.parse_tag(subject, seat.code).turn
         is_in_time = referee.campaign.turn == snapshot.turn or mail.arrived_at < snapshot.taken_at + _LIKELY_LATE
-        if named == snapshot.turn or (named is None and is_in_time):
+        if named == snapshot.turn:
             yield mail
+        elif named is None and is_in_time:
+            without_code.append(mail)
+    yield from without_code
 
 
 def _close_again(referee: Referee, close: _Close, seat: Seat, groups: Sequence[Group]) -> None:

@@ -31,7 +31,8 @@ def meet(request: OrderRequest) -> None:
     else:
         what = note("meeting_agreed", place=meeting.place, when=when)
         request.say(what)
-        referee.tell(what, *others, *[GM] * is_new)
+        # With nobody else to agree, the other side is the GM's to play.
+        referee.tell(what, *others, *[GM] * (is_new and len(wait.concerns) == 1))
         referee.appointments |= dict.fromkeys(wait.concerns, meetings.calendar_entry(referee, meeting))
     _warn_of_deadline(request, wait, when)
 
