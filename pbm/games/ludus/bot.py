@@ -19,7 +19,6 @@ from pbm.games.mordheim.campaign import bot, report_checks
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.tables.names import joined, worded_order
 from pbm.games.mordheim.tables.rulebook import SPECIAL_ITEMS, rulebook_for
 
 # Three warbands in a camp of two entrances must meet in the first turn.
@@ -88,11 +87,7 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
 def _answers(state: State, player: PlayerId, chance: Random) -> list[Option]:
     """An answer that costs gold or takes up room could spoil a later one, so it comes last."""
     band, context = state.bands[player], preview_context(state, player)
-    lines = []
-    for member in band.roster.members if band.roster else ():
-        unknown = [skill for skill in bot.SKILLS if set(skill.values()).isdisjoint(member.skills)]
-        for skill in chance.sample(unknown, min(member.owed_skills, len(unknown))):
-            lines.append(worded_order("SKILL", joined([f"{member.name}:", skill])))
+    lines = bot.sample_skills(context, chance)
     for choice in list(band.choices):
         lines.append(chance.choice(choices.legal_answers(context, choice)))
         if choice.kind != "stat":

@@ -94,8 +94,9 @@ def _business(state: State, player: PlayerId, chance: Random) -> list[Option]:
     band, context = state.bands[player], preview_context(state, player)
     if band.choices:
         return [(chance.choice(choices.legal_answers(context, band.choices[0])),)]
+    skills = bot.sample_skills(context, chance)
     basket = bot.sample_shopping(context, _GOLD_KEPT_BACK, chance) if trade.can_shop(band) else []
-    return [tuple(basket)] if basket else []
+    return [tuple(lines) for lines in (skills, basket) if lines]
 
 
 def _reports(state: State, player: PlayerId, chance: Random) -> list[Option]:

@@ -16,6 +16,7 @@ from pbm.games.mordheim.post_battle.locations import add_found_item
 from pbm.games.mordheim.tables.names import Index, Named
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
+from pbm.games.mordheim.warband.equipment import loose_gear
 from pbm.games.mordheim.warband.losses import kill
 from pbm.games.mordheim.warband.members import member_and_rest
 from pbm.games.mordheim.warband.roster import Member, gear_labels
@@ -106,11 +107,12 @@ def describe_patients(state: State, player: PlayerId, move: Move) -> list[Note]:
 
 def _dies(at: EffectContext) -> None:
     context, hero = at.context, at.hero
-    price = sum(prices.resale(context.rulebook.item(piece.item), piece, context.modifiers) for piece in hero.gear)
+    gear = loose_gear(context.rulebook, hero)
+    price = sum(prices.resale(context.rulebook.item(piece.item), piece, context.modifiers) for piece in gear)
     context.say(note("member_lost", name=hero.name))
-    if hero.gear:
-        context.say(note("sold", item=gear_labels(context.rulebook, hero.gear), amount=price))
-    context.band.receive(price, note("ledger_sold", item=gear_labels(context.rulebook, hero.gear)))
+    if gear:
+        context.say(note("sold", item=gear_labels(context.rulebook, gear), amount=price))
+    context.band.receive(price, note("ledger_sold", item=gear_labels(context.rulebook, gear)))
     kill(context, hero)
 
 

@@ -15,8 +15,8 @@ from pbm.games.ludus.city.section_summary import section_summary
 from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
 from pbm.games.ludus.players.enrolment import outstanding
 from pbm.games.ludus.state import LudusBattle, State, Text, Trip
-from pbm.games.mordheim.market.trading import describe_market
-from pbm.games.mordheim.orders.choices import open_questions
+from pbm.games.mordheim.campaign.legal_orders import market_text
+from pbm.games.mordheim.orders.choices import questions
 from pbm.games.mordheim.roster_io.roster_views import roster_view
 from pbm.games.mordheim.warband.limits import breaches
 
@@ -78,10 +78,10 @@ def business(state: State, player: PlayerId) -> View:
     band, pending = state.bands[player], state.turn.dealings.get(player)
     holds_captive = any(choice.kind == "captive" for choice in band.choices)
     places = execution_sites(state, player) if holds_captive else []
-    hero = band.roster.leader if band.roster else None
+    hero, context = band.roster.leader if band.roster else None, preview_context(state, player)
     return {
-        "questions": open_questions(band) + ([note("may_execute", places=places)] if places else []),
-        "market": describe_market(preview_context(state, player), band.market) if band.market and pending else [],
+        "questions": questions(context) + ([note("may_execute", places=places)] if places else []),
+        "market": market_text(context, band.market) if band.market and pending else [],
         "queued": [one for one in state.turn.shopping.get(player, []) if one.word != "DONE"],
         "hero": hero.name if hero else "Hans",
     }

@@ -19,7 +19,6 @@ from pbm.games.mordheim.warband.goods import SHARDS
 from pbm.games.mordheim.warband.roster import DAGGER, Roster, new_member, role_of
 
 _DEAREST_PIECE = 20
-SKILLS: tuple[dict[str, str], ...] = ()
 
 
 def sample_roster(

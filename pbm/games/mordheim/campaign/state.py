@@ -12,7 +12,7 @@ from pbm.engine.protocol import PlayerId, Refusal, Step, Viewer
 from pbm.games.mordheim.campaign.battle import Battle
 from pbm.games.mordheim.post_battle.sequence import Casualties
 from pbm.games.mordheim.tables.rulebook import Rulebook, rulebook_for
-from pbm.games.mordheim.warband.roster import Roster
+from pbm.games.mordheim.warband.roster import UNLISTED, Roster
 from pbm.games.mordheim.warband.totals import Totals
 from pbm.games.mordheim.warband.warband import Warband
 
@@ -109,6 +109,7 @@ class Campaign(CopyOnWrite):
             for roster in rosters
             for member in roster.members
             if member.unit not in (rulebook.hirelings if member.hired else rulebook.units[roster.type])
+            and roster.fighter(self.rulebook, member).race != UNLISTED
         ]
         if lost:
             raise Refusal(note("tables_lack_units", units=lost))

@@ -54,12 +54,6 @@ def describe(choice: Choice) -> Note:
     )
 
 
-def open_questions(band: Warband) -> list[Note]:
-    owed = [member for member in band.roster.members if member.owed_skills] if band.roster else []
-    skills = [note("skill_owed", name=member.name, n=member.owed_skills) for member in owed]
-    return [*map(describe, band.choices), *skills]
-
-
 def questions(context: WarbandContext) -> list[Note]:
     """The open choices, and for each member who is owed a skill, those that he may take."""
     said = [*map(describe, context.band.choices)]
