@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pbm.mail.parsing.parsed_mail import ParsedMail
 
 KINDS = ("game", "machine", "other")
-FACTS = ("own", "code", "known-sender", "orders", "join", "answers-us", "reaction", "senders-rule")
+FACTS = ("own", "code", "known-sender", "orders", "sentences", "join", "answers-us", "reaction", "senders-rule")
 
 _CONDITIONS = ("sender", "subject", "text", "headers", "except_headers", "facts", "except_facts")
 _OPENING = 2000

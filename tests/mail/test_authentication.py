@@ -54,3 +54,15 @@ def test_a_mail_with_two_authors_is_not_vouched_for() -> None:
 def test_a_server_that_gives_no_name_must_be_trusted_explicitly() -> None:
     report = "spf=pass (ip) smtp.mailfrom=home.example;dmarc=pass action=none header.from=home.example;"
     assert [vouches(report, server=name) for name in (UNNAMED_SERVER, "", "mx.club.example")] == [True, False, False]
+
+
+def test_unnamed_also_stands_for_the_name_that_microsoft_now_gives() -> None:
+    report = "; dmarc=pass action=none header.from=home.example"
+    assert vouches(f"mx.microsoft.com 1{report}", server=UNNAMED_SERVER)
+    assert not vouches(f"mx.else.example{report}", server=UNNAMED_SERVER)
+
+
+def test_a_pass_for_a_group_does_not_vouch_for_the_author_that_it_names() -> None:
+    assert not vouches(
+        PASS, author="list@home.example\nList-Id: <list.home.example>\nX-Original-From: ada@home.example"
+    )

@@ -116,3 +116,8 @@ def test_a_broken_override_names_the_file_and_the_fault(tmp_path: Path, name: st
         load([tmp_path, MAILBOX_RULES])
     assert caught.value.file == tmp_path / name
     assert detail in caught.value.detail
+
+
+def test_an_old_bounce_from_the_players_own_address_is_machine_mail() -> None:
+    raw = mail("This message was created automatically by mail delivery\nsoftware. The mailbox is full.")
+    assert verdict(raw, "code", "known-sender") == Verdict("machine", "bounce-text")

@@ -1,7 +1,7 @@
 """Parse bytes with the standard `email` package, within the limits and without raising on malformed mail."""
 
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,12 +56,6 @@ class Part(Message):
     @property
     def content(self) -> bytes:
         """The body with its transfer encoding undone; empty if the part has children."""
-        if self.get("content-transfer-encoding") == "base64" and not self.is_multipart():
-            # Some programs pad every line, and the library stops at the first padding.
-            encoded = str(self.get_payload())
-            if _INNER_PADDING.search(encoded) and _ONLY_BASE64.fullmatch(encoded):
-                with suppress(ValueError):
-                    return b"".join(b64decode(f"{piece}==") for piece in encoded.split("=") if piece)
         return cast(bytes | None, self.get_payload(decode=True)) or b""
 
     @property
@@ -101,9 +95,15 @@ class Part(Message):
         super().attach(payload)
 
     def set_payload(self, payload: Any, charset: Any = None) -> None:
-        # RFC 2045 allows spaces after a soft line break, but `quopri` does not.
-        if self.get("content-transfer-encoding") == "quoted-printable":
+        encoding = self.get("content-transfer-encoding")
+        if encoding == "quoted-printable":
+            # RFC 2045 allows spaces after a soft line break, but `quopri` does not.
             payload = _PADDED_SOFT_BREAK.sub("=\n", payload)
+        elif encoding == "base64" and _INNER_PADDING.search(payload) and _ONLY_BASE64.fullmatch(payload):
+            # Some programs pad every line, and the library stops at the first padding.
+            with suppress(ValueError):
+                pieces = (b64decode(f"{piece}==") for piece in payload.split("=") if piece)
+                payload = b64encode(b"".join(pieces)).decode()
         super().set_payload(payload, charset)
 
 

@@ -200,7 +200,8 @@ def _foreign_block_end(lines: Sequence[str], index: int) -> int | None:
         block.append(line[:_LONGEST_LINE])
         if _SUBJECT_TAG.search(block[-1]):
             break
-    if len(block) < 3 or sum(map(_is_timestamp, block)) != 1:
+    # A timestamp right above a block that has its own is the writer's.
+    if len(block) < 3 or _is_timestamp(block[0]) == any(map(_is_timestamp, block[1:])):
         return None
     addresses = sum(bool(_ADDRESS.search(line)) for line in block)
     # A GM may well give a deadline and then an address, so a block that opens with its time needs one more sign.

@@ -1,10 +1,9 @@
 """The orders in one mail: in its new text, less what repeats pbm's own, and in what was typed inside its quote."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
-from typing import cast
 
 from pbm.club.sheets import read_upload
 from pbm.engine.notes import CommandError, Note, note
@@ -92,7 +91,7 @@ def _extract(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoin
     parsed_orders = parse_orders("\n\n".join([text, *attached]), grammar)
     # The club's other mail has attachments too, so these are no sign of the game's.
     speaks = parsed_orders.has_orders and _speaks_of_the_game(parsed, seat, text, parsed_orders, grammar)
-    speaks = speaks or (bool(unreadable) and _is_game_subject(parsed, seat, grammar))
+    speaks = speaks or (bool(unreadable) and is_game_subject(parsed, seat, grammar))
     parsed_orders.problems += unreadable
     if (names_sent := _attachments(parsed)) and seat.player and not (text or parsed_orders.has_orders):
         told = [problem.model_copy(update={"kind": "unreadable"}) for problem in unreadable]
@@ -144,8 +143,7 @@ def _lines_of_files(referee: Referee, seat: Seat, parsed: ParsedMail) -> tuple[l
             problems.append(ParseProblem(line=name, why=found.why))
         else:
             lines += [one for one in found if isinstance(one, str)]
-            remarks: list[Note] = [one for one in cast(Sequence[object], found) if isinstance(one, Note)]
-            problems += [ParseProblem(line="", why=one, kind="doubtful") for one in remarks]
+            problems += [ParseProblem(line="", why=one, kind="doubtful") for one in found if isinstance(one, Note)]
     surplus = parsed.files[_MOST_FILES:] if seat.player else ()
     problems += [ParseProblem(line=name, why=note("too_many_files", most=_MOST_FILES)) for name, _ in surplus[:1]]
     return lines, problems
@@ -155,7 +153,7 @@ def _speaks_of_the_game(
     parsed: ParsedMail, seat: Seat, text: str, parsed_orders: ParsedOrders, grammar: Grammar
 ) -> bool:
     """A line such as "Valore: 350" or "ASSENTE: Cat" among others is the treasurer's or the secretary's."""
-    if _is_game_subject(parsed, seat, grammar):
+    if is_game_subject(parsed, seat, grammar):
         return True
     if any(_is_unmistakable(one, grammar) for one in parsed_orders.orders):
         return True
@@ -171,7 +169,7 @@ def _speaks_of_the_game(
     return bool(meant) and (not rest.strip() or _is_thanks(rest, grammar))
 
 
-def _is_game_subject(parsed: ParsedMail, seat: Seat, grammar: Grammar) -> bool:
+def is_game_subject(parsed: ParsedMail, seat: Seat, grammar: Grammar) -> bool:
     subject = set(folded_words(parsed.subject))
     return bool(subject & grammar.vocabulary.subjects) or set(folded_words(seat.campaign.name)) <= subject
 

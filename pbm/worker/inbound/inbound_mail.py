@@ -15,8 +15,9 @@ from pbm.mailboxes import mailbox_of
 from pbm.store.models import Campaign, Incoming, Outgoing, Seat
 from pbm.store.sql import marks, run
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import ExtractedOrders, extract_orders
+from pbm.worker.inbound.extract_orders import ExtractedOrders, extract_orders, is_game_subject
 from pbm.worker.inbound.join_request import JoinRequest, find_join_request
+from pbm.worker.inbound.sentences import read_mail
 from pbm.worker.inbound.two_roles import shared_out
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.open_club import Club
@@ -43,6 +44,7 @@ class InboundMail:
             "code": lambda: bool(self._coded_seats),
             "known-sender": lambda: bool(self.own_seats),
             "orders": lambda: any(extracted.speaks_of_the_game for extracted in self.extractions),
+            "sentences": lambda: any(map(self._orders_in_sentences, self.extractions)),
             "join": lambda: bool(self.application),
             "answers-us": lambda: bool(self.answered_mail),
             "reaction": lambda: self.parsed.is_reaction,
@@ -84,7 +86,7 @@ class InboundMail:
         """One for each seat that the mail is from, or could be from where that cannot be told."""
         if coded := [seat for seat in self._coded_seats if self.registered_address(seat)]:
             other = self.other_role(coded[0])
-            return shared_out(self.read_as(coded[0]), self.read_as(other)) if other else [self.read_as(coded[0])]
+            return self._read_as_both(coded[0], other) if other else [self.read_as(coded[0])]
         # Somebody else's code, as in a forward or a reply to all, does nothing in that person's name.
         if not self.own_seats:
             return [self.read_as(seat) for seat in self._coded_seats[:1]]
@@ -149,6 +151,24 @@ class InboundMail:
         if len(raw) <= _LARGEST_KEPT and len(parsed_mails) < _MOST_KEPT:
             parsed_mails[key] = parsed
         return parsed
+
+    def _read_as_both(self, addressed: Seat, other: Seat) -> list[ExtractedOrders]:
+        first, second = self.read_as(addressed), self.read_as(other)
+        shared = shared_out(first, second)
+        if shared != [first] or first.parsed_orders.orders or first.only_thanks:
+            return shared
+        return [second] if not self._has_reading(first) and self._has_reading(second) else shared
+
+    def _has_reading(self, extracted: ExtractedOrders) -> bool:
+        seat, answered = extracted.seat, self.answered_mail
+        answered = answered if answered and answered.seat_id == seat.id else None
+        read = read_mail(self.referee(seat.campaign_id), seat, extracted, answered)
+        return bool(read.readings or read.refused or read.orders.orders)
+
+    def _orders_in_sentences(self, extracted: ExtractedOrders) -> bool:
+        seat = extracted.seat
+        grammar = self.referee(seat.campaign_id).grammar(seat.player)
+        return is_game_subject(self.parsed, seat, grammar) and not extracted.in_quote and self._has_reading(extracted)
 
     def _is_proven(self, seat: Seat) -> bool:
         settings = self._club.settings

@@ -193,7 +193,7 @@ def test_a_bounce_tells_the_gm_once_who_is_unreachable(club):
 def test_a_reply_without_orders_reaches_the_gm_without_the_code(club):
     code = re.search(r"#(\w+)", club.start().latest("Ada").subject)[1]
     answer = club.ask("Ada", f"I am away on Friday. Is {code} my code?")
-    assert answer.text.startswith("I found no order")
+    assert answer.text.startswith("I have passed your message on to the GM.")
     assert "I am away on Friday. Is … my code?" in club.latest(GM).text
 
 
@@ -222,3 +222,10 @@ def test_no_mail_or_status_shows_a_sealed_move_or_anothers_code(club):
         everything = f"{mail.subject}{mail.text}{mail.files}"
         assert [owner for owner, code in codes.items() if code in everything] == [mail.to]
         assert codes[mail.to] not in f"{mail.text}{mail.files}"
+
+
+def test_a_move_in_a_sentence_needs_no_reply_if_its_subject_is_about_the_game(club):
+    text = "We will sit this one out."
+    assert club.start().mails_after("Ada", text, subject="Friday's dinner") == []
+    assert "Sigmar's Haven" in club.ask("Ada", text, subject="my move").text
+    assert not has_moved(club)
