@@ -140,3 +140,11 @@ def test_a_question_that_a_default_raises_is_asked_before_it_is_defaulted():
     table.play(Close("choices/1/Ada/1"))
     table.play(Close("totals/1/Ada/0"))
     assert (table.member("Uwe").advances, "choices/1/Ada/2" in waits(table)) == ([], True)
+
+
+def test_a_question_that_arises_as_the_moves_lock_is_asked_too():
+    table = fought("OUT nobody | XP Uwe 1 | ADVANCE Uwe 3 4 | EXPLORATION 1 2 3 4", holds=5)
+    (reroll,) = table.ada.choices
+    table.end_turn().ada.choices.append(reroll)
+    table.resolve()
+    assert (table.state.phase, [choice.kind for choice in table.ada.choices]) == ("resolution", ["stat"])

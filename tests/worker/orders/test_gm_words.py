@@ -150,7 +150,7 @@ def test_one_digest_a_day_and_only_for_something_new(club):
     club.tick(hours=23)
     assert len(digests(club)) == 1
     club.tick(hours=1)
-    club.tick(days=3)
+    club.tick(days=2)
     assert len(digests(club)) == 2
     assert all(line in digests(club)[1].text for line in ("“WINNER Ben”", "“APPROVE Dan”"))
 

@@ -68,7 +68,9 @@ def test_a_move_is_admitted_only_if_it_is_known_and_legal_and_no_battle_has_a_re
     club.battle()
     assert "no late move from Cat" in club.attempt("ADMIT Cat")[0]
     assert not club.attempt("ADMIT Cat DESTINATION 17")[1]
-    club.do("ADMIT Cat DESTINATION S; ACTION control")
+    club.do("SET Ben gold 77")
+    assert "corrected" not in club.do("ADMIT Cat DESTINATION S; ACTION control")
+    assert club.player("Ben")["gold"] == 77
     club.do("WINNER Ada")
     assert club.player("Cat")["footholds"] == {"1": 1, "S": 1}
     assert "already has a result" in club.attempt("ADMIT Ben STAY")[0]

@@ -96,9 +96,12 @@ def _leave_market(play: Play, player: PlayerId) -> None:
     camps.continue_visits(play, player)
 
 
-def take_all_defaults(play: Play) -> None:
-    while undecided := list(having(play.state.bands, "choices")):
-        choices.take_defaults(context_for(play, undecided[0]))
+def take_all_defaults(play: Play, only_shown: bool = False) -> None:
+    """With `only_shown`, a question that a default raises stays open, to be asked."""
+    for player in list(having(play.state.bands, "choices")):
+        choices.take_defaults(context_for(play, player), only_shown)
+    if not only_shown and having(play.state.bands, "choices"):
+        take_all_defaults(play)
     play.state.recount()
 
 

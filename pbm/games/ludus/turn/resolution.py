@@ -17,7 +17,7 @@ from pbm.games.mordheim.post_battle.exploration import explore, location_found, 
 def lock_moves(play: Play) -> None:
     state = play.state
     turn = state.turn
-    post_battle.take_all_defaults(play)
+    post_battle.take_all_defaults(play, only_shown=True)
     state.phase = "resolution"
     roll_event(play)
     # Every trip is walked before any toll is paid, so that a toll received cannot fund a toll owed.

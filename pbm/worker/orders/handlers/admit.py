@@ -188,9 +188,13 @@ def _input_of(entry: Journal) -> Input | None:
 
 def _play_again(referee: Referee, turn: int, given: Input) -> None:
     """Whoever gave orders that no longer stand is told."""
+    told = len(referee.happenings)
     if not isinstance(given, Orders | Withdraw) or turn == referee.campaign.turn:
         outcome = referee.play(given)
     else:
         outcome = Refusal(note("admit_turn_reopened", turn=referee.campaign.turn))
+    if isinstance(given, Orders) and given.speaker is GM:
+        # The GM's corrections were announced when they were made.
+        del referee.happenings[told:]
     if isinstance(outcome, Refusal) and isinstance(given, Orders):
         referee.tell(note("admit_dropped", orders=given.orders, why=outcome.why), given.speaker)
