@@ -164,7 +164,7 @@ class Lexicon:
                 # Most short words are one letter away from another, so there only a swap or a doubling counts.
                 same_letters = set(literal) == set(word[:end]) and literal[0] == word[0]
                 if same_letters or min(len(literal), end) >= _SHORTEST_WITH_ANY_TYPO:
-                    found |= self.keys(literal)
+                    found |= {literal, f"{literal}*"} & self.literals
         return found
 
     @cached_property

@@ -108,6 +108,8 @@ class Matcher:
         for near in range(at + direction, at + direction * (_MOST_SKIPPED + 1), direction):
             if not 0 <= near < len(self._words) or self._words[near].clause != self._words[at].clause:
                 return True
+            if direction < 0 and ":" in self._words[near].after:
+                return True
             if not self._words[near].is_small:
                 return False
         return False

@@ -12,7 +12,7 @@ from pbm.engine.sentences.situation import Reading, Situation
 
 MOST_READINGS = 3
 _MOST_TRIED = 12
-_SLOT = re.compile(r"\{(\w+)([*^]?)(?:=(\w+))?\}")
+_SLOT = re.compile(r"\{(\w+)([*^]?)(?:=([\w:]+))?\}")
 # A part in square brackets is left out where a slot in it is empty.
 _OPTIONAL = re.compile(r"\[(.*?)\]")
 

@@ -27,10 +27,11 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
     if len({match.row.meaning for match in answers}) == 1 and not scan.unread(answers) and "?" not in "".join(lines):
         found.answer = answers[0].row.meaning
     matches, left_out = [match for match in scan.matches if match.row.kind != "answer"], set[str]()
+    rivals = scan.mentions_of("rival") if situation.grammar.speaker else []
     while True:
         chosen = go_on_with_lists(scan.words, choose(matches, situation.asked_for), matches)
         scan.fill_implied(chosen)
-        chosen = scan.correct(moods.meant(scan.words, chosen, scan.mentions_of("rival"), scan.lexicon))
+        chosen = scan.correct(moods.meant(scan.words, chosen, rivals, scan.lexicon))
         if len(chosen) > 10 * MOST_ORDERS:
             return found
         groups = {name: _read_group(one, situation) for name, one in _candidates(scan, chosen, situation).items()}

@@ -122,7 +122,7 @@ class Scan:
             group = group_of(match.row.words[0])
             for domain, sign in IMPLIED_SLOT.findall(match.row.meaning):
                 if sign == "*":
-                    places = range(match.start, ends.get(group, len(self.words)))
+                    places = range(match.start, min(ends.get(group, len(self.words)), match.end + _FARTHEST_NAMED))
                     found = (starting.get((at, domain)) for at in places if at not in denied)
                     match.implied[domain] = [self._counted(one, starting) for one in found if one]
                 else:
@@ -150,7 +150,7 @@ class Scan:
                     continue
                 if other and other.row.kind == "order" and other.row.words == last.row.words:
                     other.slots = last.slots | other.slots
-                elif other and other.row.kind == "order" and len(other.slots) < other.size - 1:
+                elif other and other.row.kind == "order":
                     break
                 else:
                     last.slots = last.slots | {slot: mention}
@@ -162,7 +162,8 @@ class Scan:
     @staticmethod
     def _counted(mention: Mention, starting: dict[tuple[int, str], Mention]) -> str:
         number = starting.get((mention.start - 1, "number"))
-        return f"{number.ids[0]} {mention.ids[0]}" if number and number.ids != ("1",) else mention.ids[0]
+        is_counted = number and number.ids != ("1",) and mention.domain != "number"
+        return f"{number.ids[0]} {mention.ids[0]}" if number and is_counted else mention.ids[0]
 
     def line_of(self, match: Match) -> str:
         return self._lines[self.words[match.start].line].strip()

@@ -1,5 +1,6 @@
 """What the rest of a mail, beside its exact orders, may mean."""
 
+from pbm.engine.notes import note
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -109,6 +110,8 @@ def _options(referee: Referee, seat: Seat) -> Sequence[Option]:
 def _why_not(referee: Referee, seat: Seat, orders: Sequence[Order]) -> Refusal | None:
     state = referee.state
     for group in groups_in(referee.game, seat.player, ParsedOrders(orders=list(orders))):
+        if group.name == "MEET" and not any(wait.meeting and seat.player in wait.concerns for wait in referee.waits):
+            return Refusal(note("usage_meet"))
         if not is_shared(group.orders[0].word, gm=seat.player is GM):
             step = referee.dry_run(state, Orders(seat.player, group.orders, confirmed=True))
             if isinstance(step, Refusal):

@@ -19,12 +19,12 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
     is_new = not roster and not band.rating
     # A member also goes by his unit, as "the captain" does.
     members = (
-        {one.name: [one.name, *roster.fighter(rulebook, one).spellings] for one in roster.members} if roster else {}
+        {one.name: [one.name, *_short(roster.fighter(rulebook, one))] for one in roster.members} if roster else {}
     )
     return {
         **_shared_names(rulebook),
         "member": members,
-        "hero": _by_name(unit for unit in units if is_new and role_of(unit) == "hero"),
+        "hero": {unit.label["en"]: _short(unit) for unit in units if is_new and role_of(unit) == "hero"},
         "group": _by_name(unit for unit in units if is_new and role_of(unit) == "group"),
         "recruit": _by_name(unit for unit in units if roster and role_of(unit) == "group"),
         "answer": _by_name(answer for choice in band.choices for answer in choice.answers),
@@ -36,6 +36,11 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
 @lru_cache(maxsize=8)
 def _shared_names(rulebook: Rulebook) -> Names:
     return {"item": _by_name(rulebook.items.values()), "hireling": _by_name(rulebook.hirelings.values())}
+
+
+def _short(unit: Named) -> list[str]:
+    """A Mercenary Captain is also a captain."""
+    return [*unit.spellings, unit.label["en"].split()[-1]]
 
 
 def _by_name(rows: Iterable[Named]) -> dict[str, list[str]]:
