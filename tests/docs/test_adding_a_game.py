@@ -33,6 +33,12 @@ def test_it_is_played_by_mail_to_a_winner(club):
     assert club.status()["winners"] == ["Cat"]
 
 
+def test_it_reads_sentences_with_no_work_of_its_own(club):
+    club.start([{"name": "Ada"}, {"name": "Ben"}], game="lowest-bid")
+    assert "I understood this: “BID 3”" in club.ask("Ada", "Hmm. This time I'm bidding three, I think").text
+    assert "Your sealed offer is 3" in club.ask("Ada", "ok").text
+
+
 def test_reloading_its_files_does_not_undo_finish(club):
     club.start([{"name": "Ada"}, {"name": "Ben"}], "turns = 5", "lowest-bid").do("FINISH\nRELOAD\nRESOLVE")
     assert club.status()["phase"] == "finished"

@@ -10,6 +10,7 @@ from pbm.engine.sentences import moods
 from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.sentences.matching import Match, choose, go_on_with_lists
 from pbm.engine.sentences.ranking import MOST_READINGS, Candidate, attempts, orders_of
+from pbm.engine.sentences.references import corrected, fill_implied
 from pbm.engine.sentences.scanning import Scan
 from pbm.engine.sentences.situation import Reading, Situation, Understanding
 
@@ -27,11 +28,11 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
     if len({match.row.meaning for match in answers}) == 1 and not scan.unread(answers) and "?" not in "".join(lines):
         found.answer = answers[0].row.meaning
     matches, left_out = [match for match in scan.matches if match.row.kind != "answer"], set[str]()
-    rivals = scan.mentions_of("rival") if situation.grammar.speaker else []
+    rivals = [one for one in scan.mentions if one.domain == "rival" and situation.grammar.speaker]
     while True:
         chosen = go_on_with_lists(scan.words, choose(matches, situation.asked_for), matches)
-        scan.fill_implied(chosen)
-        chosen = scan.correct(moods.meant(scan.words, chosen, rivals, scan.lexicon))
+        fill_implied(chosen, scan.mentions, situation.group_of)
+        chosen = corrected(moods.meant(scan.words, chosen, rivals, scan.lexicon), scan.mentions)
         if len(chosen) > 10 * MOST_ORDERS:
             return found
         groups = {name: _read_group(one, situation) for name, one in _candidates(scan, chosen, situation).items()}
@@ -139,7 +140,14 @@ def _read_group(
         if one in shared and situation.group_of(one.word) == name and one.word not in said
     ]
     refused = None
-    for parts in ([*kept, *candidates, *exact], [one for one in (*candidates, *exact) if one.rank[1] != 1]):
+    every = [*kept, *candidates, *exact]
+    # If not all of it can stand, the hints go first, and then each bare word such as TIE.
+    bare = [one for one in candidates if not one.versions[0].values][:MOST_READINGS]
+    fewer = [
+        [one for one in every if one.rank[1] != 1],
+        *([one for one in every if one is not out] for out in bare[::-1]),
+    ]
+    for parts in [every, *(parts for parts in fewer if len(parts) < len(every))]:
         for readings in attempts(parts, situation) if any(one.match for one in parts) else ():
             outcomes = [(reading, situation.check(reading)) for reading in readings]
             if legal := [reading for reading, refusal in outcomes if not refusal]:

@@ -1,6 +1,5 @@
 """One text, scanned: its words, its language, the names and numbers in it, and every pattern that fits."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -9,13 +8,11 @@ from pbm.engine.sentences.lexicon import Lexicon, Row
 from pbm.engine.sentences.matching import Match, Matcher, domain_of
 from pbm.engine.sentences.names import Mention, NameList, find_names
 from pbm.engine.sentences.numbers import DAYS_AHEAD, MONTH, WEEKDAY, find_numbers
+from pbm.engine.sentences.references import IMPLIED_SLOT
 from pbm.engine.sentences.situation import Situation
 from pbm.engine.sentences.words import best_lexicon, split_words
 from pbm.engine.text import folded_words
 
-IMPLIED_SLOT = re.compile(r"\{(\w+)([*^])\}")
-_FARTHEST_NAMED = 30
-_FARTHEST_CORRECTED = 8
 _NEW_NAME = "name"
 _LONGEST_NEW_NAME = 4
 _NEVER_IN_NAMES = ("item", "hero", "group", "number")
@@ -34,7 +31,7 @@ class Scan:
             # As typed: the Italian "è" is no "e".
             word.is_joint = word.text in lexicon.joints and (word.typed.isascii() or len(word.text) > 1)
             word.keys = lexicon.keys(word.text) | {key for key in keywords if _is_key(word.text, key)}
-        self._mentions = self._find_mentions()
+        self.mentions = self._find_mentions()
 
     def _find_mentions(self) -> list[Mention]:
         situation, lexicon = self._situation, self.lexicon
@@ -104,66 +101,10 @@ class Scan:
     @cached_property
     def matches(self) -> list[Match]:
         specs = self._situation.grammar.specs
-        listed = {
-            at for one in self._mentions if one.domain in _collected(self.lexicon) for at in range(one.start, one.end)
-        }
-        found = Matcher(self.words, self._mentions, listed).matches(self.lexicon, self._keyword_rows)
+        domains = _collected(self.lexicon) - {"number"}
+        listed = {at for one in self.mentions if one.domain in domains for at in range(one.start, one.end)}
+        found = Matcher(self.words, self.mentions, listed).matches(self.lexicon, self._keyword_rows)
         return [one for one in found if one.row.kind == "answer" or all(word in specs for word in one.row.words)]
-
-    def mentions_of(self, domain: str) -> list[Mention]:
-        return [mention for mention in self._mentions if mention.domain == domain]
-
-    def fill_implied(self, chosen: Sequence[Match]) -> None:
-        """{item*} is every such name up to the next order of the group, and {member^} the one last named."""
-        starting = {(mention.start, mention.domain): mention for mention in self._mentions}
-        denied = {match.end for match in chosen if match.marker == "not"}
-        group_of, ends = self._situation.group_of, dict[str, int]()
-        for match in reversed([match for match in chosen if match.row.words and match.row.kind != "answer"]):
-            group = group_of(match.row.words[0])
-            for domain, sign in IMPLIED_SLOT.findall(match.row.meaning):
-                if sign == "*":
-                    places = range(match.start, min(ends.get(group, len(self.words)), match.end + _FARTHEST_NAMED))
-                    found = (starting.get((at, domain)) for at in places if at not in denied)
-                    match.implied[domain] = [self._counted(one, starting) for one in found if one]
-                else:
-                    places = range(match.start, max(-1, match.start - _FARTHEST_NAMED), -1)
-                    last = next(filter(None, (starting.get((at, domain)) for at in places)), None)
-                    match.implied[domain] = list(last.ids) if last else []
-            ends[group] = match.start
-
-    def correct(self, chosen: Sequence[Match]) -> list[Match]:
-        """In "two days, no, four", a name after the second thought takes the place of the one before it."""
-        kept, last = list(chosen), None
-        owner = {at: match for match in chosen for at in match.taken}
-        for match in chosen:
-            last = match if match.row.kind in ("order", "more", "hint") and match in kept else last
-            if match.marker != "instead" or not last or match.start - last.end > _FARTHEST_CORRECTED:
-                continue
-            for mention in sorted(self._mentions):
-                slot = next((slot for slot in last.slots if domain_of(slot) == mention.domain), None)
-                other = owner.get(mention.start)
-                if (
-                    not slot
-                    or not 0 <= mention.start - match.end <= _FARTHEST_CORRECTED
-                    or mention.ids == last.slots[slot].ids
-                ):
-                    continue
-                if other and other.row.kind == "order" and other.row.words == last.row.words:
-                    other.slots = last.slots | other.slots
-                elif other and other.row.kind == "order":
-                    break
-                else:
-                    last.slots = last.slots | {slot: mention}
-                    last.taken = (*last.taken, *range(mention.start, mention.end))
-                    kept = [one for one in kept if one is not other and one is not match]
-                break
-        return kept
-
-    @staticmethod
-    def _counted(mention: Mention, starting: dict[tuple[int, str], Mention]) -> str:
-        number = starting.get((mention.start - 1, "number"))
-        is_counted = number and number.ids != ("1",) and mention.domain != "number"
-        return f"{number.ids[0]} {mention.ids[0]}" if number and is_counted else mention.ids[0]
 
     def line_of(self, match: Match) -> str:
         return self._lines[self.words[match.start].line].strip()
@@ -188,7 +129,7 @@ class Scan:
         slots = {
             slot.domain for one in offered for slot in situation.grammar.specs[one.word].slots_of(one.values) or ()
         }
-        starts = [mention.start for mention in self._mentions if mention.domain in slots - {"player", *NUMERIC}]
+        starts = [mention.start for mention in self.mentions if mention.domain in slots - {"player", *NUMERIC}]
         starts += [
             one.start for one in self.matches if one.row.kind == "order" and one.row.words[0] in situation.asked_for
         ]

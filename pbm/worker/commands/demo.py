@@ -1,11 +1,12 @@
 """`pbm demo`: bots write real mail to a real worker, on a clock that jumps ahead."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -21,6 +22,7 @@ from pbm.worker.commands.check import check_pdf_libraries
 from pbm.worker.commands.scaffold import game_named, write_campaign, write_club
 from pbm.worker.commands.site import publish_site
 from pbm.worker.commands.start import start
+from pbm.worker.orders import held_orders
 from pbm.worker.runtime.open_club import LOCK_FILE, OUTPUTS, clock, open_locked
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.tick.run import tick
@@ -91,6 +93,7 @@ class _Demo:
         self._chance = Random(1)
         self._shown: tuple[int, str] | None = None
         self._erred = False
+        self._could_be_sentences = count()
         self._reminded = False
 
     def play(self, referee: Referee) -> Iterator[Note]:
@@ -128,18 +131,34 @@ class _Demo:
             self.now = max(self.now, min(timed[0][0].due, self.now + stride))
 
     def _write(self, referee: Referee, seat: Seat) -> Note:
+        wording = self._renderer.wording(referee.game.names(referee.state))
+        if any(held.is_reading for held in held_orders.open_for(seat)):
+            self._send(seat, wording.say(note("demo_yes")))
+            return note("demo_confirms", player=seat.player)
         groups = referee.game.bot(referee.state, seat.player or "", self._chance)
         orders = [one for group in groups for one in group]
         errs = not self._erred and bool(orders[0].values)
         if errs:
             self._erred = True
             orders[0] = Order(word=orders[0].word, values=("99",))
-        wording = self._renderer.wording()
-        lines = "\n".join(wording.spell(one) for one in orders)
-        reply = self._reply_to_latest(seat, wording.say(note("demo_mail", orders=lines, player=seat.player)))
-        with MaildirSender(self._home / "mail" / "inbox", lambda: self.now) as inbox:
-            inbox.send(reply, seat.addresses[0], _ADDRESS)
+        elif sentence := self._in_a_sentence(orders):
+            self._send(seat, wording.say(sentence))
+            return note("demo_says", player=seat.player, text=sentence)
+        self._send(seat, "\n".join(wording.spell(one) for one in orders))
         return note("demo_mistake" if errs else "demo_writes", player=seat.player, orders=orders)
+
+    def _in_a_sentence(self, orders: Sequence[Order]) -> Note | None:
+        """Every third mail that the game has a phrase for, such as `demo_says_destination_control`."""
+        parts = [orders[0].word, *(value for one in orders[1:] for value in one.values or [one.word])]
+        kind = "_".join(["demo_says", *parts]).lower()
+        if not self._renderer.has_phrase(kind) or next(self._could_be_sentences) % 3:
+            return None
+        return note(kind, value=next(iter(orders[0].values), ""))
+
+    def _send(self, seat: Seat, text: str) -> None:
+        whole = self._renderer.wording().say(note("demo_mail", orders=text, player=seat.player))
+        with MaildirSender(self._home / "mail" / "inbox", lambda: self.now) as inbox:
+            inbox.send(self._reply_to_latest(seat, whole), seat.addresses[0], _ADDRESS)
 
     def _reply_to_latest(self, seat: Seat, text: str) -> bytes:
         """As a mail client would: the code comes from the subject of the mail that the player received."""

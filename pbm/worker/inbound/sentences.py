@@ -1,11 +1,11 @@
 """What the rest of a mail, beside its exact orders, may mean."""
 
-from pbm.engine.notes import note
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from pbm.club.date_names import calendar_names
+from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.parsing.order_text import ParsedOrders
 from pbm.engine.protocol import GM, Option, Orders, Refusal

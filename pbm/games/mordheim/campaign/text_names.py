@@ -18,9 +18,7 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
     roster, units = band.roster, rulebook.units.get(band.type, {}).values()
     is_new = not roster and not band.rating
     # A member also goes by his unit, as "the captain" does.
-    members = (
-        {one.name: [one.name, *_short(roster.fighter(rulebook, one))] for one in roster.members} if roster else {}
-    )
+    members = {one.name: [one.name, *_short(roster.fighter(rulebook, one))] for one in roster.members} if roster else {}
     return {
         **_shared_names(rulebook),
         "member": members,

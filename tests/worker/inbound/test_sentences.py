@@ -1,0 +1,152 @@
+"""Plain sentences are said back, and act only once their writer agrees."""
+
+import json
+
+import pytest
+
+from tests.support.harness import GM, MOVE, sent_to
+from tests.support.links import links, tap
+from tests.support.situations import bring_about
+
+
+def has_moved(club, player="Ada"):
+    return player not in club.status()["waiting_for"]
+
+
+def footholds_after_the_turn(club):
+    club.do("RESOLVE")
+    return club.player("Ada")["footholds"]
+
+
+@pytest.mark.parametrize("yes", ["yes", "Ok, thanks!", "sì", "Tak\nAda"])
+def test_a_reading_is_said_back_with_its_cost_and_a_plain_yes_confirms_it(club, yes):
+    proposal = club.start().ask("Ada", "Hi! We'll grab the north gate this time.\nAda")
+    assert "I understood this: “DESTINATION N; ACTION control”" in proposal.text
+    assert "North Gate (N)" in proposal.text
+    assert "20 gc" in proposal.text
+    assert not has_moved(club)
+    assert club.ask("Ada", yes).subject.startswith("Orders received")
+    assert footholds_after_the_turn(club) == {"30": 1, "N": 1}
+
+
+@pytest.mark.parametrize("reply", ["no", "Thanks", "yes?", "yes and no"])
+def test_no_other_reply_confirms_it(club, reply):
+    club.start().ask("Ada", "we take the north gate")
+    club.mails_after("Ada", reply)
+    assert not has_moved(club)
+    assert club.query("SELECT status FROM held") == [("cancelled" if reply == "no" else "open",)]
+
+
+def test_a_tap_confirms_it(club):
+    proposal = club.start().ask("Ada", "we take the north gate")
+    tap(club, proposal, "CONFIRM 1")
+    assert has_moved(club)
+
+
+def test_a_reading_that_is_never_confirmed_is_named_in_the_reminder_and_never_acts(club):
+    club.start().ask("Ada", "we take the north gate")
+    club.tick(days=5, hours=1)
+    reminder = club.latest("Ada")
+    assert "I understood “DESTINATION N; ACTION control” from your mail" in reminder.text
+    assert "CONFIRM 1" in links(reminder)
+    assert not club.attempt("APPROVE Ada")[1]
+    assert not any("Ada" in mail.text and "APPROVE" in mail.text for mail in club.sent(GM))
+    club.tick(days=3)
+    assert "N" not in club.player("Ada")["footholds"]
+
+
+def test_it_counts_from_the_first_mails_arrival(club):
+    club.start().tick(days=6, hours=23)
+    proposal = club.ask("Ada", "we take the north gate")
+    club.tick(hours=2)
+    club.mails_after("Ada", "yes", to=proposal)
+    club.tick(hours=11)
+    assert "N" in club.player("Ada")["footholds"]
+
+
+@pytest.mark.parametrize("reply", ["controllo", "ce la prendiamo", "1", "AZIONE controllo"])
+def test_where_a_part_is_missing_that_part_alone_answers(club, reply):
+    asked = club.in_italian().start().ask("Ada", "stavolta andiamo alla porta nord")
+    assert {"DESTINAZIONE N; AZIONE controllo", "DESTINAZIONE N; AZIONE esplorazione"} <= set(links(asked))
+    club.ask("Ada", reply)
+    assert club.query("SELECT status FROM held ORDER BY id") == [("confirmed",), ("cancelled",)]
+    assert footholds_after_the_turn(club) == {"30": 1, "N": 1}
+
+
+def test_a_yes_to_several_readings_asks_again(club):
+    club.start().ask("Ada", "we head for the north gate")
+    assert "I am not sure which you mean" in club.ask("Ada", "yes").text
+    assert not has_moved(club)
+
+
+@pytest.mark.parametrize("reply", ["no, we want to explore it", "ACTION explore"])
+def test_a_reply_may_change_one_part_of_a_reading(club, reply):
+    club.start().ask("Ada", "we take the north gate")
+    assert "I understood this: “DESTINATION N; ACTION explore”" in club.ask("Ada", reply).text
+    assert club.query("SELECT status FROM held ORDER BY id") == [("cancelled",), ("open",)]
+
+
+def test_exact_orders_act_at_once_whatever_the_chat_around_them_says(club):
+    receipt = club.start().ask("Ada", f"{MOVE}\nI nearly went for the north breach")
+    assert (has_moved(club), "I understood" in receipt.text) == (True, False)
+    assert "nobody else has seen it" in receipt.text
+
+
+def test_a_clear_move_that_is_not_legal_gets_the_reason_and_the_nearest_moves(club):
+    refused = club.start().ask("Ada", "we're going to take the Raven Tower")
+    assert "I understood “DESTINATION 26; ACTION control”, but that cannot be done" in refused.text
+    assert "You could write" in refused.text
+    assert len(club.sent(GM)) == 1
+
+
+@pytest.mark.parametrize(
+    ("situation", "language", "text", "orders"),
+    [
+        ("ludus-move", "it", "ci prendiamo l'Anfiteatro", "DESTINATION 29; ACTION control"),
+        ("ludus-move", "it", "questa volta non usciamo", "STAY"),
+        ("ludus-move", "it", "commercio al 18, entrando da nord", "ENTRANCE N; DESTINATION 18; ACTION trade"),
+        ("ludus-move", "it", "niente Aringa, meglio esplorare la Torre del Corvo", "DESTINATION 26; ACTION explore"),
+        ("ludus-move", "it", "quanto costa passare dal ponte?", ""),
+        ("ludus-move", "it", "ieri Marco era al 13", ""),
+        ("ludus-move", "it", "ci vediamo il 18 alle 21", ""),
+        ("ludus-report", "it", "Marco mi ha stracciato", "WINNER Marco"),
+        ("ludus-report", "it", "le ho prese, persi Hans e tre spadaccini", "WINNER Marco; OUT Hans, 3 Spadaccini"),
+        ("ludus-report", "it", "tutti salvi", "OUT nobody"),
+        ("ludus-report", "it", "giochiamo venerdì alle 21", "MEET 2026-03-06 21:00"),
+        ("ludus-report", "pl", "wygrałam z Bartkiem", "WINNER Ola"),
+        ("ludus-market", "it", "prendo uno scudo per Hans e vendo la malapietra", "BUY 1 shield FOR Hans; SELL shards"),
+        ("ludus-roster", "it", "Capitano Hans - spada, pistola", "HERO Hans, Mercenary Captain: Sword, Pistol"),
+        ("ludus-gm", "it", "sposta la scadenza a martedì", "DEADLINE 2026-03-17"),
+        ("territories-move", "pl", "zajmuję C5", "MOVE C5"),
+        ("territories-move", "pl", "idę sobie na południowy wschód", "MOVE D4"),
+        ("dream-masters-turn", "pl", "no to gram Przemianę", "PLAY H3"),
+        ("dream-masters-turn", "pl", "H3\natak Bartek", "PLAY H3; ATTACK Bartek"),
+    ],
+)
+def test_what_explain_proposes(pbm, club, monkeypatch, situation, language, text, orders):
+    who = bring_about(club, situation, language)
+    monkeypatch.setenv("PBM_NOW", club.now.isoformat())
+    found = json.loads(pbm("explain", club.write("mail.eml", club.letter(who, text)), "--json"))
+    assert ["; ".join(reading) for reading in found["proposed"][:1]] == ([orders] if orders else [])
+    assert [one for one in found["orders"] if not one.startswith("INFO")] == []
+
+
+def test_casualties_wait_for_a_sentence_that_adds_to_them(club):
+    bring_about(club, "ludus-claim", "en")
+    proposal = club.ask("Ada", "AGREE\nOUT Hans\nOtto killed two of theirs")
+    assert "“AGREE; OUT Hans; KILLS Otto 2”" in proposal.text
+    assert club.status()["battles"]
+
+
+def test_the_gm_may_write_in_sentences(club):
+    club.start()
+    before = club.status()["deadline"]
+    assert "“EXTEND 2 days”" in club.ask(GM, "Could you give everyone two more days?").text
+    assert club.status()["deadline"] == before == "2026-03-09T09:00:00Z"
+    club.ask(GM, "yes please")
+    assert club.status()["deadline"] == "2026-03-11T09:00:00Z"
+
+
+def test_a_club_adds_its_own_words(club):
+    club.write("mailbox_rules/ludus/sentences.en.toml", '[classes]\ncontrol = ["bagsy"]')
+    assert "“DESTINATION N; ACTION control”." in club.start().ask("Ada", "bagsy the north gate").text

@@ -1,0 +1,76 @@
+"""A mail with no orders reaches the person that it is for, and a sealed move reaches nobody."""
+
+from tests.support.harness import GM, MOVE, address_of
+from tests.support.links import links, tap
+
+
+def readers(mails):
+    return sorted(mail.to.partition("@")[0] for mail in mails)
+
+
+def test_what_may_be_a_move_goes_to_nobody_unless_its_writer_taps_the_button(club):
+    mails = club.start().mails_after("Ada", "Blorp and zonk upon the north gate with great gusto")
+    assert readers(mails) == ["ada"]
+    assert len(mails[0].text.split()) < 130
+    (offer,) = (lines for lines in links(mails[0]) if lines.startswith("TELL"))
+    tap(club, mails[0], offer)
+    assert "Blorp and zonk" in club.latest(GM).text
+
+
+def test_a_card_game_order_that_cannot_be_read_does_not_reach_a_gm_who_plays(club):
+    club.start([{"name": "Ada", "email": address_of(GM)}, {"name": "Bob"}], game="dream-masters")
+    assert readers(club.mails_after("Bob", "Atak A2")) == ["bob"]
+
+
+def test_a_question_for_the_gm_is_passed_on_whole_and_the_gm_answers_by_replying(club):
+    mails = club.start().mails_after("Ada", "May I bring unpainted figures?\nThey are nearly done.")
+    assert readers(mails) == ["ada", "gm"]
+    assert "May I bring unpainted figures? They are nearly done." in club.latest(GM).text
+    assert club.latest("Ada").text.startswith("I have passed your message on to the GM.")
+    assert not club.latest("Ada").subject.startswith("Not accepted")
+    club.mails_after(GM, "Of course you may, nobody minds.")
+    assert "The GM writes to you: “Of course you may, nobody minds.”" in club.latest("Ada").text
+
+
+def test_the_gm_writes_to_a_player(club):
+    club.in_italian().start().ask(GM, "MESSAGGIO Ada: ricordati i dadi")
+    assert "«ricordati i dadi»" in club.latest("Ada").text
+
+
+def test_a_reply_to_a_message_reaches_its_writer_who_stays_anonymous(club):
+    club.start(settings='messages = "anonymous"').ask("Ada", "ANONYMOUS Ben: watch your back")
+    mails = club.mails_after("Ben", "Is the north gate safe, then?")
+    assert readers(mails) == ["ada", "ben"]
+    assert "Ben writes to you: “Is the north gate safe, then?”" in club.latest("Ada").text
+    assert "Ada" not in club.latest("Ben").text
+
+
+def test_a_reply_to_the_battle_mail_reaches_the_opponent_unless_it_is_for_the_gm(club):
+    battle = club.start().battle().latest("Ada")
+    assert readers(club.mails_after("Ada", "Ben, does Friday suit you?", to=battle)) == ["ada", "ben"]
+    assert "Ben, does Friday suit you?" in club.latest("Ben").text
+    assert readers(club.mails_after("Ada", "GM, is the big table free?", to=battle)) == ["ada", "gm"]
+
+
+def test_with_messages_off_it_goes_to_the_gm(club):
+    club.start(settings='messages = "off"').battle()
+    assert readers(club.mails_after("Ada", "Ben, does Friday suit you?")) == ["ada", "gm"]
+
+
+def test_a_question_that_pbm_can_answer_is_answered_by_pbm_alone(club):
+    club.start()
+    mails = club.mails_after("Ada", "When is the deadline?")
+    assert (readers(mails), "Monday 9 March" in mails[0].text) == (["ada"], True)
+
+
+def test_chat_beside_an_order_waits_for_the_gms_next_mail(club):
+    mails = club.start().mails_after("Ada", f"Sorry, my cat was ill all week\n{MOVE}")
+    assert readers(mails) == ["ada"]
+    assert "The rest of your mail goes to the GM." in mails[0].text
+    assert "my cat was ill" in club.ask(GM, "STATUS").text
+
+
+def test_a_message_past_the_limit_is_not_cut_and_its_writer_is_told(club):
+    mails = club.start().mails_after("Ada", "blah " * 1200)
+    assert readers(mails) == ["ada"]
+    assert "I have not passed your message on: it is longer than 4000 characters" in mails[0].text
