@@ -39,6 +39,8 @@ def orders_of(match: Match, situation: Situation, line: str) -> list[tuple[Order
         lines = (_fill(template, dict(zip(choices, ids, strict=True)), match) for ids in product(*choices.values()))
         parsed = (parse_line(text, situation.grammar) for text in lines)
         versions = [one[0].model_copy(update={"line": line}) for one in parsed if isinstance(one, list) and one]
+        if versions and situation.grammar.specs[versions[0].word].relative:
+            versions = [situation.grammar.refine(one) or one for one in versions]
         if not versions:
             return []
         found.append(tuple(versions))

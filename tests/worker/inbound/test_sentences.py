@@ -112,7 +112,7 @@ def test_a_clear_move_that_is_not_legal_gets_the_reason_and_the_nearest_moves(cl
         ("ludus-report", "it", "Marco mi ha stracciato", "WINNER Marco"),
         ("ludus-report", "it", "le ho prese, persi Hans e tre spadaccini", "WINNER Marco; OUT Hans, 3 Spadaccini"),
         ("ludus-report", "it", "tutti salvi", "OUT nobody"),
-        ("ludus-report", "it", "giochiamo venerdì alle 21", "MEET 2026-03-06 21:00"),
+        ("ludus-report", "it", "a Marco propongo venerdì alle 21", "MEET 2026-03-06 21:00"),
         ("ludus-report", "pl", "wygrałam z Bartkiem", "WINNER Ola"),
         ("ludus-market", "it", "prendo uno scudo per Hans e vendo la malapietra", "BUY 1 shield FOR Hans; SELL shards"),
         ("ludus-roster", "it", "Capitano Hans - spada, pistola", "HERO Hans, Mercenary Captain: Sword, Pistol"),
