@@ -15,9 +15,8 @@ def test_the_reach(tmp_path, html_for_pdf, quiet_dice, name, right, silent):
     for (situation, language), mails in mails_by_situation(SETS / f"{name}.jsonl").items():
         score(Club(tmp_path / situation / language), situation, language, mails, total)
     counts = total.counts
-    print(
-        f"\n{name}: {dict(counts)}; slowest but one in twenty: {sorted(total.seconds)[len(total.seconds) * 19 // 20]:.3f} s"
-    )
+    median, *_, slow = quantiles(total.seconds, n=20)[9:]
+    print(f"\n{name}: {dict(counts)}; median {median * 1000:.0f} ms, 95th percentile {slow * 1000:.0f} ms")
     assert counts["wrongly_acted"] == 0
     assert counts["right"] >= right * counts["orders"]
     assert counts["silent"] >= silent * counts["others"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.harness import GM, MOVE, sent_to
+from tests.support.harness import GM, MOVE
 from tests.support.links import links, tap
 from tests.support.situations import bring_about
 
