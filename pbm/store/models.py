@@ -127,6 +127,7 @@ class Deadline(OfCampaign):
 class Incoming(Table):
     """`status` is new, done or set-aside; after a restore also review, replay or skipped.
 
+    A request to join that waits for `pbm start` is early.
     `seat` and `text` are filled in once it is read.
     """
 

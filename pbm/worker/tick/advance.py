@@ -79,6 +79,8 @@ def _take_mail(club: Club, incoming: Incoming) -> None:
 
 def _read(club: Club, incoming: Incoming, mail: InboundMail) -> str:
     """Returns the mail's new status."""
+    if mail.application and mail.application.is_early:
+        return "early"
     extractions = [mail.read_as(seat_applicant(club, mail))] if mail.application else mail.extractions
     referees = {one.seat.campaign_id: mail.referee(one.seat.campaign_id) for one in extractions}
     for extracted in extractions:

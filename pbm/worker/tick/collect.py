@@ -15,8 +15,11 @@ from pbm.worker.runtime.open_club import Club
 log = logging.getLogger(__name__)
 
 BOUNCE = "bounce"
+_NEWCOMER = "newcomer"
 # A server that is away for a few minutes is not worth a mail.
 _QUIET_FOR = timedelta(hours=1)
+# People ask to join as soon as a campaign is announced. Of the mail from before the start, only that is kept.
+_JOINS_BEFORE_START = timedelta(days=30)
 _BATCH_MAILS = 200
 _BATCH_BYTES = 4 * 1024 * 1024
 
@@ -28,15 +31,17 @@ def collect(club: Club) -> bool:
         log.info("no campaign has been started, so no mail is read")
         return True
     bookmarks = {row.key: row.value for row in Bookmark.select()}
+    is_new = not bookmarks or club.now - first.started_at < timedelta(days=1)
+    since = first.started_at - _JOINS_BEFORE_START if is_new else first.started_at
     log.info("reading the inbox at %s", club.settings.imap.host if club.settings.imap else "mail/inbox")
     try:
-        for batch in _in_batches(club.inbox().fetch(bookmarks, first.started_at)):
+        for batch in _in_batches(club.inbox().fetch(bookmarks, since)):
             if (club.home / "mailbox_rules").exists() and any(arrival.raw for arrival in batch):
                 _check_word_files(club)
             with transaction():
                 for arrival in batch:
-                    if arrival.raw and arrival.arrived >= first.started_at:
-                        _sort(club, arrival)
+                    if arrival.raw and arrival.arrived >= since:
+                        _sort(club, arrival, only_newcomers=arrival.arrived < first.started_at)
                     run("REPLACE INTO bookmark (key, value) VALUES (?, ?)", *arrival.bookmark)
     except (ServerDown, CommandError) as error:
         incidents.report(
@@ -77,7 +82,7 @@ def _check_word_files(club: Club) -> None:
             club.vocabulary(load_game(game))
 
 
-def _sort(club: Club, arrival: Arrival) -> None:
+def _sort(club: Club, arrival: Arrival, only_newcomers: bool) -> None:
     # An idle tick has no use for all that this imports.
     from pbm.worker.inbound.inbound_mail import InboundMail
     from pbm.worker.tick.bounces import bounced_mail
@@ -88,15 +93,17 @@ def _sort(club: Club, arrival: Arrival) -> None:
     except Exception:
         # A player's mail is kept, and set aside when its turn comes. Anybody else's is not ours to keep.
         kind, rule = "game" if mail.possible_seats else "other", "unsorted"
+    if only_newcomers and not rule.startswith(_NEWCOMER):
+        return
     # Other people's mail is not even named in the log.
     log.info("read a mail: %s, by the rule %s%s", kind, rule, f", from {mail.parsed.sender}" if kind == "game" else "")
     if rule.startswith(BOUNCE) and bounced_mail(arrival.raw):
         rule = BOUNCE
     elif kind != "game":
         return
-    if not Incoming.where("fingerprint = ?", mail.parsed.fingerprint):
+    if not mail.is_stored():
         Incoming.add(
-            fingerprint=mail.parsed.fingerprint,
+            fingerprint=mail.fingerprint,
             arrived_at=arrival.arrived,
             content=arrival.raw,
             truncated=arrival.truncated,
