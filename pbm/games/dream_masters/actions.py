@@ -2,8 +2,8 @@
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
-from pbm.games.dream_masters import odds, piles
-from pbm.games.dream_masters.hyperboles import interruptible
+from pbm.games.dream_masters import odds, piles, questions
+from pbm.games.dream_masters.hyperboles import interruptible, pending
 from pbm.games.dream_masters.state import FULL_SOUL, Plan, Play, State, Task
 
 
@@ -38,10 +38,8 @@ def begin(play: Play, player: PlayerId, plan: Plan) -> None:
         piles.draw_hyperbole(play, player)
     elif plan.action == "CHALLENGE":
         declare_challenge(play, player, plan.stat)
-    elif play.state.seats[plan.rival].stands:
-        declare_attack(play, Task(kind="fight", player=player, rival=plan.rival, stat=plan.stat, take=plan.take))
     else:
-        _loot(play, player, plan.rival, plan.take)
+        declare_attack(play, Task(kind="fight", player=player, rival=plan.rival, stat=plan.stat, take=plan.take))
 
 
 def _explore(play: Play, player: PlayerId, take: str) -> None:
@@ -55,30 +53,44 @@ def _explore(play: Play, player: PlayerId, take: str) -> None:
         play.do_next(*piles.effects_of(land, player, take=take))
         return
     side = odds.Side(land.test, odds.stats_of(state, player)[land.test], extra)
-    die, target = play.d10("test", player), land.target + state.law("tests")
-    passed = odds.passes(die, side.added, target)
-    play.log(note("test_passed" if passed else "test_failed", roll=_roll(side, die), target=target))
-    _spend_boosts(state, player, side)
-    if passed:
+    if _test(play, player, side, "test", land.target + state.law("tests")):
         play.do_next(*piles.effects_of(land, player, take=take))
         piles.draw_memory(play, player, take)
     else:
         piles.wound(play, player, 1 + state.law("failure"))
 
 
-def _loot(play: Play, player: PlayerId, rival: PlayerId, take: str) -> None:
-    play.log(note("loots", player=player, rival=rival), player, rival)
-    piles.rob(play, player, rival, take, memories=play.state.rules.loot_memories)
+def _test(play: Play, player: PlayerId, side: odds.Side, roll: str, target: int) -> bool:
+    die = play.d10(roll, player)
+    passed = odds.passes(die, side.added, target)
+    play.log(note("test_passed" if passed else "test_failed", roll=_roll(side, die), target=target))
+    _spend_boosts(play.state, player, side)
+    return passed
+
+
+def _loot(play: Play, task: Task) -> None:
+    play.log(note("loots", player=task.player, rival=task.rival), task.player, task.rival)
+    if play.state.rules.loot_memories:
+        questions.ask_for_prize(play, task)
+    else:
+        piles.rob(play, task.player, task.rival, task.take, memories=False)
 
 
 def declare_attack(play: Play, attack: Task) -> None:
-    interruptible(play, attack, "ATTACKED", note("attacks", player=attack.player, rival=attack.rival))
+    """On the fallen it is a looting, which can be interrupted only if it would complete the Gem."""
+    player, rival = attack.player, attack.rival
+    if play.state.seats[rival].stands:
+        interruptible(play, attack, note("attacks", player=player, rival=rival))
+    elif play.state.would_gain_gem(player, rival):
+        interruptible(play, attack, note("goes_to_rob", player=player, rival=rival))
+    else:
+        _loot(play, attack)
 
 
 def fight(play: Play, task: Task) -> None:
     state, player, rival = play.state, task.player, task.rival
     if not state.seats[rival].stands:
-        _loot(play, player, rival, task.take)
+        _loot(play, task)
         return
     contests = odds.duels(state, player, rival, state.cards.get(task.card))
     contest = contests.get(task.stat) or odds.best(contests)
@@ -91,13 +103,16 @@ def fight(play: Play, task: Task) -> None:
     play.log(note("duel_won", player=winner), player, rival)
     piles.wound(play, loser, 1 + state.law("defeat"))
     if result > 0:
-        piles.rob(play, player, rival, task.take)
+        questions.ask_for_prize(play, task)
 
 
 def offer_challenge(play: Play, task: Task) -> None:
     """The free attack that comes with the whole Gem."""
     seat = play.state.seats[task.player]
-    if seat.challenge == "no":
+    if (card := pending(play.state, "declare", "resolve")) and card.kind == "declare":
+        # That card was declared first.
+        play.state.replace_task(card, card, task)
+    elif seat.challenge == "no":
         play.log(note("challenge_declined", player=task.player), task.player)
     elif seat.has_gem:
         declare_challenge(play, task.player, seat.challenge)
@@ -105,7 +120,7 @@ def offer_challenge(play: Play, task: Task) -> None:
 
 def declare_challenge(play: Play, player: PlayerId, stat: str) -> None:
     what = note("challenges", player=player, nemesis=play.state.cards[play.state.nemesis].name)
-    interruptible(play, Task(kind="challenge", player=player, stat=stat), "CHALLENGED", what)
+    interruptible(play, Task(kind="challenge", player=player, stat=stat), what)
 
 
 def challenge(play: Play, task: Task) -> None:
@@ -114,7 +129,11 @@ def challenge(play: Play, task: Task) -> None:
         play.log(note("challenge_lapses", player=player), player)
         return
     contests, nemesis = odds.challenges(state, player), state.cards[state.nemesis].name
-    result = _roll_off(play, contests.get(task.stat) or odds.best(contests), player, play.d10("nemesis"), nemesis)
+    contest = contests.get(task.stat) or odds.best(contests)
+    if contest.defender_rolls:
+        result = _roll_off(play, contest, player, play.d10("nemesis"), nemesis)
+    else:
+        result = 1 if _test(play, player, contest.attack, "attack", contest.defence.value) else -1
     if result > 0:
         state.winners, state.ending = (player,), note("won_by_challenge", player=player, nemesis=nemesis)
     elif result < 0:
@@ -125,7 +144,7 @@ def challenge(play: Play, task: Task) -> None:
 
 
 def _roll_off(play: Play, contest: odds.Contest, player: PlayerId, defence_die: int, defender: object) -> int:
-    attack, defence, ties = contest
+    attack, defence, ties = contest.attack, contest.defence, contest.ties
     die = play.d10("attack", player)
     result = odds.outcome(attack, die, defence, defence_die, ties)
     rolls = {"attack": _roll(attack, die), "defence": _roll(defence, defence_die)}

@@ -4,10 +4,10 @@ from random import Random
 
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import Option, PlayerId
-from pbm.games.dream_masters import card_effects, hyperboles, piles
+from pbm.games.dream_masters import hyperboles, piles, questions
 from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card
-from pbm.games.dream_masters.options import Choice, orders_of, turn_choices
-from pbm.games.dream_masters.state import FULL_SOUL, State
+from pbm.games.dream_masters.options import Choice, answers, duel_choices, orders_of, turn_choices
+from pbm.games.dream_masters.state import FULL_SOUL, State, Task
 
 # Worths are in fragments.
 _MEMORY = 0.3
@@ -19,11 +19,16 @@ _CHANCE_OF_QUEUEING = 0.25
 
 
 def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
-    if hyperboles.open_window(state):
-        return [(order("PASS"),)]
     hidden = len(piles.fragments_in_deck(state))
+    question = questions.asked_of(state, player)
+    if question and question.kind == "window":
+        return [(_reaction(state, player, hyperboles.announced(state, question)),)]
+    if question and question.kind == "rival":
+        return [orders_of(max(duel_choices(state, question), key=lambda one: _worth(state, player, one, hidden)).plan)]
+    if question:
+        return answers(state, question)[:1]
     choice = max(
-        turn_choices(state, player), key=lambda one: _worth(state, one, hidden) + chance.uniform(0, _RANDOMNESS)
+        turn_choices(state, player), key=lambda one: _worth(state, player, one, hidden) + chance.uniform(0, _RANDOMNESS)
     )
     cards = [_use(state, player, state.cards[key], choice, hidden) for key in state.seats[player].hand]
     sealed = {(condition.trigger, condition.card) for condition in state.conditions if condition.player == player}
@@ -33,8 +38,20 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
     return [(*new, *orders_of(choice.plan), *queued)]
 
 
-def _worth(state: State, choice: Choice, hidden: int) -> float:
-    seat, plan = state.seats[state.current], choice.plan
+def _reaction(state: State, player: PlayerId, task: Task) -> Order:
+    """Cards are kept for a challenge, unless the Gem is about to be completed with this player's fragments."""
+    if hyperboles.is_decisive(state, task) and (task.kind != "fight" or task.rival == player):
+        for card in (state.cards[key] for key in hyperboles.playable(state, player)):
+            cancels = card.has("counter" if task.kind == "resolve" else "stop")
+            if cancels and hyperboles.is_timely(state, card):
+                return order("PLAY", card.id)
+            if card.is_aimed and (card.has("bonus") or card.has("duel") or card.has("wound")):
+                return order("PLAY", card.id, task.player)
+    return order("PASS")
+
+
+def _worth(state: State, player: PlayerId, choice: Choice, hidden: int) -> float:
+    seat, plan = state.seats[player], choice.plan
     win, lose = choice.odds.win / 100, choice.odds.lose / 100
     # Falling costs a turn, and leaves the fragments to the first comer.
     soul = _SOUL if seat.soul > 1 else 2 * _SOUL + len(seat.fragments)
@@ -47,13 +64,13 @@ def _worth(state: State, choice: Choice, hidden: int) -> float:
         return (1 - lose) * (_MEMORY + (2 * _MEMORY if hidden else 0)) - lose * soul
     rival = state.seats[plan.rival]
     prize = len(rival.fragments) or (_MEMORY if rival.memories else 0)
-    completes = rival.fragments and len(rival.fragments) + len(seat.fragments) == WHOLE_GEM
+    completes = state.would_gain_gem(player, plan.rival)
     # While fragments are still hidden, those in hand can be stolen back before they count.
     return win * prize * (2 if completes else 1 / (1 + hidden / 2)) - lose * soul
 
 
 def _use(state: State, player: PlayerId, card: Card, choice: Choice, hidden: int) -> Order | None:
-    seat, leader = state.seats[player], card_effects.leading_rival(state, player)
+    seat, leader = state.seats[player], state.leading_rival(player)
     if card.has("counter"):
         return order("PROVOKED", card.id)
     if card.has("stop"):

@@ -2,17 +2,11 @@
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
-from pbm.games.dream_masters import actions, hyperboles, piles
+from pbm.games.dream_masters import actions, hyperboles, piles, questions
 from pbm.games.dream_masters.cards.effects import RULING, Effect
-from pbm.games.dream_masters.state import Play, State, Task
+from pbm.games.dream_masters.state import Play, Task
 
 _ONE_AT_A_TIME = ("memory", "hyperbole", "fragment")
-
-
-def leading_rival(state: State, player: PlayerId) -> PlayerId:
-    """Whom a card falls on when nobody is named: most fragments, then most Memories, then the next to play."""
-    seats = state.seats
-    return max(state.rivals_of(player), key=lambda p: (len(seats[p].fragments), len(seats[p].memories)), default="")
 
 
 def apply_effect(play: Play, task: Task) -> None:
@@ -23,9 +17,12 @@ def apply_effect(play: Play, task: Task) -> None:
         single = task.model_copy(update={"effect": effect.model_copy(update={"amount": 1})})
         play.do_next(*[single] * effect.amount)
         return
+    if effect.kind == "duel" and not task.rival and state.cards[task.card].kind != "hyperbole":
+        questions.ask(play, task.model_copy(update={"kind": "rival"}))
+        return
     rivals = state.rivals_of(task.player)
     if effect.who == "rival":
-        targets = [rival for rival in [task.rival or leading_rival(state, task.player)] if rival in rivals]
+        targets = [rival for rival in [task.rival or state.leading_rival(task.player)] if rival in rivals]
     else:
         targets = rivals if effect.who == "others" else [task.player]
     if not targets:
@@ -59,15 +56,24 @@ def _apply_to(play: Play, task: Task, effect: Effect, target: PlayerId) -> None:
         case "forget":
             _forget(play, target, effect.amount)
         case "steal" | "pilfer":
-            piles.rob(play, player, target, task.take, gem=effect.kind == "steal")
+            _steal(play, task.model_copy(update={"kind": "theft", "rival": target}), effect)
         case "duel":
-            attack = {"kind": "fight", "rival": target, "stat": effect.stat, "effect": None}
+            attack = {"kind": "fight", "rival": target, "stat": effect.stat or task.stat, "effect": None}
             actions.declare_attack(play, task.model_copy(update=attack))
         case "stop" | "counter":
             hyperboles.cancel(play, player, effect.kind)
         case _:
             assert effect.kind == RULING
             pause_for_ruling(play, player, task.card, effect, task.rival)
+
+
+def _steal(play: Play, theft: Task, effect: Effect) -> None:
+    state, player, rival = play.state, theft.player, theft.rival
+    # A Hyperbole had its window when it was played.
+    if effect.kind == "steal" and state.cards[theft.card].kind != "hyperbole" and state.would_gain_gem(player, rival):
+        hyperboles.interruptible(play, theft, note("goes_to_rob", player=player, rival=rival))
+    else:
+        questions.ask_for_prize(play, theft)
 
 
 def pause_for_ruling(play: Play, player: PlayerId, card: str, effect: Effect, rival: PlayerId = "") -> None:

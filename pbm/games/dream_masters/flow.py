@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, PlayerId, Wait
-from pbm.games.dream_masters import actions, card_effects, hyperboles
+from pbm.games.dream_masters import actions, card_effects, hyperboles, questions
 from pbm.games.dream_masters.state import FULL_SOUL, Plan, Play, State, Task
 
 _TASK_HANDLERS: dict[str, Callable[[Play, Task], None]] = {
@@ -12,6 +12,8 @@ _TASK_HANDLERS: dict[str, Callable[[Play, Task], None]] = {
     "trigger": hyperboles.fire_condition,
     "resolve": hyperboles.resolve,
     "fight": actions.fight,
+    "theft": questions.ask_for_prize,
+    "rival": questions.aim_card,
     "offer": actions.offer_challenge,
     "challenge": actions.challenge,
 }
@@ -20,17 +22,27 @@ _TASK_HANDLERS: dict[str, Callable[[Play, Task], None]] = {
 def waits(state: State) -> list[Wait]:
     if state.ending:
         return []
-    for task in state.agenda:
-        if task.kind == "ruling" and task.about:
-            return [Wait(f"ruling-{task.event}", task.about, concerns=tuple(filter(None, (task.player, task.rival))))]
-        if asked := _still_asked(state, task):
-            return [Wait(f"window-{task.event}", note("wait_reaction"), asked, state.rules.reaction_window)]
+    if task := questions.open_question(state):
+        return [_wait_for(state, task)]
     owed_by = () if state.seats[state.current].queue else (state.current,)
     return [Wait(f"turn-{state.turns}", note("wait_turn", round=state.round), owed_by, "turn")]
 
 
+def _wait_for(state: State, task: Task) -> Wait:
+    name = f"{task.kind}-{task.event}"
+    if task.kind == "ruling" and task.about:
+        return Wait(name, task.about, concerns=tuple(filter(None, (task.player, task.rival))))
+    if task.kind == "window":
+        standing = tuple(player for player in task.owed_by if state.seats[player].stands)
+        return Wait(name, note("wait_reaction"), standing, state.rules.reaction_window or "answer")
+    return Wait(name, note("wait_prize" if task.kind == "prize" else "wait_rival"), task.owed_by, "answer")
+
+
 def _still_asked(state: State, task: Task) -> tuple[PlayerId, ...]:
-    return tuple(player for player in task.owed_by if state.seats[player].stands and state.rules.reaction_window)
+    """A card, a leaver or the GM may have left nothing to ask."""
+    if task.kind == "window":
+        return tuple(player for player in hyperboles.who_may_react(state, task) if player in task.owed_by)
+    return task.owed_by if task.owed_by and questions.is_a_choice(state, task) else ()
 
 
 def run(play: Play) -> None:
@@ -43,13 +55,21 @@ def run(play: Play) -> None:
                 return
             continue
         task = state.agenda[0]
-        if task.kind == "ruling" or _still_asked(state, task):
+        if task.kind == "ruling":
+            return
+        if asked := _still_asked(state, task):
+            state.replace_task(task, task.model_copy(update={"owed_by": asked}))
             return
         state.agenda = state.agenda[1:]
+        if task.owed_by:
+            task = task.model_copy(update={"owed_by": ()})
         if task.kind == "end_turn":
             _pass_turn(play)
         elif task.kind == "declare":
             hyperboles.declare(play, task)
+        elif task.kind == "prize":
+            # What was won is taken, even if a card has felled the winner meanwhile.
+            questions.take_prize(play, task)
         elif task.kind != "window" and state.seats[task.player].stands:
             _TASK_HANDLERS[task.kind](play, task)
         elif task.kind in ("fight", "challenge"):
@@ -57,12 +77,16 @@ def run(play: Play) -> None:
 
 
 def close(play: Play) -> None:
-    """Ends the open wait: a silent player explores, and a silent table lets it pass."""
-    state, wait = play.state, waits(play.state)[0]
-    if state.agenda:
-        closed = ("ruling", "window")
-        state.agenda = tuple(t for t in state.agenda if t.kind not in closed or f"{t.kind}-{t.event}" != wait.id)
-    elif (seat := state.seats[state.current]).stands and not (seat.queue or seat.blocked):
+    """Ends the open wait: a silent player explores or gets the default, and a silent table lets it pass."""
+    state = play.state
+    question = questions.open_question(state)
+    if question and question.kind == "ruling":
+        state.replace_task(question)
+    elif question:
+        state.replace_task(question, question.model_copy(update={"owed_by": ()}))
+        if question.kind != "window":
+            play.log(note("did_not_choose", player=question.player), question.player)
+    elif not state.agenda and (seat := state.seats[state.current]).stands and not (seat.queue or seat.blocked):
         play.log(note("stayed_silent", player=state.current), state.current)
         seat.queue = (Plan(action="EXPLORE"),)
 

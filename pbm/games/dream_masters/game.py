@@ -60,7 +60,7 @@ class DreamMasters(Game[State]):
         *(RollSpec(roll, 1, sides=10) for roll in ("test", "attack", "defence")),
         RollSpec("nemesis", 1, per_player=False, sides=10),
     )
-    deadlines: Mapping[str, str] = {"turn": "2 days"}
+    deadlines: Mapping[str, str] = {"turn": "2 days", "answer": "12 hours"}
     rules: type[BaseModel] = Rules
     tables: Mapping[str, Sequence[Column]] = files.TABLES
     hides_dice = True

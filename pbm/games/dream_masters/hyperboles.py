@@ -5,21 +5,47 @@ from pbm.engine.protocol import PlayerId
 from pbm.games.dream_masters import piles
 from pbm.games.dream_masters.cards.card import Card, CardId
 from pbm.games.dream_masters.cards.effects import Effect
-from pbm.games.dream_masters.state import Play, State, Task, Trigger
+from pbm.games.dream_masters.state import Condition, Play, State, Task, Trigger
 
 _CANCELS = {"counter": ("resolve",), "stop": ("fight", "challenge")}
+_TRIGGERS: dict[str, Trigger] = {"fight": "ATTACKED", "challenge": "CHALLENGED", "resolve": "PROVOKED"}
 
 
-def interruptible(play: Play, task: Task, trigger: Trigger, what: Note) -> None:
-    """Announces a task, which runs once the conditions that it triggers and the reaction window have had their say."""
+def interruptible(play: Play, task: Task, what: Note) -> None:
+    """Announces a task, which runs once the conditions that it triggers and any reaction window have had their say."""
     state = play.state
     state.events += 1
     play.log(what, task.player)
     task = task.model_copy(update={"event": state.events, "about": what})
-    # Everybody is asked whatever they hold, or being asked would give a hand away.
-    asked = tuple(state.rivals_of(task.player)) if state.rules.reaction_window else ()
-    conditions = task.model_copy(update={"kind": "trigger", "trigger": trigger})
-    play.do_next(conditions, task.model_copy(update={"kind": "window", "owed_by": asked}), task)
+    play.do_next(_trigger_of(task), task)
+
+
+def _trigger_of(task: Task) -> Task:
+    return task.model_copy(update={"kind": "trigger", "trigger": _TRIGGERS.get(task.kind)})
+
+
+def announced(state: State, window: Task) -> Task:
+    """The task that this window, or this trigger, comes before."""
+    return next(task for task in state.agenda if task.event == window.event and task.kind not in ("trigger", "window"))
+
+
+def is_decisive(state: State, task: Task) -> bool:
+    """A challenge to the Nemesis, or an attack or a theft that could complete the Gem."""
+    if task.kind == "challenge":
+        return state.seats[task.player].has_gem
+    if task.kind != "resolve":
+        return state.would_gain_gem(task.player, task.rival)
+    rival = task.rival or state.leading_rival(task.player)
+    steals = state.cards[task.card].has("steal") and rival in state.rivals_of(task.player)
+    return steals and state.would_gain_gem(task.player, rival)
+
+
+def who_may_react(state: State, window: Task) -> tuple[PlayerId, ...]:
+    """The size of a hand is public. Asking only those whose cards would help would give the cards away."""
+    task = announced(state, window)
+    if not state.seats[task.player].stands or not (state.rules.reaction_window or is_decisive(state, task)):
+        return ()
+    return tuple(rival for rival in state.rivals_of(task.player) if state.seats[rival].hand)
 
 
 def pending(state: State, *kinds: str) -> Task | None:
@@ -45,17 +71,33 @@ def schedule(state: State, declared: Task) -> None:
 
 
 def fire_condition(play: Play, task: Task) -> None:
-    """One at a time, so that no card is spent on something that an earlier one has stopped."""
+    """One at a time, so that no card is spent on something that an earlier one has stopped. Then the window."""
     state = play.state
     for condition in state.conditions:
-        owner = condition.player
-        concerned = owner == task.rival if task.trigger == "ATTACKED" else owner != task.player
-        if condition.trigger == task.trigger and concerned and state.seats[owner].stands:
+        if _sets_off(state, task, condition):
             state.conditions = tuple(other for other in state.conditions if other is not condition)
             play.do_next(task)
-            rival = condition.rival or task.player
+            owner, rival = condition.player, condition.rival or task.player
             schedule(state, Task(kind="declare", player=owner, card=condition.card, rival=rival, take=condition.take))
             return
+    if not any(other.kind == "window" and other.event == task.event for other in state.agenda):
+        play.do_next(task.model_copy(update={"kind": "window", "owed_by": who_may_react(state, task)}))
+
+
+def _sets_off(state: State, trigger: Task, condition: Condition) -> bool:
+    owner = condition.player
+    concerned = owner == trigger.rival if trigger.trigger == "ATTACKED" else owner != trigger.player
+    return condition.trigger == trigger.trigger and concerned and state.seats[owner].stands
+
+
+def seal(state: State, condition: Condition) -> None:
+    """A card sealed for the very thing that a window is open for is played at once, and answers the window."""
+    state.conditions = (*(other for other in state.conditions if other.card != condition.card), condition)
+    if window := open_window(state):
+        trigger = _trigger_of(announced(state, window))
+        if _sets_off(state, trigger, condition):
+            state.replace_task(window, trigger, window)
+            mark_window_answered(state, condition.player)
 
 
 def declare(play: Play, task: Task) -> None:
@@ -76,7 +118,7 @@ def declare(play: Play, task: Task) -> None:
         play.log(what, player)
         resolve(play, played)
     else:
-        interruptible(play, played, "PROVOKED", what)
+        interruptible(play, played, what)
 
 
 def is_timely(state: State, card: Card) -> bool:
@@ -108,5 +150,4 @@ def open_window(state: State) -> Task | None:
 
 def mark_window_answered(state: State, player: PlayerId) -> None:
     if window := open_window(state):
-        answered = window.model_copy(update={"owed_by": piles.without(window.owed_by, player)})
-        state.agenda = tuple(answered if task is window else task for task in state.agenda)
+        state.replace_task(window, window.model_copy(update={"owed_by": piles.without(window.owed_by, player)}))

@@ -72,9 +72,14 @@ class Contest(NamedTuple):
     attack: Side
     defence: Side
     ties: str
+    defender_rolls: bool = True
+    """If not, it is a test, and the defender's characteristic is the target."""
 
     @property
     def odds(self) -> Odds:
+        if not self.defender_rolls:
+            win = 10 * sum(passes(die, self.attack.added, self.defence.value) for die in _D10)
+            return Odds(win, 100 - win)
         return _odds(self.attack.value - self.defence.value, self.attack.extra - self.defence.extra, self.ties)
 
 
@@ -100,7 +105,9 @@ def challenges(state: State, player: PlayerId) -> dict[str, Contest]:
     mine, theirs = stats_of(state, player), state.cards[state.nemesis].stats
     against = {stat: _DEFENCE_AGAINST[state.rules.pairing].get(stat, stat) for stat in challenge_stats(state)}
     return {
-        stat: Contest(Side(stat, mine[stat]), Side(defence, theirs[defence]), state.rules.ties)
+        stat: Contest(
+            Side(stat, mine[stat]), Side(defence, theirs[defence]), state.rules.ties, state.rules.nemesis_rolls
+        )
         for stat, defence in against.items()
     }
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec, order
-from pbm.engine.protocol import PlayerId, Refusal
+from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.dream_masters import hyperboles, views
 from pbm.games.dream_masters.options import options, orders_of
-from pbm.games.dream_masters.state import TRIGGERS, Play
+from pbm.games.dream_masters.state import TRIGGERS, Play, Task
 from pbm.games.dream_masters.turn_plan import TurnPlan
 
 # The longer form comes first, or a name that is also a small word, such as Ed, would be passed over.
@@ -35,26 +35,34 @@ def take_turn(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state = play.state
     asked = TurnPlan(state, player, orders)
     seat = state.seats[player]
+    if asked.question and asked.answer:
+        state.replace_task(asked.question, asked.answer)
     if asked.plays:
         hyperboles.mark_window_answered(state, player)
     for declared in asked.plays:
         hyperboles.schedule(state, declared)
     for condition in asked.conditions:
-        state.conditions = (*(other for other in state.conditions if other.card != condition.card), condition)
+        hyperboles.seal(state, condition)
     seat.queue = tuple(asked.plans) or seat.queue
     seat.challenge = seat.challenge if asked.challenge is None else asked.challenge
     at_once = bool(asked.plans) and asked.acts_now
-    if at_once or asked.plays:
+    done = orders_of(asked.plans[0]) if at_once else _order_of(asked.answer) if asked.answer else ()
+    if done or asked.plays:
         cards = [order("PLAY", task.card, *filter(None, [task.rival])) for task in asked.plays]
-        play.answer.append(note("carried_out", orders=[*cards, *(orders_of(asked.plans[0]) if at_once else ())]))
+        play.answer.append(note("carried_out", orders=[*cards, *done]))
     play.answer += [note("secret", what=what) for what in views.sealed(state, player, skip=int(at_once))]
     if asked.challenge == "":
         play.answer.append(note("challenge_yes"))
 
 
+def _order_of(answer: Task) -> Option:
+    if answer.kind == "prize":
+        return (order("TAKE", answer.take),)
+    return (order("ATTACK", *filter(None, (answer.rival, answer.stat))),)
+
+
 def take_pass(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    window = hyperboles.open_window(play.state)
-    if not window or player not in window.owed_by:
+    if not hyperboles.open_window(play.state):
         raise Refusal(note("nothing_to_pass"), choices=options(play.state, player)[:3])
     hyperboles.mark_window_answered(play.state, player)
     play.answer.append(note("passed"))

@@ -2,7 +2,7 @@
 
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Document, PlayerId, Report, Viewer
-from pbm.games.dream_masters import flow, views
+from pbm.games.dream_masters import flow, questions, views
 from pbm.games.dream_masters.state import Play, State
 
 _BLANK_LINE = note("as_written", text="")
@@ -41,15 +41,26 @@ def publish(play: Play) -> None:
         if wait.id != state.announced:
             state.announced = wait.id
             subject = note(f"subject_{wait.id.partition('-')[0]}", round=state.round)
-            documents = [] if wait.id.startswith("window") else [table_document(state)]
+            documents = [] if wait.deadline and state.agenda else [table_document(state)]
             for reader in (reader for reader in readers if all(report.to != reader for report in play.reports)):
                 view = views.position(state, reader)
                 files = [gm_document(state), *documents] if reader is GM else documents
                 play.reports.append(Report(reader, subject, "mail/notice.txt", view, files))
+        if not state.agenda:
+            _warn(state)
     for player in state.players:
         has_report = any(report.to == player for report in play.reports)
         if has_report or state.seats[player].has_news:
             _send_news(play, player, has_report)
+
+
+def _warn(state: State) -> None:
+    """Everybody hears at once when somebody else has come within one turn of winning."""
+    threats = tuple(views.threats(state))
+    for threat in set(threats) - set(state.warned_of):
+        for player in state.after(threat):
+            state.seats[player].has_news = True
+    state.warned_of = threats
 
 
 def _send_news(play: Play, player: PlayerId, has_report: bool) -> None:
@@ -67,7 +78,12 @@ def _send_news(play: Play, player: PlayerId, has_report: bool) -> None:
     if not has_report:
         counts = {"soul": seat.soul, "fragments": len(seat.fragments), "hyperboles": len(seat.hand)}
         play.tell(_BLANK_LINE, player)
+        for warning in views.warnings(state, player):
+            play.tell(warning, player)
         play.tell(note("own_summary", current=state.current, **counts), player)
+        if (question := questions.open_question(state)) and question.owed_by:
+            waiting = "waiting_for_reactions" if question.kind == "window" else "waiting_for_choice"
+            play.tell(note(waiting, players=question.owed_by), player)
 
 
 def _tell_the_end(play: Play) -> None:

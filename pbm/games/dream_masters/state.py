@@ -29,6 +29,7 @@ class Rules(Frozen):
     pairing: Literal["mana-memory", "mana-spirit"] = "mana-memory"
     ties: Literal["higher-stat", "stall"] = "higher-stat"
     loot_memories: bool = False
+    nemesis_rolls: bool = True
     reaction_window: Annotated[str, BeforeValidator(lambda value: "" if value is False else value)] = ""
 
 
@@ -50,10 +51,25 @@ class Condition(Frozen):
 
 
 class Task(Frozen):
-    """Something that is still to happen. The tasks of one attack or Hyperbole share an `event`, and fall together."""
+    """Something that is still to happen. The tasks of one attack or Hyperbole share an `event`, and fall together.
+
+    A window, a prize or a rival is a question, and waits for the players that it is `owed_by`.
+    """
 
     kind: Literal[
-        "effect", "declare", "trigger", "window", "resolve", "fight", "offer", "challenge", "ruling", "end_turn"
+        "effect",
+        "declare",
+        "trigger",
+        "window",
+        "resolve",
+        "fight",
+        "theft",
+        "prize",
+        "rival",
+        "offer",
+        "challenge",
+        "ruling",
+        "end_turn",
     ]
     player: PlayerId = ""
     rival: PlayerId = ""
@@ -117,6 +133,7 @@ class State(BaseModel):
 
     `decks` are "land", "memory" and one for each writer; `discards` are "land", "memory" and "hyperbole".
     `events` and `turns` number the waits, and `rolled` the rolls of a round.
+    `warned_of` are those who could win on their next turn, as the table was last told.
     """
 
     rules: Rules
@@ -137,6 +154,7 @@ class State(BaseModel):
     turns: int = 0
     rolled: dict[str, int] = {}
     announced: str = ""
+    warned_of: tuple[PlayerId, ...] = ()
     chronicle: tuple[Entry, ...] = ()
     tallies: tuple[Tally, ...] = ()
     ending: Note | None = None
@@ -163,6 +181,18 @@ class State(BaseModel):
 
     def rivals_of(self, player: PlayerId) -> list[PlayerId]:
         return [other for other in self.after(player) if self.seats[other].stands]
+
+    def leading_rival(self, player: PlayerId) -> PlayerId:
+        """Whom a card falls on when nobody is named: most fragments, then most Memories, then the next to play."""
+        seats = self.seats
+        return max(self.rivals_of(player), key=lambda p: (len(seats[p].fragments), len(seats[p].memories)), default="")
+
+    def would_gain_gem(self, player: PlayerId, rival: PlayerId) -> bool:
+        """Whether this rival holds all the fragments that the player lacks."""
+        return 0 < len(self.seats[rival].fragments) == WHOLE_GEM - len(self.seats[player].fragments)
+
+    def replace_task(self, old: Task, *new: Task) -> None:
+        self.agenda = tuple(one for task in self.agenda for one in (new if task is old else (task,)))
 
     def drop_sealed_orders(self, player: PlayerId) -> None:
         self.seats[player].queue, self.seats[player].challenge = (), ""

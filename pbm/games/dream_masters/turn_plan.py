@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.protocol import PlayerId, Refusal
-from pbm.games.dream_masters import actions, hyperboles, odds, piles, views
+from pbm.games.dream_masters import actions, hyperboles, odds, piles, questions, views
 from pbm.games.dream_masters.cards.effects import ATTACKS, STATS
-from pbm.games.dream_masters.options import options, triggers_for
+from pbm.games.dream_masters.options import answers, duel_choices, options, triggers_for
 from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, TRIGGERS, Condition, Plan, State, Task
 
 MOST_QUEUED = 10
@@ -15,7 +15,10 @@ _ACTIONS = ("EXPLORE", "ATTACK", "LOOT", "DRAW")
 
 
 class TurnPlan:
-    """What one mail asks for. TAKE and STAT belong to the action or card above them, or else to the first below."""
+    """What one mail asks for. TAKE and STAT belong to the action or card above them, or else to the first below.
+
+    While the player is asked for a prize or a rival, the first TAKE or ATTACK is the `answer`, and no turn.
+    """
 
     def __init__(self, state: State, player: PlayerId, orders: Sequence[Order]) -> None:
         self._state, self._player, self._seat = state, player, state.seats[player]
@@ -24,12 +27,16 @@ class TurnPlan:
         self.plays: list[Task] = []
         self.conditions: list[Condition] = []
         self.challenge: str | None = None
+        self.question = questions.asked_of(state, player)
+        self.answer: Task | None = None
         self._plays_cards = any(one.word == "PLAY" for one in orders)
         may_challenge_now = self._seat.has_gem and not any(one.word in _ACTIONS for one in orders)
         heads: list[tuple[Order, list[Order]]] = []
         details: list[tuple[Order, int]] = []
         for one in orders:
-            if one.word in ("TAKE", "STAT"):
+            if one.word == "TAKE" and self._answers_for_prize([head for head, _ in heads]):
+                heads.append((one, []))
+            elif one.word in ("TAKE", "STAT"):
                 details.append((one, len(heads)))
             elif one.word == "CHALLENGE" and may_challenge_now and "no" not in one.values:
                 stats = [value for value in one.values if value in STATS]
@@ -44,6 +51,14 @@ class TurnPlan:
             except Refusal as refusal:
                 refusal.line = head.line
                 raise
+
+    def _is_asked(self, kind: str) -> bool:
+        return bool(self.question and self.question.kind == kind and not self.answer)
+
+    def _answers_for_prize(self, above: Sequence[Order]) -> bool:
+        """Below an attack or a theft, TAKE is still about that one."""
+        claimed = any(head.word != "EXPLORE" and self._can_have(head, "TAKE") for head in above)
+        return self._is_asked("prize") and not claimed
 
     def _attach(self, detail: Order, heads: list[tuple[Order, list[Order]]], above: int) -> None:
         for head, own in [*reversed(heads[:above]), *heads[above:]]:
@@ -63,15 +78,43 @@ class TurnPlan:
 
     def _read(self, given: Order, details: dict[str, str]) -> None:
         stat = details.get("STAT") or next((value for value in given.values if value in STATS), "")
-        take = details.get("TAKE", "")
+        take = given.values[0] if given.word == "TAKE" else details.get("TAKE", "")
         if take in self._state.cards and self._state.cards[take].kind == FRAGMENT:
             take = FRAGMENT
         if given.word == "CHALLENGE":
             self.challenge = "no" if "no" in given.values else self._checked(stat, odds.challenge_stats(self._state))
+        elif given.word == "TAKE":
+            self._choose_prize(take)
+        elif given.word == "ATTACK" and self._is_asked("rival") and not self._names_nemesis(given):
+            self._choose_rival(self._rival(given.values), stat, take)
         elif given.word in _ACTIONS:
             self._add_plan(self._plan(given, stat, take))
         else:
             self._add_card(given, take)
+
+    def _choose_prize(self, take: str) -> None:
+        state, question = self._state, self.question
+        assert question
+        if self.answer or not questions.is_on_offer(state, question, take):
+            why = note("one_prize_only") if self.answer else note("prize_not_on_offer", rival=question.rival)
+            raise Refusal(why, choices=answers(state, question))
+        self.answer = question.model_copy(update={"take": take, "owed_by": ()})
+
+    def _choose_rival(self, rival: PlayerId, stat: str, take: str) -> None:
+        state, question = self._state, self.question
+        assert question
+        duels = duel_choices(state, question)
+        self._checked(stat, list(dict.fromkeys(duel.plan.stat for duel in duels)))
+        fitting = [duel for duel in duels if rival in ("", duel.plan.rival) and stat in ("", duel.plan.stat)]
+        if not fitting:
+            raise Refusal(note("rival_is_down", rival=rival), choices=answers(state, question))
+        rival = max(fitting, key=lambda duel: duel.odds.win).plan.rival
+        self.answer = question.model_copy(
+            update={"rival": rival, "stat": stat, "take": take or question.take, "owed_by": ()}
+        )
+
+    def _names_nemesis(self, given: Order) -> bool:
+        return bool({NEMESIS, self._state.nemesis} & set(given.values))
 
     def _checked(self, stat: str, allowed: Sequence[str]) -> str:
         if stat and stat not in allowed:
@@ -96,7 +139,7 @@ class TurnPlan:
         state, player = self._state, self._player
         if given.word in ("EXPLORE", "DRAW"):
             return Plan(action="EXPLORE", take=take) if given.word == "EXPLORE" else Plan(action="DRAW")
-        at_nemesis = bool({NEMESIS, state.nemesis} & set(given.values))
+        at_nemesis = self._names_nemesis(given)
         rival = "" if at_nemesis else self._rival(given.values)
         if given.word == "ATTACK" and (at_nemesis or (self._seat.has_gem and not rival)):
             return Plan(action="CHALLENGE", stat=self._checked(stat, odds.challenge_stats(state)))

@@ -3,11 +3,12 @@
 from itertools import groupby
 
 from pbm.engine.notes import Note, note
+from pbm.engine.orders import order
 from pbm.engine.protocol import Names, PlayerId, View, Viewer
-from pbm.games.dream_masters import flow, hyperboles, odds, piles
-from pbm.games.dream_masters.cards.card import Card, hyperboles_of, of_kind
-from pbm.games.dream_masters.options import card_options, orders_of, turn_choices
-from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, State
+from pbm.games.dream_masters import hyperboles, odds, piles, questions
+from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card, hyperboles_of, of_kind
+from pbm.games.dream_masters.options import card_options, duel_choices, orders_of, turn_choices
+from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, State, Task
 
 
 def is_on_turn(state: State, player: PlayerId) -> bool:
@@ -49,11 +50,17 @@ def _seat(state: State, player: PlayerId) -> View:
 def position(state: State, viewer: Viewer) -> View:
     if viewer is None or viewer not in state.players or state.ending:
         return {"table": table(state), "own": None}
-    seat, window = state.seats[viewer], hyperboles.open_window(state)
+    seat, question = state.seats[viewer], questions.asked_of(state, viewer)
+    window, prize, duel = (
+        question if question and question.kind == kind else None for kind in ("window", "prize", "rival")
+    )
     hand = [state.cards[key] for key in hyperboles.playable(state, viewer)]
     own = {
         "on_turn": is_on_turn(state, viewer),
-        "reacting_to": window.about if window and viewer in flow.waits(state)[0].owed_by else None,
+        "reacting_to": window.about if window else None,
+        "stakes": _stakes(state, hyperboles.announced(state, window)) if window else None,
+        "prizes": _prizes(state, prize) if prize else [],
+        "duel_of": state.cards[duel.card].name if duel else None,
         "hand": [{"card": card.listed, "orders": _examples(state, viewer, card)} for card in hand],
         "sealed": sealed(state, viewer),
         "choices": [
@@ -64,11 +71,55 @@ def position(state: State, viewer: Viewer) -> View:
                 "win": chances.win,
                 "lose": chances.lose,
             }
-            for plan, chances in turn_choices(state, viewer)
+            for plan, chances in (duel_choices(state, duel) if duel else turn_choices(state, viewer))
         ],
         "deck_left": len(state.decks[seat.writer]),
     }
-    return {"table": table(state), "own": own}
+    return {"table": table(state), "own": own, "warnings": warnings(state, viewer)}
+
+
+def _stakes(state: State, task: Task) -> Note | None:
+    if not hyperboles.is_decisive(state, task):
+        return None
+    if task.kind != "challenge":
+        return note("stakes_gem", player=task.player)
+    contests = odds.challenges(state, task.player)
+    return note("stakes_game", player=task.player, win=(contests.get(task.stat) or odds.best(contests)).odds.win)
+
+
+def _prizes(state: State, question: Task) -> list[View]:
+    gem = note(
+        "prize_gem" if state.would_gain_gem(question.player, question.rival) else "unit_fragments",
+        n=len(state.seats[question.rival].fragments),
+    )
+    return [
+        {"orders": [order("TAKE", prize)], "what": gem if prize == FRAGMENT else state.cards[prize].told}
+        for prize in questions.prizes(state, question)
+    ]
+
+
+def threats(state: State) -> dict[PlayerId, Note]:
+    """Who is one action from challenging the Nemesis, and how. It counts only what is on the table, and no hand."""
+    found = {}
+    for player, seat in state.seats.items():
+        if not seat.stands or seat.blocked:
+            continue
+        rival = next((other for other in state.after(player) if state.would_gain_gem(player, other)), None)
+        if seat.has_gem:
+            found[player] = note("warning_holds_gem", player=player)
+        elif rival and not seat.fragments:
+            found[player] = note("warning_gem_can_be_taken", rival=rival)
+        elif rival:
+            found[player] = note("warning_can_take", player=player, rival=rival)
+        elif len(seat.fragments) == WHOLE_GEM - 1:
+            found[player] = note("warning_can_find", player=player)
+    return found
+
+
+def warnings(state: State, reader: PlayerId) -> list[Note]:
+    """Of the reader's rivals. None in the middle of a turn, when the fragments may be about to change hands."""
+    found = [] if state.agenda else [what for player, what in threats(state).items() if player != reader]
+    return [what for at, what in enumerate(found) if what not in found[:at]]
 
 
 def _examples(state: State, player: PlayerId, card: Card) -> list[object]:
@@ -152,7 +203,8 @@ def names(state: State) -> Names:
     def named(*kinds: str) -> dict[str, list[str]]:
         return {key: list(dict.fromkeys(state.cards[key].name.values())) for key in of_kind(state.cards, *kinds)}
 
-    kept = {key: texts for key, texts in named("memory").items() if state.cards[key].held_bonuses}
+    held = {key for seat in state.seats.values() for key in seat.memories}
+    kept = {key: texts for key, texts in named("memory").items() if state.cards[key].held_bonuses or key in held}
     found: dict[str, dict[str, list[str]]] = {
         "writer": named("writer"),
         "hyperbole": named("hyperbole"),

@@ -87,7 +87,7 @@ def received(step, reader):
     )
 
 
-@pytest.mark.parametrize("seeds", [[1, 2], pytest.param(range(3, 30), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [[1, 2, 3], pytest.param(range(4, 30), marks=pytest.mark.slow)])
 def test_unplayed_cards_change_nothing_that_others_receive(seeds):
     compared = 0
     for seed in seeds:

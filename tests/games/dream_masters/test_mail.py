@@ -108,6 +108,9 @@ def test_other_cards_in_one_hand_change_no_mail_file_or_status_of_the_others(tmp
         assert "Sealed" in club.ask("Cy", f"{condition}\nDRAW\nEXPLORE").text
         club.ask("Bo", "EXPLORE\nATTACK Cy")
         club.ask("Ann", "ATTACK Cy\nEXPLORE\nSTATUS")
+        while club.status()["turn"] < 3:
+            club.do("RESOLVE")
+        club.tick()
         mails = [mail for who in ("Ann", "Bo", GM) for mail in club.sent(who)]
         return (
             [(re.sub("[0-9a-f]{64}", "", mail.text), mail.files) for mail in mails],
