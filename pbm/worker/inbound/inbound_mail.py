@@ -25,6 +25,8 @@ from pbm.worker.runtime.open_club import Club
 # A mail is parsed for triage, and again to be answered. These bound what is kept in between.
 _LARGEST_KEPT = 32 * 1024
 _MOST_KEPT = 1000
+# A client may give all its mails one Message-ID, or none.
+_MOST_COMPARED = 10
 
 
 class InboundMail:
@@ -59,12 +61,12 @@ class InboundMail:
 
     def is_stored(self) -> bool:
         """Whether this mail, or a copy that a server has changed on the way, has come before."""
-        parsed = self.parsed
-        alike = "fingerprint = ? OR fingerprint BETWEEN ? AND ?"
+        parsed, exact = self.parsed, (self.parsed.fingerprint, self.fingerprint)
+        alike = "fingerprint = ? OR fingerprint BETWEEN ? AND ? ORDER BY fingerprint IN (?, ?) DESC, id DESC LIMIT ?"
         return any(
-            stored.fingerprint.endswith(parsed.fingerprint)
+            stored.fingerprint in exact
             or parsed.is_copy_of(InboundMail(self._club, bytes(stored.content), stored.truncated).parsed)
-            for stored in Incoming.where(alike, parsed.fingerprint, parsed.origin, f"{parsed.origin}z")
+            for stored in Incoming.where(alike, exact[0], parsed.origin, f"{parsed.origin}z", *exact, _MOST_COMPARED)
         )
 
     @cached_property

@@ -153,3 +153,44 @@ def test_any_text_yields_only_the_speakers_own_orders(text):
 @pytest.mark.parametrize("line", ["ROUTE " + "e " * 118 + "x", "ROUTE " + "25 25 " * 58 + "x", "camp " * 119 + "x"])
 def test_a_line_with_countless_readings_ends(line):
     assert orders(line) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Banda Denti Marci", ["WARBAND Denti Marci"]),
+        ("Banda I Lupi del Nord", ["WARBAND I Lupi del Nord"]),
+        ("banda denti marci\ntipo skaven", ["WARBAND denti marci", "TYPE skaven"]),
+        ("Contesto storico a parte, bella partita", []),
+        ("Banda pronta\nsosta", ["STAY"]),
+        ("sosta\n\nAda\nBanda Denti Marci", ["STAY"]),
+        ("status@club.example", []),
+    ],
+)
+def test_free_text_needs_no_capitals_where_it_cannot_be_chat(text, meant):
+    assert orders(text) == meant
+
+
+@pytest.mark.parametrize("line", ["ENTRANCE NROUTE 25 18ACTION control", "ENTRATA nordPERCORSO 25, 18AZIONE controllo"])
+def test_a_buttons_orders_count_without_their_line_breaks(line):
+    assert orders(line) == MOVE
+
+
+@pytest.mark.parametrize(
+    ("rest", "meant"),
+    [
+        ("; DESTINATION N; ACTION control", ["TELL Łukasz truce?", "DESTINATION N", "ACTION control"]),
+        (";destination N; action control", ["TELL Łukasz truce?", "DESTINATION N", "ACTION control"]),
+        ("\nSay yes; STAY", ["TELL Łukasz truce?\nSay yes", "STAY"]),
+        (" If so; write to me", ["TELL Łukasz truce? If so; write to me"]),
+        (" Then write AGREE", ["TELL Łukasz truce? Then write AGREE"]),
+    ],
+)
+def test_an_order_after_a_semicolon_ends_a_message(rest, meant):
+    assert orders(f"TELL Łukasz: truce?{rest}") == meant
+
+
+@pytest.mark.parametrize("rest", [" DESTINATION N", " I go DESTINATION N ACTION control", "; DESTINATION 99", "; stay"])
+def test_a_message_that_seems_to_hold_an_order_is_not_sent(rest):
+    reading = parse_orders(f"TELL Łukasz: truce?{rest}", PLAYER)
+    assert (reading.orders, [problem.why.kind for problem in reading.problems]) == ([], ["order_inside_message"])
