@@ -91,7 +91,9 @@ def _plain(value):
     """Without the lines as they were typed, the log, and the order, case and articles of names."""
     if isinstance(value, dict):
         kept = {
-            key: _plain(one) for key, one in value.items() if key not in ("line", "lines", "log", "worded", "guessed")
+            key: _plain(one)
+            for key, one in value.items()
+            if key not in ("line", "lines", "log", "worded", "guessed", "bought")
         }
         return json.dumps(kept, sort_keys=True, default=str)
     if isinstance(value, list):

@@ -71,7 +71,7 @@ def ludus_market(club, cast):
     ludus_report(club, cast)
     club.do(f"ROLL advance {cast.writer} {cast.heroes[2]} 3 4\nROLL exploration {cast.writer} 1 2 4 6")
     club.do(f"WINNER {cast.writer}\nOUT nobody\nKILLS {cast.heroes[2]}", cast.writer)
-    club.do("AGREE\nOUT nobody", cast.rival)
+    club.do(f"AGREE\nOUT {cast.heroes[2]}", cast.rival)
 
 
 def ludus_roster(club, cast):

@@ -134,7 +134,8 @@ def choose(matches: Sequence[Match], asked_for: Collection[str]) -> list[Match]:
     def rank(match: Match) -> tuple[float, ...]:
         quality = sum(mention.quality - 1 for mention in match.slots.values())
         is_asked = not match.row.words or match.row.words[0] in asked_for
-        return match.gap / 12 - match.size, not is_asked, -quality, _KINDS.index(match.row.kind), -len(match.taken)
+        says_less = "^}" not in match.row.meaning
+        return match.gap / 12 - match.size, not is_asked, -quality, _KINDS.index(match.row.kind), says_less
 
     used: set[int] = set()
     chosen = []

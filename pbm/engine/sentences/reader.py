@@ -83,7 +83,8 @@ def _candidates(scan: Scan, chosen: Sequence[Match], situation: Situation) -> di
     for name, candidates in groups.items():
         firsts = [scan.words[one.match.start] for one in candidates if one.match]
         is_plain = any(unread_in[word.sentence] <= _MOST_BESIDE_A_HINT or not unread[word.clause] for word in firsts)
-        if is_plain or any(one.rank[1] > 1 or one.rank[2] for one in candidates):
+        is_hinted = is_plain or any(one.rank[2] for one in candidates)
+        if any(one.rank[1] > 1 for one in candidates) or (is_hinted and name in _groups_asked_for(situation)):
             singles = (one for one in situation.exact if not situation.grammar.specs[one.word].repeatable)
             given = {one.word for one in singles if situation.group_of(one.word) == name}
             # What is written with its keyword stands, whatever the chat around it says.
@@ -114,7 +115,7 @@ def _not_taken_back(chosen: Sequence[Match], situation: Situation) -> Iterator[t
         thought += match.marker == "instead"
         later = orders[at + 1 : at + 5]
         replacement = next((one for one in later if not one.marker), None) if later and later[0].marker else None
-        if match.marker or (match.row.kind == "hint" and match.row.words[0] not in situation.asked_for):
+        if match.marker:
             continue
         is_listed = situation.grammar.specs[match.row.words[0]].repeatable
         if not (is_listed and replacement and _group(replacement, situation) == _group(match, situation)):

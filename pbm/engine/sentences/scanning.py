@@ -38,6 +38,7 @@ class Scan:
         wanted = {*_domains(lexicon), *(slot for row in self._keyword_rows for slot in _slots(row))}
         domains = {domain: self._names(domain) for domain in sorted({*wanted, "player", MONTH, WEEKDAY, DAYS_AHEAD})}
         names = find_names(self.words, {domain: names for domain, names in domains.items() if names}, lexicon)
+        names = [one for one in names if one.is_whole or self._may_be_meant(one, domains[one.domain])]
         speaker = situation.grammar.speaker
         names += [one._replace(domain="rival") for one in names if one.domain == "player" and speaker not in one.ids]
         mentions = find_numbers(self.words, names, lexicon, situation.today, situation.deadline)
@@ -49,6 +50,11 @@ class Scan:
                     typos[word.text] = lexicon.keys_with_a_typo(word.text)
                 word.keys |= typos[word.text]
         return [*mentions, *(self._new_names(mentions) if _NEW_NAME in wanted else ())]
+
+    def _may_be_meant(self, mention: Mention, names: NameList) -> bool:
+        """Where some names of its kind are on offer, a part of a name counts only for those."""
+        offered = {value for option in self._situation.options for one in option for value in one.values}
+        return not offered.isdisjoint(mention.ids) or offered.isdisjoint(key for _, key in names)
 
     def _names(self, domain: str) -> NameList:
         """Those of the word files, the game and the sentence files. The game says which ids there are."""

@@ -9,6 +9,8 @@ from pbm.engine.text import tokens
 
 _FULL_LINE = 58
 _SENTENCE_END = re.compile(r"[!?…]|\.(?:\s|$|\.)")
+# So that "won't" is no win.
+_CONTRACTION = re.compile(r"(?<=[nN])['’][tT]\b")
 _CLAUSE_END = re.compile(r"[,;]")
 
 
@@ -38,7 +40,7 @@ def split_words(lines: Sequence[str]) -> list[Word]:
     words: list[Word] = []
     sentence = clause = 0
     for number, line in enumerate(lines):
-        found = tokens(line)
+        found = tokens(line := _CONTRACTION.sub("t", line))
         for at, token in enumerate(found):
             before = line[found[at - 1].end if at else 0 : token.start]
             after = line[token.end : found[at + 1].start if at + 1 < len(found) else None]
