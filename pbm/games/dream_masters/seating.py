@@ -28,6 +28,9 @@ def open_table(setup: Setup, dice: Dice) -> Play:
     for player, writer in chosen.items():
         free = [key for key in free_writers(state) if key not in chosen.values()]
         _seat(play, player, writer or dice.pick(play.label("writer", player), free))
+    # A newcomer hears only what follows, but the first players hear of every seat.
+    for seat in state.seats.values():
+        seat.heard = 0
     nemesis = cards[state.nemesis]
     play.log(note("nemesis_rises", card=nemesis.told))
     for effect in nemesis.effects:

@@ -47,6 +47,12 @@ def test_orders_are_read_as_players_write_them(text, expected):
     assert ("; ".join(map(str, reading.orders)), reading.problems) == (expected, [])
 
 
+def test_the_opening_mail_names_every_seat_and_only_its_readers_card(club):
+    opening = club.start(PLAYERS, game="dream-masters").latest("Cy").text
+    assert re.findall(r"(\w+) dreams as", opening) == ["Ann", "Bo", "Cy"]
+    assert re.findall(r"Seen by (\w+) alone", opening) == ["Cy"]
+
+
 def test_a_notice_has_the_odds_the_hand_and_the_table_and_bystanders_get_no_mail(club):
     club.start(PLAYERS, game="dream-masters").do("SET nemesis Lucifer")
     club.tick()
