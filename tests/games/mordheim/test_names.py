@@ -4,10 +4,10 @@ import pytest
 
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.roster_io.roster_lines import read_heading, read_member
-from pbm.games.mordheim.tables.names import SKILLS, skill_label
 from pbm.games.mordheim.tables.rulebook import rulebook_for
 from pbm.games.mordheim.tables.schemas import Item
 from pbm.games.mordheim.warband.goods import read_item_entries
+from pbm.games.mordheim.warband.learning import skill_name, spell_name
 
 BOOK = rulebook_for({})
 UNITS = [unit for units in BOOK.units.values() for unit in units.values()]
@@ -20,9 +20,9 @@ def typings(entry):
 
 def test_all_but_gear_and_proper_names_is_translated():
     tables = BOOK.tables
-    kinds = (tables.injuries, tables.conditions, tables.boons, tables.locations, SKILLS)
+    kinds = (tables.injuries, tables.conditions, tables.boons, tables.locations, BOOK.skills, tables.special_rules)
     hirelings = [one for one in BOOK.hirelings.values() if one.kind != "persona"]
-    entries = [*UNITS, *hirelings, *(entry for kind in kinds for entry in kind.values())]
+    entries = [*UNITS, *BOOK.spells, *hirelings, *(entry for kind in kinds for entry in kind.values())]
     assert [entry.name for entry in entries if not (entry.italian and entry.polish)] == []
 
 
@@ -33,8 +33,10 @@ def test_every_fighter_injury_and_skill_is_found_by_each_of_its_names():
         assert all(BOOK.hireling_index.find(text) == [one] for text in typings(one)), one.name
     for one in BOOK.tables.conditions.values():
         assert all(BOOK.condition_index.find(text) == [one] for text in typings(one)), one.name
-    for skill in SKILLS.values():
-        assert all(skill_label(text) == skill.label for text in typings(skill)), skill.name
+    for skill in BOOK.skills.values():
+        assert all(skill_name(BOOK, text) == skill.label for text in typings(skill)), skill.name
+    for spell in BOOK.spells:
+        assert all(spell_name(BOOK, text) == spell.label for text in typings(spell)), spell.name
 
 
 @pytest.mark.parametrize(("language", "to"), [("it", "per"), ("pl", "dla")])
@@ -64,8 +66,8 @@ def test_a_polish_roster_line_is_read_whole():
     vampire = read_member(BOOK, "undead", "HERO", line)
     assert [piece.item for piece in vampire.gear] == ["gromril-sword", "light-armour", "rope-and-hook", "dagger"]
     assert vampire.injuries == ["leg-wound"]
-    assert skill_label(vampire.skills[0]) == {"en": "Mighty Blow", "it": "Colpo Possente", "pl": "Potężny cios"}
-    assert skill_label("Latanie")["en"] == "Latanie"
+    assert skill_name(BOOK, vampire.skills[0]) == {"en": "Mighty Blow", "it": "Colpo Possente", "pl": "Potężny cios"}
+    assert skill_name(BOOK, "Latanie")["en"] == "Latanie"
 
 
 def test_an_items_rule_falls_back_on_whichever_language_is_given():
