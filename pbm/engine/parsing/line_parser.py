@@ -118,6 +118,8 @@ class LineParser:
                         if not self._is_meant(spec, form, (start, after), values[-1], understood=bool(refined)):
                             continue
                         found = refined or found
+                    elif spec.relative:
+                        found = self.grammar.refine(found) or found
                     if (whole := self._with_rest(found, end, may_ask=spec.prose)) is not None:
                         return whole
                     self._stopped(Stop(end, spec, None, values))

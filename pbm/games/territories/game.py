@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from pbm import shipped
 from pbm.engine import protocol
 from pbm.engine.dice import Dice, RollSpec
-from pbm.engine.notes import Fault, note
-from pbm.engine.orders import OrderSpec, order
+from pbm.engine.notes import Fault, Note, note
+from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
 from pbm.engine.setup import Column, Setup
 from pbm.engine.site import Recall, Site
@@ -27,8 +27,8 @@ from pbm.games.mordheim.warband.context import ROSTER_ROLLS
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS
 from pbm.games.order_table import GmOrders, OrderTable, PlayerOrders
 from pbm.games.territories import bot, files
-from pbm.games.territories.file_faults import faults_in
-from pbm.games.territories.rules import alliances, moves, neutrals, results
+from pbm.games.territories.file_faults import faults_in, warnings_on
+from pbm.games.territories.rules import alliances, directions, moves, neutrals, results
 from pbm.games.territories.state import Play, Rules, State
 from pbm.games.territories.turn import corrections, membership, phases, scenario_choice
 from pbm.games.territories.turn.cancel import withdraw
@@ -64,7 +64,7 @@ ORDERS = OrderTable[Play](
     GmOrders([OrderSpec("DISBAND", ["neutral"], speaker="gm")], neutrals.disband),
     GmOrders([OrderSpec("SPAR", ["player"], speaker="gm")], neutrals.book_sparring),
     GmOrders([OrderSpec("RUN", ["neutral audience=gm", "neutral player"], speaker="gm")], neutrals.hand_over),
-    GmOrders([OrderSpec("LEAD", ["neutral section"], speaker="gm")], neutrals.lead),
+    GmOrders([OrderSpec("LEAD", ["neutral section", "neutral direction"], speaker="gm", relative=True)], neutrals.lead),
 )
 
 
@@ -97,6 +97,9 @@ class Territories(MordheimGame[State]):
     def check(self, setup: Setup) -> Sequence[Fault]:
         return faults_in(setup)
 
+    def warnings(self, setup: Setup) -> Sequence[Note]:
+        return warnings_on(setup)
+
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = Play(files.opening_state(setup)[0], dice=dice)
         phases.proceed(play)
@@ -118,6 +121,11 @@ class Territories(MordheimGame[State]):
             mails.follow_up(play)
         play.state.finish()
         return play
+
+    def refine(self, state: State, speaker: Viewer, given: Order) -> Order | None:
+        if given.word in directions.WORDS:
+            return directions.as_field(state, speaker, given)
+        return super().refine(state, speaker, given)
 
     def load(self, stored: dict[str, Any], state_format: int) -> State:
         return State.model_validate(stored)

@@ -63,7 +63,10 @@ class Move(BaseModel):
 
 
 class Trip(BaseModel):
-    """A move as it turned out. An `intercepted` warband met an enemy who came the other way, and got nowhere."""
+    """A move as it turned out. An `intercepted` warband met an enemy who came the other way, and got nowhere.
+
+    `retreat` is the way that it was driven, from the field that it left.
+    """
 
     origin: str | None
     arrival: str | None
@@ -71,6 +74,7 @@ class Trip(BaseModel):
     searches: bool = True
     intercepted: bool = False
     defended: str = ""
+    retreat: list[str] = []
 
     @property
     def stood_still(self) -> bool:
@@ -79,6 +83,11 @@ class Trip(BaseModel):
     @property
     def came_from(self) -> str | None:
         return self.arrival if self.defended else self.origin
+
+    @property
+    def way_back(self) -> str | None:
+        """Where it began the round. If that is the field that it defended, where it stepped from."""
+        return self.arrival if self.defended and self.origin in (None, self.defended) else self.origin
 
 
 class TerritoryBattle(Battle):
@@ -114,7 +123,9 @@ class Round(TurnRecord[TerritoryBattle]):
     def tracks(self) -> Tracks:
         ways = {name: dict.fromkeys(filter(None, [trip.origin, trip.arrival])) for name, trip in self.trips.items()}
         routes = {name: [*way, *filter(None, [self.trips[name].defended])] for name, way in ways.items()}
-        return Tracks(turn=self.number, routes=routes, battles=[battle.place for battle in self.battles])
+        retreats = {name: trip.retreat for name, trip in self.trips.items() if trip.retreat}
+        places = [battle.place for battle in self.battles]
+        return Tracks(turn=self.number, routes=routes, retreats=retreats, battles=places)
 
 
 class State(Campaign):

@@ -21,19 +21,22 @@ _SHARED_COLOUR = "#6f675c"
 
 def draw_routes(view: MapView, arrow_paths: ArrowPaths, labels: Mapping[str, Sequence[Box]]) -> str:
     """Each step takes the first of its paths that has room for its emblems, clear of `labels` and of other arrows."""
-    steps = view.steps()
+    moves, retreats = view.steps(), view.steps(retreating=True)
+    steps = [(step, seats, False) for step, seats in moves.items()]
+    steps += [(step, seats, True) for step, seats in retreats.items()]
     drawn: list[Drawable] = []
     taken: list[Point] = []
     label_boxes = [box.grown(_EMBLEM_SIZE / 2) for boxes in labels.values() for box in boxes]
-    for (start, end), seats in steps.items():
+    for (start, end), seats, is_retreat in steps:
         choices = arrow_paths.get((start, end)) or [way[::-1] for way in arrow_paths.get((end, start), [])]
-        if (end, start) in steps:
+        two_way = (end, start) in moves or (end, start) in retreats
+        for _ in range(two_way + 2 * (is_retreat and (start, end) in moves)):
             choices = [_keep_right(way) for way in choices]
         if paths := [_trimmed(way, labels[start], labels[end]) for way in choices]:
             beside = [box.grown(_EMBLEM_SIZE / 2 - 1) for box in (*labels[start], *labels[end])]
             path = max(paths, key=partial(_score, players=len(seats), label_boxes=beside, taken=taken))
             taken += _samples(path)
-            drawn += arrow(path, colour(seats[0]) if len(seats) == 1 else _SHARED_COLOUR)
+            drawn += arrow(path, colour(seats[0]) if len(seats) == 1 else _SHARED_COLOUR, is_retreat)
             drawn += _emblems(path, seats, label_boxes)
     return svg.layer(drawn)
 
@@ -50,16 +53,19 @@ def _samples(path: Sequence[Point]) -> list[Point]:
     return [along(path, length(path) * step / 6)[0] for step in range(7)]
 
 
-def arrow(path: Sequence[Point], paint: str) -> list[Shape]:
-    """It has a pale outline, to stand out from the scenery."""
+def arrow(path: Sequence[Point], paint: str, is_retreat: bool = False) -> list[Shape]:
+    """It has a pale outline, to stand out from the scenery. A retreat is dashed, with a hollow head."""
     neck, _ = along(path, max(length(path) - _HEAD_LENGTH, 0))
     direction = heading(neck, path[-1])
     before_neck = [point for index, point in enumerate(path) if length(path[index:]) > _HEAD_LENGTH]
     shaft = svg.line([*before_neck, neck, moved(neck, direction, ahead=1.5)])
     head = svg.polygon([path[-1], moved(neck, direction, right=6.5), moved(neck, direction, right=-6.5)])
+    outline = [Shape(Style(stroke=svg.PAPER, width=8.4), shaft), Shape(Style(stroke=svg.PAPER, width=3.6), head)]
+    if is_retreat:
+        dashed = Style(stroke=paint, width=3.6, level=1, dashes="3 2.4", cap="butt")
+        return [*outline, Shape(dashed, shaft), Shape(Style(svg.PAPER, svg.INK, 1.4, level=2), head)]
     return [
-        Shape(Style(stroke=svg.PAPER, width=8.4), shaft),
-        Shape(Style(stroke=svg.PAPER, width=3.6), head),
+        *outline,
         Shape(Style(stroke=svg.INK, width=5.4, level=1), shaft),
         Shape(Style(paint, svg.INK, 0.9, level=2), head),
         Shape(Style(stroke=paint, width=3.6, level=3), shaft),

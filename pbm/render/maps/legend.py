@@ -21,6 +21,7 @@ def _grey_counter(at: Point, radius: float) -> Shape:
 _SIGNS: dict[str, Callable[[], Sequence[Drawable]]] = {
     "battle": lambda: signs.battle((0, 0), 10.5),
     "route": lambda: arrow([(-10, 0), (10, 0)], _ANY_PLAYER),
+    "retreat": lambda: arrow([(-10, 0), (10, 0)], _ANY_PLAYER, is_retreat=True),
     "foothold": lambda: [_grey_counter((0, 0), 8.5)],
     "control": lambda: [_grey_counter((0, 2.8), 7.6), *signs.crown((0, 2.8), 8)],
     "highlight": lambda: signs.shield((0, 0), 10),

@@ -33,6 +33,7 @@ class MapView(BaseModel):
     sections: list[Section]
     players: list[str] = []
     routes: dict[str, list[str]] = {}
+    retreats: dict[str, list[str]] = {}
     highlight: list[str] = []
     flags: bool = False
     reader: str | None = None
@@ -54,12 +55,12 @@ class MapView(BaseModel):
         if player in self.players:
             return self.players.index(player)
         named = {name for section in self.sections for name in (*section.tokens, section.owner) if name is not None}
-        return len(self.players) + sorted(named.union(self.routes).difference(self.players)).index(player)
+        return len(self.players) + sorted(named.union(self.routes, self.retreats).difference(self.players)).index(player)
 
-    def steps(self) -> dict[tuple[str, str], list[int]]:
-        """For each move from one section to the next, the seats of those who made it."""
+    def steps(self, retreating: bool = False) -> dict[tuple[str, str], list[int]]:
+        """For each move, or each retreat, from one section to the next, the seats of those who made it."""
         movers: dict[tuple[str, str], set[int]] = {}
-        for player, route in self.routes.items():
+        for player, route in (self.retreats if retreating else self.routes).items():
             for step in pairwise(route):
                 movers.setdefault(step, set()).add(self.seat(player))
         return {step: sorted(seats) for step, seats in sorted(movers.items())}

@@ -9,6 +9,7 @@ from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Join, Orders, Refusal, Resolve
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.games.territories.game import Territories
+from pbm.games.territories.rules.fair_starts import worth
 from pbm.render.maps import load_artwork
 from pbm.render.maps.view import MapView
 
@@ -42,27 +43,45 @@ def test_the_shipped_map_has_the_rulebooks_places_and_its_picture():
     assert load_artwork(GAME.templates / "maps/ostermark.json").depicts(MapView.model_validate(document.view["map"]))
 
 
-@pytest.mark.parametrize("count", [2, 3, 5, 6, 8, 12])
-def test_starts_are_on_the_rim_apart_and_evenly_spaced(count):
+def test_a_start_is_worth_the_best_score_of_three_rounds():
+    land = opened("skaven").land
+    # By B5, C5 and the Pit: 4 + 7 + 11. By Sigmarhaven: 3 + 6 + 9. From a corner, to a settlement: 2 + 3 + 5.
+    assert [worth(land, field) for field in ("A5", "A8", "A1")] == [22, 18, 10]
+
+
+@pytest.mark.parametrize(("count", "most_apart"), [(2, 0), (3, 0), (4, 0), (5, 2), (6, 2), (8, 4), (10, 5), (12, 8)])
+def test_starts_are_on_the_rim_apart_and_of_like_worth(count, most_apart):
     state = opened(*["skaven"] * count)
     starts, ring = [band.field for band in state.bands.values()], sorted(state.land.rim, key=state.land.bearing)
     assert not any(one in state.land.neighbours(other) for one, other in combinations(starts, 2))
     places = sorted(ring.index(field) for field in starts)
     gaps = [(later - earlier) % len(ring) for earlier, later in zip(places, places[1:] + places[:1], strict=True)]
-    assert max(gaps) - min(gaps) <= 1
+    assert min(gaps) >= len(ring) / count / 2
+    worths = [worth(state.land, field) for field in starts]
+    assert max(worths) - min(worths) <= most_apart
 
 
-def test_six_warbands_all_start_two_steps_from_the_city_whatever_their_homelands():
-    state = opened("kislevites", "undead", "norse-explorers", "skaven", "pirates", "orc-mob")
-    assert {band.field for band in state.bands.values()} == {"A3", "A8", "D9", "G8", "G3", "D1"}
+def with_starts(*starts):
+    rows = [Row(n, {"name": f"P{n}", "type": "skaven", "start": start}) for n, start in enumerate(starts)]
+    return Setup({PLAYERS_FILE: rows})
+
+
+def test_the_gms_uneven_starts_bring_a_warning():
+    (warning,) = GAME.warnings(with_starts("A5", "G1"))
+    assert (warning.kind, warning.values["most"], warning.values["least"]) == ("starts_uneven", 22, 10)
+    assert GAME.warnings(with_starts("A5", "G6")) == []
+
+
+def test_the_other_starts_match_one_that_the_gm_chose():
+    assert GAME.warnings(with_starts("A5", "")) == []
 
 
 def test_warbands_come_from_their_own_side():
     state = opened("undead", "dwarf-rangers", "kislevites", "beastmen-raiders")
     south, east, north, west = (state.land.board.places[band.field] for band in state.bands.values())
     assert (north.y, south.y) == (0, 5.22)
-    assert west.x <= 0.5
-    assert east.x >= 8.5
+    assert west.x <= 1
+    assert east.x >= 8
 
 
 def test_a_newcomer_gets_a_free_rim_field_far_from_enemies():

@@ -10,4 +10,5 @@ class Tracks(BaseModel, frozen=True):
 
     turn: int = 0
     routes: dict[PlayerId, list[str]] = {}
+    retreats: dict[PlayerId, list[str]] = {}
     battles: list[str] = []

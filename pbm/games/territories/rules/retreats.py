@@ -76,7 +76,7 @@ def _by_the_rule(play: Play, retreat: _Retreat) -> bool:
     """A mover goes back, and a stayer straight away from the attack. False where that cannot be done."""
     state, trip = play.state, play.state.round.trips[retreat.name]
     if not trip.stood_still:
-        field, how = trip.came_from, "goes_back"
+        field, how = trip.way_back, "goes_back"
     elif retreat.threat:
         field, how = state.land.opposite(retreat.field, retreat.threat), "driven_back"
         if not field and trip.absent and retreat.field in state.land.rim:
@@ -111,5 +111,8 @@ def _arrive(play: Play, retreat: _Retreat, field: str | None, how: str) -> None:
     play.log(retreat.name, what)
     if not field:
         band.start = retreat.field
-    elif field not in state.owners and not state.is_guarded(field):
+        return
+    way = state.land.board.cheapest_paths([retreat.field], lambda _: 0)[field]
+    state.round.trips[retreat.name].retreat = way if len(way) > 1 else []
+    if field not in state.owners and not state.is_guarded(field):
         take_field(play, field, [retreat.name])

@@ -1,17 +1,17 @@
 """Where warbands come onto the map: at the start, as newcomers, and after being driven off it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.territories.land import FIGURES, Land, angle_between
+from pbm.games.territories.rules import fair_starts
 from pbm.games.territories.state import State
 
 # An enemy moves one field, so it threatens nothing this far away.
 _SAFE_DISTANCE = 2
-_IN_THE_CITY = ("city", "mixed", "pit")
 
 
 def homeland(warband_type: str) -> float | None:
@@ -20,41 +20,16 @@ def homeland(warband_type: str) -> float | None:
 
 
 def opening_places(state: State, entrants: Sequence[PlayerId]) -> dict[PlayerId, str]:
-    """On the rim, apart, evenly spaced and as equally far from the city as can be; then near each one's homeland."""
+    """On the rim, apart and of like worth; then near each one's homeland."""
     land = state.land
     chosen = {name: state.bands[name].start for name in entrants if state.bands[name].start}
     homes = {name: homeland(state.bands[name].type) for name in entrants if name not in chosen}
     if not homes:
         return chosen
-    ring = sorted(land.rim, key=land.bearing)
-    bearings = {field: land.bearing(field) for field in ring}
-    layouts = [_farthest_first(land, list(chosen.values()), len(homes))]
-    if not chosen and len(homes) <= len(ring):
-        spacing = [round(n * len(ring) / len(homes)) for n in range(len(homes))]
-        even = [[ring[(first + step) % len(ring)] for step in spacing] for first in range(len(ring))]
-        layouts = [layout for layout in even if not _touching(land, layout)] or layouts
-        layouts = _fairest_layouts(land, layouts)
+    bearings = {field: land.bearing(field) for field in land.rim}
+    layouts = fair_starts.layouts(land, list(chosen.values()), len(homes))
     seatings = (_seated(homes, layout, bearings) for layout in layouts)
     return chosen | min(seatings, key=lambda seating: _distance_from_home(homes, seating, bearings))
-
-
-def _fairest_layouts(land: Land, layouts: Sequence[list[str]]) -> list[list[str]]:
-    """The city's fields score most, so a shorter way to them is a head start."""
-    steps = land.distances(*(field for field, terrain in land.terrain.items() if terrain in _IN_THE_CITY))
-    leads = [max(steps[field] for field in layout) - min(steps[field] for field in layout) for layout in layouts]
-    return [layout for layout, lead in zip(layouts, leads, strict=True) if lead == min(leads)]
-
-
-def _touching(land: Land, fields: Iterable[str]) -> list[tuple[str, str]]:
-    return [(one, other) for one, other in combinations(fields, 2) if other in land.neighbours(one)]
-
-
-def _farthest_first(land: Land, taken: Sequence[str], count: int) -> list[str]:
-    added: list[str] = []
-    while len(added) < count and (free := [field for field in land.rim if field not in (*taken, *added)]):
-        steps = land.distances(*taken, *added)
-        added.append(max(free, key=steps.__getitem__))
-    return added
 
 
 def _distance_from_home(
@@ -80,10 +55,21 @@ def _seated(
 
 
 def departures_from_the_guidelines(state: State) -> list[Note]:
+    return remarks_on(state.land, {name: band.field for name, band in state.playing.items() if band.field})
+
+
+def remarks_on(land: Land, starts: Mapping[PlayerId, str]) -> list[Note]:
     """The GM's own choice of starts stands, but may be a slip."""
-    starts = [band.field for band in state.playing.values() if band.field]
-    inland = [note("start_is_inland", place=field) for field in starts if field not in state.land.rim]
-    return inland + [note("starts_touch", places=pair) for pair in _touching(state.land, starts)]
+    found = [note("start_is_inland", place=field) for field in starts.values() if field not in land.rim]
+    pairs = combinations(starts.values(), 2)
+    found += [note("starts_touch", places=[one, other]) for one, other in pairs if other in land.neighbours(one)]
+    worths = {name: fair_starts.worth(land, field) for name, field in starts.items()}
+    if worths and fair_starts.are_uneven(worths.values()):
+        best, worst = max(worths, key=worths.__getitem__), min(worths, key=worths.__getitem__)
+        figures = {"most": worths[best], "least": worths[worst], "rounds": fair_starts.ROUNDS}
+        places = {"best_place": starts[best], "worst_place": starts[worst]}
+        found.append(note("starts_uneven", best=best, worst=worst, **places, **figures))
+    return found
 
 
 def newcomers_place(state: State, player: PlayerId) -> str | None:

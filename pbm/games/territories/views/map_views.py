@@ -41,6 +41,7 @@ def _map_page(state: State) -> View:
             "sections": sections,
             "players": state_views.seats(state),
             "routes": tracks.routes,
+            "retreats": tracks.retreats,
             "tracks_turn": tracks.turn,
             "highlight": [field for field in state.guard_posts if state.is_guarded(field)],
             "flags": True,
