@@ -1,5 +1,6 @@
 """Matches one line against the order specs."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -15,6 +16,7 @@ LONGEST_NUMBER = 6
 MOST_TOKENS = 120
 MOST_TRIES = 4000
 _LONGEST_PARSED = 3000
+_BEFORE_TEXT = re.compile(r"\A(?:[\s:*_,;!]|[.–—-](?=\s))+")
 _PAUSES = frozenset(",;.!(-–—")
 
 Match = tuple[tuple[str, ...], int]
@@ -120,7 +122,7 @@ class LineParser:
                         found = refined or found
                     elif spec.relative:
                         found = self.grammar.refine(found) or found
-                    if (whole := self._with_rest(found, end, may_ask=spec.prose)) is not None:
+                    if (whole := self._with_rest(found, end, may_ask=spec.prose or spec.asks)) is not None:
                         return whole
                     self._stopped(Stop(end, spec, None, values))
         self._dead_ends.add(start)
@@ -157,6 +159,8 @@ class LineParser:
             return True
         if spec.prose:
             return ":" in self.line[self.tokens[keyword[0]].end : self.line.rfind(text)]
+        if spec.asks:
+            return understood
         if len(form) > 1:
             return True
         # "Contesto, non è vero": the word is an order by itself, and a remark follows.
@@ -177,7 +181,7 @@ class LineParser:
 
     def _free_text(self, at: int, end: int) -> str:
         stop = self.tokens[end].start if end < len(self.tokens) else None
-        return self.line[self.tokens[at - 1].end : stop].lstrip(" \t\n:*_").strip(' \n*_"“”«»„')
+        return _BEFORE_TEXT.sub("", self.line[self.tokens[at - 1].end : stop]).strip(' \n*_"“”«»„')
 
     def _values(self, spec: OrderSpec, form: Sequence[Slot], at: int, so_far: tuple[str, ...]) -> Iterator[Match]:
         if not form:

@@ -32,7 +32,7 @@ from pbm.games.territories.rules import alliances, directions, moves, neutrals, 
 from pbm.games.territories.state import Play, Rules, State
 from pbm.games.territories.turn import corrections, membership, phases, scenario_choice
 from pbm.games.territories.turn.cancel import withdraw
-from pbm.games.territories.views import mails, state_views
+from pbm.games.territories.views import info, mails, state_views
 from pbm.games.territories.views.position import position_of
 from pbm.games.territories.views.site import public_site
 from pbm.games.territories.warbands import enrolment, post_battle, trade
@@ -153,6 +153,12 @@ class Territories(MordheimGame[State]):
 
     def site(self, state: State, recall: Recall) -> Site:
         return public_site(state, recall)
+
+    def info_names(self, state: State, viewer: Viewer) -> protocol.Names:
+        return {"section": self.names(state)["section"], **info.names(state, viewer)}
+
+    def info(self, state: State, viewer: Viewer, domain: str, key: str) -> Sequence[Note]:
+        return info.about(state, viewer, domain, key)
 
     def names(self, state: State) -> protocol.Names:
         """A field of the club's own map is named here, even by its id, lest it borrow the name of one of ours."""

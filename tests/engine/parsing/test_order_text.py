@@ -165,6 +165,8 @@ def test_a_line_with_countless_readings_ends(line):
         ("Banda pronta\nsosta", ["STAY"]),
         ("sosta\n\nAda\nBanda Denti Marci", ["STAY"]),
         ("status@club.example", []),
+        ("Contesto, non è vero", ["DISPUTE non è vero"]),
+        ("dispute - I won", ["DISPUTE I won"]),
     ],
 )
 def test_free_text_needs_no_capitals_where_it_cannot_be_chat(text, meant):

@@ -68,7 +68,7 @@ def test_agreeing_to_a_report_that_has_changed_needs_a_confirmation(campaign):
 def test_a_defence_inside_a_sentence_is_queried_and_not_passed_over(campaign):
     answer = campaign.ask("Ada", "POSTÓJ\nJeśli Ben zaatakuje to obrona B5").text
     assert "postój na polu" in answer
-    assert "Jeśli Ben zaatakuje to obrona B5" in answer
+    assert "Rozumiem to tak: „OBRONA B5”" in answer
 
 
 def test_a_polish_roster_shops_in_polish_and_hears_of_its_purse_last(club):
