@@ -15,7 +15,6 @@ from pbm.games.mordheim.tables.figures import WARBAND_TYPES, tags_of
 from pbm.games.mordheim.warband.totals import MOST_HEROES
 from pbm.games.territories.files import POINTS_FILE, SCENARIOS_FILE, FieldFinder, map_rows, opening_state
 from pbm.games.territories.land import FIGURES, Land
-from pbm.games.territories.rules import starts
 from pbm.games.territories.state import Rules, State
 
 
@@ -38,14 +37,6 @@ def faults_in(setup: Setup) -> list[Fault]:
         *_in("campaign.toml", _pairing_faults(state)),
         *roster_faults,
     ]
-
-
-def warnings_on(setup: Setup) -> list[Note]:
-    """On the starts, if the GM has chosen any."""
-    state = opening_state(setup)[0]
-    if setup.started or not any(band.start for band in state.bands.values()):
-        return []
-    return starts.remarks_on(state.land, starts.opening_places(state, list(state.bands)))
 
 
 def _in(file: str, found: Iterable[tuple[int, Note]]) -> list[Fault]:

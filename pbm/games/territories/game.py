@@ -27,8 +27,8 @@ from pbm.games.mordheim.warband.context import ROSTER_ROLLS
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS
 from pbm.games.order_table import GmOrders, OrderTable, PlayerOrders
 from pbm.games.territories import bot, files
-from pbm.games.territories.file_faults import faults_in, warnings_on
-from pbm.games.territories.rules import alliances, directions, moves, neutrals, results
+from pbm.games.territories.file_faults import faults_in
+from pbm.games.territories.rules import alliances, directions, moves, neutrals, results, starts
 from pbm.games.territories.state import Play, Rules, State
 from pbm.games.territories.turn import corrections, membership, phases, scenario_choice
 from pbm.games.territories.turn.cancel import withdraw
@@ -98,7 +98,7 @@ class Territories(MordheimGame[State]):
         return faults_in(setup)
 
     def warnings(self, setup: Setup) -> Sequence[Note]:
-        return warnings_on(setup)
+        return [] if setup.started else starts.remarks_on_chosen_starts(files.opening_state(setup)[0])
 
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = Play(files.opening_state(setup)[0], dice=dice)

@@ -55,7 +55,9 @@ class MapView(BaseModel):
         if player in self.players:
             return self.players.index(player)
         named = {name for section in self.sections for name in (*section.tokens, section.owner) if name is not None}
-        return len(self.players) + sorted(named.union(self.routes, self.retreats).difference(self.players)).index(player)
+        return len(self.players) + sorted(named.union(self.routes, self.retreats).difference(self.players)).index(
+            player
+        )
 
     def steps(self, retreating: bool = False) -> dict[tuple[str, str], list[int]]:
         """For each move, or each retreat, from one section to the next, the seats of those who made it."""

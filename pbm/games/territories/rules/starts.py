@@ -58,6 +58,13 @@ def departures_from_the_guidelines(state: State) -> list[Note]:
     return remarks_on(state.land, {name: band.field for name, band in state.playing.items() if band.field})
 
 
+def remarks_on_chosen_starts(state: State) -> list[Note]:
+    """Before the campaign opens, if the GM has chosen any."""
+    if not any(band.start for band in state.bands.values()):
+        return []
+    return remarks_on(state.land, opening_places(state, list(state.bands)))
+
+
 def remarks_on(land: Land, starts: Mapping[PlayerId, str]) -> list[Note]:
     """The GM's own choice of starts stands, but may be a slip."""
     found = [note("start_is_inland", place=field) for field in starts.values() if field not in land.rim]
