@@ -76,6 +76,11 @@ def close_markets(play: Play) -> None:
 
 
 def _take_every_default(play: Play) -> None:
+    if play.state.phase == "move":
+        # A question that a default raises stays open, to be asked. Only the campaign's end leaves no time for that.
+        for player in play.state.playing:
+            choices.take_defaults(context_for(play, player), only_shown=True)
+        return
     # One warband's default may put a question to another.
     while asked := [player for player, band in play.state.playing.items() if band.choices]:
         choices.take_defaults(context_for(play, asked[0]))
