@@ -85,6 +85,12 @@ def test_a_seer_keeps_to_the_lore_of_his_first_spell():
     assert {spell.lore for spell in open_spells(BOOK, band.roster, band["Seer"])} == {"tchar-rituals"}
 
 
+def test_a_hero_whom_the_gm_gave_a_spell_goes_on_in_its_lore():
+    band = Band("reiklanders", "HERO Otto, Champion: spells Warpfire; skills to name 1")
+    band.do("SPELL Otto: Gnawdoom")
+    assert spells(band, "Otto") == [("Warpfire", 8), ("Gnawdoom", 7)]
+
+
 def test_a_successor_may_take_a_prayer_for_her_first_advance():
     band = Band("sisters-of-sigmar").roll("follow-up/Ada/augur", 3).roll("advance/Ada/augur", 11)
     kill(band.context, band["Matriarch"])

@@ -9,7 +9,7 @@ from pbm.games.mordheim.tables.schemas import Item
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.equipment import has_fixed_gear
 from pbm.games.mordheim.warband.goods import ItemEntry
-from pbm.games.mordheim.warband.limits import within_limits
+from pbm.games.mordheim.warband.limits import add_gear, within_limits
 from pbm.games.mordheim.warband.roster import Gear, Member
 
 
@@ -36,8 +36,7 @@ def hand_over(context: WarbandContext, pieces: Sequence[Gear], member: Member | 
     each = len(pieces) // member.count if member else 0
     cheapest = sorted(pieces, key=lambda piece: -1 if piece.paid is None else piece.paid)
     if member:
-        with within_limits(context, member):
-            member.gear += cheapest[: each * member.count : member.count]
+        add_gear(context, member, cheapest[: each * member.count : member.count])
     context.roster.stash += cheapest[each * member.count if member else 0 :]
 
 

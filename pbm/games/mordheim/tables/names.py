@@ -1,13 +1,11 @@
 """Names in several languages, and how typed text finds them."""
 
-import csv
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from typing import Generic, TypeVar
 
-from pbm.engine.dice import label_part
 from pbm.engine.orders import Order
 from pbm.engine.text import FoldedWords, folded_words, is_typo_of
 from pbm.games.mordheim.tables.figures import DATA, FrozenModel, read_toml
@@ -50,10 +48,6 @@ def _named(table: str) -> dict[str, Named]:
 
 
 WORDS = _named("words")
-SKILLS = {
-    label_part(row["name"]): Named(id=row["name"], name=row["name"], italian=row["italian"], polish=row["polish"])
-    for row in csv.DictReader((DATA / "skills.csv").read_text(encoding="utf-8").splitlines())
-}
 _SMALL = {word for text in WORDS["small"].spellings for word in folded_words(text)}
 
 
@@ -112,12 +106,6 @@ class Index(Generic[Entry]):
 
 
 _WORD_INDEX = {key: Index([word]) for key, word in WORDS.items()}
-_SKILL_INDEX = Index(SKILLS.values())
-
-
-def skill_label(typed: str) -> Label:
-    """A skill of the rulebook in each language, and any other as it was typed."""
-    return next((skill.label for skill in _SKILL_INDEX.exactly(typed)), plain(typed))
 
 
 def word_in(text: str, keys: Iterable[str]) -> str:

@@ -29,6 +29,8 @@ def spell_name(rulebook: Rulebook, typed: str) -> Label:
 
 def known_spells(rulebook: Rulebook, roster: Roster, member: Member) -> list[KnownSpell]:
     """Each time that a spell was learnt again lowers its difficulty by 1."""
+    if not member.spells:
+        return []
     own, found = lores_of(rulebook, roster, member), []
     for key, learnt in Counter(spell_id(rulebook, text) or f"?{text}" for text in member.spells).items():
         rows = [spell for spell in rulebook.spells if spell.id == key]
@@ -40,10 +42,14 @@ def known_spells(rulebook: Rulebook, roster: Roster, member: Member) -> list[Kno
 
 
 def lores_of(rulebook: Rulebook, roster: Roster, member: Member) -> list[str]:
-    """The lore that he rolls on comes first. A unit with several keeps to that of its first spell."""
+    """The lore that he rolls on comes first.
+
+    A unit with several keeps to that of its first spell. So does one with none, whom the GM has given a spell.
+    """
     own = list(roster.fighter(rulebook, member).lores)
-    if len(own) > 1 and (known := {spell_id(rulebook, text) for text in member.spells}):
-        own = [spell.lore for spell in rulebook.spells if spell.id in known and spell.lore in own][:1] or own
+    if len(own) != 1 and not member.lores and (known := {spell_id(rulebook, text) for text in member.spells}):
+        lores = [spell.lore for spell in rulebook.spells if spell.id in known]
+        own = [lore for lore in lores if lore in own or not own][:1] or own
     gained = [rule.lore for rule in member_rules(rulebook, roster, member, "lore")]
     return list(dict.fromkeys([*own, *member.lores, *gained]))
 

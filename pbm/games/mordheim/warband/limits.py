@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from pbm.engine.notes import Note, note
@@ -15,7 +16,7 @@ from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling, Item, Rule, Unit
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.equipment import lacks, why_not
-from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster
+from pbm.games.mordheim.warband.roster import DAGGER, Gear, Member, Roster
 from pbm.games.mordheim.warband.rules import band_rules, member_rules
 
 _BLUNDERBUSS = "blunderbuss"
@@ -70,6 +71,22 @@ def within_limits(context: WarbandContext, gaining: Member | None = None) -> Ite
     for breach in all_breaches(rulebook, roster, modifiers, watched + roster.members[first_new:]):
         if breach.by > before.get(breach.key, 0):
             raise Refusal(breach.what)
+
+
+def add_gear(context: WarbandContext, member: Member, pieces: Sequence[Gear]) -> None:
+    """As `within_limits` would allow it. It is quicker, as new gear seldom breaks any limit."""
+    rulebook, roster, modifiers = context.rulebook, context.roster, context.modifiers
+    carried = member.gear
+    member.gear = [*carried, *pieces]
+    checks = (
+        _shooters(rulebook, roster, modifiers),
+        _of_member(rulebook, roster, member, modifiers),
+        _gear_by_rule(rulebook, roster, member, founding=False),
+    )
+    if any(chain(*checks)):
+        member.gear = carried
+        with within_limits(context, member):
+            member.gear += pieces
 
 
 def has_room(context: WarbandContext, newcomer: Member) -> bool:
