@@ -8,6 +8,7 @@ from pbm.club.date_names import calendar_names
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.parsing.order_text import ParsedOrders
+from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.protocol import GM, Option, Orders, Refusal
 from pbm.engine.sentences.situation import Reading, Situation, Understanding
 from pbm.engine.text import folded_words
@@ -47,8 +48,12 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     if earlier and exact.orders and _amends(referee, seat, exact.orders, [*earlier.values()], options):
         exact = ParsedOrders()
     lines = _other_lines(extracted.text, exact, seat)
-    if not any(lines) or (extracted.only_thanks and not asked) or seat.status != "active":
+    if (extracted.only_thanks and not asked) or seat.status != "active":
         return Sentences(extracted.parsed_orders)
+    # "Tell Ben I go north" is no order of either kind. It is chat, and as it is not read it may hold a secret.
+    messages = [one.line for one in exact.problems if _is_message(one) and one.kind == "doubtful"]
+    if not any(lines):
+        return Sentences(extracted.parsed_orders, chat=messages, is_telling=bool(messages))
 
     options = options or _options(referee, seat)
     found = _understand(
@@ -69,8 +74,8 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         extracted.parsed_orders if extracted.in_quote and not meant and not found.questions else orders,
         [tuple(one for one in reading if one not in now) for reading in found.readings],
         found.refused,
-        [lines[at] for at in rest],
-        is_telling=not found.telling_lines.isdisjoint(rest),
+        [*(lines[at] for at in rest), *messages],
+        is_telling=bool(messages) or not found.telling_lines.isdisjoint(rest),
     )
 
 
@@ -120,11 +125,15 @@ def _why_not(referee: Referee, seat: Seat, orders: Sequence[Order]) -> Refusal |
     return None
 
 
+def _is_message(problem: ParseProblem) -> bool:
+    return not {"TELL", "ANONYMOUS"}.isdisjoint(problem.words)
+
+
 def _other_lines(text: str, exact: ParsedOrders, seat: Seat) -> list[str]:
     """With an empty line for each exact order, and for each that failed although its keyword is in capitals."""
     failed = [one.line for one in exact.problems if one.words and one.kind != "doubtful"]
     taken = [*(one.line for one in exact.orders), *(line for line in failed if line.partition(" ")[0].isupper())]
-    taken += [one.line for one in exact.problems if {"TELL", "ANONYMOUS"} & set(one.words)]
+    taken += [one.line for one in exact.problems if _is_message(one)]
     whole, name = set(taken), folded_words(seat.player or "")
     wrapped = "\n".join(whole - {line.strip() for line in text.splitlines()})
     lines = (line.strip() for line in text.splitlines())

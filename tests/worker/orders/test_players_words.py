@@ -96,9 +96,11 @@ def test_the_campaign_says_which_messages_pass(club, setting, signed, unsigned):
     assert "Ada" not in club.latest("Cat").text
 
 
-def test_chat_that_begins_with_tell_is_no_message(club):
-    club.start().ask("Ada", "Tell Ben I will be late")
-    assert len(club.sent("Ben")) == 1
+@pytest.mark.parametrize("text", ["Tell Ben I will be late", "Hello,\nTell Ben I go to the North Gate\nThanks"])
+def test_chat_that_begins_with_tell_is_no_message(club, text):
+    answer = club.start().ask("Ada", text).text
+    assert len(club.sent("Ben")) == len(club.sent(GM)) == 1
+    assert "a colon and your message" in answer
 
 
 def test_leaving_is_confirmed_first_and_then_the_code_does_nothing(club):
