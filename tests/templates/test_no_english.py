@@ -36,6 +36,8 @@ def printed_as_it_stands(node):
 
 
 def unmarked_words(source):
+    # pdf/base.html puts this block inside a style element.
+    source = re.sub(r"{% block style %}.*?{% endblock %}", "", source, flags=re.DOTALL)
     text = "".join(map(printed_as_it_stands, Environment().parse(source).find_all(nodes.Output)))
     alt_texts = re.findall(r'\b(?:alt|title)="(.*?)"', text)
     return set(re.findall(r"[A-Za-z]{2,}", " ".join(map(visible, [text, *alt_texts])))) - NOT_ENGLISH
@@ -44,6 +46,8 @@ def unmarked_words(source):
 def test_unmarked_words_are_found():
     source = '<p class="{{ "odd" if n }}">Gold {{ _("Rating") }} {{ "won" if won else name("a", "lost") }}</p>'
     assert unmarked_words(source) == {"Gold", "won"}
+    blocks = "{% block style %}html { font-size: 9pt; }{% endblock %}{% block title %}Gold{% endblock %}"
+    assert unmarked_words(blocks) == {"Gold"}
 
 
 def test_no_template_has_words_that_are_not_marked_for_translation():
