@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pbm.club.campaign_settings import CampaignSettings, Deadlines
+from pbm.club.house_rules import read_house_rules
 from pbm.club.map_picture import read_map_picture
 from pbm.club.rule_names import with_ids
 from pbm.club.settings import ClubSettings
@@ -106,6 +107,7 @@ def read_campaign(home: Path, name: str, club: ClubSettings, started: bool = Fal
         ]
     if faults:
         raise CommandError(*faults)
+    settings = settings.model_copy(update={"house_rules": read_house_rules(folder, label, language)})
     if not (file_name := settings.map.picture):
         return CampaignFiles(settings, setup)
     rows, table_label = tables.get(MAP_FILE, []), labels.get(MAP_FILE, "")

@@ -60,6 +60,8 @@ class CampaignSettings(Settings):
     deadlines: Deadlines = Deadlines()
     rules: dict[str, Any] = {}
     map: MapSettings = MapSettings()
+    house_rules: dict[str, list[str]] = {}
+    """By language. They are read from files of their own, and stored with the settings."""
 
     def ends_at(self, zone: ZoneInfo) -> datetime | None:
         return end_of_day(self.ends, zone) if self.ends else None

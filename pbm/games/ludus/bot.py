@@ -11,7 +11,7 @@ from pbm.games.ludus.city import camps
 from pbm.games.ludus.city.events import offer_wait
 from pbm.games.ludus.city.modifiers import house_modifiers, preview_context
 from pbm.games.ludus.city.moves import move_options
-from pbm.games.ludus.figures import DATA, is_camp, shipped_map, shipped_rows
+from pbm.games.ludus.figures import CITY_FILE, DATA, figures_of, is_camp, shipped_map, shipped_rows
 from pbm.games.ludus.players.campaign_files import MISSION_FILE
 from pbm.games.ludus.state import Rules, State
 from pbm.games.ludus.turn import post_battle
@@ -54,6 +54,7 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
         MAP_FILE: [dict(row.cells) for row in shipped_map()],
         SPECIAL_ITEMS: [dict(row.cells) for row in shipped_rows(SPECIAL_ITEMS)],
         mission: (DATA / MISSION_FILE).read_text(encoding="utf-8"),
+        CITY_FILE.replace(".", ".example."): (DATA / CITY_FILE).read_text(encoding="utf-8"),
         **files,
     }
 
@@ -77,7 +78,9 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
         report += report_checks.credible(state, player, bot.sample_report(band.roster, chance))
     groups += [tuple(report)] if report else answers
     if band.roster and player in turn.dealings and not band.choices:
-        basket = bot.sample_shopping(preview_context(state, player), camps.fee_owed(band) + _GOLD_KEPT_BACK, chance)
+        basket = bot.sample_shopping(
+            preview_context(state, player), camps.fee_owed(band, figures_of(state)) + _GOLD_KEPT_BACK, chance
+        )
         groups.append((*basket, order("DONE")))
     if (wait := offer_wait(state)) and player in wait.owed_by:
         groups.append((order(chance.choice(["ACCEPT", "DECLINE"])),))

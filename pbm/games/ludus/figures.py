@@ -1,24 +1,44 @@
-"""The campaign's tables, read from the data files beside this one."""
+"""The campaign's tables, from the data files beside this one and a club's own city.toml."""
 
 import csv
-from functools import cache
+import tomllib
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field, NonNegativeInt
+
+from pbm.engine.notes import Note, note
+from pbm.engine.protocol import Names
 from pbm.engine.setup import Row
-from pbm.games.mordheim.tables.figures import Alignment, FrozenModel, read_table, read_toml
+from pbm.games.mordheim.campaign.state import Campaign
+from pbm.games.mordheim.tables.figures import Alignment, FrozenModel, read_toml
 from pbm.games.mordheim.tables.modifiers import Modifiers
+from pbm.games.mordheim.tables.rulebook import merged
+from pbm.games.mordheim.tables.schemas import Explained
 
 DATA = Path(__file__).parent / "data"
+CITY_FILE = "city.toml"
 _DISTRICTS = 40
 
 
-class Section(FrozenModel):
+class Worded(Explained):
+    """A row that pbm has its own words for, unless a club gives others."""
+
+    id: str = ""
+    name: str = ""
+
+    def worded(self, phrase: str) -> Note:
+        return note("as_written", text=self.rule) if self.rule else note(phrase)
+
+
+class Section(Worded):
     kind: Literal["district", "entrance", "camp"] = "district"
     bonus: str = ""
-    toll: int = 0
-    toll_dice: int = 0
-    fee: dict[Alignment, int] = {}
+    toll: NonNegativeInt = 0
+    toll_dice: int = Field(default=0, ge=0, le=6)
+    fee: dict[Alignment, NonNegativeInt] = {}
     modifiers: Modifiers = Modifiers()
     modifiers_if: dict[str, Modifiers] = {}
     market: Modifiers = Modifiers()
@@ -31,7 +51,7 @@ class Section(FrozenModel):
         return self.fee[alignment] if alignment else max(self.fee.values())
 
 
-class Event(FrozenModel):
+class Event(Worded):
     also: tuple[int, ...] = ()
     battles: Literal["one", "every", "none"] = "one"
     two_sided: bool = False
@@ -94,52 +114,96 @@ class InCamp(FrozenModel):
         return next(outcome for outcome in self.outcomes if not outcome.on or roll in outcome.on)
 
 
-class Base(InCamp):
+class Base(InCamp, Worded):
     found_on: tuple[int, ...]
 
 
 class CampPlace(InCamp):
     special: bool = False
-    price: int = 0
+    price: NonNegativeInt = 0
     dice: int = 0
     takes_hero: bool = False
     heals: bool = False
     treats: tuple[str, ...] = ()
 
 
-class Tables(FrozenModel):
+class Weather(Worded):
+    on: tuple[int, ...]
+
+
+class Figures(FrozenModel):
     points_per_section: int
-    weather: dict[str, tuple[int, ...]]
+    winner_prize: int = Field(ge=0)
+    weather: dict[str, Weather]
     scenarios: dict[str, tuple[int, ...]]
     modifiers: dict[str, Modifiers]
     modifiers_if: dict[str, Modifiers]
+    sections: dict[str, Section]
+    events: dict[str, Event]
+    bases: dict[str, Base]
+    places: dict[str, CampPlace]
+
+    def event_rolled(self, roll: int) -> str:
+        return next(key for key, event in self.events.items() if str(roll) == key or roll in event.also)
+
+    def weather_rolled(self, roll: int) -> str:
+        return next(key for key, weather in self.weather.items() if roll in weather.on)
+
+    def section_rule(self, key: str) -> Note:
+        return self.sections[key].worded(f"bonus_{self.sections[key].bonus or key}")
+
+    def event_rule(self, key: str) -> Note:
+        return self.events[key].worded(f"event_{key}")
+
+    def base_rule(self, key: str) -> Note:
+        return self.bases[key].worded(f"base_{key}")
+
+    def weather_rule(self, key: str) -> Note:
+        """A club may have taken this turn's weather out of its file."""
+        return self.weather[key].worded(f"weather_{key}") if key in self.weather else note("as_written", text="")
+
+    @property
+    def names(self) -> Names:
+        """Of the weathers and events, which a club may name."""
+        tables: dict[str, Mapping[str, Worded]] = {"weather": self.weather, "event": self.events}
+        return {
+            domain: {key: [name for name in (row.name, row.italian, row.polish) if name] for key, row in rows.items()}
+            for domain, rows in tables.items()
+        } | {
+            f"{domain}.{language}": {key: [getattr(row, field)] for key, row in rows.items() if getattr(row, field)}
+            for domain, rows in tables.items()
+            for language, field in (("it", "italian"), ("pl", "polish"))
+        }
 
 
-SECTIONS = {str(n): Section() for n in range(1, _DISTRICTS + 1)} | read_table(DATA / "sections.toml", Section)
-EVENTS = read_table(DATA / "events.toml", Event)
-BASES = read_table(DATA / "bases.toml", Base)
-PLACES = read_table(DATA / "places.toml", CampPlace)
-TABLES = Tables.model_validate(read_toml(DATA / "tables.toml"))
+@lru_cache(maxsize=8)
+def figures_from(text: str) -> Figures:
+    """The shipped tables, with the keys of a club's city.toml over them."""
+    shipped = read_toml(DATA / "tables.toml")
+    shipped |= {table: read_toml(DATA / f"{table}.toml") for table in ("sections", "events", "bases", "places")}
+    shipped["sections"] = {str(n): {} for n in range(1, _DISTRICTS + 1)} | shipped["sections"]
+    return Figures.model_validate(merged(shipped, tomllib.loads(text)))
+
+
+def figures_of(state: Campaign) -> Figures:
+    return figures_from(state.amendments.get(CITY_FILE, ""))
+
+
+# Read it only for what no club can change: a section's kind, where a base is found, and how many dice a place rolls.
+SHIPPED = figures_from("")
+SECTIONS = SHIPPED.sections
 
 
 def is_camp(section: str) -> bool:
-    return SECTIONS[section].kind == "camp"
+    return SHIPPED.sections[section].kind == "camp"
 
 
 def is_entrance(section: str) -> bool:
-    return SECTIONS[section].kind == "entrance"
+    return SHIPPED.sections[section].kind == "entrance"
 
 
 def base_found(roll: int, camp: str) -> str | None:
-    return next((name for name, base in BASES.items() if roll in base.found_on and base.is_in(camp)), None)
-
-
-def event_rolled(roll: int) -> str:
-    return next(key for key, event in EVENTS.items() if str(roll) == key or roll in event.also)
-
-
-def weather_rolled(roll: int) -> str:
-    return next(weather for weather, rolls in TABLES.weather.items() if roll in rolls)
+    return next((name for name, base in SHIPPED.bases.items() if roll in base.found_on and base.is_in(camp)), None)
 
 
 def shipped_map() -> tuple[Row, ...]:

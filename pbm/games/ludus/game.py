@@ -38,7 +38,7 @@ from pbm.engine.site import Recall, Site
 from pbm.games.ludus import bot
 from pbm.games.ludus.city import events, moves
 from pbm.games.ludus.city.executions import EXECUTE_SPEC
-from pbm.games.ludus.figures import PLACES
+from pbm.games.ludus.figures import CITY_FILE, SHIPPED, figures_of
 from pbm.games.ludus.players import approvals, corrections, enrolment
 from pbm.games.ludus.players.campaign_files import FILE_PATTERNS
 from pbm.games.ludus.state import Play, Rules, State
@@ -109,7 +109,7 @@ class Ludus(MordheimGame[State]):
         RollSpec("base-effect", 1),
         RollSpec("bridge", 2),
         *ROSTER_ROLLS,
-        *(RollSpec(name, place.dice) for name, place in PLACES.items() if place.dice),
+        *(RollSpec(name, place.dice) for name, place in SHIPPED.places.items() if place.dice),
     )
     deadlines: Mapping[str, str] = {
         "setup": "7 days",
@@ -220,7 +220,8 @@ class Ludus(MordheimGame[State]):
         return info.about(state, viewer, domain, key)
 
     def names(self, state: State) -> Names:
-        return {"section": {key: [place.name] if place.name else [] for key, place in state.board.places.items()}}
+        sections = {key: [place.name] if place.name else [] for key, place in state.board.places.items()}
+        return {"section": sections, **(figures_of(state).names if CITY_FILE in state.amendments else {})}
 
     def status(self, state: State) -> View:
         return state_views.status(state)

@@ -20,6 +20,7 @@ class Constants(FrozenModel):
     starting_gold: int
     search_dice: int
     search_dice_per_field: int
+    neutral_types: tuple[str, ...]
     points: dict[str, int]
     homelands: dict[str, float]
 

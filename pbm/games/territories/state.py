@@ -101,6 +101,10 @@ class TerritoryBattle(Battle):
     scenario_is_chosen: bool = False
 
     @property
+    def is_in_the_city(self) -> bool:
+        return self.setting in ("city", "pit")
+
+    @property
     def is_for_the_field(self) -> bool:
         return self.kind not in ("skirmish", "sparring")
 

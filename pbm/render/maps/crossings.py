@@ -23,7 +23,7 @@ def crossing_paths(artwork: Artwork, labels: Mapping[str, Label], view: MapView)
     for link in artwork.links:
         start, end = link.joins
         arrow_paths[start, end] = [[labels[start].centre, *link.path, labels[end].centre]]
-    for border in artwork.shared_sides.keys() & set(map(frozenset, view.steps())):
+    for border in artwork.shared_sides.keys() & set(map(frozenset, view.steps() | view.steps(retreating=True))):
         start, end = sorted(border)
         spots = _border_points(artwork.shared_sides[border])
         short_arrows = _short_arrows(spots, artwork.sections[start].outline, artwork.sections[end].outline)

@@ -9,6 +9,7 @@ from pathlib import Path
 from pbm.club.campaign import CampaignFiles, campaign_names, read_campaign
 from pbm.club.settings import SETTINGS_FILE
 from pbm.engine.notes import CommandError, Fault, Note, note
+from pbm.engine.registry import load_game
 from pbm.mail.transport.base import FoldersMissing, ServerDown
 from pbm.render.catalogue import Catalogue, read_translations
 from pbm.render.maps import load_artwork
@@ -44,6 +45,9 @@ def check(home: Path) -> Iterator[CheckResult]:
             found = run_check(note("checked_campaign", name=name), partial(read, name))
             if name in sound and (samples := sound[name].with_sample_addresses):
                 found = replace(found, warnings=(note("sample_addresses", people=samples), note("mend_samples")))
+            if name in sound:
+                doubts = load_game(sound[name].settings.game).warnings(sound[name].setup)
+                found = replace(found, warnings=(*found.warnings, *doubts))
             yield found
         if (home / "templates").is_dir():
             yield run_check(note("as_written", text="templates/"), partial(_check_templates, club))

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from pbm.club.campaign import CAMPAIGN_FILE, PERSON_COLUMNS, campaign_folder
+from pbm.club.house_rules import HOUSE_RULES_FILE
 from pbm.club.providers import provider_by_address, providers
 from pbm.club.settings import SETTINGS_FILE, ClubSettings, password_in, read_settings
 from pbm.engine.board import MAP_FILE
@@ -101,6 +102,8 @@ def write_campaign(
     text = Renderer(None, game, settings.language).page("files/campaign.toml.j2", context)
     folder.mkdir(parents=True)
     (folder / CAMPAIGN_FILE).write_text(text, encoding="utf-8")
+    example = Renderer(None, game, settings.language).page("files/house-rules.txt.j2", {})
+    (folder / HOUSE_RULES_FILE).with_suffix(".example.txt").write_text(example, encoding="utf-8")
     for table, rows in game.sample_files(bot_names(players), Random(1), for_bots).items():
         if isinstance(rows, str):
             (folder / table).parent.mkdir(exist_ok=True)

@@ -156,6 +156,7 @@ class MessageBuilder:
 
         def draw(renderer: Renderer) -> bytes:
             context = with_past(document) | map_setting(document.campaign)
+            context["house_rules"] = document.campaign.settings.get("house_rules")
             return make_pdf(renderer.page(document.template, context), renderer.folders)
 
         pdf = self._with_fallback(draw, document.campaign, document.language, document.template)

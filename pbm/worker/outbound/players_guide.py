@@ -63,6 +63,7 @@ def players_guide(club: ClubSettings, settings: CampaignSettings, game: Game[Any
         "night": clock.night and [f"{moment:%H:%M}" for moment in parse_night(clock.night)],
         "holidays": clock.holidays,
         "rules": {key: _worded(value) for key, value in rules.items()},
+        "house_rules": settings.house_rules,
         "words": list(dict.fromkeys(words)),
     }
     return Document("guide", "guide/players.html", view, turn, shared=True)

@@ -7,7 +7,7 @@ import pytest
 from pbm.engine.dice import Dice
 from pbm.engine.protocol import Orders, Refusal
 from pbm.engine.simulation import public_status, simulate
-from pbm.games.ludus.figures import EVENTS
+from pbm.games.ludus.figures import SHIPPED
 from pbm.games.ludus.game import Ludus
 from tests.games.ludus.table import worded
 
@@ -74,7 +74,7 @@ def test_no_event_repeats_until_all_34_are_spent():
     events = {}
     for step in simulate(GAME, players=1, turns=36, seed=5):
         events |= {report.view["turn"]: report.view["event"]["id"] for report in step.reports if "event" in report.view}
-    assert sorted(events[turn] for turn in range(1, 35)) == sorted(EVENTS)
+    assert sorted(events[turn] for turn in range(1, 35)) == sorted(SHIPPED.events)
     assert events[35] != events[36]
 
 

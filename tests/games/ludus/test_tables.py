@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pbm.games.ludus.figures import EVENTS, SECTIONS, base_found, weather_rolled
+from pbm.games.ludus.figures import SHIPPED, base_found
 from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from tests.games.ludus.table import ON_PAPER, Table
 
@@ -14,13 +14,13 @@ HERE = Path(__file__).parent
 
 
 def test_l7_there_are_46_sections():
-    kinds = Counter(section.kind for section in SECTIONS.values())
+    kinds = Counter(section.kind for section in SHIPPED.sections.values())
     assert kinds == {"entrance": 6, "camp": 4, "district": 36}
-    assert Table(ON_PAPER, ON_PAPER).state.board.places.keys() == SECTIONS.keys()
+    assert Table(ON_PAPER, ON_PAPER).state.board.places.keys() == SHIPPED.sections.keys()
 
 
 def test_l12_weather():
-    assert [weather_rolled(roll) for roll in range(2, 13)] == [
+    assert [SHIPPED.weather_rolled(roll) for roll in range(2, 13)] == [
         "storm",
         *["wind"] * 2,
         *["clear"] * 5,
@@ -44,7 +44,7 @@ def test_l41_bases():
 
 @pytest.mark.usefixtures("quiet_dice")
 def test_l54_l56_scenarios_of_the_tower_the_giant_and_the_caravan():
-    assert [SECTIONS[section].scenario for section in ("29", "40")] == [15, 24]
+    assert [SHIPPED.sections[section].scenario for section in ("29", "40")] == [15, 24]
     assert [Table().meet(event).state.turn.battles[0].scenario.choices for event in (14, 33)] == [(14,), (22,)]
 
 
@@ -61,4 +61,4 @@ def test_the_games_page_has_every_rule_with_a_test_that_exists():
 def test_the_rulebook_has_37_warbands_22_of_them_good_and_34_events():
     assert len(WARBAND_TYPES) == 37
     assert sum(kind.alignment == "good" for kind in WARBAND_TYPES.values()) == 22
-    assert len(EVENTS) == 34
+    assert len(SHIPPED.events) == 34

@@ -6,7 +6,14 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city.modifiers import CAMP_MARKET, context_for
 from pbm.games.ludus.city.roster_effects import EFFECTS, EffectContext, VisitingHero, patient_for
-from pbm.games.ludus.figures import BASES, PLACES, SECTIONS, RollOutcome, RosterEffect, base_found
+from pbm.games.ludus.figures import (
+    SHIPPED,
+    Figures,
+    RollOutcome,
+    RosterEffect,
+    base_found,
+    figures_of,
+)
 from pbm.games.ludus.state import Band, PendingTrade, Play, State
 from pbm.games.mordheim.market import trading
 
@@ -18,18 +25,18 @@ def base_of(band: Band) -> str | None:
     return base_found(band.base_roll, band.camp) if band.base_roll and band.camp else None
 
 
-def fee_owed(band: Band) -> int:
-    return SECTIONS[band.camp].fee_for(band.alignment)
+def fee_owed(band: Band, figures: Figures = SHIPPED) -> int:
+    return figures.sections[band.camp].fee_for(band.alignment)
 
 
-def cheapest_camp(band: Band, camps: Sequence[str]) -> str:
-    return min(camps, key=lambda camp: (SECTIONS[camp].fee_for(band.alignment), int(camp)))
+def cheapest_camp(state: State, band: Band, camps: Sequence[str]) -> str:
+    return min(camps, key=lambda camp: (figures_of(state).sections[camp].fee_for(band.alignment), int(camp)))
 
 
 def fallback_camp(state: State, band: Band) -> str:
     """Where a warband goes if it is evicted."""
     others = [camp for camp in state.camps if camp != band.camp] or [band.camp]
-    return band.fallback if band.fallback in others else cheapest_camp(band, others)
+    return band.fallback if band.fallback in others else cheapest_camp(state, band, others)
 
 
 def roll_base(play: Play, player: PlayerId, occasion: str) -> None:
@@ -54,7 +61,7 @@ def continue_visits(play: Play, player: PlayerId) -> None:
     trip = turn.trips[player]
     while trip.visits and player not in turn.dealings:
         visit = trip.visits.pop(0)
-        place = PLACES[visit]
+        place = figures_of(play.state).places[visit]
         needs_patient = bool(band.roster) and place.takes_hero
         patient = patient_for(context_for(play, player), place, trip) if needs_patient else None
         if needs_patient and not patient:
@@ -69,7 +76,7 @@ def continue_visits(play: Play, player: PlayerId) -> None:
 
 
 def _visit(play: Play, player: PlayerId, visit: str, patient: VisitingHero | None) -> None:
-    band, place = play.state.bands[player], PLACES[visit]
+    band, place = play.state.bands[player], figures_of(play.state).places[visit]
     why = note("ledger_visit", visit=visit)
     band.enter(-place.price, why)
     roll = play.dice.total(f"{visit}/{player}/1", place.dice) if place.dice else 0
@@ -98,7 +105,7 @@ def spend_tokens(band: Band, tokens: Sequence[str]) -> list[Note]:
 
 def collect_fee(play: Play, player: PlayerId) -> None:
     band = play.state.bands[player]
-    fee = fee_owed(band)
+    fee = fee_owed(band, figures_of(play.state))
     if fee <= band.gold:
         band.enter(-fee, note("ledger_fee", camp=band.camp))
         return
@@ -113,7 +120,7 @@ def roll_base_effect(play: Play, player: PlayerId) -> None:
     base = base_of(band)
     assert base, "every warband has a base once the set-up closes"
     roll = play.dice.total(f"base-effect/{player}/1")
-    outcome, why = BASES[base].outcome(roll), note("ledger_base", base=base)
+    outcome, why = figures_of(play.state).bases[base].outcome(roll), note("ledger_base", base=base)
     play.log(player, note("log_base_effect", base=base, roll=roll, effects=_apply(band, outcome, why)))
     _apply_to_roster(play, player, outcome, why)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
-from pbm.games.ludus.figures import SECTIONS, TABLES, is_camp, is_entrance
+from pbm.games.ludus.figures import figures_of, is_camp, is_entrance
 from pbm.games.ludus.state import Play, State
 
 
@@ -48,7 +48,7 @@ def assign_control(play: Play) -> None:
         # Only an entrance's toll goes to the higher rating on a tie; the bridge needs a controller.
         if is_entrance(section):
             state.collectors[section] = highest_rated(play, section, strongest)
-        elif SECTIONS[section].toll_dice and section in state.control:
+        elif figures_of(play.state).sections[section].toll_dice and section in state.control:
             state.collectors[section] = state.control[section]
 
 
@@ -56,15 +56,11 @@ def controlled_by(state: State, player: PlayerId) -> list[str]:
     return [section for section, controller in state.control.items() if controller == player]
 
 
-def section_rule(section: str) -> Note:
-    return note(f"bonus_{SECTIONS[section].bonus or section}")
-
-
 def bonuses(state: State, player: PlayerId) -> list[Note]:
     band = state.bands[player]
     held = [section for section in controlled_by(state, player) if not is_camp(section)]
     return [
-        *(note("section_bonus", place=section, bonus=section_rule(section)) for section in held),
+        *(note("section_bonus", place=section, bonus=figures_of(state).section_rule(section)) for section in held),
         *([note(f"perk_{band.perk}")] if band.perk else []),
         *(note(f"token_{token}") for token in band.tokens),
     ]
@@ -73,7 +69,7 @@ def bonuses(state: State, player: PlayerId) -> list[Note]:
 def points(state: State, player: PlayerId) -> int:
     band, held = state.bands[player], controlled_by(state, player)
     extra = sum(state.mission.points.get(section, 0) for section in held) if state.mission else 0
-    return band.rating + TABLES.points_per_section * len(held) + extra + band.mission_points
+    return band.rating + figures_of(state).points_per_section * len(held) + extra + band.mission_points
 
 
 def winners(state: State) -> list[PlayerId]:

@@ -8,27 +8,26 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus.city.control import draw_lots
 from pbm.games.ludus.city.modifiers import context_for
-from pbm.games.ludus.figures import BASES, EVENTS, event_rolled
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import Offer, Play, State
 from pbm.games.mordheim.market import free_recruits
 from pbm.games.mordheim.post_battle import injuries
 
 OFFER_SPECS = (OrderSpec("ACCEPT", group="offer"), OrderSpec("DECLINE", group="offer"))
-_BEST_BASE_GAIN = max(outcome.gold for base in BASES.values() for outcome in base.outcomes)
 
 
 def roll_event(play: Play) -> None:
     state = play.state
-    if len(state.events_spent) == len(EVENTS):
+    if len(state.events_spent) >= len(figures_of(play.state).events):
         state.events_spent = []
-    rolls = (event_rolled(play.dice.d66(f"event/{attempt}")) for attempt in count(1))
+    rolls = (figures_of(play.state).event_rolled(play.dice.d66(f"event/{attempt}")) for attempt in count(1))
     state.turn.event = next(event for event in rolls if event not in state.events_spent)
     state.events_spent.append(state.turn.event)
     offer_hireling(play)
 
 
 def places_struck(play: Play, fights: dict[str, list[PlayerId]]) -> list[str]:
-    event = EVENTS[play.state.turn.event]
+    event = figures_of(play.state).events[play.state.turn.event]
     board = play.state.board
     eligible = [
         place
@@ -43,7 +42,7 @@ def places_struck(play: Play, fights: dict[str, list[PlayerId]]) -> list[str]:
 def offer_hireling(play: Play) -> None:
     """To the lowest rating, then the poorest, among the warbands that do not have him."""
     state = play.state
-    hireling = EVENTS[state.turn.event].hireling
+    hireling = figures_of(play.state).events[state.turn.event].hireling
     wealth = {
         player: (band.frozen_rating, band.shards, band.gold)
         for player, band in state.playing.items()
@@ -72,7 +71,8 @@ def offer_wait(state: State) -> Wait | None:
     if not offer or offer.accepted is not None:
         return None
     price = _price(state, offer.hireling)
-    if state.bands[offer.player].gold + _BEST_BASE_GAIN < price:
+    best_gain = max(outcome.gold for base in figures_of(state).bases.values() for outcome in base.outcomes)
+    if state.bands[offer.player].gold + best_gain < price:
         return None
     what = note("owes_offer", hireling=offer.hireling, amount=price)
     return Wait(f"offer/{state.turn.number}/{offer.player}", what, (offer.player,), "totals")

@@ -5,7 +5,7 @@ from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, PlayerId, Refusal
 from pbm.games.ludus.city.control import controlled_by
 from pbm.games.ludus.city.modifiers import context_for
-from pbm.games.ludus.figures import SECTIONS
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import Play, State
 from pbm.games.mordheim.post_battle import captives
 from pbm.games.mordheim.warband.totals import MOST_HEROES
@@ -15,9 +15,9 @@ EXECUTE_SPEC = OrderSpec("EXECUTE", ["section+"], "battle", repeatable=True)
 
 def execution_sites(state: State, player: PlayerId) -> list[str]:
     """The districts where an execution could give this warband a foothold."""
-    squares = [section for section in controlled_by(state, player) if SECTIONS[section].executions]
+    squares = [section for section in controlled_by(state, player) if figures_of(state).sections[section].executions]
     near = (section for square in squares for section in (square, *state.board.neighbours(square)))
-    return [section for section in near if SECTIONS[section].kind == "district"]
+    return [section for section in near if figures_of(state).sections[section].kind == "district"]
 
 
 def take_order(play: Play, player: PlayerId, orders: list[Order]) -> None:

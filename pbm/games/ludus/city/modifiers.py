@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pbm.engine.dice import Dice
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city.control import controlled_by
-from pbm.games.ludus.figures import SECTIONS, TABLES
+from pbm.games.ludus.figures import SHIPPED, Figures, figures_of
 from pbm.games.ludus.state import Play, State
 from pbm.games.mordheim.campaign.shopping_queue import announcing_log
 from pbm.games.mordheim.tables.figures import tags_of
@@ -19,20 +19,28 @@ def _for_kin(by_kin: Mapping[str, Modifiers], warband_type: str) -> list[Modifie
     return [modifiers for kin, modifiers in by_kin.items() if kin in tags_of(warband_type)]
 
 
-def house_modifiers(warband_type: str) -> Modifiers:
-    return combined([TABLES.modifiers["always"], *_for_kin(TABLES.modifiers_if, warband_type)])
+def house_modifiers(warband_type: str, figures: Figures = SHIPPED) -> Modifiers:
+    return combined([figures.modifiers["always"], *_for_kin(figures.modifiers_if, warband_type)])
 
 
 def modifiers_for(state: State, player: PlayerId, *occasions: str) -> Modifiers:
     """From the house rules, its camp, the sections that it controls, its perk and tokens, and the occasion."""
     band = state.bands[player]
-    sources = [house_modifiers(band.type)]
+    sources = [house_modifiers(band.type, figures_of(state))]
     for key in dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])):
-        sources += [SECTIONS[key].modifiers, *_for_kin(SECTIONS[key].modifiers_if, band.type)]
+        sources += [
+            figures_of(state).sections[key].modifiers,
+            *_for_kin(figures_of(state).sections[key].modifiers_if, band.type),
+        ]
     if band.camp and CAMP_MARKET in occasions:
-        sources += [SECTIONS[band.camp].market, *_for_kin(SECTIONS[band.camp].market_if, band.type)]
+        sources += [
+            figures_of(state).sections[band.camp].market,
+            *_for_kin(figures_of(state).sections[band.camp].market_if, band.type),
+        ]
     others = (band.perk, *band.tokens, *occasions)
-    return combined([*sources, *(TABLES.modifiers[key] for key in others if key in TABLES.modifiers)])
+    return combined(
+        [*sources, *(figures_of(state).modifiers[key] for key in others if key in figures_of(state).modifiers)]
+    )
 
 
 def context_for(play: Play, player: PlayerId, *occasions: str, answering: bool = False) -> WarbandContext:

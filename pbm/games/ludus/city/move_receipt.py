@@ -4,7 +4,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city import routes
 from pbm.games.ludus.city.roster_effects import describe_patients
-from pbm.games.ludus.figures import PLACES, SECTIONS
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import Move, State
 
 
@@ -33,11 +33,11 @@ def _costs(state: State, player: PlayerId, move: Move, settles: bool) -> list[No
     walked = routes.affordable_part(state, player, move.path)
     halts = walked != move.path
     camp = move.path[-1] if settles and not halts else band.camp
-    fee = SECTIONS[camp].fee_for(band.alignment)
+    fee = figures_of(state).sections[camp].fee_for(band.alignment)
     tolls = routes.gate_tolls(state, player, move.path)
-    priced = [visit for visit in move.visits if PLACES[visit].price]
+    priced = [visit for visit in move.visits if figures_of(state).places[visit].price]
     said = [note("cost_toll", **toll.model_dump()) for toll in tolls]
-    said += [note("cost_visit", visit=visit, amount=PLACES[visit].price) for visit in priced]
+    said += [note("cost_visit", visit=visit, amount=figures_of(state).places[visit].price) for visit in priced]
     if bridge := routes.toll_bridge(state, player, move.path):
         said.append(note("cost_bridge", place=bridge, collector=state.collectors[bridge]))
     if fee:
@@ -48,12 +48,12 @@ def _costs(state: State, player: PlayerId, move: Move, settles: bool) -> list[No
     if halts:
         said.append(note("warn_halt", place=walked[-1]))
     for visit in () if halts else priced:
-        if purse < PLACES[visit].price:
+        if purse < figures_of(state).places[visit].price:
             said.append(note("warn_visit", visit=visit))
         else:
-            purse -= PLACES[visit].price
+            purse -= figures_of(state).places[visit].price
     if purse < fee:
         said.append(note("warn_fee", camp=camp))
-    elif fee and bridge and bridge in walked[:-1] and purse - 6 * SECTIONS[bridge].toll_dice < fee:
+    elif fee and bridge and bridge in walked[:-1] and purse - 6 * figures_of(state).sections[bridge].toll_dice < fee:
         said.append(note("warn_bridge", camp=camp))
     return said

@@ -9,7 +9,7 @@ from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.ludus.city import routes
 from pbm.games.ludus.city.move_receipt import describe_move
 from pbm.games.ludus.city.roster_effects import name_patient, recognise_patient
-from pbm.games.ludus.figures import PLACES, is_camp, is_entrance
+from pbm.games.ludus.figures import figures_of, is_camp, is_entrance
 from pbm.games.ludus.state import Move, Play, State
 from pbm.games.mordheim.warband.text_orders import TextSpec
 
@@ -69,12 +69,14 @@ def move_fault(state: State, player: PlayerId, move: Move) -> MoveFault | None:
         return MoveFault(why, "staying" if move.action == "camp" else "nearby")
     if (move.visits or move.new_base) and move.action != "camp":
         return MoveFault(note("cannot_camp_here", place=end), "staying")
-    here = [name for name, place in PLACES.items() if place.is_in(end)]
+    here = [name for name, place in figures_of(state).places.items() if place.is_in(end)]
     if elsewhere := next((visit for visit in move.visits if visit not in here), None):
         return MoveFault(note("place_elsewhere", visit=elsewhere, camp=end, places=here), "nothing")
     if len(set(move.visits)) < len(move.visits):
         return MoveFault(note("place_twice"), "nothing")
-    if len(move.visits) > (1 if any(PLACES[visit].special for visit in move.visits) else _MOST_VISITS):
+    if len(move.visits) > (
+        1 if any(figures_of(state).places[visit].special for visit in move.visits) else _MOST_VISITS
+    ):
         return MoveFault(note("too_many_visits"), "nothing")
     return None
 
@@ -84,7 +86,11 @@ def move_options(state: State, player: PlayerId) -> list[Option]:
     if state.phase != "move" or not band.first_turn or band.grounded == "evicted":
         return []
     options = [option for end in routes.cheapest_paths(state, player) for option in options_at(state, player, end)]
-    visits = [(order("STAY"), order("VISIT", name)) for name, place in PLACES.items() if place.is_in(band.camp)]
+    visits = [
+        (order("STAY"), order("VISIT", name))
+        for name, place in figures_of(state).places.items()
+        if place.is_in(band.camp)
+    ]
     # Moving house is the rarest move, so it is offered after the city.
     options.sort(key=lambda option: option[0].word == "CAMP")
     return [*options, (order("STAY"),), (order("STAY"), order("REBASE")), *visits]

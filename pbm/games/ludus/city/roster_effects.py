@@ -8,7 +8,12 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.text import folded_words
 from pbm.games.ludus.city.modifiers import preview_context
-from pbm.games.ludus.figures import PLACES, CampPlace, RollOutcome, RosterEffect
+from pbm.games.ludus.figures import (
+    CampPlace,
+    RollOutcome,
+    RosterEffect,
+    figures_of,
+)
 from pbm.games.ludus.state import Move, State
 from pbm.games.mordheim.market import free_recruits, prices
 from pbm.games.mordheim.post_battle import injuries
@@ -76,7 +81,9 @@ def recognise_patient(rulebook: Rulebook, band: Warband | None, given: Order) ->
 
 def name_patient(state: State, player: PlayerId, move: Move, given: Order) -> None:
     context = preview_context(state, player)
-    place = next((PLACES[visit] for visit in move.visits if PLACES[visit].takes_hero), None)
+    place = next(
+        (figures_of(state).places[visit] for visit in move.visits if figures_of(state).places[visit].takes_hero), None
+    )
     if not context.band.roster or not place:
         raise Refusal(note("no_visit_for_patient" if context.band.roster else "roster_is_on_paper"), given.line)
     hero, typed = member_and_rest(context.rulebook, context.roster, given.values[0])
@@ -96,9 +103,9 @@ def _described(context: WarbandContext, patient: VisitingHero) -> Note:
 def describe_patients(state: State, player: PlayerId, move: Move) -> list[Note]:
     said = []
     for visit in move.visits if state.bands[player].roster else ():
-        if PLACES[visit].takes_hero:
+        if figures_of(state).places[visit].takes_hero:
             context = preview_context(state, player)
-            if patient := patient_for(context, PLACES[visit], move):
+            if patient := patient_for(context, figures_of(state).places[visit], move):
                 said.append(note("move_patient", visit=visit, patient=_described(context, patient)))
             else:
                 said.append(note("warn_no_patient", visit=visit))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
-from pbm.games.ludus.figures import SECTIONS, is_camp, is_entrance
+from pbm.games.ludus.figures import figures_of, is_camp, is_entrance
 from pbm.games.ludus.state import State, Toll
 
 
@@ -43,8 +43,8 @@ def _ways(state: State, player: PlayerId, entrance: str) -> dict[str, list[str]]
     def crossing(section: str) -> int | None:
         if is_first_turn or not may_cross(state, player, section):
             return None
-        average_roll = SECTIONS[section].toll_dice * 7 // 2
-        return SECTIONS[section].toll + average_roll if collector_owed(state, player, section) else 0
+        average_roll = figures_of(state).sections[section].toll_dice * 7 // 2
+        return figures_of(state).sections[section].toll + average_roll if collector_owed(state, player, section) else 0
 
     return state.board.cheapest_paths([entrance] if entrance else first_steps(state, player), crossing)
 
@@ -81,15 +81,17 @@ def legal_actions(state: State, player: PlayerId, section: str) -> list[str]:
 def gate_tolls(state: State, player: PlayerId, path: Sequence[str]) -> list[Toll]:
     """Stopping is not crossing, so the last section is free."""
     return [
-        Toll(place=section, collector=collector, amount=SECTIONS[section].toll)
+        Toll(place=section, collector=collector, amount=figures_of(state).sections[section].toll)
         for section in path[:-1]
-        if SECTIONS[section].toll and (collector := collector_owed(state, player, section))
+        if figures_of(state).sections[section].toll and (collector := collector_owed(state, player, section))
     ]
 
 
 def toll_bridge(state: State, player: PlayerId, path: Sequence[str]) -> str | None:
     """The section on the way whose toll is rolled, if somebody else collects it."""
-    return next((s for s in path[:-1] if SECTIONS[s].toll_dice and collector_owed(state, player, s)), None)
+    return next(
+        (s for s in path[:-1] if figures_of(state).sections[s].toll_dice and collector_owed(state, player, s)), None
+    )
 
 
 def affordable_part(state: State, player: PlayerId, path: Sequence[str]) -> list[str]:

@@ -3,19 +3,18 @@
 from collections.abc import Mapping, Sequence
 
 from pbm.engine.notes import Note, note
-from pbm.games.ludus.city.control import section_rule
-from pbm.games.ludus.figures import SECTIONS
+from pbm.games.ludus.figures import figures_of
+from pbm.games.ludus.state import State
 from pbm.games.mordheim.tables.names import Label, Named
-from pbm.games.mordheim.tables.rulebook import Rulebook
 
 _MOST_NAMED = 2
 # Each of these tags of goods has a `gives_` phrase.
 _GOODS = ("weapon", "armour", "mount", "drug", "poison", "gromril")
 
 
-def section_summary(rulebook: Rulebook, key: str) -> Note:
+def section_summary(state: State, key: str) -> Note:
     """A rule with none of the parts below is short already, and is given whole."""
-    section = SECTIONS[key]
+    rulebook, section = state.rulebook, figures_of(state).sections[key]
     modifiers = section.modifiers
     halved = [
         *_named(modifiers.half_fee, rulebook.hirelings, "gives_hirelings"),
@@ -33,7 +32,7 @@ def section_summary(rulebook: Rulebook, key: str) -> Note:
     }
     search = sum(bonus.amount for bonus in modifiers.search)
     given = [note(f"gives_{part}", halved=halved, search=search) for part, applies in parts.items() if applies]
-    return note("gives_all", parts=given) if given else section_rule(key)
+    return note("gives_all", parts=given) if given and not section.rule else figures_of(state).section_rule(key)
 
 
 def _named(keys: Sequence[str], rows: Mapping[str, Named], many: str) -> list[Label | Note]:

@@ -8,6 +8,7 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
 from pbm.games.ludus.city.control import assign_control
 from pbm.games.ludus.city.modifiers import context_for, house_modifiers
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import Band, Play, Proposal, State
 from pbm.games.mordheim.campaign import enrolment, shopping_queue
 from pbm.games.mordheim.roster_io.proposal import ParsedRoster
@@ -17,7 +18,11 @@ APPROVAL_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("A
 
 
 def propose(state: State, player: PlayerId, parsed: ParsedRoster, restarts: bool = False) -> Proposal:
-    band, modifiers, budget = state.bands[player], house_modifiers(parsed.roster.type), state.rules.starting_gold
+    band, modifiers, budget = (
+        state.bands[player],
+        house_modifiers(parsed.roster.type, figures_of(state)),
+        state.rules.starting_gold,
+    )
     if restarts:
         found = enrolment.check_new_warband(state, player, parsed, modifiers, budget)
     else:

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from pbm.engine.notes import Fault, note
 from pbm.engine.setup import Setup
-from pbm.games.ludus.figures import SECTIONS
+from pbm.games.ludus.figures import CITY_FILE, SHIPPED
 from pbm.games.ludus.players import approvals
 from pbm.games.ludus.state import Mission, State
 from pbm.games.mordheim.campaign import roster_folder
@@ -16,7 +16,7 @@ from pbm.games.mordheim.tables.amendments import wrong_keys
 from pbm.games.mordheim.tables.rulebook import TABLES_FILE
 
 MISSION_FILE = "mission.toml"
-FILE_PATTERNS = (f"{roster_folder.ROSTERS}/*", MISSION_FILE, TABLES_FILE)
+FILE_PATTERNS = (f"{roster_folder.ROSTERS}/*", MISSION_FILE, TABLES_FILE, CITY_FILE)
 
 
 def mission_in(setup: Setup) -> Mission | None:
@@ -33,7 +33,7 @@ def mission_faults(setup: Setup) -> list[Fault]:
         # A text may take two shapes, and pydantic names a fault for each.
         wrong = list(dict.fromkeys(re.sub(r"^(title|text)\..*", r"\1", key) for key in wrong_keys(error)))
     else:
-        wrong = [f"points.{key}" for key in (mission.points if mission else ()) if key not in SECTIONS]
+        wrong = [f"points.{key}" for key in (mission.points if mission else ()) if key not in SHIPPED.sections]
     return [Fault(file=MISSION_FILE, what=note("figure_wrong", key=key)) for key in wrong]
 
 

@@ -12,8 +12,15 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal, Wait
 from pbm.engine.setup import PLAYERS_FILE, Column, Row, Setup
 from pbm.games.ludus.city import camps
-from pbm.games.ludus.figures import base_found, is_camp, is_entrance, shipped_map
+from pbm.games.ludus.figures import (
+    CITY_FILE,
+    base_found,
+    is_camp,
+    is_entrance,
+    shipped_map,
+)
 from pbm.games.ludus.players import campaign_files
+from pbm.games.ludus.players.city_faults import city_faults
 from pbm.games.ludus.state import Band, Play, Rules, State
 from pbm.games.mordheim.campaign import enrolment
 from pbm.games.mordheim.tables.amendments import TABLE_COLUMNS, amendment_faults, amendments_in
@@ -31,7 +38,7 @@ _NEEDED = ("type", "camp", "gold", "rating")
 def faults_in(setup: Setup) -> list[Fault]:
     rows = setup.tables.get(MAP_FILE, shipped_map())
     faults = border_faults(rows, may_be_one_way=lambda place, other: is_camp(place) and not is_camp(other))
-    faults = faults or _city_faults(rows)
+    faults = faults or _map_faults(rows)
     camp_ids = [row["id"] for row in rows if is_camp(row["id"])]
     for row in setup.players:
         found = []
@@ -43,6 +50,7 @@ def faults_in(setup: Setup) -> list[Fault]:
             found.append(note("too_many_heroes", most=MOST_HEROES))
         faults += [Fault(file=PLAYERS_FILE, row=row.number, what=what) for what in found]
     faults += [*amendment_faults(setup), *campaign_files.mission_faults(setup)]
+    faults = faults or city_faults(setup)
     return faults or campaign_files.enrol_from_files(_with_bands(replace(setup, rules=_sound_rules(setup))), setup)
 
 
@@ -54,7 +62,7 @@ def _sound_rules(setup: Setup) -> Mapping[str, Any]:
         return {}
 
 
-def _city_faults(rows: Sequence[Row]) -> list[Fault]:
+def _map_faults(rows: Sequence[Row]) -> list[Fault]:
     board = Board.from_rows(rows)
     camp_ids = [place for place in board.places if is_camp(place)]
     if not camp_ids:
@@ -94,7 +102,7 @@ def settings_from(setup: Setup) -> State:
         board=Board.from_rows(setup.tables.get(MAP_FILE, shipped_map())),
         last_turn=setup.turns or (mission.turns if mission else None),
         mission=mission,
-        amendments=amendments_in(setup),
+        amendments=amendments_in(setup) | ({CITY_FILE: file.text} if (file := setup.files.get(CITY_FILE)) else {}),
         bands={},
     )
 
@@ -162,7 +170,7 @@ def admit(play: Play, player: PlayerId) -> None:
     band = play.state.bands[player]
     band.first_turn, band.frozen_rating = play.state.turn.number + 1, band.rating
     if not band.camp:
-        band.camp = camps.cheapest_camp(band, play.state.camps)
+        band.camp = camps.cheapest_camp(play.state, band, play.state.camps)
         band.supplied("camp")
     if band.base_roll is None:
         camps.roll_base(play, player, "setup")

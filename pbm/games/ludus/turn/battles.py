@@ -9,7 +9,7 @@ from pbm.games.ludus.city import executions
 from pbm.games.ludus.city.control import assign_control, draw_lots, highest_rated, leaders, strongest_at
 from pbm.games.ludus.city.events import places_struck
 from pbm.games.ludus.city.modifiers import context_for
-from pbm.games.ludus.figures import EVENTS, SECTIONS, TABLES, is_camp
+from pbm.games.ludus.figures import figures_of, is_camp
 from pbm.games.ludus.state import LudusBattle, Play, Scenario
 from pbm.games.ludus.turn import paper_totals, post_battle
 from pbm.games.ludus.turn.update import footholds_won
@@ -45,15 +45,15 @@ def declare_battles(play: Play) -> None:
 def _scenario(play: Play, place: str, players: list[PlayerId], has_event: bool) -> Scenario:
     """A forced scenario beats the Tunnel, which beats a section's own, which beats the usual choice."""
     bands = play.state.bands
-    if has_event and (forced := EVENTS[play.state.turn.event].scenario):
+    if has_event and (forced := figures_of(play.state).events[play.state.turn.event].scenario):
         return Scenario(why="event", choices=(forced,))
     strongest = strongest_at(play.state, place, players)
     two_sided = len(players) == 2
-    choices = TABLES.scenarios["uneven" if len(strongest) == 1 else "level"] if two_sided else ()
+    choices = figures_of(play.state).scenarios["uneven" if len(strongest) == 1 else "level"] if two_sided else ()
     tunnellers = [player for player in players if bands[player].perk == "tunnel"]
     if len(tunnellers) == 1:
         return Scenario(why="tunnel", chooser=tunnellers[0], choices=choices)
-    claim = SECTIONS[place].scenario if two_sided else None
+    claim = figures_of(play.state).sections[place].scenario if two_sided else None
     return Scenario(
         why="footholds" if len(strongest) == 1 else "rating",
         chooser=draw_lots(play, f"chooser-{place}", leaders(strongest, lambda player: -bands[player].frozen_rating)),

@@ -8,7 +8,7 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal, Wait
 from pbm.games.ludus.city.control import assign_control
 from pbm.games.ludus.city.events import offer_wait
-from pbm.games.ludus.figures import weather_rolled
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.players import approvals, enrolment
 from pbm.games.ludus.state import Play, State, Turn
 from pbm.games.ludus.turn import battles, paper_totals, post_battle
@@ -134,7 +134,7 @@ def _open_turn(play: Play) -> None:
     for band in state.bands.values():
         band.open_ledger()
     state.last_tracks = state.turn.tracks()
-    state.turn = Turn(number=number, weather=weather_rolled(play.dice.total("weather/1", 2)))
+    state.turn = Turn(number=number, weather=figures_of(play.state).weather_rolled(play.dice.total("weather/1", 2)))
     state.phase = "move"
     if state.is_last_turn:
         play.tell(note("last_turn", turn=number), *state.bands, GM)

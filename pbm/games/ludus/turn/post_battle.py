@@ -9,7 +9,7 @@ from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus.city import camps, executions
 from pbm.games.ludus.city.modifiers import context_for
 from pbm.games.ludus.city.roster_effects import rest
-from pbm.games.ludus.figures import EVENTS
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import LudusBattle, PendingTrade, Play, State
 from pbm.games.mordheim.campaign import battle_report, report_checks, shopping_queue
 from pbm.games.mordheim.market import recruiting
@@ -46,7 +46,7 @@ def _choice_waits(state: State) -> Iterator[Wait]:
 def take_casualties(play: Play, context: WarbandContext, orders: Sequence[Order]) -> None:
     battle = battle_ahead(play.state, context.player)
     touched = next((one for one in orders if one.word == "TOUCHED"), None)
-    if battle and touched and not (battle.has_event and EVENTS[play.state.turn.event].plague):
+    if battle and touched and not (battle.has_event and figures_of(play.state).events[play.state.turn.event].plague):
         raise Refusal(note("no_plague_here"), touched.line)
     battle_report.take_casualties(play, context, orders)
 
@@ -128,7 +128,7 @@ def finish(play: Play) -> None:
 def _after_battle(play: Play, player: PlayerId, battle: LudusBattle) -> None:
     state, turn = play.state, play.state.turn
     band, report = state.bands[player], turn.casualties[player]
-    event = EVENTS[turn.event] if battle.has_event else None
+    event = figures_of(play.state).events[turn.event] if battle.has_event else None
     outcome = battle_report.open_sequence(play, player, battle)
     context = context_for(play, player, "battle", *([event.winner_modifiers] if event and outcome.won else []))
     if event and event.lucky_find:

@@ -3,11 +3,11 @@
 from pbm.engine.notes import note
 from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city import camps, routes
-from pbm.games.ludus.city.control import controlled_by, section_rule
+from pbm.games.ludus.city.control import controlled_by
 from pbm.games.ludus.city.events import roll_event
 from pbm.games.ludus.city.modifiers import context_for, modifiers_for
 from pbm.games.ludus.city.moves import move_fault
-from pbm.games.ludus.figures import SECTIONS
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import Move, PendingTrade, Play, Toll, Trip
 from pbm.games.ludus.turn import post_battle
 from pbm.games.ludus.turn.battles import declare_battles
@@ -52,7 +52,7 @@ def _walk(play: Play, player: PlayerId) -> Trip:
         play.log(player, note("log_halted" if keeps_action else "log_halted_idle", place=path[-1]))
     trip = Trip(**move.model_dump(), origin=band.camp, halted=halted, tolls=routes.gate_tolls(state, player, path))
     if bridge := routes.toll_bridge(state, player, path):
-        amount = play.dice.total(f"bridge/{player}/1", SECTIONS[bridge].toll_dice)
+        amount = play.dice.total(f"bridge/{player}/1", figures_of(play.state).sections[bridge].toll_dice)
         trip.bridge = Toll(place=bridge, collector=state.collectors[bridge], amount=amount)
         play.log(player, note("log_bridge", **trip.bridge.model_dump()))
     return trip
@@ -90,7 +90,11 @@ def _explore_on_paper(play: Play, player: PlayerId) -> None:
     band.shards += shards
     play.log(player, note("log_explored", faces=faces, shards=shards))
     choices = camps.spend_tokens(band, camps.EXPLORATION_TOKENS)
-    choices += [section_rule(key) for key in controlled_by(state, player) if SECTIONS[key].modifiers.die_changes]
+    choices += [
+        figures_of(play.state).section_rule(key)
+        for key in controlled_by(state, player)
+        if figures_of(play.state).sections[key].modifiers.die_changes
+    ]
     if location := location_found(faces):
         play.log(player, note("log_location", location=location))
     if choices:

@@ -5,6 +5,7 @@ from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city import camps, executions
 from pbm.games.ludus.city.control import assign_control, controlled_by
 from pbm.games.ludus.city.events import resolve_offer
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import Play, Toll
 from pbm.games.mordheim.campaign.battle import Battle
 
@@ -17,6 +18,7 @@ def close_turn(play: Play) -> None:
                 player, note("log_battle_result", place=battle.place, result=battle.result and battle.result.as_note())
             )
     _refund_annulled(play)
+    _pay_prizes(play)
     _pay_bridge(play)
     for player, band in state.playing.items():
         band.grounded, band.perk = "", ""
@@ -51,6 +53,13 @@ def _refund_annulled(play: Play) -> None:
     for _, toll in refunds:
         if collector := state.bands.get(toll.collector):
             collector.forfeit(toll.amount, note("ledger_toll_refund", place=toll.place))
+
+
+def _pay_prizes(play: Play) -> None:
+    state, prize = play.state, figures_of(play.state).winner_prize
+    for battle in state.turn.battles if prize else ():
+        if battle.result and battle.result.was_fought and battle.result.winner in state.bands:
+            state.bands[battle.result.winner].receive(prize, note("ledger_prize", place=battle.place))
 
 
 def _pay_bridge(play: Play) -> None:

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Names, PlayerId, Viewer
 from pbm.games.ludus.city import routes
-from pbm.games.ludus.city.control import section_rule
 from pbm.games.ludus.city.modifiers import preview_context
-from pbm.games.ludus.figures import BASES, EVENTS, PLACES, SECTIONS, TABLES, RollOutcome, is_camp
+from pbm.games.ludus.figures import (
+    RollOutcome,
+    figures_of,
+    is_camp,
+)
 from pbm.games.ludus.state import State
 from pbm.games.ludus.views import state_views
 from pbm.games.ludus.views.site import public_site
@@ -23,13 +26,12 @@ _EXPLAINED_WORDS = {"STAY": "rule_stay", "REBASE": "rule_rebase", "ACTION": "rul
 
 def names(state: State, viewer: Viewer) -> Names:
     return {
-        "place": dict.fromkeys(PLACES, ()),
-        "base": dict.fromkeys(BASES, ()),
+        "place": dict.fromkeys(figures_of(state).places, ()),
+        "base": dict.fromkeys(figures_of(state).bases, ()),
         "rule": dict.fromkeys(_RULES, ()),
         **common.names(state, viewer),
-        "weather": dict.fromkeys(TABLES.weather, ()),
-        "event": dict.fromkeys(EVENTS, ()),
-        "scenario": dict.fromkeys((str(n) for numbers in TABLES.scenarios.values() for n in numbers), ()),
+        **{domain: figures_of(state).names[domain] for domain in ("weather", "event")},
+        "scenario": dict.fromkeys((str(n) for numbers in figures_of(state).scenarios.values() for n in numbers), ()),
     }
 
 
@@ -41,13 +43,24 @@ def about(state: State, viewer: Viewer, domain: str, key: str) -> list[Note]:
         case "place":
             return list(_camp_place(state, key))
         case "base":
-            return [note("info_base", base=key, rolls=BASES[key].found_on, rule=note(f"base_{key}"))]
+            return [
+                note(
+                    "info_base",
+                    base=key,
+                    rolls=figures_of(state).bases[key].found_on,
+                    rule=figures_of(state).base_rule(key),
+                )
+            ]
         case "weather":
-            return [note("weather_is", weather=key, effect=note(f"weather_{key}"))]
+            return [note("weather_is", weather=key, effect=figures_of(state).weather_rule(key))]
         case "event":
-            return list(_event(key))
+            return list(_event(state, key))
         case "scenario":
-            when = [note(f"info_scenario_{when}") for when, numbers in TABLES.scenarios.items() if int(key) in numbers]
+            when = [
+                note(f"info_scenario_{when}")
+                for when, numbers in figures_of(state).scenarios.items()
+                if int(key) in numbers
+            ]
             return [note("info_scenario", scenario=key, when=when), note("info_see_rulebook")]
         case "rule" if key not in common.RULES:
             return list(_rule(state, player, key))
@@ -73,13 +86,15 @@ def _customer(state: State, player: PlayerId | None) -> Customer:
 
 
 def _section(state: State, player: PlayerId | None, key: str) -> Iterator[Note]:
-    yield note("info_camp" if is_camp(key) else "info_section", place=key, rule=section_rule(key))
+    yield note("info_camp" if is_camp(key) else "info_section", place=key, rule=figures_of(state).section_rule(key))
     if state.mission and (extra := state.mission.points.get(key)):
         yield note("info_mission_points", extra=extra)
-    if SECTIONS[key].scenario:
-        yield note("info_own_scenario", scenario=SECTIONS[key].scenario)
+    if figures_of(state).sections[key].scenario:
+        yield note("info_own_scenario", scenario=figures_of(state).sections[key].scenario)
     if is_camp(key):
-        yield note("info_camp_places", places=[name for name, place in PLACES.items() if place.is_in(key)])
+        yield note(
+            "info_camp_places", places=[name for name, place in figures_of(state).places.items() if place.is_in(key)]
+        )
         if residents := [name for name, band in state.bands.items() if band.camp == key]:
             yield note("info_residents", players=residents)
     else:
@@ -105,17 +120,22 @@ def _way(state: State, player: PlayerId, key: str) -> Iterator[Note]:
     ]
     if bridge := routes.toll_bridge(state, player, path):
         tolls.append(
-            note("info_toll_rolled", dice=SECTIONS[bridge].toll_dice, player=state.collectors[bridge], place=bridge)
+            note(
+                "info_toll_rolled",
+                dice=figures_of(state).sections[bridge].toll_dice,
+                player=state.collectors[bridge],
+                place=bridge,
+            )
         )
     yield note("info_way" if tolls else "info_way_free", way=[band.camp, *path], tolls=tolls)
     if is_camp(key):
-        yield note("info_your_camp_fee", fee=SECTIONS[key].fee_for(band.alignment))
+        yield note("info_your_camp_fee", fee=figures_of(state).sections[key].fee_for(band.alignment))
     else:
         yield note("info_actions", actions=routes.legal_actions(state, player, key))
 
 
 def _camp_place(state: State, key: str) -> Iterator[Note]:
-    place = PLACES[key]
+    place = figures_of(state).places[key]
     camps = [camp for camp in place.camps if camp in state.board.places]
     facts = [note("info_visit_price", price=place.price) if place.price else note("info_visit_free")]
     facts += [note("info_visit_camps", camps=camps)] if camps else []
@@ -147,15 +167,23 @@ def _effects(outcome: RollOutcome) -> list[Note]:
     return said or [note("effect_nothing")]
 
 
-def _event(key: str) -> Iterator[Note]:
-    yield note("info_event", event=key, rule=note(f"event_{key}"))
-    if profile := EVENTS[key].profile.split():
+def _event(state: State, key: str) -> Iterator[Note]:
+    yield note("info_event", event=key, rule=figures_of(state).event_rule(key))
+    if profile := figures_of(state).events[key].profile.split():
         yield note("info_sentence", what=common.profile_of(profile))
 
 
 def _rule(state: State, player: PlayerId | None, key: str) -> Iterator[Note]:
-    gate, bridge = (max(getattr(one, field) for one in SECTIONS.values()) for field in ("toll", "toll_dice"))
-    yield note(f"rule_{key}", points=TABLES.points_per_section, toll=gate, dice=bridge, **TABLES.scenarios)
+    gate, bridge = (
+        max(getattr(one, field) for one in figures_of(state).sections.values()) for field in ("toll", "toll_dice")
+    )
+    yield note(
+        f"rule_{key}",
+        points=figures_of(state).points_per_section,
+        toll=gate,
+        dice=bridge,
+        **figures_of(state).scenarios,
+    )
     match key:
         case "control":
             yield note(f"rule_control_ties_{'rating' if state.rules.control_ties == 'rating' else 'nobody'}")
@@ -163,11 +191,14 @@ def _rule(state: State, player: PlayerId | None, key: str) -> Iterator[Note]:
             yield note("effect_trade")
         case "camp":
             yield from (
-                note("info_entry", what=note("section_bonus", place=c, bonus=section_rule(c))) for c in state.camps
+                note("info_entry", what=note("section_bonus", place=c, bonus=figures_of(state).section_rule(c)))
+                for c in state.camps
             )
         case "base":
-            yield from (note("info_entry", what=about(state, player, "base", base)[0]) for base in BASES)
+            yield from (
+                note("info_entry", what=about(state, player, "base", base)[0]) for base in figures_of(state).bases
+            )
         case "weather" if state.phase in ("move", "resolution"):
             yield state_views.weather(state)
         case "event" if state.phase == "resolution" and state.turn.event:
-            yield from _event(state.turn.event)
+            yield from _event(state, state.turn.event)

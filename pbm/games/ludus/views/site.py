@@ -2,7 +2,8 @@
 
 from pbm.engine.protocol import View
 from pbm.engine.site import Recall, Site
-from pbm.games.ludus.city.control import section_rule, winners
+from pbm.games.ludus.city.control import winners
+from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import State
 from pbm.games.ludus.views import map_views, state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
@@ -17,10 +18,10 @@ def public_site(state: State, recall: Recall) -> Site:
     elif state.phase == "move":
         now["weather"] = state_views.weather(state)
     past = recall({"report": (*STORY, "weather", "event"), "map": ("city",)})
-    turns = {page["turn"]: _turn(page) for page in past}
-    return site_of(state, _turn(now), turns, winners(state))
+    turns = {page["turn"]: _turn(state, page) for page in past}
+    return site_of(state, _turn(state, now), turns, winners(state))
 
 
-def _turn(page: View) -> View:
-    gives = {section["id"]: section_rule(section["id"]) for section in page["city"]["sections"]}
+def _turn(state: State, page: View) -> View:
+    gives = {section["id"]: figures_of(state).section_rule(section["id"]) for section in page["city"]["sections"]}
     return turn_view(page, page["city"], "controls", gives=gives, weather=page.get("weather"), event=page.get("event"))

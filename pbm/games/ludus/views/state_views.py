@@ -6,13 +6,13 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
 from pbm.games.ludus.city import camps, routes
-from pbm.games.ludus.city.control import bonuses, controlled_by, points, section_rule, winners
+from pbm.games.ludus.city.control import bonuses, controlled_by, points, winners
 from pbm.games.ludus.city.executions import execution_sites
 from pbm.games.ludus.city.modifiers import house_modifiers, preview_context
 from pbm.games.ludus.city.move_receipt import describe_move
 from pbm.games.ludus.city.moves import options_at
 from pbm.games.ludus.city.section_summary import section_summary
-from pbm.games.ludus.figures import EVENTS, PLACES, SECTIONS, is_camp
+from pbm.games.ludus.figures import figures_of, is_camp
 from pbm.games.ludus.players.enrolment import outstanding
 from pbm.games.ludus.state import LudusBattle, State, Text, Trip
 from pbm.games.mordheim.campaign.legal_orders import market_text
@@ -37,9 +37,9 @@ def warband(state: State, player: PlayerId) -> View:
         "alignment": band.alignment,
         "gold": band.gold,
         "base": base,
-        "base_rule": note(f"base_{base}") if base else None,
-        "fee": camps.fee_owed(band) if band.camp else 0,
-        "camp_rule": section_rule(band.camp) if band.camp else None,
+        "base_rule": figures_of(state).base_rule(base) if base else None,
+        "fee": camps.fee_owed(band, figures_of(state)) if band.camp else 0,
+        "camp_rule": figures_of(state).section_rule(band.camp) if band.camp else None,
         "footholds": [
             {"place": place, "count": band.footholds[place], "controller": state.control.get(place)}
             for place in state.board.places
@@ -69,7 +69,9 @@ def roster(state: State, player: PlayerId) -> View | None:
     band = state.bands[player]
     if not band.roster:
         return None
-    faults = [breach.what for breach in breaches(state.rulebook, band.roster, house_modifiers(band.type))]
+    faults = [
+        breach.what for breach in breaches(state.rulebook, band.roster, house_modifiers(band.type, figures_of(state)))
+    ]
     return {**roster_view(state.rulebook, band.roster), "faults": faults}
 
 
@@ -114,7 +116,9 @@ def position(state: State, player: PlayerId) -> View:
     view: View = {"phase": phase, "turn": state.turn.number, "band": warband(state, player)}
     view |= {"business": business(state, player), "mission": mission(state), "budget": state.rules.starting_gold}
     if phase == "setup":
-        view["camps"] = [note("section_bonus", place=camp, bonus=section_rule(camp)) for camp in state.camps]
+        view["camps"] = [
+            note("section_bonus", place=camp, bonus=figures_of(state).section_rule(camp)) for camp in state.camps
+        ]
     elif state.phase == "move":
         move = state.turn.moves.get(player)
         paths = routes.cheapest_paths(state, player)
@@ -122,7 +126,11 @@ def position(state: State, player: PlayerId) -> View:
             "weather": weather(state),
             "move": describe_move(state, player, move) if move else [],
             "destinations": [_destination(state, player, path) for path in paths.values()],
-            "places": [_place(name) for name, place in PLACES.items() if place.is_in(state.bands[player].camp)],
+            "places": [
+                _place(state, name)
+                for name, place in figures_of(state).places.items()
+                if place.is_in(state.bands[player].camp)
+            ],
             "example": next((options_at(state, player, end)[0] for end in paths if not is_camp(end)), None),
             "long_example": next(
                 (
@@ -137,15 +145,24 @@ def position(state: State, player: PlayerId) -> View:
 
 
 def weather(state: State) -> Note:
-    return note("weather_is", weather=state.turn.weather, effect=note(f"weather_{state.turn.weather}"))
+    return note("weather_is", weather=state.turn.weather, effect=figures_of(state).weather_rule(state.turn.weather))
 
 
 def event(state: State) -> View | None:
     key = state.turn.event
     if not key:
         return None
-    reporting = note(f"event_{key}_report") if EVENTS[key].reported else None
-    return {"id": key, "rule": note(f"event_{key}"), "profile": EVENTS[key].profile.split(), "reporting": reporting}
+    reporting = (
+        note(f"event_{key}_report")
+        if figures_of(state).events[key].reported and not figures_of(state).events[key].rule
+        else None
+    )
+    return {
+        "id": key,
+        "rule": figures_of(state).event_rule(key),
+        "profile": figures_of(state).events[key].profile.split(),
+        "reporting": reporting,
+    }
 
 
 def _battle(state: State, battle: LudusBattle, bands: Mapping[PlayerId, View]) -> View:
@@ -258,13 +275,17 @@ def _destination(state: State, player: PlayerId, path: list[str]) -> View:
     return {
         "place": end,
         "is_camp": is_camp(end),
-        "gives": section_summary(state.rulebook, end),
+        "gives": section_summary(state, end),
         "toll": sum(toll.amount for toll in routes.gate_tolls(state, player, path)),
         "bridge": bool(routes.toll_bridge(state, player, path)),
-        "fee": SECTIONS[end].fee_for(state.bands[player].alignment) if is_camp(end) else 0,
+        "fee": figures_of(state).sections[end].fee_for(state.bands[player].alignment) if is_camp(end) else 0,
         "actions": routes.legal_actions(state, player, end),
     }
 
 
-def _place(name: str) -> View:
-    return {"id": name, "price": PLACES[name].price, "special": PLACES[name].special}
+def _place(state: State, name: str) -> View:
+    return {
+        "id": name,
+        "price": figures_of(state).places[name].price,
+        "special": figures_of(state).places[name].special,
+    }

@@ -40,6 +40,11 @@ def offer_hireling(context: WarbandContext, why: Note, percent: int = 0, serving
     _offer(context, question, _with_room(context, swords), why, hired=True, percent=percent)
 
 
+def offer_named_hireling(context: WarbandContext, key: str, why: Note) -> None:
+    question = note("ask_free_hireling", why=why, percent=0)
+    _offer(context, question, _with_room(context, [context.rulebook.hirelings[key]]), why, hired=True, percent=0)
+
+
 def offer_risen(context: WarbandContext, why: Note) -> None:
     """A zombie, or a skeleton where the list has them."""
     risen = _with_room(

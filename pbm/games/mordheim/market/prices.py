@@ -15,7 +15,8 @@ _LOST_HEIRLOOM_PERCENT = 150
 
 
 def item_price(item: Item, modifiers: Modifiers, rolled: int = 0, from_pedlar: bool = False) -> int:
-    price = (item.cost + rolled) * (100 + modifiers.markup_percent) // 100
+    price = (item.cost + rolled) * (100 + modifiers.markup_percent)
+    price = (price + 99 * modifiers.rounds_up) // 100
     return price // 2 if from_pedlar or item.is_any(modifiers.half_price) else price
 
 
@@ -82,7 +83,8 @@ def shard_price(rulebook: Rulebook, roster: Roster, shards: int, modifiers: Modi
     twice = sum(member.count for member in own if "double" in roster.fighter(rulebook, member).traits)
     models = size(rulebook, roster) + twice
     row = tables.shard_prices[min(shards, len(tables.shard_prices)) - 1]
-    return with_percent(row[max(0, sum(models >= least for least in tables.shard_sizes) - 1)], modifiers)
+    fed = sum(tables.boons[key].sizes for key in roster.boons if key in tables.boons)
+    return with_percent(row[max(0, sum(models >= least for least in tables.shard_sizes) - 1 - fed)], modifiers)
 
 
 def veterans_dice(modifiers: Modifiers) -> int:

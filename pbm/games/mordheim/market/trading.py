@@ -8,9 +8,9 @@ from pbm.games.mordheim.market import prices
 from pbm.games.mordheim.market.recruiting import check_leader_first, check_purse, pay, searchers, upkeep_of
 from pbm.games.mordheim.market.transfers import hand_over, holder, pieces_for, take_away
 from pbm.games.mordheim.tables.amounts import least_of
-from pbm.games.mordheim.tables.modifiers import Modifiers
+from pbm.games.mordheim.tables.modifiers import Modifiers, combined
 from pbm.games.mordheim.tables.names import times
-from pbm.games.mordheim.tables.schemas import Item
+from pbm.games.mordheim.tables.schemas import ExplorationBonus, Item
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.equipment import mutation_rules, mutations_of, why_not
 from pbm.games.mordheim.warband.goods import GOLD, SHARDS, ItemEntry
@@ -32,6 +32,22 @@ def open_market(context: WarbandContext, heroes: Sequence[Member], to_pay: Seque
         to_pay=[member.key for member in to_pay],
     )
     context.say(note("veterans_rolled", faces=faces, n=market.veterans))
+    apply_discounts(context)
+
+
+def apply_discounts(context: WarbandContext) -> None:
+    """Those found by exploring go into the terms of the market that is open."""
+    if market := context.band.market:
+        for boon in _use_up(context, "market"):
+            found = Modifiers(markup_percent=-boon.discount, rounds_up=boon.rounds_up, rarity=boon.rarity)
+            market.terms = combined([market.terms, found])
+
+
+def _use_up(context: WarbandContext, occasion: str) -> list[ExplorationBonus]:
+    roster, boons = context.roster, context.rulebook.tables.boons
+    spent = [key for key in roster.boons if key in boons and boons[key].lasts == occasion]
+    roster.boons = [key for key in roster.boons if key not in spent]
+    return [boons[key] for key in spent]
 
 
 def _searches(context: WarbandContext, hero: Member) -> int:
@@ -256,6 +272,7 @@ def sell(context: WarbandContext, market: Market | None, entry: ItemEntry) -> No
         # More than the table's last row would fetch nothing more.
         count = min(count, len(context.rulebook.tables.shard_prices))
         price = prices.shard_price(context.rulebook, context.roster, count, modifiers)
+        _use_up(context, "sale")
         market.sold_shards, band.shards = True, band.shards - count
         context.say(note("sold", item=note("some_shards", shards=count), amount=price))
         band.receive(price, note("ledger_sold", item=note("some_shards", shards=count)))

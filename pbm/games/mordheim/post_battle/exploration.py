@@ -49,7 +49,8 @@ def dice_due(context: WarbandContext, heroes: Sequence[Member], won: bool) -> tu
     rulebook, modifiers = context.rulebook, context.modifiers
     seers = sum(any("far-seeing" in rulebook.item(piece.item).tags for piece in hero.gear) for hero in heroes)
     count = (len(heroes) + seers + won + modifiers.extra_dice) // (2 if modifiers.half_dice else 1)
-    spare = sum(boon.spare_dice for key, boon in rulebook.tables.boons.items() if key in context.roster.boons)
+    boons = [boon for key, boon in rulebook.tables.boons.items() if key in context.roster.boons]
+    count, spare = count + sum(boon.dice for boon in boons), sum(boon.spare_dice for boon in boons)
     return count, spare + total(rulebook, context.roster, "spare_dice", heroes)
 
 
@@ -102,7 +103,7 @@ def _answer(word: str, *faces: int) -> Named:
 
 def _offer_changes(context: WarbandContext, rolled: ExplorationRoll, number: int = 0) -> None:
     faces, kept = sorted(set(rolled.faces)), rolled.kept
-    location = context.rulebook.tables.locations.get(location_found(kept))
+    location = locations.location_at(context, location_found(kept), rolled.terms)
     answers = [_answer("change", f, to) for f in faces for to in (f - 1, f + 1) if rolled.changes and 1 <= to <= 6]
     answers += [_answer("reroll", face) for face in faces if rolled.rerolls]
     answers += [_answer("drop", face) for face in faces if len(rolled.faces) > rolled.keep]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim.market import free_recruits
-from pbm.games.mordheim.market.trading import examined
+from pbm.games.mordheim.market.trading import apply_discounts, examined
+from pbm.games.mordheim.post_battle import injuries
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.amounts import most_of
 from pbm.games.mordheim.tables.figures import tags_of
@@ -19,6 +20,7 @@ from pbm.games.mordheim.warband.roster import Gear, Member
 
 # The locations whose question has a phrase of its own.
 _WORDED = ("11", "5555", "22222", "33333", "111111", "555555")
+_WITNESSES_ON = 3
 
 
 @dataclass(frozen=True)
@@ -36,40 +38,65 @@ class _Visit:
         return note("as_written", text=self.location.label)
 
 
+def location_at(context: WarbandContext, key: str, modifiers: Modifiers) -> Location | None:
+    """A find whose witnesses have warned the country counts as the least one."""
+    chart = _chart(context, modifiers.in_the_wilds)
+    return chart["11"] if key in chart and chart[key].witnesses in context.roster.boons else chart.get(key)
+
+
+def _chart(context: WarbandContext, in_the_wilds: bool) -> dict[str, Location]:
+    return context.rulebook.tables.wilds if in_the_wilds else context.rulebook.tables.locations
+
+
 def visit(context: WarbandContext, key: str, heroes: Sequence[Member], modifiers: Modifiers, swapped: bool) -> None:
     tags, swap = tags_of(context.roster.type), modifiers.swaps[0] if swapped else None
-    location = context.rulebook.tables.locations[swap.location if swap else key]
+    location = location_at(context, swap.location if swap else key, modifiers)
+    assert location, "each set of like faces has a row"
     context.say(note("location_found", location=location.label, dice=location.id))
     _search(context, _Visit(location, modifiers.most_gold), location.finds)
     for item in context.rulebook.items.values():
         if modifiers.special_items and item.found_at == location.id and item.id not in context.unique_found:
             context.unique_found.append(item.id)
             add_found_item(context, item.id)
+    has_choice = any(find.suits(context.roster.type) for find in location.accepted) or not location.rule
+    if location.rule and (not location.ask or (location.tells_all and not has_choice)):
+        context.say(note("as_written", text=location.rule))
     if not location.ask or not tags.isdisjoint(location.never_asked):
+        return
+    if not has_choice:
+        _search(context, _Visit(location, modifiers.most_gold), location.declined)
         return
     toughest = sorted(heroes, key=lambda hero: -hero.stat("T"))
     answers: list[Named | str] = ["yes"] if location.ask == "yes" else [*map(member_answer, toughest)]
     first = "yes" if location.ask == "yes" else str(toughest[0].key) if toughest else "no"
     context.ask(
         "location",
-        note(f"ask_location_{location.id}" if location.id in _WORDED else "ask_location", location=location.label)
-        if not swap
-        else note("ask_swapped_location", location=location.label, lost_on=swap.lost_on),
+        note("ask_swapped_location", location=location.label, lost_on=swap.lost_on) if swap else _question(location),
         [*answers, "no"],
         first if location.accepts else "no",
         location=location.id,
+        in_the_wilds=modifiers.in_the_wilds,
         most_gold=modifiers.most_gold,
         most_shards=bool(swap and not tags.isdisjoint(swap.most_shards_for)),
         lost_on=swap.lost_on if swap else 0,
     )
 
 
+def _question(location: Location) -> Note:
+    if location.rule:
+        return note("ask_location_as_written", location=location.label, text=location.rule)
+    return note(f"ask_location_{location.id}" if location.id in _WORDED else "ask_location", location=location.label)
+
+
 def answer_location(context: WarbandContext, choice: Choice, answer: str) -> None:
     details = dict(choice.details)
-    location = context.rulebook.tables.locations[details.pop("location")]
+    location = _chart(context, details.pop("in_the_wilds", False))[details.pop("location")]
     hero = context.roster.member(int(answer)) if answer.isdecimal() else None
     finds = location.accepted if hero or answer == "yes" else location.declined
     _search(context, _Visit(location, hero=hero, **details), finds)
+    if location.witnesses and answer == "yes" and _roll(context) <= _WITNESSES_ON:
+        _gain_boon(context, location.witnesses)
+    apply_discounts(context)
 
 
 def _search(context: WarbandContext, at: _Visit, finds: Sequence[Find]) -> None:
@@ -86,6 +113,7 @@ def _search(context: WarbandContext, at: _Visit, finds: Sequence[Find]) -> None:
         ):
             _take_treasure(context, at, find)
             _take_experience_and_recruits(context, at, find)
+            _take_harm_and_cures(context, find)
             if at.hero:
                 _apply_to_hero(context, at.hero, find)
 
@@ -136,8 +164,26 @@ def _take_treasure(context: WarbandContext, at: _Visit, find: Find) -> None:
         context.unique_found.append(context.pick(left))
         add_found_item(context, context.unique_found[-1])
     if find.boon:
-        context.roster.boons = list(dict.fromkeys([*context.roster.boons, find.boon]))
-        context.say(note("boon_gained", boon=context.rulebook.label(find.boon)))
+        _gain_boon(context, find.boon)
+
+
+def _gain_boon(context: WarbandContext, key: str) -> None:
+    """Food adds up, and nothing else does."""
+    if key not in context.roster.boons or context.rulebook.tables.boons[key].sizes:
+        context.roster.boons = [*context.roster.boons, key]
+    context.say(note("boon_gained", boon=context.rulebook.label(key)))
+
+
+def _take_harm_and_cures(context: WarbandContext, find: Find) -> None:
+    roster, boons = context.roster, context.rulebook.tables.boons
+    for member in [member for member in roster.members if find.hurt_on and member.is_fit]:
+        faces = context.faces("location", member.count)
+        context.say(note("location_hurts", name=member.name, faces=faces, most=find.hurt_on))
+        for _ in range(sum(face <= find.hurt_on for face in faces)):
+            injuries.injure(context, member)
+    for key in [key for key in roster.boons if key in boons and boons[key].curse][: find.lifts_curses]:
+        roster.boons = [other for other in roster.boons if other != key]
+        context.say(note("curse_lifted", curse=boons[key].label))
 
 
 def _take_experience_and_recruits(context: WarbandContext, at: _Visit, find: Find) -> None:
@@ -150,6 +196,10 @@ def _take_experience_and_recruits(context: WarbandContext, at: _Visit, find: Fin
             gain_experience(context, hero, each + (place < odd))
     if find.zombies:
         free_recruits.raise_zombies(context, context.amount(find.zombies, "location")[0])
+    if find.risen:
+        free_recruits.offer_risen(context, at.why)
+    if find.serves:
+        free_recruits.offer_named_hireling(context, find.serves, at.why)
     if find.recruit:
         humans = [group for group in roster.of_role("group") if roster.fighter(context.rulebook, group).race == "human"]
         free_recruits.offer_reinforcement(context, humans, at.why, free=True)

@@ -122,7 +122,12 @@ def _incomplete_tables(rulebook: Rulebook) -> Iterator[str]:
         )
         if any(name and name not in known for name, known in named):
             yield f"rules.{key}"
-    for key, location in tables.locations.items():
+    charts = {"locations": tables.locations, "wilds": tables.wilds}
+    for key, location in ((f"{chart}.{key}", row) for chart, rows in charts.items() for key, row in rows.items()):
         finds = (*location.finds, *location.accepted, *location.declined)
-        if any(find.boon not in ("", *tables.boons) or find.item not in ("", *rulebook.items) for find in finds):
-            yield f"locations.{key}"
+        if (
+            any(find.boon not in ("", *tables.boons) or find.item not in ("", *rulebook.items) for find in finds)
+            or location.witnesses not in ("", *tables.boons)
+            or any(find.serves not in ("", *rulebook.hirelings) for find in finds)
+        ):
+            yield key

@@ -41,6 +41,7 @@ class Modifiers(FrozenModel):
     half_fee: tuple[str, ...] = ()
     half_fee_if_serving: tuple[str, ...] = ()
     markup_percent: int = 0
+    rounds_up: bool = False
     fee_surcharge: int = 0
     recruit_discount: int = 0
     shard_percent: int = 0
@@ -65,6 +66,7 @@ class Modifiers(FrozenModel):
     most_gold: bool = False
     swaps: tuple[Swap, ...] = ()
     special_items: bool = False
+    in_the_wilds: bool = False
 
     # Limits on a roster; 0 is none.
     priests: tuple[str, ...] = ()

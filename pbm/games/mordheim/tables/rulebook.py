@@ -4,7 +4,7 @@ import csv
 import json
 import tomllib
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
 from typing import Any
 
 from pbm.engine.dice import label_part
@@ -25,7 +25,7 @@ class Rulebook:
         def rows(table: str) -> list[Cells]:
             return amended_rows(table, json.loads(amendments.get(table, "[]")))
 
-        self.tables = Tables.model_validate(_merged(_shipped_tables(), tomllib.loads(amendments.get(TABLES_FILE, ""))))
+        self.tables = Tables.model_validate(merged(_shipped_tables(), tomllib.loads(amendments.get(TABLES_FILE, ""))))
         self.units: dict[str, dict[str, Unit]] = {key: {} for key in WARBAND_TYPES}
         for unit in map(Unit.model_validate, rows(UNITS)):
             self.units[unit.type][unit.id] = unit
@@ -123,15 +123,14 @@ def shipped_rows(table: str) -> tuple[Cells, ...]:
 
 @cache
 def _shipped_tables() -> dict[str, Any]:
-    names = ("campaign", "injuries", "exploration", "equipment", "warband_rules", "special_rules")
-    files = (read_toml(DATA / f"{name}.toml") for name in names)
-    return {key: value for file in files for key, value in file.items()}
+    names = ("campaign", "injuries", "exploration", "equipment", "warband_rules", "special_rules", "wilds")
+    return reduce(merged, (read_toml(DATA / f"{name}.toml") for name in names))
 
 
-def _merged(shipped: Any, given: Any) -> Any:
+def merged(shipped: Any, given: Any) -> Any:
     if not (isinstance(shipped, dict) and isinstance(given, dict)):
         return given
-    return shipped | {key: _merged(shipped.get(key), value) for key, value in given.items()}
+    return shipped | {key: merged(shipped.get(key), value) for key, value in given.items()}
 
 
 def _with_materials(items: list[Item]) -> Iterator[Item]:

@@ -266,8 +266,14 @@ class Condition(Named):
 class ExplorationBonus(Named):
     """A row of `boons`: a lasting benefit found by exploring, such as a guide."""
 
-    lasts: Literal["always", "battle", "exploration"] = "always"
+    lasts: Literal["always", "battle", "exploration", "market", "sale"] = "always"
     against: str = ""
+    curse: bool = False
+    dice: int = 0
+    sizes: int = 0
+    discount: int = Field(default=0, ge=0, le=100)
+    rounds_up: bool = False
+    rarity: int = 0
     spare_dice: int = 0
     rerolls: int = 0
 
@@ -286,6 +292,10 @@ class Find(Restricted):
     leader_xp: int = 0
     shared_xp: Amount = ""
     zombies: Amount = ""
+    risen: bool = False
+    serves: str = ""
+    hurt_on: int = 0
+    lifts_curses: int = 0
     recruit: bool = False
     hireling: bool = False
     boon: str = ""
@@ -295,7 +305,9 @@ class Find(Restricted):
     dies: bool = False
 
 
-class Location(Named):
+class Location(Explained):
+    witnesses: str = ""
+    tells_all: bool = False
     finds: tuple[Find, ...] = ()
     test: Literal["", "leadership", "toughness"] = ""
     always_pass: Tags = ()
@@ -338,11 +350,12 @@ class Tables(FrozenModel):
     artefacts: tuple[str, ...]
     boons: dict[str, ExplorationBonus]
     locations: dict[str, Location]
+    wilds: dict[str, Location]
     equipment: dict[str, EquipmentList]
     rules: dict[str, Rule]
     special_rules: dict[str, Named]
 
-    @field_validator("injuries", "conditions", "boons", "locations", "rules", "special_rules", mode="before")
+    @field_validator("injuries", "conditions", "boons", "locations", "wilds", "rules", "special_rules", mode="before")
     @classmethod
     def _with_ids(cls, rows: Any) -> Any:
         if not isinstance(rows, dict):

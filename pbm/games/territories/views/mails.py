@@ -4,13 +4,14 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, View, Viewer
 from pbm.games.mordheim.campaign.chronicle import STANDINGS_SO_FAR, chronicle, chronicle_mails
 from pbm.games.mordheim.orders.choices import describe
-from pbm.games.mordheim.roster_io.roster_views import sheet_rows
+from pbm.games.mordheim.roster_io.roster_views import public_roster, sheet_rows
 from pbm.games.territories.rules import results, scoring, starts
 from pbm.games.territories.rules.encounters import undecided
 from pbm.games.territories.state import Play, State, TerritoryBattle
 from pbm.games.territories.views import state_views
 from pbm.games.territories.views.map_views import map_for
 from pbm.games.territories.views.position import position_of
+from pbm.games.territories.warbands.neutral_rosters import neutral_roster
 
 
 def invitations(state: State) -> list[Report]:
@@ -151,6 +152,11 @@ def battle_sheet(state: State, battle: TerritoryBattle) -> Document:
     rosters = {side: state_views.roster(state, side) for side in battle.players}
     view = {"turn": state.round.number, "battle": state_views.battle_view(state, battle), "rosters": rosters}
     view["table_dice"] = state.rules.table_dice
+    neutrals = {side: neutral_roster(state, battle, side) for side in battle.players if side not in state.players}
+    view["neutrals"] = [
+        {"player": side, "type": one.type, "rating": one.rating(state.rulebook), **public_roster(state.rulebook, one)}
+        for side, one in neutrals.items()
+    ]
     return Document(f"battle-{battle.place}", "pdf/battle.html", view, state.round.number, shared=True)
 
 

@@ -63,7 +63,7 @@ def standings(state: State) -> list[View]:
 
 
 def battle_view(state: State, battle: TerritoryBattle) -> View:
-    said = [note(f"kind_{battle.kind}"), note("in_town" if battle.setting in ("city", "pit") else "out_of_town")]
+    said = [note(f"kind_{battle.kind}"), note("in_town" if battle.is_in_the_city else "out_of_town")]
     kind = "scenario_is" if battle.scenario_is_chosen else "scenario_drawn"
     said.append(note(kind, scenario=battle.scenario) if battle.scenario else note("scenario_free"))
     said += [note("scenario_others", others=battle.others)] if battle.others and not battle.scenario_is_chosen else []

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from pbm.club.campaign import CampaignFiles
 from pbm.club.campaign_settings import CampaignSettings
+from pbm.club.house_rules import HOUSE_RULES_FILE
 from pbm.engine.notes import Note, note
 from pbm.engine.setup import PLAYERS_FILE
 from pbm.store import journal
@@ -28,6 +29,8 @@ def changes_in(referee: Referee, files: CampaignFiles) -> list[Change]:
     # A rewind takes the rules and the length back, but not the other settings.
     settings = referee.settings.model_copy(update={"rules": old["rules"], "turns": old["turns"]})
     found = [*_of_settings(referee, settings, files.settings), *_of_files(old, new)]
+    if settings.house_rules != files.settings.house_rules:
+        found.append(Change(note("reload_file_changed", file=HOUSE_RULES_FILE)))
     picture = files.settings.map.picture
     if picture == settings.map.picture and _jpeg(map_setting(referee.campaign)["picture"]) != _jpeg(files.picture):
         found.append(Change(note("reload_file_changed", file=picture)))
@@ -57,7 +60,7 @@ def _of_settings(referee: Referee, old: CampaignSettings, new: CampaignSettings)
 
 def _by_key(referee: Referee, settings: CampaignSettings) -> dict[str, str | None]:
     """Each setting as campaign.toml would have it, with the defaults filled in."""
-    plain = settings.model_dump(mode="json", exclude={"gm"})
+    plain = settings.model_dump(mode="json", exclude={"gm", "house_rules"})
     plain["deadlines"] = {**referee.game.deadlines, **plain["deadlines"]}
     plain["rules"] = referee.game.rules.model_validate(settings.rules).model_dump(mode="json")
     for section in [key for key, value in plain.items() if isinstance(value, dict)]:
