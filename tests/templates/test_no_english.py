@@ -8,6 +8,7 @@ import pytest
 from jinja2 import Environment, nodes
 
 from pbm import shipped
+from pbm.engine.orders import order
 from pbm.engine.registry import load_game
 from pbm.worker.runtime.renderer import Renderer
 from tests.support.documents import visible
@@ -93,9 +94,15 @@ def test_english_that_reaches_an_italian_reader_is_found(club):
     [
         ("ludus", "base-effect/Ada/1", "effetto-base Ada 1"),
         ("ludus", "lots/2/claimant-17/Ada+Ben", "spareggio 2 rivendicazione-17 Ada+Ben"),
+        ("ludus", "base/Ada/eviction", "base Ada sfratto"),
         ("territories", "lots/stay-B4-2", "sorteggio chi resta-B4-2"),
         ("dream-masters", "deal/nemesis/1", "distribuzione Nemesi 1"),
     ],
 )
 def test_a_rolls_label_is_shown_in_the_readers_words(game, label, shown):
     assert Renderer(None, load_game(game), "it").wording().show(label, "dice") == shown
+
+
+@pytest.mark.parametrize(("value", "spelt"), [("B3", "RUCH B3"), ("east", "RUCH wschód")])
+def test_an_example_is_spelt_by_the_form_that_has_its_name(value, spelt):
+    assert Renderer(None, load_game("territories"), "pl").wording().spell(order("MOVE", value)) == spelt

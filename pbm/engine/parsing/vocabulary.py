@@ -138,7 +138,8 @@ class Vocabulary:
 
     def spell(self, order: Order, specs: Iterable[OrderSpec], language: str) -> str:
         """An order as a speaker of this language would type it."""
-        slots = slots_among(specs, order)
+        own = [spec for spec in specs if spec.word == order.word]
+        slots = slots_among(own, order)
         text = self.keyword(order.word, language)
         if worded := dict(order.worded).get(language):
             return f"{text} {worded}"
@@ -147,6 +148,10 @@ class Vocabulary:
             listed = at > 0 and bool(slots) and slots[at - 1].repeats and domain not in NUMERIC
             # Ids such as 17 and N are quicker to type than names, and the same in every language.
             by_name = value.islower() and domain != "player"
+            if by_name and domain != "text":
+                # Two forms may differ only in their domains, as "MOVE B3" and "MOVE east" do.
+                others = (form[at].domain for spec in own for form in spec.slots if len(form) == len(order.values))
+                domain = next((one for one in (domain, *others) if value in self.index(one).values()), domain)
             text += (", " if listed else " ") + (self.name(domain, value, language) if by_name else value)
         return f"{text} {self.keyword('BECAUSE', language)} {order.reason}" if order.reason else text
 
