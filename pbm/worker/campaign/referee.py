@@ -36,8 +36,8 @@ from pbm.store.mail_metadata import Owed
 from pbm.store.models import Campaign, Outgoing, Seat, Snapshot
 from pbm.store.sql import run
 from pbm.store.states import StoredState
+from pbm.worker.campaign.info_lookup import Topics
 from pbm.worker.campaign.receipt import Receipt, Reply
-from pbm.worker.campaign.topics import Topics
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.shared_words import LOOK_UPS, NONE, is_shared, makes_sense, specs_of
 from pbm.worker.runtime.subjects import new_code

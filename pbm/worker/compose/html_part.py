@@ -9,7 +9,7 @@ from pbm.engine.orders import order
 from pbm.engine.protocol import Option, View
 from pbm.mail.links import mailto
 from pbm.render.buttons import button_rows
-from pbm.render.html_layout import lay_out
+from pbm.render.mail_blocks import lay_out
 from pbm.store.mail_metadata import MailMetadata
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.subjects import of_link

@@ -23,7 +23,7 @@ def take_chat(mail: OrderMail, receipt: Receipt) -> bool:
     if not mail.sentences.chat or inbound.extractions[0].seat.id != seat.id:
         # Only a greeting, or a file that is not for the game.
         owes = any(seat.player in wait.owed_by for wait in referee.waits)
-        if seat.player is GM or (owes and not text) or (waiting and mail.timing.tag.held):
+        if seat.player is GM or (owes and not text) or (waiting and mail.arrival.tag.held):
             receipt.failures.append(RefusedLine("", note("no_orders_found")))
     elif len(text) > LONGEST_MESSAGE:
         receipt.failures.append(RefusedLine("", note("message_not_passed_on", most=LONGEST_MESSAGE)))
@@ -62,7 +62,7 @@ def take_chat_beside_orders(mail: OrderMail, receipt: Receipt) -> None:
 
 def _readers(mail: OrderMail) -> list[Seat]:
     """The writer of the message that it answers, or the opponents in the battle that it is about, or else the GMs."""
-    referee, seat, answered = mail.referee, mail.seat, mail.timing.answered_mail
+    referee, seat, answered = mail.referee, mail.seat, mail.arrival.answered_mail
     may_chat = referee.settings.messages != "off" and not mail.is_doubtful
     if answered and not mail.is_doubtful:
         writer = next((other for other in referee.seats if other.id == answered.metadata.reply_to), None)
@@ -88,7 +88,7 @@ def _addresses_the_gm(mail: OrderMail) -> bool:
 
 def _is_for_a_person(mail: OrderMail) -> bool:
     """A reply to another player's message is meant for that player, whatever it names."""
-    answered = mail.timing.answered_mail
+    answered = mail.arrival.answered_mail
     return bool(answered and answered.metadata.reply_to and not _is_nearly_an_order(mail))
 
 
@@ -107,7 +107,7 @@ def _may_tell_a_secret(mail: OrderMail) -> bool:
 
 
 def _pass_on(mail: OrderMail, readers: list[Seat], text: str, receipt: Receipt) -> None:
-    answered, seat = mail.timing.answered_mail, mail.seat
+    answered, seat = mail.arrival.answered_mail, mail.seat
     is_reply = bool(answered and answered.metadata.reply_to == readers[0].id)
     for reader in readers:
         pass_on(mail.referee, seat, reader, text, sender=mail.inbound.parsed.sender if reader.player is GM else "")

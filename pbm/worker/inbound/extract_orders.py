@@ -20,7 +20,7 @@ from pbm.mail.quoting.signatures import work_signature
 from pbm.store.models import Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.responders import is_from_responder
+from pbm.worker.inbound.auto_replies import is_from_responder
 from pbm.worker.runtime.shared_words import is_shared
 
 _REMEMBERED_MAILS = 40

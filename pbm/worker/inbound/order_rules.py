@@ -33,10 +33,10 @@ class OrderMail:
         self.inbound = inbound
         self.extracted = extracted
         self.seat = referee.seat(extracted.seat.id)
-        self.timing = lateness.timing_of(referee, inbound, self.seat, arrived)
+        self.arrival = lateness.arrival_of(referee, inbound, self.seat, arrived)
         self.sender_doubt = inbound.sender_doubt(extracted.seat)
-        self.sentences = read_mail(referee, self.seat, extracted, self.timing.answered_mail)
-        self.confirmations = [one for one in self.sentences.orders.orders if confirms_held(one, self.timing.tag)]
+        self.sentences = read_mail(referee, self.seat, extracted, self.arrival.answered_mail)
+        self.confirmations = [one for one in self.sentences.orders.orders if confirms_held(one, self.arrival.tag)]
 
     @property
     def is_only_in_quote(self) -> bool:
@@ -45,12 +45,12 @@ class OrderMail:
     @property
     def is_doubtful(self) -> bool:
         """Whether there is reason to ask first, whatever it orders."""
-        return bool(self.sender_doubt or self.is_only_in_quote or self.timing.overtaken)
+        return bool(self.sender_doubt or self.is_only_in_quote or self.arrival.overtaken)
 
     @cached_property
     def is_past_deadline(self) -> bool:
         # Any other mail waits until the deadline has closed.
-        return bool(self.confirmations) and lateness.came_after_a_deadline(self.referee, self.timing)
+        return bool(self.confirmations) and lateness.came_after_a_deadline(self.referee, self.arrival)
 
     def other_groups(self, receipt: Receipt) -> list[Group]:
         """All but its confirmations. The lines that cannot be read go into the receipt."""
@@ -90,7 +90,7 @@ def _past_deadline(mail: OrderMail, group: Group) -> Note | None:
 def _resolve_of_other_phase(mail: OrderMail, group: Group) -> Note | None:
     if group.orders[0].word != "RESOLVE" or mail.is_doubtful:
         return None
-    return None if lateness.answers_this_phase(mail.referee, mail.timing) else note("resolve_other_phase")
+    return None if lateness.answers_this_phase(mail.referee, mail.arrival) else note("resolve_other_phase")
 
 
 def _doubtful_confirmation(mail: OrderMail, group: Group) -> Note | None:
@@ -99,7 +99,7 @@ def _doubtful_confirmation(mail: OrderMail, group: Group) -> Note | None:
 
 
 def _late(mail: OrderMail, group: Group) -> Note | None:
-    return lateness.why_late(mail.referee, mail.seat, group, mail.timing)
+    return lateness.why_late(mail.referee, mail.seat, group, mail.arrival)
 
 
 def _unproven_sender(mail: OrderMail, group: Group) -> Note | None:
@@ -111,7 +111,7 @@ def _only_in_quote(mail: OrderMail, group: Group) -> Note | None:
 
 
 def _overtaken(mail: OrderMail, group: Group) -> Note | None:
-    return note("held_overtaken", arrived=mail.timing.arrived) if mail.timing.overtaken else None
+    return note("held_overtaken", arrived=mail.arrival.arrived) if mail.arrival.overtaken else None
 
 
 def _two_versions(mail: OrderMail, group: Group) -> Note | None:
@@ -121,7 +121,7 @@ def _two_versions(mail: OrderMail, group: Group) -> Note | None:
 
 def _sent_twice(mail: OrderMail, group: Group) -> Note | None:
     """A move only takes its own place, but orders that are tied to no turn add up, as with a second tap."""
-    referee, seat, previous = mail.referee, mail.seat, mail.timing.answered_mail
+    referee, seat, previous = mail.referee, mail.seat, mail.arrival.answered_mail
     adding_up = {spec.word for spec in referee.game.orders if spec.any_turn and spec.repeatable}
     if seat.player is GM or not previous or not any(one.word in adding_up for one in group.orders):
         return None
@@ -139,7 +139,7 @@ def _was_carried_out(referee: Referee, seat: Seat, group: Group, since: datetime
 
 
 def _stale_answer(mail: OrderMail, group: Group) -> Note | None:
-    return note("held_new_question") if is_stale(mail.referee, mail.seat, group, mail.timing.answered_mail) else None
+    return note("held_new_question") if is_stale(mail.referee, mail.seat, group, mail.arrival.answered_mail) else None
 
 
 LATE = Rule("late", "hold", _late)

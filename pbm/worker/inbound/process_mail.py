@@ -75,16 +75,18 @@ def _take_orders(mail: OrderMail, receipt: Receipt) -> None:
 def _as_meant(mail: OrderMail, written: Group) -> Group:
     """Its last version. In reply to a question, a bare CANCEL is about that held order."""
     group, _ = last_version(mail.referee.game, written)
-    first, asked = group.orders[0], mail.timing.tag.held
+    first, asked = group.orders[0], mail.arrival.tag.held
     if first.word == "CANCEL" and asked and not first.values:
         group.orders = [first.model_copy(update={"values": (str(asked),)})]
     return group
 
 
 def _hold(mail: OrderMail, groups: list[Group], reasons: list[Note], late: Note | None, receipt: Receipt) -> None:
-    if late and late is mail.timing.late:
+    if late and late is mail.arrival.late:
         reasons = [*reasons, note("late_counts_from_now")]
-    is_held = held_orders.hold(mail.referee, mail.seat, groups, reasons, mail.timing.arrived, receipt, on_time=not late)
+    is_held = held_orders.hold(
+        mail.referee, mail.seat, groups, reasons, mail.arrival.arrived, receipt, on_time=not late
+    )
     if late and not is_held:
         receipt.failures.insert(0, RefusedLine("", late))
 
@@ -93,11 +95,11 @@ def _confirm(mail: OrderMail, given: Order, receipt: Receipt) -> Refusal | None:
     referee, seat = mail.referee, mail.seat
     if mail.is_doubtful:
         return Refusal(note("confirm_by_reply"), given.line)
-    numbered = given.model_copy(update={"values": given.values or (str(mail.timing.tag.held),)})
+    numbered = given.model_copy(update={"values": given.values or (str(mail.arrival.tag.held),)})
     # The question may have changed once more while the order was held.
     named = [held for held in held_orders.open_for(seat) if held.id == int(numbered.values[0])]
     groups = (group for held in named for group in groups_from_json(held.orders))
-    if any(is_stale(referee, seat, group, mail.timing.answered_mail) for group in groups):
+    if any(is_stale(referee, seat, group, mail.arrival.answered_mail) for group in groups):
         return Refusal(note("held_new_question"), given.line, [(order("CONFIRM", *numbered.values),)])
     return execute_orders(referee, seat, [numbered], receipt)
 
@@ -110,8 +112,8 @@ def _try(mail: OrderMail, group: Group, receipt: Receipt) -> list[Note]:
     if refusal:
         receipt.fail(refusal, group.orders)
     elif group.orders[0].word not in QUESTIONS:
-        held_orders.cancel_older(mail.referee, mail.seat, group, mail.timing.arrived)
-        mail.seat.ordered_at = mail.timing.arrived
+        held_orders.cancel_older(mail.referee, mail.seat, group, mail.arrival.arrived)
+        mail.seat.ordered_at = mail.arrival.arrived
         mail.seat.save()
     return []
 
@@ -126,11 +128,11 @@ def _propose(mail: OrderMail, receipt: Receipt) -> None:
         list(groups_in(referee.game, seat.player, ParsedOrders(orders=list(one)))) for one in mail.sentences.readings
     ]
     for group in readings[0] if readings and not mail.is_doubtful else ():
-        held_orders.cancel_older(referee, seat, group, mail.timing.arrived)
+        held_orders.cancel_older(referee, seat, group, mail.arrival.arrived)
     for groups in readings:
         fired = {rule: why for group in groups for rule, why in fired_rules(mail, group).items()}
         if refused := [why for rule, why in fired.items() if rule.outcome == "refuse"]:
             receipt.fail(Refusal(refused[0], groups[0].orders[0].line))
             return
         receipt.proposal_doubts = list(fired.values())
-        held_orders.propose(referee, seat, groups, mail.timing.arrived, receipt, on_time=LATE not in fired)
+        held_orders.propose(referee, seat, groups, mail.arrival.arrived, receipt, on_time=LATE not in fired)

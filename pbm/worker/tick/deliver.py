@@ -18,7 +18,7 @@ from pbm.worker.compose.message import MessageBuilder, Version, is_lone_file
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
 from pbm.worker.runtime.outbox import NOTE, queue, retry_time
-from pbm.worker.tick.witnesses import witnesses_for
+from pbm.worker.tick.outage_check import witnesses_for
 
 log = logging.getLogger(__name__)
 

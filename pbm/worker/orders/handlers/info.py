@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
-from pbm.worker.campaign.topics import CONTENTS, PLAYER, WORD, Topic
+from pbm.worker.campaign.info_lookup import CONTENTS, PLAYER, WORD, Topic
 from pbm.worker.orders.handlers.questions import attach
 from pbm.worker.orders.request import OrderRequest, handles
 
