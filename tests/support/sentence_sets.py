@@ -93,7 +93,7 @@ def _plain(value):
         kept = {
             key: _plain(one)
             for key, one in value.items()
-            if key not in ("line", "lines", "log", "worded", "guessed", "bought")
+            if key not in ("line", "lines", "log", "worded", "guessed", "ordered")
         }
         return json.dumps(kept, sort_keys=True, default=str)
     if isinstance(value, list):

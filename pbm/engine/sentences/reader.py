@@ -68,7 +68,10 @@ def _candidates(scan: Scan, chosen: Sequence[Match], situation: Situation) -> di
     """By group, for each group that the sentences give enough reason to read."""
     groups: dict[str, list[Candidate]] = defaultdict(list)
     standing = list(_not_taken_back(chosen, situation))[:MOST_ORDERS]
+    referred_to = {name for _, match in standing for names in match.implied.values() for name in names}
     for thought, match in standing:
+        if match.row.kind == "hint" and any(referred_to & set(mention.ids) for mention in match.slots.values()):
+            continue
         for versions in orders_of(match, situation, scan.line_of(match)):
             if _is_out_of_place(versions[0], situation):
                 continue

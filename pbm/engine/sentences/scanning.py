@@ -10,7 +10,7 @@ from pbm.engine.sentences.names import Mention, NameList, find_names
 from pbm.engine.sentences.numbers import DAYS_AHEAD, MONTH, WEEKDAY, find_numbers
 from pbm.engine.sentences.references import IMPLIED_SLOT
 from pbm.engine.sentences.situation import Situation
-from pbm.engine.sentences.words import best_lexicon, split_words
+from pbm.engine.sentences.words import best_lexicon, split_words, with_digits
 from pbm.engine.text import folded_words
 
 _NEW_NAME = "name"
@@ -22,8 +22,9 @@ class Scan:
     def __init__(self, lines: Sequence[str], lexicons: Sequence[Lexicon], situation: Situation) -> None:
         self._lines = lines
         self._situation = situation
-        self.words = split_words(lines)
-        self.lexicon = lexicon = best_lexicon(self.words, lexicons)
+        words = split_words(lines)
+        self.lexicon = lexicon = best_lexicon(words, lexicons)
+        self.words = with_digits(words, lexicon)
         self._keyword_rows = list(self._rows_from_keywords())
         keywords = {key for row in self._keyword_rows for element in row.elements for key in _literals(element.phrases)}
         for word in self.words:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.text import tokens
 
 _FULL_LINE = 58
+_TENS = {str(number) for number in range(20, 100, 10)}
 _SENTENCE_END = re.compile(r"[!?…]|\.(?:\s|$|\.)")
 # So that "won't" is no win.
 _CONTRACTION = re.compile(r"(?<=[nN])['’][tT]\b")
+_LIST_NUMBER = re.compile(r"\s*\d{1,2}(?:\)|\.\s)")
 _CLAUSE_END = re.compile(r"[,;]")
 
 
@@ -39,7 +41,10 @@ class Word:
 def split_words(lines: Sequence[str]) -> list[Word]:
     words: list[Word] = []
     sentence = clause = 0
+    is_numbered = sum(bool(_LIST_NUMBER.match(line)) for line in lines) > 1
     for number, line in enumerate(lines):
+        if is_numbered and (label := _LIST_NUMBER.match(line)):
+            line = line[label.end() :]
         found = tokens(line := _CONTRACTION.sub("t", line))
         for at, token in enumerate(found):
             before = line[found[at - 1].end if at else 0 : token.start]
@@ -50,6 +55,18 @@ def split_words(lines: Sequence[str]) -> list[Word]:
             clause += ends_sentence or bool(_CLAUSE_END.search(marks))
             words.append(Word(token.text, line[token.start : token.end], before, after, number, sentence, clause))
     return words
+
+
+def with_digits(words: Sequence[Word], lexicon: Lexicon) -> list[Word]:
+    """Numbers from ten up become digits, so that "twenty four" is one word and may name a section."""
+    found: list[Word] = []
+    for word in words:
+        number, last = int(lexicon.numbers.get(word.text, 0)), found[-1] if found else None
+        if last and 0 < number < 10 and last.text in _TENS and not last.typed.isdigit() and last.after in (" ", "-"):
+            last.text, last.after = str(int(last.text) + number), word.after
+        else:
+            found.append(replace(word, text=str(number)) if number >= 10 else word)
+    return found
 
 
 def best_lexicon(words: Sequence[Word], lexicons: Sequence[Lexicon]) -> Lexicon:
