@@ -88,7 +88,7 @@ def effect(referee, player, orders):
 
 
 def _plain(value):
-    """Without the lines as they were typed, the log, and the order, case and articles of names."""
+    """Without the lines as they were typed, the log, a count of one, and the order, case and articles of names."""
     if isinstance(value, dict):
         kept = {
             key: _plain(one)
@@ -97,5 +97,5 @@ def _plain(value):
         }
         return json.dumps(kept, sort_keys=True, default=str)
     if isinstance(value, list):
-        return sorted(map(str, map(_plain, value)))
-    return [word for word in folded_words(value) if word not in ("the", "i", "le")] if isinstance(value, str) else value
+        return sorted(str(_plain(one)) for one in value if one != "1")
+    return [word for word in folded_words(value) if word not in ("the", "i", "le", "1")] if isinstance(value, str) else value

@@ -71,10 +71,10 @@ class Scan:
 
     def _new_names(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
         """What could be a name that the writer makes up: capitalised words, or any unknown word if there are none."""
-        words, known = (
-            self.words,
-            {at for one in mentions if one.domain in _NEVER_IN_NAMES for at in range(one.start, one.end)},
-        )
+        words = self.words
+        taken = (one for one in mentions if one.domain in _NEVER_IN_NAMES)
+        sure = (one for one in taken if one.quality == 1 or one.domain != "item" or words[one.start].typed.islower())
+        known = {at for one in sure for at in range(one.start, one.end)}
         opening = {at for at, word in enumerate(words) if not at or words[at - 1].sentence != word.sentence}
         capitals = {at for at, word in enumerate(words) if word.typed.istitle() and len(word.text) > 1}
         unknown = {at for at, word in enumerate(words) if not (self.lexicon.knows(word.text) or word.text.isdigit())}
