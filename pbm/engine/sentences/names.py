@@ -13,7 +13,7 @@ from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.sentences.words import Word
 from pbm.engine.text import FoldedWords
 
-_INFLECTED, _MISSPELT = 0.9, 0.7
+_INFLECTED, MISSPELT = 0.9, 0.7
 _MOST_MEANINGS = 4
 _LONGEST_NAME = 9
 _SHORTEST_ROOT = 6
@@ -81,13 +81,13 @@ class _Index:
                 top = max(by_id.values())
                 ids = tuple(sorted(key for key, score in by_id.items() if score == top))
                 if len(ids) <= _MOST_MEANINGS:
-                    yield Mention(start, end, self._domain, ids, top[1] * (1 if top[0] else _MISSPELT), top[0])
+                    yield Mention(start, end, self._domain, ids, top[1] * (1 if top[0] else MISSPELT), top[0])
 
     def _may_be_partial(self, first: Word, qualities: list[float]) -> bool:
         if self._domain in self._lexicon.whole_names:
             return False
         # Alone, a word that the patterns use is more likely that than a piece of a name.
-        return len(qualities) > 1 or (len(first.text) > 3 and qualities[0] > _MISSPELT and not first.is_cue)
+        return len(qualities) > 1 or (len(first.text) > 3 and qualities[0] > MISSPELT and not first.is_cue)
 
     def _meanings(self, word: Word) -> dict[str, float]:
         """The words of names that this word may be, each with its quality."""
@@ -105,7 +105,7 @@ class _Index:
             return {}
         typos = 1 if len(text) < 9 else 2
         near = process.extract(text, self._long_words, scorer=OSA.distance, processor=None, score_cutoff=typos)
-        return {one: _MISSPELT for one, _, _ in near if len(text) > 4 or set(one) == set(text)}
+        return {one: MISSPELT for one, _, _ in near if len(text) > 4 or set(one) == set(text)}
 
     def _code_at(self, words: Sequence[Word], start: int) -> Iterator[Mention]:
         for end in (start + 1, start + 2) if self._codes else ():

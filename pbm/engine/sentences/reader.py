@@ -17,6 +17,7 @@ from pbm.engine.sentences.situation import Reading, Situation, Understanding
 MOST_ORDERS = 60
 # A mere hint counts in a clause of its own, or in a sentence with no more words than this beside it.
 _MOST_BESIDE_A_HINT = 2
+_MOST_BESIDE_A_QUESTION = 3
 _STRENGTH = {"hint": 1, "order": 2, "more": 2}
 
 
@@ -32,7 +33,7 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
     while True:
         chosen = go_on_with_lists(scan.words, choose(matches, situation.asked_for), matches)
         fill_implied(chosen, scan.mentions, situation.group_of)
-        chosen = corrected(moods.meant(scan.words, chosen, rivals, scan.lexicon), scan.mentions)
+        said, chosen = chosen, corrected(moods.meant(scan.words, chosen, rivals, scan.lexicon), scan.mentions)
         if len(chosen) > 10 * MOST_ORDERS:
             return found
         groups = {name: _read_group(one, situation) for name, one in _candidates(scan, chosen, situation).items()}
@@ -49,8 +50,15 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
         if readings or (refused and any(match.row.kind == "order" for match in used)):
             found.refused += [refused] if refused and not readings else []
             found.used_lines |= {scan.words[at].line for match in used for at in match.taken}
+    if legal:
+        behind = [match for readings, refused, used in groups.values() if readings or refused for match in used]
+        set_aside = [match for match in said if match.marker or match.row.kind == "question" or match not in chosen]
+        found.unused_names = scan.unused_names([*behind, *set_aside], {one.word for one in found.readings[0]})
+    unread = Counter(scan.words[at].sentence for at in scan.unread(chosen))
     for match in chosen:
-        if match.row.kind == "question" and (orders := orders_of(match, situation, scan.line_of(match))):
+        # A longer question wants more than what the rules say of one name, and so is left for a person.
+        is_plain = match.row.kind == "question" and unread[scan.words[match.start].sentence] <= _MOST_BESIDE_A_QUESTION
+        if is_plain and (orders := orders_of(match, situation, scan.line_of(match))):
             found.questions += [versions[0] for versions in orders]
             found.used_lines.add(scan.words[match.start].line)
     return found
@@ -144,7 +152,7 @@ def _read_group(
         if one in shared and situation.group_of(one.word) == name and one.word not in said
     ]
     refused = None
-    every = [*kept, *candidates, *exact]
+    every = [*kept, *exact, *candidates]
     # If not all of it can stand, the hints go first, and then each bare word such as TIE.
     bare = [one for one in candidates if not one.versions[0].values][:MOST_READINGS]
     fewer = [

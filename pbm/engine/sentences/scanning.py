@@ -1,12 +1,12 @@
 """One text, scanned: its words, its language, the names and numbers in it, and every pattern that fits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from pbm.engine.orders import NUMERIC, OrderSpec
 from pbm.engine.sentences.lexicon import Lexicon, Row
 from pbm.engine.sentences.matching import Match, Matcher, domain_of
-from pbm.engine.sentences.names import Mention, NameList, find_names
+from pbm.engine.sentences.names import MISSPELT, Mention, NameList, find_names
 from pbm.engine.sentences.numbers import DAYS_AHEAD, MONTH, WEEKDAY, find_numbers
 from pbm.engine.sentences.references import IMPLIED_SLOT
 from pbm.engine.sentences.situation import Situation
@@ -15,6 +15,7 @@ from pbm.engine.text import folded_words
 
 _NEW_NAME = "name"
 _LONGEST_NEW_NAME = 4
+_IN_ANY_CHAT = {"player", "rival", "number", "date", "day", "later_day", "time", "unit", WEEKDAY, _NEW_NAME}
 _NEVER_IN_NAMES = ("item", "hero", "group", "number")
 
 
@@ -111,7 +112,12 @@ class Scan:
         domains = _collected(self.lexicon) - {"number"}
         listed = {at for one in self.mentions if one.domain in domains for at in range(one.start, one.end)}
         found = Matcher(self.words, self.mentions, listed).matches(self.lexicon, self._keyword_rows)
-        return [one for one in found if one.row.kind == "answer" or all(word in specs for word in one.row.words)]
+        known = [one for one in found if one.row.kind == "answer" or all(word in specs for word in one.row.words)]
+        asking = {word.sentence for word in self.words if "?" in word.after}
+        for match in known:
+            # The question mark counts as a word of the pattern.
+            match.size += match.row.kind == "question" and self.words[match.start].sentence in asking
+        return known
 
     def line_of(self, match: Match) -> str:
         return self._lines[self.words[match.start].line].strip()
@@ -119,6 +125,23 @@ class Scan:
     def unread(self, chosen: Sequence[Match]) -> set[int]:
         """The words that are in no match, and are no small word, greeting or signature."""
         return self._content - {at for match in chosen for at in match.taken}
+
+    def unused_names(self, matches: Sequence[Match], words: Collection[str]) -> list[str]:
+        """As typed, the names that an order of these words' groups could have, and that none of the matches has."""
+        group_of, specs = self._situation.group_of, self._situation.grammar.specs
+        groups = {group_of(word) for word in words}
+        rows = (row for row in self.lexicon.rows if row.kind == "order" and row.words[0] in specs)
+        domains = {slot for row in rows if group_of(row.words[0]) in groups for slot in _slots(row)} - _IN_ANY_CHAT
+        taken = {at for match in matches for at in match.taken}
+        ids = {key for match in matches for mention in match.slots.values() for key in mention.ids}
+        ids |= {key.lstrip("0123456789 ") for match in matches for keys in match.implied.values() for key in keys}
+        unused = (
+            self.words[one.start : one.end]
+            for one in self.mentions
+            if one.domain in domains and one.is_whole and one.quality > MISSPELT
+            if ids.isdisjoint(one.ids) and taken.isdisjoint(range(one.start, one.end))
+        )
+        return list(dict.fromkeys(" ".join(word.typed for word in name) for name in unused))
 
     @cached_property
     def _content(self) -> set[int]:

@@ -47,6 +47,8 @@ class Understanding:
     """For a mail that is only a yes, a no or a number: "yes", "no", or which reading."""
     refused: list[tuple[Reading, Refusal]] = field(default_factory=list)
     """What was clearly meant, and is not legal."""
+    unused_names: list[str] = field(default_factory=list)
+    """Names beside the readings that may belong to an order which was not understood."""
     used_lines: set[int] = field(default_factory=set)
     telling_lines: set[int] = field(default_factory=set)
     """The lines that name something from a legal order, such as a place or a card, whatever they mean by it."""

@@ -135,4 +135,6 @@ def _propose(mail: OrderMail, receipt: Receipt) -> None:
             receipt.fail(Refusal(refused[0], groups[0].orders[0].line))
             return
         receipt.proposal_doubts = list(fired.values())
+        if names := mail.sentences.unused_names:
+            receipt.proposal_doubts.append(note("reading_left_out", names=", ".join(names)))
         held_orders.propose(referee, seat, groups, mail.arrival.arrived, receipt, on_time=LATE not in fired)

@@ -22,6 +22,8 @@ from pbm.worker.orders.grouping import groups_from_json, groups_in
 from pbm.worker.runtime.shared_words import is_shared
 from pbm.worker.runtime.subjects import without_codes
 
+_SHORTEST_SENTENCE = 5
+
 
 @dataclass
 class Sentences:
@@ -34,6 +36,7 @@ class Sentences:
     """The lines that are no order, reading, greeting or signature."""
     is_telling: bool = False
     """Whether the chat names something that a legal order could."""
+    unused_names: list[str] = field(default_factory=list)
 
 
 def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered: Outgoing | None) -> Sentences:
@@ -47,6 +50,8 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     # Part of an order, in reply to a reading, changes that part of it.
     if earlier and exact.orders and _amends(referee, seat, exact.orders, [*earlier.values()], options):
         exact = ParsedOrders()
+    if seat.status == "active" and (sentences := [one for one in exact.orders if _is_sentence(referee, seat, one, exact)]):
+        exact = exact.model_copy(update={"orders": [one for one in exact.orders if one not in sentences]})
     lines = _other_lines(extracted.text, exact, seat)
     if (extracted.only_thanks and not asked) or seat.status != "active":
         return Sentences(extracted.parsed_orders)
@@ -76,7 +81,24 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         found.refused,
         [*(lines[at] for at in rest), *messages],
         is_telling=bool(messages) or not found.telling_lines.isdisjoint(rest),
+        unused_names=found.unused_names,
     )
+
+
+def _is_sentence(referee: Referee, seat: Seat, given: Order, exact: ParsedOrders) -> bool:
+    """Whether a line only begins like an order, as "Sell two shards and get Hans a helmet" does.
+
+    It is one if it reads as more kinds of order than its keyword gives, or as something legal where that is refused.
+    """
+    words, spec = given.line.split(), referee.grammar(seat.player).specs[given.word]
+    if len(words) < _SHORTEST_SENTENCE or words[0].isupper() or is_shared(given.word, gm=seat.player is GM):
+        return False
+    if "text" not in spec.forms or sum(one.line == given.line for one in exact.orders) > 1:
+        return False
+    others = [one for one in exact.orders if one is not given]
+    readings = _understand(referee, seat, [given.line], _options(referee, seat), others, []).readings
+    read = {one.word for one in readings[0] if one not in others} if readings else set()
+    return given.word in read and (len(read) > 1 or bool(_why_not(referee, seat, exact.orders)))
 
 
 def _understand(

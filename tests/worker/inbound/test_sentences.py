@@ -150,3 +150,29 @@ def test_the_gm_may_write_in_sentences(club):
 def test_a_club_adds_its_own_words(club):
     club.write("mailbox_rules/ludus/sentences.en.toml", '[classes]\ncontrol = ["bagsy"]')
     assert "“DESTINATION N; ACTION control”." in club.start().ask("Ada", "bagsy the north gate").text
+
+
+def test_a_sentence_that_begins_with_a_keyword_loses_none_of_its_orders(club):
+    who = bring_about(club, "ludus-market", "en")
+    before = club.query("SELECT count(*) FROM journal")
+    proposal = club.ask(who, "Sell two shards and get a halberd for Otto")
+    assert "SELL 2 shards; BUY halberd FOR Otto" in proposal.text
+    assert club.query("SELECT count(*) FROM journal") == before
+
+
+def test_a_reading_names_what_it_made_no_order_of(club):
+    who = bring_about(club, "ludus-market", "en")
+    proposal = club.ask(who, "I will take a helmet for Hans. The wyrdstone can be turned into something shinier.")
+    assert "I made no order of these words: wyrdstone." in proposal.text
+
+
+def test_the_numbers_of_a_list_are_no_counts(club):
+    who = bring_about(club, "ludus-market", "en")
+    proposal = club.ask(who, "My list:\n1) a shield for Hans\n2) a helmet for Otto")
+    assert "BUY shield FOR Hans; BUY helmet FOR Otto" in proposal.text
+
+
+def test_a_question_in_a_sentence_is_answered_as_info_is(club):
+    answer = club.start().ask("Ada", "How much does a halberd cost?")
+    assert "10 gc" in answer.text
+    assert not club.query("SELECT id FROM held")
