@@ -98,4 +98,8 @@ def _plain(value):
         return json.dumps(kept, sort_keys=True, default=str)
     if isinstance(value, list):
         return sorted(str(_plain(one)) for one in value if one != "1")
-    return [word for word in folded_words(value) if word not in ("the", "i", "le", "1")] if isinstance(value, str) else value
+    return (
+        [word for word in folded_words(value) if word not in ("the", "i", "le", "1")]
+        if isinstance(value, str)
+        else value
+    )

@@ -50,7 +50,9 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     # Part of an order, in reply to a reading, changes that part of it.
     if earlier and exact.orders and _amends(referee, seat, exact.orders, [*earlier.values()], options):
         exact = ParsedOrders()
-    if seat.status == "active" and (sentences := [one for one in exact.orders if _is_sentence(referee, seat, one, exact)]):
+    if seat.status == "active" and (
+        sentences := [one for one in exact.orders if _is_sentence(referee, seat, one, exact)]
+    ):
         exact = exact.model_copy(update={"orders": [one for one in exact.orders if one not in sentences]})
     lines = _other_lines(extracted.text, exact, seat)
     if (extracted.only_thanks and not asked) or seat.status != "active":
