@@ -44,8 +44,8 @@ def test_every_order_has_an_example_that_is_read_as_printed(club, game):
     rules = '[rules]\nreaction_window = "12 hours"' if game == "dream-masters" else ""
     club.prepare(PLAYERS, f'messages = "anonymous"\n{rules}', game)
     club.open_unsent()
-    # Only a sealed phase closes early, and only a battle needs a date.
-    useless = {"WAIT", "MEET"} if game == "dream-masters" else set()
+    # Only a sealed phase closes early, only a battle needs a date, and the card game sells nothing.
+    useless = {"WAIT", "MEET", "PRICES"} if game == "dream-masters" else set()
     wanted = {spec.word for spec in specs_of(load_game(game)) if spec.open_to(gm=False)} - useless
     for language in LANGUAGES:
         found = examples_read(club, language)
