@@ -152,7 +152,7 @@ def _read_group(
         if one in shared and situation.group_of(one.word) == name and one.word not in said
     ]
     refused = None
-    every = [*kept, *exact, *candidates]
+    every = [*kept, *sorted([*exact, *candidates], key=lambda one: situation.text.find(one.versions[0].line))]
     # If not all of it can stand, the hints go first, and then each bare word such as TIE.
     bare = [one for one in candidates if not one.versions[0].values][:MOST_READINGS]
     fewer = [

@@ -26,6 +26,8 @@ class Situation:
     """The orders that the mail gives with their keywords."""
     earlier: Sequence[Reading] = ()
     """The readings that the mail answers."""
+    text: str = ""
+    """The whole mail, which tells where its exact orders stand among the sentences."""
 
     def group_of(self, word: str) -> str:
         return self.grammar.specs[word].group or word

@@ -64,7 +64,13 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
 
     options = options or _options(referee, seat)
     found = _understand(
-        referee, seat, without_codes("\n".join(lines)).split("\n"), options, exact.orders, [*earlier.values()]
+        referee,
+        seat,
+        without_codes("\n".join(lines)).split("\n"),
+        options,
+        exact.orders,
+        [*earlier.values()],
+        extracted.text,
     )
     if asked and (answer := _as_answer(found, asked, earlier, exact)):
         return answer
@@ -98,7 +104,7 @@ def _is_sentence(referee: Referee, seat: Seat, given: Order, exact: ParsedOrders
     if "text" not in spec.forms or sum(one.line == given.line for one in exact.orders) > 1:
         return False
     others = [one for one in exact.orders if one is not given]
-    readings = _understand(referee, seat, [given.line], _options(referee, seat), others, []).readings
+    readings = _understand(referee, seat, [given.line], _options(referee, seat), others).readings
     read = {one.word for one in readings[0] if one not in others} if readings else set()
     return given.word in read and (len(read) > 1 or bool(_why_not(referee, seat, exact.orders)))
 
@@ -109,7 +115,8 @@ def _understand(
     lines: Sequence[str],
     options: Sequence[Option],
     exact: Sequence[Order],
-    earlier: Sequence[Reading],
+    earlier: Sequence[Reading] = (),
+    text: str = "",
 ) -> Understanding:
     # A tick that reads only exact orders has no use for these.
     from pbm.club.sentences import load_lexicons
@@ -126,6 +133,7 @@ def _understand(
         check=partial(_why_not, referee, seat),
         exact=exact,
         earlier=earlier,
+        text=text,
     )
     return read_sentences(lines, load_lexicons(club.home, game, seat.language), situation)
 
