@@ -191,7 +191,6 @@ def figures_of(state: Campaign) -> Figures:
 
 # Read it only for what no club can change: a section's kind, where a base is found, and how many dice a place rolls.
 SHIPPED = figures_from("")
-SECTIONS = SHIPPED.sections
 
 
 def is_camp(section: str) -> bool:

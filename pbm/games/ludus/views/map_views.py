@@ -3,7 +3,7 @@
 from pbm.engine.board import Board
 from pbm.engine.protocol import PlayerId, View
 from pbm.games.ludus.city import routes
-from pbm.games.ludus.figures import SECTIONS, shipped_map
+from pbm.games.ludus.figures import SHIPPED, shipped_map
 from pbm.games.ludus.state import State
 
 _SHIPPED = Board.from_rows(shipped_map())
@@ -23,7 +23,7 @@ def city(state: State) -> View:
                 "x": place.x,
                 "y": place.y,
                 "neighbours": place.neighbours,
-                "kind": SECTIONS[key].kind,
+                "kind": SHIPPED.sections[key].kind,
                 "owner": state.control.get(key),
                 "tokens": tokens[key],
                 "battle": key in tracks.battles,
