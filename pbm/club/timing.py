@@ -46,10 +46,23 @@ class Weekly:
 
 
 def parse_duration(text: str) -> Duration:
+    count, unit = _count_and_unit(text)
+    return Duration(timedelta(**{unit: count}), by_calendar=unit in ("days", "weeks"))
+
+
+def duration_in(language: str, text: str) -> str:
+    """The same length of time in this language, as `parse_duration` reads it."""
+    from babel.units import format_unit
+
+    count, unit = _count_and_unit(text)
+    return " ".join(format_unit(count, f"duration-{unit.removesuffix('s')}", "long", locale=language).split())
+
+
+def _count_and_unit(text: str) -> tuple[int, str]:
     if (found := re.fullmatch(r"(\d{1,3})\s*([a-z]+)", fold(text).strip())) and int(found[1]):
         for unit, words in _UNITS.items():
             if found[2] in words.split():
-                return Duration(timedelta(**{unit: int(found[1])}), by_calendar=unit in ("days", "weeks"))
+                return int(found[1]), unit
     raise ValueError(text)
 
 

@@ -245,6 +245,10 @@ class Game(Protocol[State]):
         """
         return {}
 
+    def in_language(self, state: State, player: PlayerId, given: Order, language: str) -> Order:
+        """An order that was read from a sentence, with its free text `worded` as this player would write it."""
+        return given
+
     def names(self, state: State) -> Names:
         """This campaign's own names by domain and id, beside those in the word files.
 

@@ -104,7 +104,7 @@ class Wording:
         if form == "dice":
             return " ".join(self._roll_label_part(part) for part in text.split("/") if part)
         if form == "day":
-            return format_date(date.fromisoformat(text), "full", locale=self.language)
+            return format_date(date.fromisoformat(text), "EEEE d MMMM y", locale=self.language)
         if form == "date":
             moment = datetime.fromisoformat(text)
             return format_datetime(moment, "EEEE d MMMM, HH:mm", tzinfo=self._zone, locale=self.language)

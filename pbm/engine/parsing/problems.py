@@ -54,6 +54,10 @@ def _reason(parser: LineParser, stop: Stop) -> tuple[Note, bool]:
     if stop.slot is None:
         return note("surplus_words", typed=typed, usage=_usage(word)), False
     if stop.slot.domain in NUMERIC:
+        # Where a name would do as well, words are no attempt at a number.
+        firsts = [form[0] for form in stop.spec.slots if form]
+        if stop.slot in firsts and any(slot.domain not in NUMERIC for slot in firsts) and not re.search(r"\d", typed):
+            return note("unknown_name", typed=typed, usage=_usage(word)), False
         return note("not_a_number", usage=_usage(word)), False
     domain, vocabulary = stop.slot.domain, parser.grammar.vocabulary
     if len(meanings := vocabulary.guesses(domain, parser.words[stop.at : end])) > 1:

@@ -1,6 +1,7 @@
 """One game mail, from its orders to its receipt."""
 
 from datetime import datetime
+from functools import partial
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, order
@@ -121,11 +122,12 @@ def _try(mail: OrderMail, group: Group, receipt: Receipt) -> list[Note]:
 def _propose(mail: OrderMail, receipt: Receipt) -> None:
     """Readings are held whatever the rules say, which only add their reasons. They replace those of an earlier mail."""
     referee, seat = mail.referee, mail.seat
+    worded = partial(held_orders.in_own_language, referee, seat)
     for reading, refusal in mail.sentences.refused:
-        why = note("reading_refused", orders=list(reading), why=refusal.why)
+        why = note("reading_refused", orders=worded(reading), why=refusal.why)
         receipt.failures.append(RefusedLine("", why, refusal.choices))
     readings = [
-        list(groups_in(referee.game, seat.player, ParsedOrders(orders=list(one)))) for one in mail.sentences.readings
+        list(groups_in(referee.game, seat.player, ParsedOrders(orders=worded(one)))) for one in mail.sentences.readings
     ]
     for group in readings[0] if readings and not mail.is_doubtful else ():
         held_orders.cancel_older(referee, seat, group, mail.arrival.arrived)

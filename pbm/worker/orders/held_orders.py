@@ -1,17 +1,20 @@
 """Orders that wait for their owner's confirmation."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from pbm.club.timing import duration_in
 from pbm.engine.notes import Note, note
-from pbm.engine.orders import order
+from pbm.engine.orders import Order, order
 from pbm.engine.parsing.order_text import Group
 from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
 from pbm.store.models import Held, Seat
 from pbm.worker.campaign.receipt import ConfirmationRequest, Proposal, Receipt
 from pbm.worker.campaign.referee import Referee
+from pbm.worker.orders.dates import dates_in_words
 from pbm.worker.orders.grouping import groups_from_json, groups_to_json
 from pbm.worker.orders.request import OrderRequest
 from pbm.worker.runtime.shared_words import is_shared
@@ -61,7 +64,23 @@ def propose(
         held = _create(referee, seat, kept, arrived, on_time, is_reading=True)
         # What stand-in dice gave would be taken for a result.
         outcome = [what for step in steps if not _rolled(step) for what in step.answer]
-        receipt.proposals.append(Proposal(held, [one for group in kept for one in group.orders], outcome))
+        orders = [one for group in kept for one in group.orders]
+        shared = (one for one in orders if is_shared(one.word, gm=seat.player is GM))
+        outcome += [what for one in shared for what in dates_in_words(referee, one)]
+        receipt.proposals.append(Proposal(held, orders, outcome))
+
+
+def in_own_language(referee: Referee, seat: Seat, reading: Sequence[Order]) -> list[Order]:
+    """The sentence reader writes free text in English, whatever language it read."""
+
+    def worded(given: Order) -> Order:
+        if given.word in ("EXTEND", "AWAY") and len(given.values) == 1:
+            with suppress(ValueError):
+                text = duration_in(seat.language, given.values[0])
+                return given.model_copy(update={"worded": ((seat.language, text),)})
+        return referee.game.in_language(referee.state, seat.player, given, seat.language) if seat.player else given
+
+    return [worded(one) for one in reading]
 
 
 def _rolled(step: Step[Any]) -> bool:

@@ -89,7 +89,7 @@ def test_nobody_agrees_to_their_own_date_or_meets_without_a_battle(club):
     club.do("MEET friday 21:00", "Ada")
     assert not club.attempt("AGREE", "Ada")[1]
     assert "no battle that is still to be played" in club.attempt("MEET friday 21:00", "Cat")[0]
-    assert "I read that as Monday, March 1, 2027" in club.attempt("MEET 1/3 21:00", "Ben")[0]
+    assert "I read that as Monday 1 March 2027" in club.attempt("MEET 1/3 21:00", "Ben")[0]
     assert "Give a day and an hour" in club.attempt("MEET whenever", "Ben")[0]
     assert date_of(club) is None
 

@@ -8,7 +8,7 @@ from pbm.engine.notes import Note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Game, Names, PlayerId, Refusal, Viewer
 from pbm.engine.setup import Upload
-from pbm.games.mordheim.campaign import roster_folder
+from pbm.games.mordheim.campaign import roster_folder, said_back
 from pbm.games.mordheim.campaign.state import CampaignState
 from pbm.games.mordheim.campaign.text_names import text_names
 from pbm.games.mordheim.roster_io import roster_files
@@ -31,6 +31,9 @@ class MordheimGame(Game[CampaignState]):
 
     def text_names(self, state: CampaignState, player: PlayerId) -> Names:
         return text_names(state.rulebook, state.players.get(player))
+
+    def in_language(self, state: CampaignState, player: PlayerId, given: Order, language: str) -> Order:
+        return said_back.in_language(state.rulebook, state.players.get(player), given, language)
 
     def roll_subject(self, state: CampaignState, player: PlayerId, typed: str) -> str:
         return roster_of(state.players.get(player)).named(state.rulebook, typed).name

@@ -10,7 +10,7 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.tables.figures import FrozenModel
-from pbm.games.mordheim.tables.names import WORDS, Label, counted, joined, listed, pattern, word_in
+from pbm.games.mordheim.tables.names import WORDS, Label, counted, joined, listed, pattern, times, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.roster import Gear
 from pbm.games.mordheim.warband.warband import Warband
@@ -39,11 +39,20 @@ class ItemEntry:
     def worded(self, rulebook: Rulebook) -> Label:
         what = WORDS[self.item].label if self.item in (SHARDS, GOLD) else rulebook.item(self.item).label
         what = {language: text.lower() if self.known else text for language, text in what.items()}
-        parts: list[Label | str] = ["" if self.count is None else str(self.count), what]
+        parts: list[Label | str] = [what if self.count is None else self._with_count(self.count, what)]
         parts += [] if self.price is None else [str(self.price), WORDS[GOLD].label]
         for word, name in (("from", self.source), ("for", self.target)):
             parts += [{language: text.upper() for language, text in WORDS[word].label.items()}, name] if name else []
         return joined(parts)
+
+    def _with_count(self, count: int, what: Label) -> Label:
+        if self.item == SHARDS:
+            is_few = count % 10 in (2, 3, 4) and count % 100 not in (12, 13, 14)
+            what = WORDS["one_shard" if count == 1 else "few_shards" if is_few else "many_shards"].label
+        elif self.item != GOLD and count > 1:
+            # The tables have no plurals, and Italian and Polish cannot do without them.
+            return {**times(count, what), "en": f"{count} {what['en']}"}
+        return joined([str(count), what])
 
 
 class Valuables(FrozenModel):

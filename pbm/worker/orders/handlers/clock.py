@@ -1,45 +1,27 @@
 """The GM's words that move or stop the clock."""
 
-from collections.abc import Callable
-from datetime import UTC, datetime, time
-
-from pbm.club.dates import parse_day
-from pbm.club.timing import parse_duration
 from pbm.engine.notes import note
 from pbm.engine.protocol import Refusal
 from pbm.store.models import Deadline
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.decisions import mail_to_review
 from pbm.worker.campaign.referee import Referee
+from pbm.worker.orders.dates import deadline_named, moved_deadlines
 from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.contexts import commitments
-
-_EVENING = time(21)
 
 
 @handles("EXTEND")
 def extend(request: OrderRequest) -> None:
-    try:
-        length = parse_duration(request.values[-1])
-    except ValueError:
-        raise Refusal(note("usage_extend")) from None
-    club, calendar = request.referee.club, request.referee.calendar
-    _move(request, lambda row: calendar.next_open(length.after(max(row.set_for, club.now), club.zone)))
+    _move(request)
 
 
 @handles("DEADLINE")
 def set_deadline(request: OrderRequest) -> None:
-    club = request.referee.club
-    try:
-        day, at = parse_day(request.values[-1], club.now.astimezone(club.zone).date())
-    except ValueError:
-        raise Refusal(note("usage_deadline")) from None
-    due = datetime.combine(day, at or _EVENING, club.zone).astimezone(UTC)
-    if due <= club.now:
-        raise Refusal(note("date_is_past", day=day))
-    _move(request, lambda _: request.referee.calendar.next_open(due))
+    due = deadline_named(request.referee, request.orders[0])
+    _move(request)
     # With its year: a day that has just passed is taken for next year's.
-    request.say(note("date_read_as", day=day))
+    request.say(note("date_read_as", day=due.astimezone(request.referee.club.zone).date()))
 
 
 @handles("PAUSE")
@@ -94,20 +76,15 @@ def tell_new_hashes(referee: Referee) -> None:
         referee.tell_everyone(note("new_hash", **seed))
 
 
-def _move(request: OrderRequest, to: Callable[[Deadline], datetime]) -> None:
-    """Moves every open deadline, or those that the player named owes."""
+def _move(request: OrderRequest) -> None:
     referee = request.referee
+    chosen = moved_deadlines(referee, request.orders[0])
     if referee.campaign.paused_at:
         raise Refusal(note("resume_first"))
-    chosen = [
-        pair
-        for pair in deadlines.open_deadlines(referee)
-        if not request.values[1:] or request.values[0] in pair[1].owed_by
-    ]
     if not chosen:
         raise Refusal(note("no_deadline_open"))
-    for row, wait in chosen:
-        row.set_for, row.early_at, row.wait_asked = to(row), None, True
+    for row, wait, due in chosen:
+        row.set_for, row.early_at, row.wait_asked = due, None, True
         # The GM's time stands although a notice left late, but not for somebody who has had none.
         row.notices = deadlines.unsent_notices(row, wait)
         deadlines.announce_move(referee, row, wait, "because_gm_moved_it")

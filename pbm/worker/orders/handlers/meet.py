@@ -1,15 +1,13 @@
 """The players of a battle agree on when to play it."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from pbm.club.dates import parse_moment
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal, Wait
 from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.meetings import Meeting
+from pbm.worker.orders.dates import meeting_time
 from pbm.worker.orders.request import OrderRequest, handles
-
-_MOST_DAYS_AHEAD = 60
 
 
 @handles("MEET")
@@ -18,7 +16,7 @@ def meet(request: OrderRequest) -> None:
     referee, player = request.referee, request.player
     if not (wait := meetings.unplayed_by(referee, player)):
         raise Refusal(note("nothing_to_meet_for"))
-    when, earlier = _moment(request), meetings.proposed_for(referee, wait)
+    when, earlier = meeting_time(referee, request.orders[0]), meetings.proposed_for(referee, wait)
     agreed = earlier.agreed if earlier and earlier.when == when else []
     meeting = Meeting(place=wait.meeting, when=when, players=list(wait.concerns), agreed=[*agreed, player])
     if is_new := player not in agreed:
@@ -35,17 +33,6 @@ def meet(request: OrderRequest) -> None:
         referee.tell(what, *others, *[GM] * (is_new and len(wait.concerns) == 1))
         referee.appointments |= dict.fromkeys(wait.concerns, meetings.calendar_entry(referee, meeting))
     _warn_of_deadline(request, wait, when)
-
-
-def _moment(request: OrderRequest) -> datetime:
-    club = request.referee.club
-    try:
-        when = parse_moment(request.values[0], club.now, club.zone)
-    except ValueError:
-        raise Refusal(note("usage_meet"), kind="unreadable") from None
-    if not club.now < when <= club.now + timedelta(days=_MOST_DAYS_AHEAD):
-        raise Refusal(note("meeting_out_of_range", day=when.astimezone(club.zone).date(), most=_MOST_DAYS_AHEAD))
-    return when
 
 
 def _warn_of_deadline(request: OrderRequest, wait: Wait, when: datetime) -> None:

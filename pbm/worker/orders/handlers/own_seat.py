@@ -1,12 +1,13 @@
 """What somebody may say about their own seat and orders."""
 
-from pbm.club.dates import end_of_day, parse_last_day
+from pbm.club.dates import end_of_day
 from pbm.engine.notes import note
 from pbm.engine.parsing.order_text import ParsedOrders
 from pbm.engine.protocol import GM, Orders, Refusal, Withdraw
 from pbm.store.models import Held
 from pbm.worker.campaign import deadlines
 from pbm.worker.orders import held_orders
+from pbm.worker.orders.dates import last_day_away
 from pbm.worker.orders.grouping import groups_from_json, groups_in, groups_to_json
 from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.players_guide import attach_guide
@@ -81,12 +82,7 @@ def away(request: OrderRequest) -> None:
         seat.away_until = None
         request.say(note("away_ended"))
     else:
-        try:
-            day = parse_last_day(request.values[0], club.now.astimezone(club.zone).date())
-        except ValueError:
-            raise Refusal(note("usage_away")) from None
-        if end_of_day(day, club.zone) <= club.now:
-            raise Refusal(note("date_is_past", day=day))
+        day = last_day_away(request.referee, request.orders[0])
         seat.away_until = end_of_day(day, club.zone)
         request.say(note("away_noted", day=day))
         request.referee.tell(note("player_away", player=request.player, day=day), GM)
