@@ -92,7 +92,7 @@ def test_it_tells_of_this_campaigns_own_deadlines_and_switches(club):
         "The last turn is number 9.",
         "built with 650 gc",
         "the higher rating controls",
-        "from Saturday, August 1, 2026 to Monday, August 31, 2026",
+        "from Saturday 1 August 2026 to Monday 31 August 2026",
     ):
         assert told in text
     assert [unsaid for unsaid in ("WAIT", "TELL Ada", "ANONYMOUS", "runs on until") if unsaid in text] == []

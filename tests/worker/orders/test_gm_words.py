@@ -231,7 +231,7 @@ def test_extend_is_not_undone_by_the_early_close(club):
 def test_a_deadline_next_year_shows_its_year(club):
     answer, stood = club.start().attempt("DEADLINE 1 March")
     assert stood
-    assert "March 1, 2027" in answer
+    assert "1 March 2027" in answer
 
 
 def test_an_hour_is_not_a_year(club):

@@ -32,7 +32,7 @@ def test_cancel_takes_a_move_back_and_stops_the_early_close(club):
 
 
 def test_nobody_reminds_or_waits_for_a_player_who_is_away(club):
-    assert "until the end of Friday, March 20, 2026" in club.start().ask("Cat", "assente fino al 20/3").text
+    assert "until the end of Friday 20 March 2026" in club.start().ask("Cat", "assente fino al 20/3").text
     club.tick(days=6)
     assert ["Reminder" in club.latest(name).subject for name in ("Ben", "Cat")] == [True, False]
     for player in ("Ada", "Ben"):
