@@ -61,7 +61,7 @@ def test_casualties_on_following_lines_are_read_or_queried_before_the_dice_roll(
     club.do("WINNER Ada\nOUT none", "Ben")
     club.ask("Ada", f"WINNER Ada\n{out}")
     said, last = mails(club, "Ada"), out.split("\n")[-1].removeprefix("and ").removeprefix("2 ")
-    assert "I have rolled" not in said or f"Injury ({last})" in said
+    assert "I have rolled" not in said or f"{last}, injury roll" in said
 
 
 def test_a_refused_shopping_line_names_the_good_lines_that_fell_with_it(club):
