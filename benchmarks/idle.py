@@ -41,7 +41,7 @@ def measure(bench: Bench) -> list[Row]:
     command, environment = club.tick_command
     megabytes = peak_megabytes(command, environment)
     imports = process(command, {**environment, "PYTHONPROFILEIMPORTTIME": "1"})[1]
-    expect("imapclient" in imports and club.count("bookmark WHERE value LIKE ?", f"%:{others}") == 1, "the inbox")
+    expect("imapclient" in imports and club.count("bookmark WHERE value LIKE ?", f"%:{others}:%") == 1, "the inbox")
     expect((club.count("incoming"), club.count("outgoing")) == (0, sent), "an idle tick stored or sent mail")
     also = [
         (f"{megabytes:.0f} MB, of {_MOST_MEGABYTES}", megabytes < _MOST_MEGABYTES),

@@ -80,6 +80,9 @@ def read_campaign(home: Path, name: str, club: ClubSettings, started: bool = Fal
         raise CommandError(note("no_campaign_folder", name=name))
     file = TomlFile(folder / CAMPAIGN_FILE, f"{label}/{CAMPAIGN_FILE}")
     settings = file.validated(CampaignSettings)
+    if settings.house_rules:
+        known = [key for key in CampaignSettings.model_fields if key != "house_rules"]
+        raise CommandError(file.fault("house_rules", note("setting_unknown", key="house_rules", known=known)))
     if settings.game not in game_names():
         raise CommandError(file.fault("game", note("setting_choice", key="game", choices=game_names())))
     game = load_game(settings.game)

@@ -108,3 +108,10 @@ class Table(Model):
         columns = ", ".join(f'"{field.column_name}"' for field in fields)
         stored = [field.db_value(getattr(row, field.column_name)) for field in fields]
         return run(f'INSERT INTO "{cls._meta.table_name}" ({columns}) VALUES {marks(stored)}', *stored).lastrowid or 0
+
+    def save_last(self) -> None:
+        """A quicker `save`, for a row that is not changed again: its fields still count as changed afterwards."""
+        if fields := self.dirty_fields:
+            columns = ", ".join(f'"{field.column_name}" = ?' for field in fields)
+            stored = [field.db_value(getattr(self, field.column_name)) for field in fields]
+            run(f'UPDATE "{self._meta.table_name}" SET {columns} WHERE id = ?', *stored, self.get_id())

@@ -67,7 +67,7 @@ class Scan:
             names = [(folded_words(text), key) for key, texts in own.items() for text in texts]
         known = {key for _, key in names} if own is None else own.keys()
         is_open = own is None and not names
-        everyday = [(folded_words(text), key) for text, key in self.lexicon.names(domain) if is_open or key in known]
+        everyday = [name for name in _everyday_names(self.lexicon, domain) if is_open or name[1] in known]
         return (*names, *everyday)
 
     def _new_names(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
@@ -200,3 +200,8 @@ def _words_with_rows(lexicon: Lexicon) -> set[str]:
 @lru_cache(maxsize=32)
 def _collected(lexicon: Lexicon) -> set[str]:
     return {domain for row in lexicon.rows for domain, sign in IMPLIED_SLOT.findall(row.meaning) if sign == "*"}
+
+
+@lru_cache(maxsize=256)
+def _everyday_names(lexicon: Lexicon, domain: str) -> NameList:
+    return tuple((folded_words(text), key) for text, key in lexicon.names(domain))

@@ -74,7 +74,7 @@ def _extract(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoin
     text = "\n".join(
         line for at, line in enumerate(lines) if at not in footer or (not line[:1].islower() and is_order(line))
     ).strip()
-    only_thanks = _is_thanks(text, grammar)
+    only_thanks = is_thanks(text, grammar)
 
     # Whatever is not ours, from our first words on in a quote without marks, was typed inside or below it.
     typed = [line for line in echoes.removed_from(echoes.from_the_first(parsed.unmarked)).splitlines() if line]
@@ -166,7 +166,7 @@ def _speaks_of_the_game(
         part.strip() for line in (*(one.line for one in parsed_orders.orders), *failed) for part in line.splitlines()
     }
     rest = "\n".join(line for line in text.splitlines() if line.strip() not in meant)
-    return bool(meant) and (not rest.strip() or _is_thanks(rest, grammar))
+    return bool(meant) and (not rest.strip() or is_thanks(rest, grammar))
 
 
 def is_game_subject(parsed: ParsedMail, seat: Seat, grammar: Grammar) -> bool:
@@ -183,7 +183,7 @@ def _is_unmistakable(given: Order, grammar: Grammar) -> bool:
     return is_understood or not slots or any(slot.domain not in (*NUMERIC, "text") for slot in slots)
 
 
-def _is_thanks(text: str, grammar: Grammar) -> bool:
+def is_thanks(text: str, grammar: Grammar) -> bool:
     vocabulary, name = grammar.vocabulary, set(folded_words(grammar.speaker or ""))
     lines = [words for line in text.splitlines() if (words := folded_words(line))]
     if len(lines) > 1 and len(lines[-1]) < _SHORT_LINE and set(lines[-1]) & name:

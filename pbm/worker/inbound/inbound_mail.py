@@ -193,7 +193,8 @@ class InboundMail:
         if mailbox_of(self.parsed.sender) == mailbox_of(self._club.settings.address):
             return []
         codes = subjects.codes_in(self.parsed.subject)
-        return [seat for code in codes for seat in Seat.where("code = ? AND status != 'left'", code)]
+        own = {seat.code: [seat] for seat in self.own_seats}
+        return [seat for code in codes for seat in own.get(code) or Seat.where("code = ? AND status != 'left'", code)]
 
     def _is_own(self) -> bool:
         # A forward or a redirect can keep our header, so a known sender's mail is never ours by that alone.

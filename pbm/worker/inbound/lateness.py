@@ -18,7 +18,7 @@ _LIKELY_LATE = timedelta(hours=6)
 
 
 @dataclass(frozen=True)
-class Arrival:
+class MailTiming:
     """When a mail came, and which of this seat's mails it answers, as things stood before any of its orders ran."""
 
     arrived: datetime
@@ -39,7 +39,7 @@ def tag_answered(mail: InboundMail, seat: Seat) -> subjects.SubjectTag:
     return tag
 
 
-def arrival_of(referee: Referee, mail: InboundMail, seat: Seat, arrived: datetime) -> Arrival:
+def arrival_of(referee: Referee, mail: InboundMail, seat: Seat, arrived: datetime) -> MailTiming:
     campaign, previous, tag = referee.campaign, mail.answered_mail, tag_answered(mail, seat)
     just_missed = tag.turn is None and seat.missed_at and arrived - seat.missed_at < _LIKELY_LATE
     turn = campaign.turn if tag.turn is None else tag.turn
@@ -50,7 +50,7 @@ def arrival_of(referee: Referee, mail: InboundMail, seat: Seat, arrived: datetim
         kind = "late_for_undone_turn" if turn > campaign.turn else "late_for_turn" if turn > 0 else "late_for_setup"
         late = note(kind, turn=turn, current=campaign.turn)
     missed = seat.missed_at and (previous.queued_at < seat.missed_at if previous else late or just_missed)
-    return Arrival(
+    return MailTiming(
         arrived,
         tag,
         answered_mail=previous if previous and previous.seat_id == seat.id else None,
@@ -60,7 +60,7 @@ def arrival_of(referee: Referee, mail: InboundMail, seat: Seat, arrived: datetim
     )
 
 
-def answers_this_phase(referee: Referee, arrival: Arrival) -> bool:
+def answers_this_phase(referee: Referee, arrival: MailTiming) -> bool:
     campaign, tag, previous = referee.campaign, arrival.tag, arrival.answered_mail
     # Where players go one by one, a phase outlasts the wait that a mail told of.
     opened = min((row.opened_at for row, _ in deadlines.open_deadlines(referee)), default=None)
@@ -68,13 +68,13 @@ def answers_this_phase(referee: Referee, arrival: Arrival) -> bool:
     return (tag.turn, tag.step) == (campaign.turn, campaign.step) and not outdated
 
 
-def came_after_a_deadline(referee: Referee, arrival: Arrival) -> bool:
+def came_after_a_deadline(referee: Referee, arrival: MailTiming) -> bool:
     """One that has passed, and stays open only for the confirmation of a held order."""
     timed = deadlines.running_deadlines(referee)
     return any(row.due < arrival.arrived and deadlines.notices_sent_at(row, wait) for row, wait in timed)
 
 
-def why_late(referee: Referee, seat: Seat, group: Group, arrival: Arrival) -> Note | None:
+def why_late(referee: Referee, seat: Seat, group: Group, arrival: MailTiming) -> Note | None:
     """Why this group may not be meant for the turn that is open."""
     if not (arrival.late or arrival.missed):
         return None

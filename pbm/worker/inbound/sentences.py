@@ -16,7 +16,7 @@ from pbm.store.models import Held, Outgoing, Seat
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.inbound.extract_orders import ExtractedOrders, is_thanks
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_in
 from pbm.worker.runtime.shared_words import is_shared
@@ -59,7 +59,7 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         return Sentences(extracted.parsed_orders)
     # "Tell Ben I go north" is no order of either kind. It is chat, and as it is not read it may hold a secret.
     messages = [one.line for one in exact.problems if _is_message(one) and one.kind == "doubtful"]
-    if not any(lines):
+    if not any(lines) or (exact.orders and is_thanks("\n".join(lines), referee.grammar(seat.player))):
         return Sentences(extracted.parsed_orders, chat=messages, is_telling=bool(messages))
 
     options = options or _options(referee, seat)
@@ -98,10 +98,11 @@ def _is_sentence(referee: Referee, seat: Seat, given: Order, exact: ParsedOrders
 
     It is one if it reads as more kinds of order than its keyword gives, or as something legal where that is refused.
     """
-    words, spec = given.line.split(), referee.grammar(seat.player).specs[given.word]
+    words = given.line.split()
     if len(words) < _SHORTEST_SENTENCE or words[0].isupper() or is_shared(given.word, gm=seat.player is GM):
         return False
-    if "text" not in spec.forms or sum(one.line == given.line for one in exact.orders) > 1:
+    forms = referee.grammar(seat.player).specs[given.word].forms
+    if "text" not in forms or sum(one.line == given.line for one in exact.orders) > 1:
         return False
     others = [one for one in exact.orders if one is not given]
     readings = _understand(referee, seat, [given.line], _options(referee, seat), others).readings
