@@ -36,7 +36,8 @@ def read_sentences(lines: Sequence[str], lexicons: Sequence[Lexicon], situation:
         said, chosen = chosen, corrected(moods.meant(scan.words, chosen, rivals, scan.lexicon), scan.mentions)
         if len(chosen) > 10 * MOST_ORDERS:
             return found
-        groups = {name: _read_group(one, situation) for name, one in _candidates(scan, chosen, situation).items()}
+        candidates = _candidates(scan, chosen, said, situation)
+        groups = {name: _read_group(one, situation) for name, one in candidates.items()}
         # Words that were read as an order which has no place now may have another meaning.
         misplaced = {name for name, (one, _, _) in groups.items() if not one} - _groups_asked_for(situation) - left_out
         if not misplaced:
@@ -72,8 +73,10 @@ def _groups_asked_for(situation: Situation) -> set[str]:
     return {situation.group_of(word) for word in situation.asked_for}
 
 
-def _candidates(scan: Scan, chosen: Sequence[Match], situation: Situation) -> dict[str, list[Candidate]]:
-    """By group, for each group that the sentences give enough reason to read."""
+def _candidates(
+    scan: Scan, chosen: Sequence[Match], said: Sequence[Match], situation: Situation
+) -> dict[str, list[Candidate]]:
+    """By group, for each group that the sentences give enough reason to read. `said` has what is not meant too."""
     groups: dict[str, list[Candidate]] = defaultdict(list)
     standing = list(_not_taken_back(chosen, situation))[:MOST_ORDERS]
     referred_to = {name for _, match in standing for names in match.implied.values() for name in names}
@@ -88,8 +91,9 @@ def _candidates(scan: Scan, chosen: Sequence[Match], situation: Situation) -> di
             last = -min(near) if near and match.row.kind == "hint" else match.start
             rank = (thought, _STRENGTH[match.row.kind], bool(near), last)
             groups[situation.group_of(versions[0].word)].append(Candidate(versions, rank, match))
-    unread = Counter(scan.words[at].clause for at in scan.unread(chosen))
-    unread_in = Counter(scan.words[at].sentence for at in scan.unread(chosen))
+    inside = {at for match in chosen if match.row.kind == "order" for at in range(match.start, match.end)}
+    beside = [scan.words[at] for at in scan.unread(said) - inside]
+    unread, unread_in = Counter(word.clause for word in beside), Counter(word.sentence for word in beside)
     enough = {}
     for name, candidates in groups.items():
         firsts = [scan.words[one.match.start] for one in candidates if one.match]

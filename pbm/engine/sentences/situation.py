@@ -34,8 +34,8 @@ class Situation:
 
     @cached_property
     def asked_for(self) -> set[str]:
-        """The words of every group that has options."""
-        groups = {self.group_of(one.word) for option in self.options for one in option}
+        """The words of every group that has options, or exact orders in this mail."""
+        groups = {self.group_of(one.word) for option in (*self.options, self.exact) for one in option}
         return {word for word in self.grammar.specs if self.group_of(word) in groups}
 
 
