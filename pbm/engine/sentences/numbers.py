@@ -48,7 +48,9 @@ def _number(words: Sequence[Word], at: int, lexicon: Lexicon) -> int | None:
     text = words[at].text
     if text.isascii() and text.isdigit():
         return int(text) if len(text) <= 4 else None
-    return int(lexicon.numbers[text]) if text in lexicon.numbers else None
+    # In "il campione Otto" the capital shows a name, and no eight.
+    is_name = at and words[at].typed.istitle() and words[at - 1].clause == words[at].clause
+    return int(lexicon.numbers[text]) if text in lexicon.numbers and not is_name else None
 
 
 def _times(words: Sequence[Word]) -> Iterator[Mention]:

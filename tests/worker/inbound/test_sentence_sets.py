@@ -1,4 +1,4 @@
-"""The reader keeps its reach on the mails that it was tuned on, and never acts on one wrongly."""
+"""The reader keeps its reach on mails that it was tuned on and on others, and never acts on one wrongly."""
 
 from statistics import quantiles
 
@@ -9,7 +9,7 @@ from tests.support.sentence_sets import SETS, Score, mails_by_situation, score
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "right", "silent"), [("tuning", 0.85, 0.9)])
+@pytest.mark.parametrize(("name", "right", "silent"), [("tuning", 0.92, 0.95), ("held_out", 0.7, 0.78)])
 def test_the_reach(tmp_path, html_for_pdf, quiet_dice, name, right, silent):
     total = Score()
     for (situation, language), mails in mails_by_situation(SETS / f"{name}.jsonl").items():
