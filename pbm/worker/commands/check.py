@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from pbm.club.campaign import CampaignFiles, campaign_names, read_campaign
+from pbm.club.sentences import load_lexicons
 from pbm.club.settings import SETTINGS_FILE
 from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.engine.registry import load_game
@@ -51,6 +52,9 @@ def check(home: Path) -> Iterator[CheckResult]:
             yield found
         if (home / "templates").is_dir():
             yield run_check(note("as_written", text="templates/"), partial(_check_templates, club))
+        if any(home.glob("mailbox_rules/**/sentences.*.toml")):
+            games = {files.settings.game for files in sound.values()}
+            yield run_check(note("as_written", text="mailbox_rules/"), partial(_check_sentences, club, games))
         yield from check_servers(club)
         yield (libraries := run_check(note("checked_pdf"), check_pdf_libraries))
         for name, files in sound.items():
@@ -99,6 +103,11 @@ def _check_folder(home: Path) -> CheckResult:
             faults.append(note("folder_not_writable", folder=str(folder), detail=error.strerror))
     warnings = (note("on_network_drive"),) if is_on_network_drive(home) else ()
     return CheckResult(note("as_written", text=str(home)), tuple(faults), warnings)
+
+
+def _check_sentences(club: Club, games: set[str]) -> None:
+    for name in sorted(games):
+        load_lexicons(club.home, load_game(name), club.settings.language)
 
 
 def _check_templates(club: Club) -> None:

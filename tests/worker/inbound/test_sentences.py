@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from pbm.worker.commands.check import check
 from tests.support.harness import GM, MOVE
 from tests.support.links import links, tap
 from tests.support.situations import bring_about
@@ -176,3 +177,12 @@ def test_a_question_in_a_sentence_is_answered_as_info_is(club):
     answer = club.start().ask("Ada", "How much does a halberd cost?")
     assert "10 gc" in answer.text
     assert not club.query("SELECT id FROM held")
+
+
+@pytest.mark.parametrize("text", ['[clases]\ngo = ["zoom"]', '[orders]\nSTAY = ["@nothing here"]'])
+def test_check_names_a_faulty_sentence_file_of_the_club(club, text):
+    club.start()
+    path = club.home / "mailbox_rules" / "ludus" / "sentences.en.toml"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    assert [fault.file for result in check(club.home) for fault in result.faults] == [str(path)]
