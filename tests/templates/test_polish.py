@@ -50,7 +50,7 @@ def test_plurals_have_three_forms(n, shards, hyperboles):
 
 def test_dates_are_polish_and_in_the_clubs_zone():
     assert wording().show("2026-07-05T19:00:00+00:00", "date") == "niedziela 5 lipca, 21:00"
-    assert wording().show("2026-10-14", "day") == "środa, 14 października 2026"
+    assert wording().show("2026-10-14", "day") == "środa 14 października 2026"
 
 
 @pytest.mark.parametrize("folder", WORD_FOLDERS, ids=lambda folder: folder.name)
