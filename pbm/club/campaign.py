@@ -13,7 +13,7 @@ from pbm.club.map_picture import read_map_picture
 from pbm.club.rule_names import with_ids
 from pbm.club.settings import ClubSettings
 from pbm.club.sheets import find_sheet, read_upload
-from pbm.club.tables import read_table
+from pbm.club.tables import read_table, with_added_names
 from pbm.club.text_files import read_bytes
 from pbm.club.toml_files import TomlFile, unknown_setting
 from pbm.club.words import load_vocabulary
@@ -90,12 +90,14 @@ def read_campaign(home: Path, name: str, club: ClubSettings, started: bool = Fal
 
     vocabulary, language = load_vocabulary(home, game), settings.language or club.language
     tables, labels = {}, {}
-    for table, columns in game.tables.items():
+    # A table that adds names is read before those that may use them.
+    for table, columns in sorted(game.tables.items(), key=lambda one: not any(c.adds_names for c in one[1])):
         try:
             if path := find_sheet(folder, table, label):
                 labels[table] = f"{label}/{path.name}"
                 wanted = (*PERSON_COLUMNS, *columns) if table == PLAYERS_FILE else columns
                 tables[table] = read_table(path, labels[table], wanted, vocabulary, language)
+                vocabulary = with_added_names(vocabulary, columns, tables[table])
             elif table == PLAYERS_FILE:
                 faults.append(Fault(file=f"{label}/{table}", what=note("file_missing")))
         except CommandError as refused:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pbm.club.fields import is_address
 from pbm.club.sheets import read_upload, row_with_open_quote
 from pbm.club.text_files import read_bytes
+from pbm.engine.dice import label_part
 from pbm.engine.notes import CommandError, Fault, Note, note
 from pbm.engine.parsing.vocabulary import Vocabulary
 from pbm.engine.setup import Column, Grid, Row
@@ -56,6 +57,18 @@ def read_table(path: Path, label: str, columns: Sequence[Column], vocabulary: Vo
     if faults or not rows:
         raise CommandError(*(faults or [Fault(file=label, what=note("table_empty"))]))
     return rows
+
+
+def with_added_names(vocabulary: Vocabulary, columns: Sequence[Column], rows: Sequence[Row]) -> Vocabulary:
+    """With the names that this table adds to a domain."""
+    if not (naming := [column for column in columns if column.adds_names]):
+        return vocabulary
+    domain = naming[0].kind
+    names: dict[str, list[str]] = {key: [] for key in vocabulary.index(domain).values()}
+    for row in rows:
+        spellings = [text for column in naming for text in row[column.name].split("|")]
+        names.setdefault(label_part(spellings[0]), list(filter(None, spellings)))
+    return vocabulary.with_names({domain: names})
 
 
 def _row(
@@ -131,6 +144,8 @@ def _value(text: str, column: Column, vocabulary: Vocabulary) -> str:
         if not math.isfinite(number):
             raise _BadCell(note("cell_coordinate", column=column.name, typed=text))
         return str(number)
+    if column.adds_names:
+        return vocabulary.index(column.kind).get(folded_words(text.partition("|")[0]), text)
     typed = folded_words(re.sub(r"^0+(?=\d)|(?<=\d)[.,]0+$", "", text))
     meant = [key] if (key := vocabulary.index(column.kind).get(typed)) else vocabulary.guesses(column.kind, typed)
     if len(meant) == 1:

@@ -9,12 +9,17 @@ PLAYERS_FILE = "players.csv"
 
 @dataclass(frozen=True)
 class Column:
-    """`kind` is text, number, coordinate, or a domain of names. A cell of `many` values separates them by spaces."""
+    """`kind` is text, number, coordinate, or a domain of names. A cell of `many` values separates them by spaces.
+
+    Where a column `adds_names`, a cell that is no name in its domain stays as typed, with | between spellings, and
+    the other tables may use it. A row's first such cell gives the id, by `label_part`.
+    """
 
     name: str
     kind: str = "text"
     required: bool = False
     many: bool = False
+    adds_names: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,15 +11,15 @@ from pbm.games.ludus.city import camps
 from pbm.games.ludus.city.events import offer_wait
 from pbm.games.ludus.city.modifiers import house_modifiers, preview_context
 from pbm.games.ludus.city.moves import move_options
-from pbm.games.ludus.figures import CITY_FILE, DATA, figures_of, is_camp, shipped_map, shipped_rows
+from pbm.games.ludus.figures import CITY_FILE, DATA, is_camp, shipped_map, shipped_rows
 from pbm.games.ludus.players.campaign_files import MISSION_FILE
 from pbm.games.ludus.state import Rules, State
 from pbm.games.ludus.turn import post_battle
 from pbm.games.mordheim.campaign import bot, report_checks
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders import choices
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.tables.rulebook import SPECIAL_ITEMS, rulebook_for
+from pbm.games.mordheim.tables.club_types import EXAMPLES
+from pbm.games.mordheim.tables.rulebook import SHIPPED_TYPES, SPECIAL_ITEMS, rulebook_for
 
 # Three warbands in a camp of two entrances must meet in the first turn.
 _CAMPS = ("30", "30", "30", "1", "2", "9", "1", "2", "9")
@@ -38,11 +38,11 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
     for n, player in enumerate(players):
         camp = _CAMPS[n % len(_CAMPS)]
         side = "evil" if camp in ("1", "9") else "good"
-        kind = chance.choice([key for key, kind in WARBAND_TYPES.items() if kind.alignment == side])
+        kind = chance.choice([key for key, kind in SHIPPED_TYPES.items() if kind.alignment == side])
         row = {"name": player, "warband": _WARBAND_NAMES[n % len(_WARBAND_NAMES)], "type": kind, "camp": camp}
         if for_bots and (n + 1) % _ONE_ON_PAPER_IN:
             files[f"{ROSTERS}/{player}.txt"] = bot.sample_roster(
-                rulebook_for({}), kind, house_modifiers(kind), budget, chance, _GROUP_NAMES
+                rulebook_for({}), kind, house_modifiers(rulebook_for({}), kind), budget, chance, _GROUP_NAMES
             )
         else:
             totals = {"gold": chance.randrange(15, 65, 5), "rating": chance.randint(80, 130), "heroes": 5}
@@ -55,6 +55,7 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
         SPECIAL_ITEMS: [dict(row.cells) for row in shipped_rows(SPECIAL_ITEMS)],
         mission: (DATA / MISSION_FILE).read_text(encoding="utf-8"),
         CITY_FILE.replace(".", ".example."): (DATA / CITY_FILE).read_text(encoding="utf-8"),
+        **({} if for_bots else EXAMPLES),
         **files,
     }
 
@@ -79,7 +80,7 @@ def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:
     groups += [tuple(report)] if report else answers
     if band.roster and player in turn.dealings and not band.choices:
         basket = bot.sample_shopping(
-            preview_context(state, player), camps.fee_owed(band, figures_of(state)) + _GOLD_KEPT_BACK, chance
+            preview_context(state, player), camps.fee_owed(state, band) + _GOLD_KEPT_BACK, chance
         )
         groups.append((*basket, order("DONE")))
     if (wait := offer_wait(state)) and player in wait.owed_by:

@@ -49,6 +49,7 @@ from pbm.games.ludus.views.site import public_site
 from pbm.games.mordheim.campaign import battle_report, past_results, report_checks
 from pbm.games.mordheim.campaign.battle import ADMIT_SPEC, REPORT_SPECS, RULING_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
+from pbm.games.mordheim.campaign.info import type_names
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.post_battle.sequence import CASUALTY_SPECS
@@ -221,7 +222,11 @@ class Ludus(MordheimGame[State]):
 
     def names(self, state: State) -> Names:
         sections = {key: [place.name] if place.name else [] for key, place in state.board.places.items()}
-        return {"section": sections, **(figures_of(state).names if CITY_FILE in state.amendments else {})}
+        return {
+            "section": sections,
+            **type_names(state.rulebook),
+            **(figures_of(state).names if CITY_FILE in state.amendments else {}),
+        }
 
     def status(self, state: State) -> View:
         return state_views.status(state)

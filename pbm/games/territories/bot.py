@@ -10,8 +10,8 @@ from pbm.engine.setup import PLAYERS_FILE
 from pbm.games.mordheim.campaign import bot, report_checks
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders import choices
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
-from pbm.games.mordheim.tables.rulebook import rulebook_for
+from pbm.games.mordheim.tables.club_types import EXAMPLES
+from pbm.games.mordheim.tables.rulebook import SHIPPED_TYPES, rulebook_for
 from pbm.games.territories import files
 from pbm.games.territories.land import FIGURES
 from pbm.games.territories.rules import alliances, moves, results
@@ -33,7 +33,7 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
     """Every other bot has its roster kept here, so that the two kinds meet."""
     rows, rosters = [], {}
     for seat, player in enumerate(players):
-        kind = chance.choice(list(WARBAND_TYPES))
+        kind = chance.choice(list(SHIPPED_TYPES))
         rows.append({"name": player, "warband": _WARBAND_NAMES[seat % len(_WARBAND_NAMES)], "type": kind})
         if for_bots and len(players) == len(_CLOSE_STARTS):
             rows[-1]["start"] = _CLOSE_STARTS[seat]
@@ -48,7 +48,7 @@ def sample_files(players: Sequence[PlayerId], chance: Random, for_bots: bool) ->
         name: [dict(row.cells) for row in files.shipped_table(name)] for name in (MAP_FILE, files.SCENARIOS_FILE)
     }
     points = [{"terrain": terrain, "points": str(points)} for terrain, points in FIGURES.points.items()]
-    return {PLAYERS_FILE: rows, **shipped, files.POINTS_FILE: points, **rosters}
+    return {PLAYERS_FILE: rows, **shipped, files.POINTS_FILE: points, **({} if for_bots else EXAMPLES), **rosters}
 
 
 def orders_for(state: State, player: PlayerId, chance: Random) -> list[Option]:

@@ -11,7 +11,6 @@ from pbm.engine.dice import label_part
 from pbm.engine.notes import Fault, Note, note
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.games.mordheim.tables.amendments import amendment_faults
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES, tags_of
 from pbm.games.mordheim.warband.totals import MOST_HEROES
 from pbm.games.territories.files import POINTS_FILE, SCENARIOS_FILE, FieldFinder, map_rows, opening_state
 from pbm.games.territories.land import FIGURES, Land
@@ -94,7 +93,9 @@ def _scenario_faults(land: Land, field: FieldFinder, rows: Sequence[Row]) -> Ite
 
 
 def _pairing_faults(state: State) -> Iterator[tuple[int, Note]]:
-    known = {tag for kind in WARBAND_TYPES for tag in tags_of(kind)} | set(map(label_part, state.bands))
+    known = {tag for kind in state.rulebook.types for tag in state.rulebook.tags_of(kind)} | set(
+        map(label_part, state.bands)
+    )
     for pair in state.rules.barred_alliances:
         if len(pair) != 2:
             yield 0, note("land_pairing_not_two")

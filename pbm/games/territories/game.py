@@ -18,6 +18,7 @@ from pbm.games.mordheim.campaign import battle_report, past_results, report_chec
 from pbm.games.mordheim.campaign.battle import ADMIT_SPEC
 from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
+from pbm.games.mordheim.campaign.info import type_names
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
@@ -167,6 +168,7 @@ class Territories(MordheimGame[State]):
             "section": {
                 key: [place.name or key] if place.name or key not in ours else [] for key, place in places.items()
             },
+            **type_names(state.rulebook),
             "neutral": dict.fromkeys(state.neutrals, ()),
             "field": dict.fromkeys(corrections.FIELDS, ()),
         }

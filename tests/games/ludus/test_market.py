@@ -39,9 +39,9 @@ LAME = ROSTER.replace("axe", "axe; injuries leg wound, chest wound")
 def test_l45_half_fees(section, hirelings):
     state = Table(holds=section).state
     for key, fee in (pair.split("=") for pair in hirelings.split()):
-        assert prices.hiring_fee(state.rulebook.hirelings[key], modifiers_for(state, "Ada")) == int(fee)
+        assert prices.hiring_fee(state.rulebook, state.rulebook.hirelings[key], modifiers_for(state, "Ada")) == int(fee)
         assert (
-            prices.hiring_fee(state.rulebook.hirelings[key], modifiers_for(state, "Ben"))
+            prices.hiring_fee(state.rulebook, state.rulebook.hirelings[key], modifiers_for(state, "Ben"))
             == state.rulebook.hirelings[key].cost
         )
 
@@ -82,7 +82,10 @@ def test_le9_prices():
         (Table().trade(), 15, 9),
     ]:
         modifiers = table.ada.market.terms
-        assert (prices.item_price(pistol, modifiers), prices.rarity(pistol, modifiers, table.ada.type)) == (
+        assert (
+            prices.item_price(pistol, modifiers),
+            prices.rarity(table.state.rulebook, pistol, modifiers, table.ada.type),
+        ) == (
             price,
             rarity,
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pbm.games.ludus.figures import SHIPPED, base_found
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
+from pbm.games.mordheim.tables.rulebook import SHIPPED_TYPES
 from tests.games.ludus.table import ON_PAPER, Table
 
 HERE = Path(__file__).parent
@@ -59,6 +59,6 @@ def test_the_games_page_has_every_rule_with_a_test_that_exists():
 
 
 def test_the_rulebook_has_37_warbands_22_of_them_good_and_34_events():
-    assert len(WARBAND_TYPES) == 37
-    assert sum(kind.alignment == "good" for kind in WARBAND_TYPES.values()) == 22
+    assert len(SHIPPED_TYPES) == 37
+    assert sum(kind.alignment == "good" for kind in SHIPPED_TYPES.values()) == 22
     assert len(SHIPPED.events) == 34

@@ -10,9 +10,8 @@ from pbm.games.mordheim.campaign.legal_orders import market_text, options
 from pbm.games.mordheim.orders.shopping import dry_run
 from pbm.games.mordheim.post_battle.injuries import injure
 from pbm.games.mordheim.roster_io.proposal import faults_of, total_cost
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.modifiers import Modifiers
-from pbm.games.mordheim.tables.rulebook import rulebook_for
+from pbm.games.mordheim.tables.rulebook import SHIPPED_TYPES, rulebook_for
 from pbm.games.mordheim.warband import equipment
 from pbm.games.mordheim.warband.limits import breaches
 from pbm.games.mordheim.warband.roster import Gear, Roster, new_member
@@ -22,12 +21,12 @@ from tests.support.paths import SHARED
 LISTS = SHARED / "mordheim" / "lists"
 
 
-@pytest.mark.parametrize("kind", WARBAND_TYPES)
+@pytest.mark.parametrize("kind", SHIPPED_TYPES)
 def test_each_warband_has_a_legal_starting_roster_at_its_lists_prices(kind):
     roster = roster_of(kind, STARTING[kind])
     assert total_cost(BOOK, roster) == COSTS[kind]
     assert faults_of(BOOK, roster, Modifiers(), 500) == []
-    assert kind == "outlaws" or faults_of(BOOK, roster, house_modifiers(kind), 500) == []
+    assert kind == "outlaws" or faults_of(BOOK, roster, house_modifiers(BOOK, kind), 500) == []
 
 
 @pytest.mark.skipif(not LISTS.exists(), reason="needs the reference lists")
@@ -39,7 +38,7 @@ def test_every_unit_may_start_with_all_of_its_printed_list_at_the_printed_price(
     printed, checked = rows("equipment_lists.csv"), 0
     for access in rows("unit_access.csv"):
         title = access["warband"].lower().replace(" ", "-")
-        kind = max((key for key in WARBAND_TYPES if key in title), key=len)
+        kind = max((key for key in SHIPPED_TYPES if key in title), key=len)
         (unit,) = BOOK.unit_index(kind).exactly(access["unit"])
         roster, member = Roster(type=kind), new_member(unit, "Hans", "hero")
         for row in printed:
@@ -49,7 +48,7 @@ def test_every_unit_may_start_with_all_of_its_printed_list_at_the_printed_price(
                 continue
             (item,) = BOOK.item_index.exactly(renamed.get(row["item"], row["item"].partition(" (")[0]))
             why = equipment.why_not(BOOK, roster, member, item, founding=True)
-            assert item.suits(kind) and (not why or why.kind == "never_uses"), (kind, unit.id, item.id)
+            assert item.suits(BOOK.tags_of(kind)) and (not why or why.kind == "never_uses"), (kind, unit.id, item.id)
             assert equipment.founding_price(BOOK, equipment.list_of(BOOK, roster, member), item) == int(row["cost"])
             checked += 1
     assert checked > 2000
@@ -83,7 +82,7 @@ def test_what_a_new_warband_may_not_have(kind, line, fault):
 
 
 def test_a_limit_on_shooters_lifts_the_outlaws_duty_to_carry_a_bow():
-    assert founding_faults("outlaws", "GROUP 5 Outlaw: club", house_modifiers("outlaws")) == ""
+    assert founding_faults("outlaws", "GROUP 5 Outlaw: club", house_modifiers(BOOK, "outlaws")) == ""
 
 
 def test_the_market_keeps_to_the_list_at_the_charts_prices():
@@ -168,7 +167,7 @@ def test_a_club_adds_gear_for_all_or_as_a_kind_of_listed_gear_and_amends_a_list(
     assert Band("cult-of-the-possessed", book=book).do("RECRUIT Otto, Mutant: wings") == 85
 
 
-@pytest.mark.parametrize("kind", WARBAND_TYPES)
+@pytest.mark.parametrize("kind", SHIPPED_TYPES)
 def test_the_market_suggests_only_what_it_accepts(kind):
     for gold in (0, 47, 300):
         band = Band(kind, gold=gold)

@@ -9,8 +9,8 @@ from pbm.games.mordheim.market import prices
 from pbm.games.mordheim.post_battle.exploration import location_found, shards_found
 from pbm.games.mordheim.roster_io.proposal import faults_of
 from pbm.games.mordheim.tables.amounts import amount_from, most_of
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.modifiers import Modifiers
+from pbm.games.mordheim.tables.rulebook import SHIPPED_TYPES
 from tests.games.mordheim.warbands import BOOK, roster_of
 
 
@@ -21,7 +21,7 @@ def test_l6_there_are_41_hired_swords_15_personae_2_priests_and_30_locations():
 
 
 def test_l2_each_of_the_37_lists_makes_a_legal_warband():
-    for key in WARBAND_TYPES:
+    for key in SHIPPED_TYPES:
         roster = sample_roster(BOOK, key, Modifiers(), 500, Random(1), ["Wolves", "Crows", "Embers", "Strays", "Nails"])
         assert faults_of(BOOK, roster_of(key, roster), Modifiers(), 500) == []
 

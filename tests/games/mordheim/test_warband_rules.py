@@ -26,7 +26,7 @@ def test_the_rules_name_only_what_exists():
     lores = {"", *(spell.lore for spell in BOOK.spells)}
     lists = {key for skill in BOOK.skills.values() for key in skill.lists}
     for rule in BOOK.tables.rules.values():
-        units = {key for kind, units in BOOK.units.items() if rule.suits(kind) for key in units}
+        units = {key for kind, units in BOOK.units.items() if rule.suits(BOOK.tags_of(kind)) for key in units}
         assert units and {*rule.units, *rule.escorts, *rule.eats, rule.guard, rule.raises} <= {"", *units}, rule.id
         assert {*rule.may_use, *rule.never_uses, *rule.must_have, *rule.search_but, *rule.list_prices} <= tags, rule.id
         assert {*rule.guarded_from, *rule.rerolls_injuries} <= BOOK.tables.injuries.keys()

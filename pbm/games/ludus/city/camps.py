@@ -7,8 +7,6 @@ from pbm.engine.protocol import PlayerId
 from pbm.games.ludus.city.modifiers import CAMP_MARKET, context_for
 from pbm.games.ludus.city.roster_effects import EFFECTS, EffectContext, VisitingHero, patient_for
 from pbm.games.ludus.figures import (
-    SHIPPED,
-    Figures,
     RollOutcome,
     RosterEffect,
     base_found,
@@ -25,12 +23,13 @@ def base_of(band: Band) -> str | None:
     return base_found(band.base_roll, band.camp) if band.base_roll and band.camp else None
 
 
-def fee_owed(band: Band, figures: Figures = SHIPPED) -> int:
-    return figures.sections[band.camp].fee_for(band.alignment)
+def fee_owed(state: State, band: Band, camp: str = "") -> int:
+    """At its own camp, unless another is given."""
+    return figures_of(state).sections[camp or band.camp].fee_for(state.rulebook.alignment_of(band.type))
 
 
 def cheapest_camp(state: State, band: Band, camps: Sequence[str]) -> str:
-    return min(camps, key=lambda camp: (figures_of(state).sections[camp].fee_for(band.alignment), int(camp)))
+    return min(camps, key=lambda camp: (fee_owed(state, band, camp), int(camp)))
 
 
 def fallback_camp(state: State, band: Band) -> str:
@@ -81,7 +80,7 @@ def _visit(play: Play, player: PlayerId, visit: str, patient: VisitingHero | Non
     band.enter(-place.price, why)
     roll = play.dice.total(f"{visit}/{player}/1", place.dice) if place.dice else 0
     outcome = place.outcome(roll)
-    effects = _apply(band, outcome, why)
+    effects = _apply(play, band, outcome, why)
     if visit == CAMP_MARKET:
         effects += spend_tokens(band, SEARCH_TOKENS)
     play.log(player, note("log_visit_rolled" if roll else "log_visit", visit=visit, roll=roll, effects=effects))
@@ -105,7 +104,7 @@ def spend_tokens(band: Band, tokens: Sequence[str]) -> list[Note]:
 
 def collect_fee(play: Play, player: PlayerId) -> None:
     band = play.state.bands[player]
-    fee = fee_owed(band, figures_of(play.state))
+    fee = fee_owed(play.state, band)
     if fee <= band.gold:
         band.enter(-fee, note("ledger_fee", camp=band.camp))
         return
@@ -121,25 +120,29 @@ def roll_base_effect(play: Play, player: PlayerId) -> None:
     assert base, "every warband has a base once the set-up closes"
     roll = play.dice.total(f"base-effect/{player}/1")
     outcome, why = figures_of(play.state).bases[base].outcome(roll), note("ledger_base", base=base)
-    play.log(player, note("log_base_effect", base=base, roll=roll, effects=_apply(band, outcome, why)))
+    play.log(player, note("log_base_effect", base=base, roll=roll, effects=_apply(play, band, outcome, why)))
     _apply_to_roster(play, player, outcome, why)
 
 
-def _effect_of(band: Band, outcome: RollOutcome) -> RosterEffect | None:
-    return outcome.undead_effect if outcome.undead_effect and band.is_undead else outcome.effect
+def _effect_of(state: State, band: Band, outcome: RollOutcome) -> RosterEffect | None:
+    return (
+        outcome.undead_effect
+        if outcome.undead_effect and "undead" in state.rulebook.tags_of(band.type)
+        else outcome.effect
+    )
 
 
 def _apply_to_roster(
     play: Play, player: PlayerId, outcome: RollOutcome, why: Note, patient: VisitingHero | None = None
 ) -> None:
     band = play.state.bands[player]
-    if band.roster and (effect := _effect_of(band, outcome)):
+    if band.roster and (effect := _effect_of(play.state, band, outcome)):
         EFFECTS[effect](EffectContext(context_for(play, player), outcome, why, patient))
 
 
-def _apply(band: Band, outcome: RollOutcome, why: Note) -> list[Note]:
+def _apply(play: Play, band: Band, outcome: RollOutcome, why: Note) -> list[Note]:
     """The purse, perks and tokens. What touches models is a line to apply on paper, and follows on a roster."""
-    effect = _effect_of(band, outcome)
+    effect = _effect_of(play.state, band, outcome)
     effects = [note(f"effect_{effect}")] if effect and not band.roster else []
     if effect == "may_recruit" and band.roster:
         return [note("effect_tent")]

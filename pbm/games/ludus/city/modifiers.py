@@ -8,34 +8,35 @@ from pbm.games.ludus.city.control import controlled_by
 from pbm.games.ludus.figures import SHIPPED, Figures, figures_of
 from pbm.games.ludus.state import Play, State
 from pbm.games.mordheim.campaign.shopping_queue import announcing_log
-from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.tables.modifiers import Modifiers, combined
+from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
 
 CAMP_MARKET = "market"
 
 
-def _for_kin(by_kin: Mapping[str, Modifiers], warband_type: str) -> list[Modifiers]:
-    return [modifiers for kin, modifiers in by_kin.items() if kin in tags_of(warband_type)]
+def _for_kin(by_kin: Mapping[str, Modifiers], tags: frozenset[str]) -> list[Modifiers]:
+    return [modifiers for kin, modifiers in by_kin.items() if kin in tags]
 
 
-def house_modifiers(warband_type: str, figures: Figures = SHIPPED) -> Modifiers:
-    return combined([figures.modifiers["always"], *_for_kin(figures.modifiers_if, warband_type)])
+def house_modifiers(rulebook: Rulebook, warband_type: str, figures: Figures = SHIPPED) -> Modifiers:
+    return combined([figures.modifiers["always"], *_for_kin(figures.modifiers_if, rulebook.tags_of(warband_type))])
 
 
 def modifiers_for(state: State, player: PlayerId, *occasions: str) -> Modifiers:
     """From the house rules, its camp, the sections that it controls, its perk and tokens, and the occasion."""
     band = state.bands[player]
-    sources = [house_modifiers(band.type, figures_of(state))]
+    tags = state.rulebook.tags_of(band.type)
+    sources = [house_modifiers(state.rulebook, band.type, figures_of(state))]
     for key in dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])):
         sources += [
             figures_of(state).sections[key].modifiers,
-            *_for_kin(figures_of(state).sections[key].modifiers_if, band.type),
+            *_for_kin(figures_of(state).sections[key].modifiers_if, tags),
         ]
     if band.camp and CAMP_MARKET in occasions:
         sources += [
             figures_of(state).sections[band.camp].market,
-            *_for_kin(figures_of(state).sections[band.camp].market_if, band.type),
+            *_for_kin(figures_of(state).sections[band.camp].market_if, tags),
         ]
     others = (band.perk, *band.tokens, *occasions)
     return combined(

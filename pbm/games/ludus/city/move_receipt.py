@@ -33,7 +33,7 @@ def _costs(state: State, player: PlayerId, move: Move, settles: bool) -> list[No
     walked = routes.affordable_part(state, player, move.path)
     halts = walked != move.path
     camp = move.path[-1] if settles and not halts else band.camp
-    fee = figures_of(state).sections[camp].fee_for(band.alignment)
+    fee = figures_of(state).sections[camp].fee_for(state.rulebook.alignment_of(band.type))
     tolls = routes.gate_tolls(state, player, move.path)
     priced = [visit for visit in move.visits if figures_of(state).places[visit].price]
     said = [note("cost_toll", **toll.model_dump()) for toll in tolls]

@@ -20,7 +20,7 @@ APPROVAL_SPECS = tuple(OrderSpec(word, ["player"], speaker="gm") for word in ("A
 def propose(state: State, player: PlayerId, parsed: ParsedRoster, restarts: bool = False) -> Proposal:
     band, modifiers, budget = (
         state.bands[player],
-        house_modifiers(parsed.roster.type, figures_of(state)),
+        house_modifiers(state.rulebook, parsed.roster.type, figures_of(state)),
         state.rules.starting_gold,
     )
     if restarts:

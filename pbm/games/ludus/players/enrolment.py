@@ -155,7 +155,7 @@ def take_details(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
             play.answer.append(note("fallback_set", camp=band.fallback))
         else:
             enrolment.set_type(band, given, in_play=bool(band.first_turn))
-            play.answer.append(note("type_set", type=band.type, alignment=band.alignment))
+            play.answer.append(note("type_set", type=band.type, alignment=play.state.rulebook.alignment_of(band.type)))
 
 
 def check_starting_gold(state: State, player: PlayerId, orders: Sequence[Order]) -> None:

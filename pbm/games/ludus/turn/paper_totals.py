@@ -8,7 +8,6 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import PlayerId, Refusal, Wait
 from pbm.games.ludus.city import camps
 from pbm.games.ludus.city.events import pass_offer_on
-from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import PendingTrade, Play, State
 from pbm.games.mordheim.campaign import battle_report
 from pbm.games.mordheim.warband.totals import Totals, answer_applied, as_orders, read_totals
@@ -35,7 +34,7 @@ def take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         play.answer.append(note("debt_stands", amount=band.debt))
     if _are_final_totals(orders) and player in turn.dealings:
         close(play, player)
-    if band.first_turn and band.gold - reserve < camps.fee_owed(band, figures_of(play.state)):
+    if band.first_turn and band.gold - reserve < camps.fee_owed(state, band):
         play.answer.append(note("warn_fee", camp=band.camp))
 
 
@@ -85,7 +84,7 @@ def block_turn_end(state: State) -> bool:
     """Even optional totals are waited for where they decide the score, or whether a bill can be paid."""
     for player, pending in state.turn.dealings.items():
         band, bridge = state.bands[player], state.turn.trips[player].bridge
-        short = band.gold < camps.fee_owed(band, figures_of(state)) + (bridge.amount if bridge else 0)
+        short = band.gold < camps.fee_owed(state, band) + (bridge.amount if bridge else 0)
         if not pending.optional or short or state.is_last_turn:
             return True
     return False

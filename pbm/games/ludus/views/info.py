@@ -129,7 +129,9 @@ def _way(state: State, player: PlayerId, key: str) -> Iterator[Note]:
         )
     yield note("info_way" if tolls else "info_way_free", way=[band.camp, *path], tolls=tolls)
     if is_camp(key):
-        yield note("info_your_camp_fee", fee=figures_of(state).sections[key].fee_for(band.alignment))
+        yield note(
+            "info_your_camp_fee", fee=figures_of(state).sections[key].fee_for(state.rulebook.alignment_of(band.type))
+        )
     else:
         yield note("info_actions", actions=routes.legal_actions(state, player, key))
 

@@ -34,11 +34,11 @@ def warband(state: State, player: PlayerId) -> View:
         "camp": band.camp,
         "player": player,
         "index": list(state.bands).index(player),
-        "alignment": band.alignment,
+        "alignment": state.rulebook.alignment_of(band.type),
         "gold": band.gold,
         "base": base,
         "base_rule": figures_of(state).base_rule(base) if base else None,
-        "fee": camps.fee_owed(band, figures_of(state)) if band.camp else 0,
+        "fee": camps.fee_owed(state, band) if band.camp else 0,
         "camp_rule": figures_of(state).section_rule(band.camp) if band.camp else None,
         "footholds": [
             {"place": place, "count": band.footholds[place], "controller": state.control.get(place)}
@@ -70,7 +70,10 @@ def roster(state: State, player: PlayerId) -> View | None:
     if not band.roster:
         return None
     faults = [
-        breach.what for breach in breaches(state.rulebook, band.roster, house_modifiers(band.type, figures_of(state)))
+        breach.what
+        for breach in breaches(
+            state.rulebook, band.roster, house_modifiers(state.rulebook, band.type, figures_of(state))
+        )
     ]
     return {**roster_view(state.rulebook, band.roster), "faults": faults}
 
@@ -278,7 +281,7 @@ def _destination(state: State, player: PlayerId, path: list[str]) -> View:
         "gives": section_summary(state, end),
         "toll": sum(toll.amount for toll in routes.gate_tolls(state, player, path)),
         "bridge": bool(routes.toll_bridge(state, player, path)),
-        "fee": figures_of(state).sections[end].fee_for(state.bands[player].alignment) if is_camp(end) else 0,
+        "fee": camps.fee_owed(state, state.bands[player], end) if is_camp(end) else 0,
         "actions": routes.legal_actions(state, player, end),
     }
 

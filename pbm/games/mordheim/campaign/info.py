@@ -9,7 +9,6 @@ from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.market import prices
 from pbm.games.mordheim.market.price_list import Customer, fee_of, price_of, recruit_entry, upkeep_of
 from pbm.games.mordheim.roster_io.profiles import profile_line
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import STATS, WORDS, Label, Named, joined, times
 from pbm.games.mordheim.tables.rulebook import Rulebook
@@ -34,8 +33,14 @@ def names(state: Campaign, viewer: Viewer) -> Names:
         **domain_of("spell", ((spell.id, spell) for spell in rulebook.spells)),
         **domain_of("injury", tables.injuries.items()),
         **domain_of("warband_rule", ((key, rule) for key, rule in tables.rules.items() if rule.rule)),
-        "type": dict.fromkeys(WARBAND_TYPES, ()),
+        **type_names(rulebook),
     }
+
+
+def type_names(rulebook: Rulebook) -> Names:
+    """Every warband type, with the names of the club's own."""
+    own = domain_of("type", ((key, kind) for key, kind in rulebook.types.items() if kind.name))
+    return {**own, "type": {key: kind.spellings for key, kind in rulebook.types.items()}}
 
 
 def domain_of(domain: str, rows: Iterable[tuple[str, Named]]) -> Names:
@@ -113,11 +118,11 @@ def _item(customer: Customer, item: Item) -> Iterator[Note]:
         yield note("info_at_table", profile=profile)
     if item.rule:
         yield note("as_written", text=item.rule)
-    if item.only and (kinds := _kinds(item.only)):
+    if item.only and (kinds := _kinds(customer.rulebook, item.only)):
         yield note("info_only_for", kinds=kinds)
     if not customer.type or "unsold" in item.tags:
         return
-    if not item.suits(customer.type):
+    if not item.suits(customer.rulebook.tags_of(customer.type)):
         yield note("info_item_barred")
         return
     rarity = customer.rarity_of(item)
@@ -127,8 +132,8 @@ def _item(customer: Customer, item: Item) -> Iterator[Note]:
         yield note("info_item_unlisted")
 
 
-def _kinds(tags: Sequence[str]) -> list[list[str]]:
-    return [["type" if tag in WARBAND_TYPES else "kin", tag] for tag in tags]
+def _kinds(rulebook: Rulebook, tags: Sequence[str]) -> list[list[str]]:
+    return [["type" if tag in rulebook.types else "kin", tag] for tag in tags]
 
 
 def _hireling(customer: Customer, hireling: Hireling) -> Iterator[Note]:
@@ -210,7 +215,7 @@ def on_rolls(rolls: Sequence[int], effects: Sequence[Note]) -> Note:
 
 
 def _warband_type(rulebook: Rulebook, key: str) -> Iterator[Note]:
-    kind = WARBAND_TYPES[key]
+    kind = rulebook.types[key]
     yield note(f"info_type_{kind.alignment}", type=key, most=kind.most_models)
     units = [unit for unit in rulebook.units[key].values() if "unhired" not in unit.traits]
     for phrase, are_henchmen in (("prices_heroes", False), ("prices_henchmen", True)):

@@ -89,7 +89,7 @@ def _could_use(context: WarbandContext, hero: Member, item: Item) -> bool:
 
 @lru_cache(maxsize=256)
 def _for_hire(rulebook: Rulebook, kind: str, warband_type: str) -> list[Hireling]:
-    return [one for one in rulebook.hirelings.values() if one.kind == kind and would_serve(one, warband_type)]
+    return [one for one in rulebook.hirelings.values() if one.kind == kind and would_serve(rulebook, one, warband_type)]
 
 
 def _is_accepted(context: WarbandContext, orders: Sequence[Order]) -> bool:

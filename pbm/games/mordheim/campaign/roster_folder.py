@@ -1,7 +1,7 @@
 """The rosters in a campaign's folder. The GM put them there, so they need no approval."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from pbm import shipped
@@ -15,11 +15,13 @@ from pbm.engine.protocol import PlayerId, Refusal
 from pbm.engine.setup import Upload
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS, CheckedRoster, parse_sent_roster, personae_taken
+from pbm.games.mordheim.campaign.info import type_names
 from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.roster_io import roster_files
 from pbm.games.mordheim.roster_io.proposal import ParsedRoster
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.tables.figures import read_toml
+from pbm.games.mordheim.tables.rulebook import Rulebook
 
 ROSTERS = "rosters"
 WORDS = shipped.MAILBOX_RULES / "mordheim"
@@ -47,16 +49,16 @@ def enrol_all(state: Campaign, files: Mapping[str, Upload], enrol: Enrol) -> lis
 
 
 def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> list[tuple[int, Note]]:
-    band = state.players[player]
+    band, grammar = state.players[player], _grammar(state.rulebook)
     converted, _ = roster_files.read_file(state.rulebook, upload)
     if not converted and not upload.text:
         raise Refusal(note("sheet_has_no_header"))
-    numbered = [(0, line) for line in converted] or list(_unwrapped(upload.text))
+    numbered = [(0, line) for line in converted] or list(_unwrapped(upload.text, grammar))
     rows: dict[str, int] = {}
     orders: list[Order] = []
     faults = []
     for row, line in numbered:
-        found = parse_line(line, _grammar())
+        found = parse_line(line, grammar)
         if isinstance(found, ParseProblem) or not found:
             why = found.why if isinstance(found, ParseProblem) and found.words else note("not_a_roster_line")
             faults.append((row, note("line_problem", line=line, why=why)))
@@ -77,13 +79,13 @@ def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> li
     return faults or [(0, fault) for fault in barring]
 
 
-def _unwrapped(text: str) -> Iterator[tuple[int, str]]:
+def _unwrapped(text: str, grammar: Grammar) -> Iterator[tuple[int, str]]:
     """A line that is no order goes on from the one before, if it is indented or that one ends in a comma."""
     row, whole = 0, ""
     for number, line in enumerate(text.splitlines(), 1):
         if not folded_words(line) or line.lstrip().startswith("#"):
             continue
-        found = parse_line(line.strip(), _grammar())
+        found = parse_line(line.strip(), grammar)
         if whole and (line[0].isspace() or whole.endswith((",", ";", ":"))) and not (isinstance(found, list) and found):
             whole += f" {line.strip()}"
             continue
@@ -94,11 +96,12 @@ def _unwrapped(text: str) -> Iterator[tuple[int, str]]:
         yield row, whole
 
 
-@cache
-def _grammar() -> Grammar:
+@lru_cache(maxsize=8)
+def _grammar(rulebook: Rulebook) -> Grammar:
     """A file is read with the same words as a mail, but holds no chat."""
     files: dict[str, list[WordFile]] = {}
     for folder in (WORDS, shipped.MAILBOX_RULES):
         for path in sorted(folder.glob("words.*.toml")):
             files.setdefault(path.suffixes[0][1:], []).append(WordFile.model_validate(read_toml(path)))
-    return Grammar.of([*ROSTER_SPECS, *_HEADINGS], Vocabulary(files), speaker="", refine=lambda given: given)
+    vocabulary = Vocabulary(files, type_names(rulebook))
+    return Grammar.of([*ROSTER_SPECS, *_HEADINGS], vocabulary, speaker="", refine=lambda given: given)

@@ -102,8 +102,11 @@ class Campaign(CopyOnWrite):
             ]
 
     def check_units_survive(self, rulebook: Rulebook, unapproved: Iterable[Roster]) -> None:
-        """Refuses new tables that leave out a unit which is on a roster."""
+        """Refuses new tables that leave out a warband's type, or a unit which is on a roster."""
         rosters = (*unapproved, *(band.roster for band in self.players.values() if band.roster))
+        in_use = {*(roster.type for roster in rosters), *(band.type for band in self.players.values())}
+        if gone := sorted(in_use - {"", *rulebook.types}):
+            raise Refusal(note("tables_lack_types", types=gone))
         lost = [
             member.unit
             for roster in rosters

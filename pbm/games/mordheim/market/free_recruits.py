@@ -34,7 +34,9 @@ def offer_unit(context: WarbandContext, role: str, why: Note) -> None:
 def offer_hireling(context: WarbandContext, why: Note, percent: int = 0, serving: Sequence[str] = ()) -> None:
     """A hired sword for this `percent` of his fee; with `serving`, only one who would serve such warbands."""
     swords = [
-        h for h in context.rulebook.hirelings.values() if h.kind == "sword" and (not serving or serves_any(h, serving))
+        h
+        for h in context.rulebook.hirelings.values()
+        if h.kind == "sword" and (not serving or serves_any(context.rulebook, h, serving))
     ]
     question = note("ask_cheap_hireling" if percent else "ask_free_hireling", why=why, percent=percent)
     _offer(context, question, _with_room(context, swords), why, hired=True, percent=percent)

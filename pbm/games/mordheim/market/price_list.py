@@ -67,7 +67,7 @@ class Customer:
 
     def rarity_of(self, item: Item) -> int:
         is_at_hand = (self.is_new and self.type and self.may_use(item)) or item.is_any(self.terms.pedlar)
-        return 0 if is_at_hand else prices.rarity(item, self.terms, self.type)
+        return 0 if is_at_hand else prices.rarity(self.rulebook, item, self.terms, self.type)
 
     def cannot_take(self, fighter: Fighter) -> Note | None:
         """Why not, whatever its purse holds."""
@@ -108,7 +108,12 @@ def price_of(customer: Customer, item: Item) -> Note:
 def fee_of(customer: Customer, hireling: Hireling) -> Note:
     if hireling.shards:
         return note("some_shards", shards=hireling.shards)
-    return _between(*(prices.hiring_fee(hireling, customer.terms, roll(hireling.dice)) for roll in (least_of, most_of)))
+    return _between(
+        *(
+            prices.hiring_fee(customer.rulebook, hireling, customer.terms, roll(hireling.dice))
+            for roll in (least_of, most_of)
+        )
+    )
 
 
 def upkeep_of(hireling: Hireling) -> Note:
@@ -152,7 +157,11 @@ def _sections(customer: Customer) -> Iterator[tuple[str, list[Note]]]:
     goods: dict[str, list[Note]] = {"prices_common": [], "prices_rare_arms": [], "prices_rare_other": []}
     # Every weapon may be made of each material, which would treble the list.
     sold = (item for item in rulebook.items.values() if not (item.material or item.is_any(("unsold", "mutation"))))
-    for item in (item for item in sold if item.suits(customer.type) and not item.contains and customer.may_use(item)):
+    for item in (
+        item
+        for item in sold
+        if item.suits(rulebook.tags_of(customer.type)) and not item.contains and customer.may_use(item)
+    ):
         rarity = customer.rarity_of(item)
         kind = "prices_common" if not rarity else "prices_rare_arms" if item.is_arms else "prices_rare_other"
         entry = "prices_entry_rare" if rarity else "prices_entry"

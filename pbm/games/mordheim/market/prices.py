@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES, tags_of
 from pbm.games.mordheim.tables.modifiers import ANY, Modifiers, SearchBonus
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item
@@ -39,12 +38,12 @@ def search_bonus(rulebook: Rulebook, roster: Roster, item: Item, modifiers: Modi
         for rule in band_rules(rulebook, roster, "search")
     ]
     extras = sum(extra.amount for extra in (*own, *modifiers.search) if extra.applies_to(item))
-    return WARBAND_TYPES[roster.type].search_bonus + extras
+    return rulebook.types[roster.type].search_bonus + extras
 
 
-def rarity(item: Item, modifiers: Modifiers, warband_type: str) -> int:
+def rarity(rulebook: Rulebook, item: Item, modifiers: Modifiers, warband_type: str) -> int:
     """0 for a common item, which no modifiers make rare."""
-    listed = item.rarity if tags_of(warband_type).isdisjoint(item.easier_for) else item.easier_rarity
+    listed = item.rarity if rulebook.tags_of(warband_type).isdisjoint(item.easier_for) else item.easier_rarity
     return max(1, listed + modifiers.rarity) if listed else 0
 
 
@@ -56,15 +55,17 @@ def resale(item: Item, piece: Gear, modifiers: Modifiers) -> int:
     return piece.paid if item.is_any(modifiers.resale_at_cost) else min((item.cost or piece.paid) // 2, piece.paid)
 
 
-def serves_any(hireling: Hireling, kin: Sequence[str]) -> bool:
-    return any(would_serve(hireling, key) for key in WARBAND_TYPES if not tags_of(key).isdisjoint(kin))
+def serves_any(rulebook: Rulebook, hireling: Hireling, kin: Sequence[str]) -> bool:
+    return any(
+        would_serve(rulebook, hireling, key) for key in rulebook.types if not rulebook.tags_of(key).isdisjoint(kin)
+    )
 
 
-def hiring_fee(hireling: Hireling, modifiers: Modifiers, rolled: int = 0) -> int:
+def hiring_fee(rulebook: Rulebook, hireling: Hireling, modifiers: Modifiers, rolled: int = 0) -> int:
     """Named characters are not hired swords: no modifiers touch them."""
     is_sword = hireling.kind == "sword"
     halved = hireling.id in modifiers.half_fee or (
-        is_sword and (ANY in modifiers.half_fee or serves_any(hireling, modifiers.half_fee_if_serving))
+        is_sword and (ANY in modifiers.half_fee or serves_any(rulebook, hireling, modifiers.half_fee_if_serving))
     )
     return (hireling.cost + rolled) // (2 if halved else 1) + (modifiers.fee_surcharge if is_sword else 0)
 

@@ -5,7 +5,6 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.market import prices
 from pbm.games.mordheim.tables.amounts import least_of
-from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import times
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Unit
@@ -114,7 +113,7 @@ def reinforce(context: WarbandContext, group: Member, models: int, modifiers: Mo
         taken, to_buy = _kit(context, group)
         for key in to_buy:
             if key not in context.rulebook.items or prices.rarity(
-                context.rulebook.items[key], modifiers, context.roster.type
+                context.rulebook, context.rulebook.items[key], modifiers, context.roster.type
             ):
                 raise Refusal(note("recruit_needs_rare", name=group.name, item=context.rulebook.item(key).label))
         price += reinforcement_cost(context, group, modifiers, free)
@@ -142,7 +141,7 @@ def hire(context: WarbandContext, market: Market, hireling: Hireling, name: str)
     check_leader_first(context)
     if hireling.kind == "persona" and (employer := employer_of(context, hireling)):
         raise Refusal(note("persona_taken", hireling=hireling.label, player=employer))
-    check_purse(context, prices.hiring_fee(hireling, market.terms, least_of(hireling.dice)))
+    check_purse(context, prices.hiring_fee(context.rulebook, hireling, market.terms, least_of(hireling.dice)))
     if band.shards < hireling.shards:
         raise Refusal(note("too_few_shards", n=band.shards))
     with within_limits(context):
@@ -151,7 +150,7 @@ def hire(context: WarbandContext, market: Market, hireling: Hireling, name: str)
         context.roster.members.pop()
         return
     rolled = least_of(hireling.dice) if context.is_dry_run else context.amount(hireling.dice, "price")[0]
-    fee = prices.hiring_fee(hireling, market.terms, rolled)
+    fee = prices.hiring_fee(context.rulebook, hireling, market.terms, rolled)
     pay(context, fee, note("ledger_recruit", what=hireling.label))
     band.shards -= hireling.shards
     kind = "hired_for_shards" if hireling.shards else joining(member, hireling)
@@ -186,7 +185,10 @@ def upkeep_of(context: WarbandContext, member: Member) -> tuple[int, int]:
     fighter = roster.fighter(context.rulebook, member)
     if not isinstance(fighter, Hireling):
         return fighter.upkeep * member.count, 0
-    company = {*tags_of(roster.type), *(t for m in roster.members for t in roster.fighter(context.rulebook, m).traits)}
+    company = {
+        *context.rulebook.tags_of(roster.type),
+        *(t for m in roster.members for t in roster.fighter(context.rulebook, m).traits),
+    }
     return fighter.dear_upkeep if fighter.dear_with in company else fighter.upkeep, fighter.upkeep_shards
 
 

@@ -85,7 +85,7 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
     item = context.rulebook.item(entry.item)
     if entry.item in (SHARDS, GOLD) or "unsold" in item.tags:
         raise Refusal(note("not_for_sale", item=entry.worded(context.rulebook)))
-    if not item.suits(context.roster.type):
+    if not item.suits(context.rulebook.tags_of(context.roster.type)):
         raise Refusal(note("item_not_for_type", item=item.label, type=context.roster.type))
     if item.is_mutation:
         for _ in range(count):
@@ -93,7 +93,7 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
         return
     item = prices.as_sold_to(context.rulebook, context.roster, item, member)
     pedlar = item.is_any(market.terms.pedlar)
-    if pedlar or item.dice or prices.rarity(item, market.terms, context.roster.type):
+    if pedlar or item.dice or prices.rarity(context.rulebook, item, market.terms, context.roster.type):
         pieces = [piece for _ in range(count) if (piece := _seek(context, market, item, pedlar))]
     else:
         price = prices.item_price(item, market.terms)
@@ -176,7 +176,7 @@ def _carries(context: WarbandContext, hero: Member, tag: str) -> bool:
 
 
 def _search(context: WarbandContext, market: Market, item: Item) -> bool:
-    needs = prices.rarity(item, market.terms, context.roster.type)
+    needs = prices.rarity(context.rulebook, item, market.terms, context.roster.type)
     if not needs:
         return True
 

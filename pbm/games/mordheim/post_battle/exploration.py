@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pbm.engine.notes import note
 from pbm.games.mordheim.post_battle import locations, table_dice
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES, FrozenModel
+from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import WORDS, Named
 from pbm.games.mordheim.tables.schemas import Tables
@@ -139,7 +139,7 @@ def answer_dice(context: WarbandContext, choice: Choice, answer: str) -> None:
 
 
 def _shards(context: WarbandContext, rolled: ExplorationRoll) -> int:
-    extra = rolled.terms.extra_shards + WARBAND_TYPES[context.roster.type].extra_shards
+    extra = rolled.terms.extra_shards + context.rulebook.types[context.roster.type].extra_shards
     return shards_found(context.rulebook.tables, rolled.kept) + extra
 
 

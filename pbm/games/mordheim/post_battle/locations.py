@@ -9,7 +9,6 @@ from pbm.games.mordheim.market.trading import apply_discounts, examined
 from pbm.games.mordheim.post_battle import injuries
 from pbm.games.mordheim.post_battle.experience import gain_experience
 from pbm.games.mordheim.tables.amounts import most_of
-from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import Named, times
 from pbm.games.mordheim.tables.schemas import Find, Location
@@ -49,7 +48,7 @@ def _chart(context: WarbandContext, in_the_wilds: bool) -> dict[str, Location]:
 
 
 def visit(context: WarbandContext, key: str, heroes: Sequence[Member], modifiers: Modifiers, swapped: bool) -> None:
-    tags, swap = tags_of(context.roster.type), modifiers.swaps[0] if swapped else None
+    tags, swap = context.rulebook.tags_of(context.roster.type), modifiers.swaps[0] if swapped else None
     location = location_at(context, swap.location if swap else key, modifiers)
     assert location, "each set of like faces has a row"
     context.say(note("location_found", location=location.label, dice=location.id))
@@ -58,7 +57,10 @@ def visit(context: WarbandContext, key: str, heroes: Sequence[Member], modifiers
         if modifiers.special_items and item.found_at == location.id and item.id not in context.unique_found:
             context.unique_found.append(item.id)
             add_found_item(context, item.id)
-    has_choice = any(find.suits(context.roster.type) for find in location.accepted) or not location.rule
+    has_choice = (
+        any(find.suits(context.rulebook.tags_of(context.roster.type)) for find in location.accepted)
+        or not location.rule
+    )
     if location.rule and (not location.ask or (location.tells_all and not has_choice)):
         context.say(note("as_written", text=location.rule))
     if not location.ask or not tags.isdisjoint(location.never_asked):
@@ -100,7 +102,7 @@ def answer_location(context: WarbandContext, choice: Choice, answer: str) -> Non
 
 
 def _search(context: WarbandContext, at: _Visit, finds: Sequence[Find]) -> None:
-    finds = [find for find in finds if find.suits(context.roster.type)]
+    finds = [find for find in finds if find.suits(context.rulebook.tags_of(context.roster.type))]
     test = _test(context, at) if any(find.test for find in finds) else ""
     die = _roll(context) if any(find.on for find in finds) else 0
     if at.hero and 0 < die <= at.lost_on:
@@ -125,7 +127,7 @@ def _roll(context: WarbandContext) -> int:
 
 
 def _test(context: WarbandContext, at: _Visit) -> str:
-    if not tags_of(context.roster.type).isdisjoint(at.location.always_pass):
+    if not context.rulebook.tags_of(context.roster.type).isdisjoint(at.location.always_pass):
         return "passed"
     by_leader = at.location.test == "leadership"
     hero = context.roster.leader if by_leader else at.hero

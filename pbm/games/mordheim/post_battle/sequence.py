@@ -14,7 +14,6 @@ from pbm.engine.protocol import PlayerId, Refusal
 from pbm.games.mordheim.market import recruiting, trading
 from pbm.games.mordheim.post_battle import experience, exploration, injuries, table_dice
 from pbm.games.mordheim.post_battle.table_dice import DICE_SPECS, DICE_WORDS, TableDice, Throws
-from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.mordheim.tables.names import Label, counted, listed, pattern, plain, times, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import UpkeepRoll
@@ -251,7 +250,7 @@ def _count_down_battle_effects(context: WarbandContext, foe: PlayerId) -> None:
     roster.mourning = False
     for member in roster.members:
         member.misses, member.benched = max(0, member.misses - 1), False
-    foes = {"", *tags_of(context.bands[foe].type)} if foe in context.bands else {""}
+    foes = {"", *context.rulebook.tags_of(context.bands[foe].type)} if foe in context.bands else {""}
     spent = [key for key, boon in boons.items() if boon.lasts == "battle" and boon.against in foes]
     roster.boons = [key for key in roster.boons if key not in spent]
 

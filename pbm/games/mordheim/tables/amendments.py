@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from pbm.engine.notes import Fault, note
 from pbm.engine.setup import Column, Setup
+from pbm.games.mordheim.tables import club_types
 from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.rulebook import (
     HIRELINGS,
@@ -16,13 +17,15 @@ from pbm.games.mordheim.tables.rulebook import (
     SPECIAL_ITEMS,
     SPELLS,
     TABLES_FILE,
+    TYPES,
     UNITS,
     Rulebook,
     amended_rows,
     rulebook_for,
     shipped_rows,
+    type_from,
 )
-from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item, Skill, Spell, Unit
+from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Item, Skill, Spell, Unit, WarbandType
 
 _SHAPES: dict[str, type[FrozenModel]] = {
     UNITS: Unit,
@@ -50,12 +53,13 @@ def _columns(table: str) -> tuple[Column, ...]:
     )
 
 
-TABLE_COLUMNS = {table: _columns(table) for table in _SHAPES}
+TABLE_COLUMNS = {table: _columns(table) for table in _SHAPES} | {TYPES: club_types.COLUMNS}
 
 
 def amendments_in(setup: Setup) -> dict[str, str]:
     found = {
-        table: json.dumps([dict(row.cells) for row in setup.tables[table]]) for table in setup.tables.keys() & _SHAPES
+        table: json.dumps([dict(row.cells) for row in setup.tables[table]])
+        for table in setup.tables.keys() & TABLE_COLUMNS
     }
     return dict(sorted(found.items())) | ({TABLES_FILE: file.text} if (file := setup.files.get(TABLES_FILE)) else {})
 
@@ -67,14 +71,31 @@ def amendment_faults(setup: Setup) -> list[Fault]:
         return [Fault(file=TABLES_FILE, what=note("toml_unreadable", why=str(error)))]
     except ValidationError as error:
         return [Fault(file=TABLES_FILE, what=note("figure_wrong", key=key)) for key in wrong_keys(error)]
-    if faults := list(_row_faults(setup, rulebook)):
+    if faults := [*_type_faults(setup), *_row_faults(setup, rulebook)]:
         return faults
-    loose = _incomplete_tables(rulebook_for(amendments_in(setup)))
-    return [Fault(file=TABLES_FILE, what=note("figure_wrong", key=key)) for key in loose]
+    rulebook = rulebook_for(amendments_in(setup))
+    return [
+        Fault(file=TYPES, row=row.number, what=note("figure_wrong", key=key))
+        for row in setup.tables.get(TYPES, ())
+        for key in club_types.loose_columns(type_from(dict(row.cells)), rulebook)
+    ] + [Fault(file=TABLES_FILE, what=note("figure_wrong", key=key)) for key in _incomplete_tables(rulebook)]
 
 
 def wrong_keys(error: ValidationError) -> list[str]:
     return list(dict.fromkeys(".".join(map(str, found["loc"])) for found in error.errors()))
+
+
+def _type_faults(setup: Setup) -> Iterator[Fault]:
+    earlier: list[WarbandType] = []
+    for row in setup.tables.get(TYPES, ()):
+        try:
+            kind = type_from(dict(row.cells))
+        except ValidationError as error:
+            wrong = wrong_keys(error)
+        else:
+            wrong = list(club_types.clashing_columns(dict(row.cells), kind, earlier))
+            earlier.append(kind)
+        yield from (Fault(file=TYPES, row=row.number, what=note("figure_wrong", key=key)) for key in wrong)
 
 
 def _row_faults(setup: Setup, rulebook: Rulebook) -> Iterator[Fault]:
@@ -119,6 +140,7 @@ def _incomplete_tables(rulebook: Rulebook) -> Iterator[str]:
             (rule.item, rulebook.items),
             (rule.on_six_becomes, rulebook.items),
             (rule.boon, tables.boons),
+            (rule.hires_as, rulebook.types),
         )
         if any(name and name not in known for name, known in named):
             yield f"rules.{key}"

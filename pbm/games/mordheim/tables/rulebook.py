@@ -8,13 +8,15 @@ from functools import cache, cached_property, lru_cache, reduce
 from typing import Any
 
 from pbm.engine.dice import label_part
-from pbm.games.mordheim.tables.figures import DATA, WARBAND_TYPES, read_toml
+from pbm.games.mordheim.tables.figures import DATA, Alignment, read_table, read_toml
 from pbm.games.mordheim.tables.names import Index, Label, Named, plain
-from pbm.games.mordheim.tables.schemas import Condition, Hireling, Item, Rule, Skill, Spell, Tables, Unit
+from pbm.games.mordheim.tables.schemas import Condition, Hireling, Item, Rule, Skill, Spell, Tables, Unit, WarbandType
 
 UNITS, ITEMS, HIRELINGS, SPECIAL_ITEMS = "units.csv", "items.csv", "hirelings.csv", "special-items.csv"
 SKILLS, SPELLS = "skills.csv", "spells.csv"
+TYPES = "warband-types.csv"
 TABLES_FILE = "tables.toml"
+SHIPPED_TYPES = read_table(DATA / "warband_types.toml", WarbandType)
 Cells = dict[str, str]
 Amendments = Mapping[str, str]
 """By file name: the text of tables.toml, or a table's rows as JSON."""
@@ -26,7 +28,9 @@ class Rulebook:
             return amended_rows(table, json.loads(amendments.get(table, "[]")))
 
         self.tables = Tables.model_validate(merged(_shipped_tables(), tomllib.loads(amendments.get(TABLES_FILE, ""))))
-        self.units: dict[str, dict[str, Unit]] = {key: {} for key in WARBAND_TYPES}
+        self.types = SHIPPED_TYPES | {kind.id: kind for kind in map(type_from, json.loads(amendments.get(TYPES, "[]")))}
+        self._tags = {key: frozenset((key, kind.alignment, *kind.kin)) for key, kind in self.types.items()}
+        self.units: dict[str, dict[str, Unit]] = {key: {} for key in self.types}
         for unit in map(Unit.model_validate, rows(UNITS)):
             self.units[unit.type][unit.id] = unit
         self._unit_indexes: dict[str, Index[Unit]] = {}
@@ -48,9 +52,17 @@ class Rulebook:
         """One row for each name, though several lores may have it."""
         return Index(self.spells)
 
+    def tags_of(self, warband_type: str) -> frozenset[str]:
+        """All that a type answers to in a table's `only` and `never`."""
+        return self._tags.get(warband_type, frozenset())
+
+    def alignment_of(self, warband_type: str) -> Alignment | None:
+        return self.types[warband_type].alignment if warband_type in self.types else None
+
     def rules_of(self, warband_type: str) -> list[Rule]:
         if warband_type not in self._rules:
-            self._rules[warband_type] = [rule for rule in self.tables.rules.values() if rule.suits(warband_type)]
+            tags = self.tags_of(warband_type)
+            self._rules[warband_type] = [rule for rule in self.tables.rules.values() if rule.suits(tags)]
         return self._rules[warband_type]
 
     @cached_property
@@ -87,6 +99,16 @@ def rulebook_for(amendments: Amendments) -> Rulebook:
 @lru_cache(maxsize=8)
 def _rulebook(amendments: tuple[tuple[str, str], ...]) -> Rulebook:
     return Rulebook(dict(amendments))
+
+
+def type_from(row: Cells) -> WarbandType:
+    """A row that names a shipped type changes the figures that it fills. Any other is a new type."""
+    cells = {column: cell for column, cell in row.items() if cell}
+    key = label_part(cells["name"].partition("|")[0])
+    if key not in SHIPPED_TYPES:
+        return WarbandType.model_validate({**cells, "id": key})
+    no_names = {"name": "", "italian": "", "polish": ""}
+    return WarbandType.model_validate({**SHIPPED_TYPES[key].model_dump(), **cells, **no_names, "id": key})
 
 
 def amended_rows(table: str, amendments: list[Cells]) -> list[Cells]:

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
-from pbm.games.mordheim.tables.figures import FrozenModel, tags_of
+from pbm.engine.dice import label_part
+from pbm.games.mordheim.tables.figures import Alignment, FrozenModel
 from pbm.games.mordheim.tables.names import STATS, Named
 
 DICE = re.compile(r"(?:([1-9][0-9]?)?D([36]))?(?:X([0-9]{1,3}))?\+?([0-9]{1,4})?")
@@ -23,24 +24,38 @@ def _stat(text: str) -> str:
     return text
 
 
-def _warband_type(text: str) -> str:
-    if text and not tags_of(text):
-        raise ValueError("not a warband type")
-    return text
-
-
 Amount = Annotated[str, BeforeValidator(str), AfterValidator(_dice)]
 Stat = Annotated[str, AfterValidator(_stat)]
 _WORDS = BeforeValidator(lambda cell: re.findall(r"[\w-]+", cell.lower()) if isinstance(cell, str) else cell)
 Tags = Annotated[tuple[str, ...], _WORDS]
 
 
+class WarbandType(Named):
+    """A shipped type has no `name` here, for its names are in the word files."""
+
+    name: str = ""
+    alignment: Alignment
+    kin: Tags = ()
+    most_models: int = Field(default=15, ge=1)
+    hires: Tags | None = None
+    shuns: Tags = ()
+    heir: Annotated[str, AfterValidator(label_part)] = ""
+    extra_shards: int = 0
+    search_bonus: int = 0
+
+    @field_validator("kin", "hires", "shuns")
+    @classmethod
+    def _none_is_empty(cls, tags: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        """An empty cell changes nothing, so a word must stand for an empty list."""
+        return () if tags == ("none",) else tags
+
+
 class Restricted(FrozenModel):
     only: Tags = ()
     never: Tags = ()
 
-    def suits(self, warband_type: str) -> bool:
-        tags = tags_of(warband_type)
+    def suits(self, tags: frozenset[str]) -> bool:
+        """`tags` are those of a warband type."""
         return tags.isdisjoint(self.never) and not (self.only and tags.isdisjoint(self.only))
 
 
@@ -136,7 +151,7 @@ class Rule(Explained, Restricted):
     places: int = 0
     escorts: Tags = ()
     per_escort: int = 1
-    hires_as: Annotated[str, AfterValidator(_warband_type)] = ""
+    hires_as: str = ""
 
     # Gear, by id or tag.
     may_use: Tags = ()

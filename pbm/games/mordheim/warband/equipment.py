@@ -75,7 +75,7 @@ def usable_items(rulebook: Rulebook, roster: Roster, member: Member) -> list[Ite
         item
         for item in rulebook.items.values()
         if not item.is_any(("unsold", "mutation"))
-        and item.suits(roster.type)
+        and item.suits(rulebook.tags_of(roster.type))
         and not why_not(rulebook, roster, member, item)
     ]
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import STATS, WORDS
 from pbm.games.mordheim.tables.rulebook import Rulebook
@@ -104,20 +103,22 @@ def missing_gear(context: WarbandContext, recruit: Member) -> list[Item]:
     return lacks(context.rulebook, context.roster, recruit, bool(context.modifiers.models_per_shooter))
 
 
-def would_serve(hireling: Hireling, warband_type: str) -> bool:
-    kind = WARBAND_TYPES[warband_type]
+def would_serve(rulebook: Rulebook, hireling: Hireling, warband_type: str) -> bool:
+    kind = rulebook.types[warband_type]
     if {hireling.id, *hireling.traits} & set(kind.shuns):
         return False
     if kind.hires is None:
-        return hireling.suits(warband_type)
-    asks_for_them = hireling.kind == "persona" and bool(hireling.only) and hireling.suits(warband_type)
+        return hireling.suits(rulebook.tags_of(warband_type))
+    asks_for_them = (
+        hireling.kind == "persona" and bool(hireling.only) and hireling.suits(rulebook.tags_of(warband_type))
+    )
     return hireling.id in kind.hires or asks_for_them
 
 
 def serves(rulebook: Rulebook, roster: Roster, hireling: Hireling) -> bool:
     """A leader's skill may open another warband's hirelings."""
-    return would_serve(hireling, roster.type) or any(
-        would_serve(hireling, rule.hires_as) for rule in band_rules(rulebook, roster, "hires_as")
+    return would_serve(rulebook, hireling, roster.type) or any(
+        would_serve(rulebook, hireling, rule.hires_as) for rule in band_rules(rulebook, roster, "hires_as")
     )
 
 
@@ -134,7 +135,7 @@ def size(rulebook: Rulebook, roster: Roster) -> int:
 def most_models(rulebook: Rulebook, roster: Roster) -> int:
     cooks = sum("cook" in rulebook.hirelings[member.unit].traits for member in roster.members if member.hired)
     more = sum(rule.more_models for rule in band_rules(rulebook, roster, "more_models"))
-    return WARBAND_TYPES[roster.type].most_models + cooks + more
+    return rulebook.types[roster.type].most_models + cooks + more
 
 
 def _models_of(roster: Roster, units: Sequence[str]) -> int:
@@ -178,7 +179,9 @@ def _numbers_by_rule(rulebook: Rulebook, roster: Roster) -> Iterator[Breach]:
 def _gear_by_rule(rulebook: Rulebook, roster: Roster, member: Member, founding: bool) -> Iterator[Breach]:
     items = [rulebook.item(piece.item) for piece in member.gear]
     for item in {item.id: item for item in items}.values():
-        if (item.is_mutation or item.suits(roster.type)) and (why := why_not(rulebook, roster, member, item, founding)):
+        if (item.is_mutation or item.suits(rulebook.tags_of(roster.type))) and (
+            why := why_not(rulebook, roster, member, item, founding)
+        ):
             yield Breach(f"{member.key}/uses/{item.id}", sum(other is item for other in items), why)
     for rule in member_rules(rulebook, roster, member, "carries"):
         yield from _overloaded(member, [tag for item in items for tag in item.tags], rule.carries, rule.id)
@@ -244,7 +247,9 @@ def _of_member(rulebook: Rulebook, roster: Roster, member: Member, modifiers: Mo
                 yield Breach(f"{key}/bulky/{tag}", len(bulky) - modifiers.most_bulky, what)
     if "unarmed" in traits and (loose := sum(not item.is_mutation for item in items)):
         yield Breach(f"{key}/unarmed", loose, note("carries_nothing", name=name))
-    for item in {item.id: item for item in items if not (item.suits(roster.type) or item.is_mutation)}.values():
+    for item in {
+        item.id: item for item in items if not (item.suits(rulebook.tags_of(roster.type)) or item.is_mutation)
+    }.values():
         yield Breach(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
     for stat, listed in zip(STATS, roster.fighter(rulebook, member).profile, strict=True):
         # No limit is below what the list itself gives.

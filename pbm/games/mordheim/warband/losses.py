@@ -1,7 +1,6 @@
 """Members who leave a roster, and who leads it then."""
 
 from pbm.engine.notes import note
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.roster import Member
 from pbm.games.mordheim.warband.rules import member_rules
@@ -33,7 +32,7 @@ def find_leader(context: WarbandContext) -> None:
     rulebook, roster = context.rulebook, context.roster
     if roster.leader or not roster.heroes:
         return
-    heir = WARBAND_TYPES[roster.type].heir
+    heir = rulebook.types[roster.type].heir
 
     def claim(hero: Member) -> tuple[bool, int, int, int]:
         rank = sum(rule.succession for rule in member_rules(rulebook, roster, hero, "succession"))

@@ -3,7 +3,6 @@
 from pydantic import BaseModel
 
 from pbm.engine.notes import Note, note
-from pbm.games.mordheim.tables.figures import WARBAND_TYPES, Alignment, tags_of
 from pbm.games.mordheim.tables.names import Label
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.pending import Choice, Market, Request
@@ -54,14 +53,6 @@ class Warband(BaseModel):
     @property
     def gold(self) -> int:
         return self.opening_gold + sum(entry.amount for entry in self.ledger)
-
-    @property
-    def alignment(self) -> Alignment | None:
-        return WARBAND_TYPES[self.type].alignment if self.type else None
-
-    @property
-    def is_undead(self) -> bool:
-        return "undead" in tags_of(self.type)
 
     @property
     def is_exploring(self) -> bool:

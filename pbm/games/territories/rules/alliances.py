@@ -7,14 +7,13 @@ from pbm.engine.dice import label_part
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, PlayerId, Refusal
-from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.territories.state import Play, State
 
 SPECS = tuple(OrderSpec(word, ["player+"], "alliance", repeatable=True) for word in ("ALLY", "BETRAY"))
 
 
 def is_barred(state: State, one: PlayerId, other: PlayerId) -> bool:
-    first, second = ({label_part(name), *tags_of(state.bands[name].type)} for name in (one, other))
+    first, second = ({label_part(name), *state.rulebook.tags_of(state.bands[name].type)} for name in (one, other))
     pairs = (list(map(label_part, pair)) for pair in state.rules.barred_alliances)
     return any((a in first and b in second) or (b in first and a in second) for a, b in pairs)
 

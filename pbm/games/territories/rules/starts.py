@@ -5,7 +5,6 @@ from itertools import combinations
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
-from pbm.games.mordheim.tables.figures import tags_of
 from pbm.games.territories.land import FIGURES, Land, angle_between
 from pbm.games.territories.rules import fair_starts
 from pbm.games.territories.state import State
@@ -14,8 +13,8 @@ from pbm.games.territories.state import State
 _SAFE_DISTANCE = 2
 
 
-def homeland(warband_type: str) -> float | None:
-    tags = (warband_type, *sorted(tags_of(warband_type)))
+def homeland(state: State, warband_type: str) -> float | None:
+    tags = (warband_type, *sorted(state.rulebook.tags_of(warband_type)))
     return next((FIGURES.homelands[tag] for tag in tags if tag in FIGURES.homelands), None)
 
 
@@ -23,7 +22,7 @@ def opening_places(state: State, entrants: Sequence[PlayerId]) -> dict[PlayerId,
     """On the rim, apart and of like worth; then near each one's homeland."""
     land = state.land
     chosen = {name: state.bands[name].start for name in entrants if state.bands[name].start}
-    homes = {name: homeland(state.bands[name].type) for name in entrants if name not in chosen}
+    homes = {name: homeland(state, state.bands[name].type) for name in entrants if name not in chosen}
     if not homes:
         return chosen
     bearings = {field: land.bearing(field) for field in land.rim}
