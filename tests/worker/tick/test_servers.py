@@ -30,7 +30,8 @@ def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
         assert "North Gate" in club.latest("Ada").text
 
         club.tick(days=7)
-        assert club.status()["battles"] == [{"place": "N", "players": ["Ada", "Ben"], "chooser": "Ben"}]
+        battle = {"place": "N", "players": ["Ada", "Ben"], "chooser": "Ben", "date": None, "scenario": None}
+        assert club.status()["battles"] == [battle]
         assert "Battle at North Gate (N)" in text_of(club.latest("Ben").files["battle-N.pdf"])
         for player, text in (("Ada", "vincitore Ada\noro 45"), ("Ben", "d'accordo\ninvariato")):
             club.append(club.letter(player, text))
