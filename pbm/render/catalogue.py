@@ -32,11 +32,17 @@ class Catalogue:
         self.phrases: dict[str, Phrase] = {}
         self._translations: dict[str, Translation] = {}
         self._terms: dict[str, str] = {}
+        self.nouns: dict[str, str] = {}
+        self.generic_nouns: dict[str, str] = {}
         for folder in reversed(folders):
             for path in sorted(folder.glob("phrases/*.toml")):
                 self.phrases |= _read_toml(path, path.stat().st_mtime_ns)
             for path in folder.glob("locale/terms.toml"):
                 self._terms |= _read_toml(path, path.stat().st_mtime_ns).get(language, {})
+            for path in folder.glob("locale/nouns.toml"):
+                own = _read_toml(path, path.stat().st_mtime_ns).get(language, {})
+                self.nouns |= {noun.lower(): word for word, nouns in own.get("nouns", {}).items() for noun in nouns}
+                self.generic_nouns |= own.get("generic", {})
             for path in catalogue_files(folder, language):
                 self._translations |= read_translations(path, path.stat().st_mtime_ns, language)
 

@@ -17,6 +17,7 @@ from pbm.engine.notes import Fault, Note
 from pbm.engine.orders import Order, OrderSpec, order, slots_among
 from pbm.engine.parsing.vocabulary import BASE_LANGUAGE, Vocabulary
 from pbm.render.catalogue import Catalogue, Phrase
+from pbm.render.prepositions import with_preposition
 
 _EXAMPLE = re.compile(r"\[\[(.+?)\]\]")
 _SEPARATORS = {"comma": ", ", "path": " › ", "plus": " + ", "text": " "}
@@ -53,7 +54,12 @@ class Wording:
 
     def show(self, value: Any, spec: str = "") -> str:
         """A value as `{value:spec}` prints it."""
+        spec, _, preposition = spec.partition("@")
         form, _, separator = spec.partition("/")
+        if preposition and value not in (None, []):
+            nouns, generic = self._catalogue.nouns, self._catalogue.generic_nouns.get(form)
+            names = (self.show(item, form) for item in (value if isinstance(value, list | tuple) else [value]))
+            return self._join([with_preposition(name, preposition, nouns, generic) for name in names], separator)
         if value is None:
             return "–"
         if isinstance(value, dict) and BASE_LANGUAGE in value:

@@ -20,7 +20,8 @@ FOLDERS = list(dict.fromkeys(folder for game in GAMES for folder in template_fol
 
 
 def placeholders(text):
-    return sorted(re.findall(r"\{.*?\}|\[\[.*?\]\]", text))
+    """A translation may add a preposition to one, as in `{place:section@in}`."""
+    return sorted(re.findall(r"\{.*?\}|\[\[.*?\]\]", re.sub(r":?@\w+\}", "}", text)))
 
 
 @pytest.mark.parametrize("language", translations.TRANSLATED_LANGUAGES)

@@ -1,0 +1,67 @@
+"""An Italian player reads places with their articles, and one word for one thing."""
+
+import tomllib
+
+import pytest
+
+from pbm import shipped
+from pbm.engine.registry import load_game
+from pbm.worker.runtime.renderer import Renderer
+
+
+def wording(game="ludus", names=None, home=None):
+    return Renderer(home, load_game(game), "it").wording(names)
+
+
+@pytest.mark.parametrize(
+    ("value", "spec", "shown"),
+    [
+        ("30", "section@in", "al Rifugio di Sigmar (30)"),
+        ("25", "section@in", "sul Lungo Stir (25)"),
+        ("19", "section@In", "Nel Quartiere dei Nani (19)"),
+        ("NB", "section@di", "dello Squarcio Nord (NB)"),
+        ("21", "section@Da", "Dall'Università (21)"),
+        ("8", "section@in", "alla Rosa Nera (8)"),
+        ("13", "section@di", "dell'Aringa (13)"),
+        ("32", "section@il", "i Giardini Memoriali (32)"),
+        ("11", "section@per", "per la Grande Biblioteca (11)"),
+        (["N", "NB"], "section/or@da", "dalla Porta Nord (N) o dallo Squarcio Nord (NB)"),
+        ("smith", "place@In", "Dal Fabbro"),
+        ("ogre-bodyguard", "hireling@a", "all'Ogre Guardia del Corpo"),
+        ("I Ragazzi", "@di", "dei Ragazzi"),
+        ("Ilaria", "@a", "a Ilaria"),
+        ("Torre", "@il", "Torre"),
+    ],
+)
+def test_a_preposition_is_joined_to_the_names_article(value, spec, shown):
+    assert wording().show(value, spec) == shown
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("Altdorf", "nella zona Altdorf (B3)"),
+        ("B3", "nella zona B3"),
+        ("Ponte Rotto", "sul Ponte Rotto (B3)"),
+        ("Gli Orti", "agli Orti (B3)"),
+        ("L’Oca Grassa", "all'Oca Grassa (B3)"),
+        ("Lago Nero", "nella zona Lago Nero (B3)"),
+    ],
+)
+def test_a_place_of_a_clubs_own_map_gets_no_guessed_article(name, shown):
+    assert wording("territories", {"section": {"B3": [name]}}).show("B3", "section@in") == shown
+
+
+def test_a_club_adds_the_nouns_of_its_map(tmp_path):
+    (tmp_path / "templates/locale").mkdir(parents=True)
+    (tmp_path / "templates/locale/nouns.toml").write_text('[it.nouns]\nsul = ["Lago"]', encoding="utf-8")
+    own = wording("territories", {"section": {"B3": ["Lago Nero"], "B4": []}}, tmp_path)
+    assert own.show(["B3", "B4"], "section@in") == "sul Lago Nero (B3) e alle Concerie (B4)"
+
+
+@pytest.mark.parametrize(("game", "domain"), [("ludus", "section"), ("ludus", "place"), ("territories", "section")])
+def test_every_shipped_place_has_its_article(game, domain):
+    keys = tomllib.loads((shipped.MAILBOX_RULES / game / "words.it.toml").read_text(encoding="utf-8"))["names"][domain]
+    shown = wording(game).show(list(keys), f"{domain}/comma@il")
+    assert "zona" not in shown
+    assert "località" not in shown
