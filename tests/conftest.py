@@ -29,6 +29,8 @@ def pytest_collection_finish():
 def own_environment(monkeypatch):
     for name in ("PBM_HOME", "PBM_NOW"):
         monkeypatch.delenv(name, raising=False)
+    # Otherwise each day's run would play another demo.
+    monkeypatch.setattr("pbm.worker.commands.demo.clock", lambda: START)
 
 
 @pytest.fixture(autouse=True, scope="session")

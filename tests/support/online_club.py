@@ -1,6 +1,6 @@
 """A club whose mail goes through the loopback servers."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from tests.support.harness import Club, Mail
 
@@ -17,7 +17,7 @@ class OnlineClub(Club):
     def __init__(self, home, smtp, imap=None, smtp_extra=""):
         settings = section("smtp", smtp, smtp_extra) + (section("imap", imap) if imap else "")
         # Dovecot will not stamp a mail with a time still to come.
-        super().__init__(home, settings, datetime.now(UTC).replace(hour=10, microsecond=0) - timedelta(days=60))
+        super().__init__(home, settings, datetime(2025, 11, 3, 10, tzinfo=UTC))
         self.smtp, self.imap = smtp, imap
         self.write("smtp.password", f"{smtp.password}\r\n")
         self.write("imap.password", imap.password if imap else "")

@@ -2,13 +2,14 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 from itertools import count
 from pathlib import Path
 from random import Random
+from zoneinfo import ZoneInfo
 
 from pbm.club.settings import SETTINGS_FILE
 from pbm.engine.notes import CommandError, Note, note
@@ -30,6 +31,7 @@ from pbm.worker.tick.run import tick
 NAME = "demo"
 TURNS = 4
 _ADDRESS = "info@club.example"
+_ZONE = "Europe/Rome"
 _MARK = ".pbm-demo"
 _MADE_BY_DEMO = ("campaigns", "mail", "backups/automatic", OUTPUTS, SETTINGS_FILE, LOCK_FILE, f"{DATABASE_FILE}*")
 # The campaign is played in the past, so that the real clock can carry on with it.
@@ -42,10 +44,10 @@ def play_demo(home: Path, game: str, language: str) -> Iterator[Note]:
     rules = game_named(game)
     check_pdf_libraries()
     _clear(home)
-    write_club(home, _ADDRESS, language, "Europe/Rome")
+    write_club(home, _ADDRESS, language, _ZONE)
     (home / _MARK).touch()
     write_campaign(home, NAME, game, rules.demo_players, TURNS, for_bots=True)
-    demo = _Demo(home, Renderer(None, rules, language), clock().replace(minute=0, second=0) - _HEAD_START)
+    demo = _Demo(home, Renderer(None, rules, language), _first_moment())
     start(home, NAME, demo.now)
     while not demo.finished:
         if faults := tick(home, demo.now):
@@ -62,6 +64,12 @@ def play_demo(home: Path, game: str, language: str) -> Iterator[Note]:
         report=demo.last_report,
     )
     yield note("demo_site", page=str(publish_site(home, NAME, demo.now).absolute()))
+
+
+def _first_moment() -> datetime:
+    """A Monday morning, so that deadlines and reminders fall alike whenever the demo is run."""
+    day = (clock() - _HEAD_START).date()
+    return datetime.combine(day - timedelta(days=day.weekday()), time(10), ZoneInfo(_ZONE)).astimezone(UTC)
 
 
 def _clear(home: Path) -> None:
