@@ -25,6 +25,7 @@ SampleFiles = Mapping[str, list[dict[str, str]] | str]
 GM: Viewer = None
 FINISHED = "finished"
 SPREADSHEET = "xlsx"
+PICTURE = "jpg"
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ class Document:
     """A PDF to make. One that is not `shared` has a single reader, and is filed in that reader's language.
 
     With SPREADSHEET for its template, it is an XLSX file, and its view's `rows` hold numbers, text or notes.
+    With PICTURE, it is the first page of the PDF of the same name, which must come before it in the mail.
     """
 
     name: str
@@ -134,7 +136,8 @@ class Document:
     """Whether its first page is also shown as a picture in the mail, as a map is."""
     recalls: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Keys of the views of other documents, by their names. The template then has `past`: for each turn up to this
-    one that had all those documents, its `turn` and those keys as they last stood. A key that one lacked is None."""
+    one that had all those documents, its `turn` and those keys as they last stood. A key that one lacked is None.
+    A name that ends in "?" is of a document that a turn need not have had."""
 
 
 @dataclass(frozen=True)

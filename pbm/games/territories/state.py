@@ -155,6 +155,11 @@ class State(Campaign):
         return {name: band for name, band in self.bands.items() if not band.rover}
 
     @property
+    def on_the_map(self) -> list[str]:
+        """Players first, so that no rover changes a player's colour."""
+        return sorted(self.bands, key=lambda name: self.bands[name].rover)
+
+    @property
     def takes_table_dice(self) -> bool:
         return self.rules.table_dice
 

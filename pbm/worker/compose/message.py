@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import SPREADSHEET
+from pbm.engine.protocol import PICTURE, SPREADSHEET
 from pbm.engine.registry import load_game
 from pbm.engine.text import folded_words
 from pbm.mail.compose import Attachment, HtmlPart, compose
@@ -152,6 +152,8 @@ class MessageBuilder:
             return Attachment(document.file_name, content, "application/json")
         if document.template == SPREADSHEET:
             return Attachment(document.file_name, self._workbook(document), _XLSX_TYPE)
+        if document.template == PICTURE:
+            return self._page_as_picture(document)
         from pbm.render.pdf import make_pdf
 
         def draw(renderer: Renderer) -> bytes:
@@ -166,6 +168,17 @@ class MessageBuilder:
         from pbm.render.pictures import PICTURE_TYPE, first_page
 
         return Attachment(f"map-{document.id}@pbm", first_page(file.content), PICTURE_TYPE)
+
+    def _page_as_picture(self, document: Document) -> Attachment:
+        from pbm.render.pictures import PICTURE_TYPE, first_page
+
+        pdf_name = document.file_name.removesuffix(PICTURE) + "pdf"
+        before = Document.select(Document.id).where(
+            Document.campaign == document.campaign_id, Document.id < document.id, Document.file_name == pdf_name
+        )
+        if not (pdf := self._file(before.order_by(Document.id.desc()).scalar())):
+            raise FileNotFoundError(pdf_name)
+        return Attachment(document.file_name, first_page(pdf.content), PICTURE_TYPE)
 
     def _workbook(self, document: Document) -> bytes:
         from pbm.render.sheets import make_workbook

@@ -4,18 +4,22 @@ from typing import Any
 
 from peewee import fn
 
-from pbm.engine.protocol import View
+from pbm.engine.protocol import PICTURE, View
 from pbm.store.models import Document
 
 
 def with_past(document: Document) -> View:
     """Its context, with the `past` that it asks for: see `protocol.Document.recalls`."""
     context: View = document.context
-    found = [_by_turn(document, name, keys) for name, keys in document.recalls.items()]
+    found = {name: _by_turn(document, name.removesuffix("?"), keys) for name, keys in document.recalls.items()}
     if not found:
         return context
-    turns = sorted(set.intersection(*map(set, found)))
-    past = [{"turn": turn} | {key: value for views in found for key, value in views[turn].items()} for turn in turns]
+    required = [set(views) for name, views in found.items() if not name.endswith("?")]
+    turns = set().union(*found.values()).intersection(*required)
+    past: list[View] = [{"turn": turn} for turn in sorted(turns)]
+    for page in past:
+        for name, keys in document.recalls.items():
+            page |= found[name].get(page["turn"], dict.fromkeys(keys))
     return {**context, "past": past}
 
 
@@ -27,6 +31,7 @@ def _by_turn(document: Document, name: str, keys: list[str]) -> dict[int, dict[s
             Document.campaign == document.campaign_id,
             Document.turn.between(1, document.turn),
             Document.file_name.startswith(f"{name}."),
+            Document.template != PICTURE,
         )
         .group_by(Document.turn)
     )

@@ -24,9 +24,11 @@ def join(play: Play, player: PlayerId) -> None:
 def leave(play: Play, player: PlayerId) -> None:
     """A final result stands."""
     state, turn = play.state, play.state.turn
-    if state.phase == "finished" or state.bands.pop(player, None) is None:
+    if state.phase == "finished" or player not in state.bands:
         return
-    for by_player in (turn.moves, turn.trips, turn.dealings, turn.queued_totals, turn.log):
+    state.keep_seats(leaving=player)
+    del state.bands[player]
+    for by_player in (turn.moves, turn.trips, turn.dealings, turn.queued_totals, turn.log, turn.letters):
         by_player.pop(player, None)
     for by_fighter in (turn.casualties, turn.shopping, turn.sentences, turn.executed):
         by_fighter.pop(player, None)

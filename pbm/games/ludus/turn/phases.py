@@ -6,7 +6,7 @@ from contextlib import suppress
 from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Refusal, Wait
-from pbm.games.ludus.city.control import assign_control
+from pbm.games.ludus.city.control import assign_control, points
 from pbm.games.ludus.city.events import offer_wait
 from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.players import approvals, enrolment
@@ -15,6 +15,7 @@ from pbm.games.ludus.turn import battles, paper_totals, post_battle
 from pbm.games.ludus.turn.resolution import lock_moves
 from pbm.games.ludus.turn.update import close_turn, freeze_ratings_and_control
 from pbm.games.ludus.views import mails
+from pbm.games.mordheim.campaign.state import Opening
 
 
 def waits(state: State) -> Iterator[Wait]:
@@ -135,6 +136,7 @@ def _open_turn(play: Play) -> None:
         band.open_ledger()
     state.last_tracks = state.turn.tracks()
     state.turn = Turn(number=number, weather=figures_of(play.state).weather_rolled(play.dice.total("weather/1", 2)))
+    state.turn.opening = Opening(owners=dict(state.control), points={one: points(state, one) for one in state.playing})
     state.phase = "move"
     if state.is_last_turn:
         play.tell(note("last_turn", turn=number), *state.bands, GM)

@@ -30,7 +30,7 @@ def city(state: State) -> View:
             }
             for key, place in state.board.places.items()
         ],
-        "players": list(state.bands),
+        "players": state.seating,
         "routes": tracks.routes,
         "tracks_turn": tracks.turn,
         "is_shipped": state.board == _SHIPPED,

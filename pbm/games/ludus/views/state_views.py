@@ -33,7 +33,7 @@ def warband(state: State, player: PlayerId) -> View:
         "debt": band.debt,
         "camp": band.camp,
         "player": player,
-        "index": list(state.bands).index(player),
+        "index": state.seating.index(player),
         "alignment": state.rulebook.alignment_of(band.type),
         "gold": band.gold,
         "base": base,

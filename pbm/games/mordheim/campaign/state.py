@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from pydantic import BaseModel
+
 from pbm.engine.copy_on_write import CopyOnWrite, possibly_changed
 from pbm.engine.dice import Dice
 from pbm.engine.notes import Note, note
@@ -19,10 +21,25 @@ from pbm.games.mordheim.warband.warband import Warband
 Fought = TypeVar("Fought", bound=Battle)
 
 
+class Opening(BaseModel, frozen=True):
+    """Who held each place as a turn opened, and everybody's points."""
+
+    owners: dict[str, PlayerId]
+    points: dict[PlayerId, int]
+
+
+class Letter(BaseModel, frozen=True):
+    """A player's lines for the gazette. `place` is that of the battle that they were written about, if any."""
+
+    text: str
+    place: str = ""
+
+
 class TurnRecord(CopyOnWrite, Generic[Fought]):
     """The battles of one turn. The `sequenced` have had their post-battle sequence; the `unreported` were silent.
 
     `odd_totals` tell the GM of totals that were queried, and that their player insisted on.
+    A turn that an earlier version opened has no `opening`.
     """
 
     number: int = 0
@@ -33,6 +50,8 @@ class TurnRecord(CopyOnWrite, Generic[Fought]):
     unreported: list[PlayerId] = []
     odd_totals: dict[PlayerId, Note] = {}
     log: dict[PlayerId, list[Note]] = {}
+    opening: Opening | None = None
+    letters: dict[PlayerId, Letter] = {}
 
     def battle_of(self, side: str) -> Fought | None:
         return next((battle for battle in self.battles if side in battle.players), None)
@@ -52,6 +71,7 @@ class Campaign(CopyOnWrite):
     """`amendments` are the club's changes to the Mordheim tables, and `unique_found` the things found only once.
 
     `corrected` holds the battles of earlier turns whose result the GM has changed, by "turn/place".
+    `kept_seats` is the `seating` as it stood when somebody last came or went.
     """
 
     amendments: dict[str, str] = {}
@@ -59,6 +79,7 @@ class Campaign(CopyOnWrite):
     ends_early: bool = False
     setup_closed: bool = False
     corrected: dict[str, Battle] = {}
+    kept_seats: list[str] = []
 
     @property
     @abstractmethod
@@ -78,6 +99,21 @@ class Campaign(CopyOnWrite):
     @property
     def rulebook(self) -> Rulebook:
         return rulebook_for(self.amendments)
+
+    @property
+    def on_the_map(self) -> list[str]:
+        """Every warband that has an emblem."""
+        return list(self.players)
+
+    @property
+    def seating(self) -> list[str]:
+        """A warband's place in this list gives its colour and emblem. The place of one that has left is blank."""
+        seated = set(self.kept_seats)
+        return [*self.kept_seats, *(name for name in self.on_the_map if name not in seated)]
+
+    def keep_seats(self, leaving: str = "") -> None:
+        """To call before a warband comes or goes, so that the others keep their emblems."""
+        self.kept_seats = ["" if name == leaving else name for name in self.seating]
 
     def speakers_for(self, sides: Sequence[str]) -> list[Viewer]:
         """Who speaks for each of these sides of a battle."""

@@ -48,6 +48,7 @@ def add_rover(play: Play, given: Order) -> None:
 def disband(play: Play, given: Order) -> None:
     state, name = play.state, given.values[0]
     _needs_open_moves(state, given)
+    state.keep_seats(leaving=name)
     del state.bands[name]
     state.round.moves.pop(name, None)
     state.runners.pop(name, None)

@@ -13,6 +13,7 @@ from pbm.games.territories.views import mails
 def join(play: Play, player: PlayerId) -> None:
     if play.state.phase == "finished" or player in play.state.bands:
         raise Refusal(note("already_playing", player=player) if player in play.state.bands else note("campaign_over"))
+    play.state.keep_seats()
     play.state.bands[player] = files.band_from(Row(0, {}))
     play.reports.append(mails.welcome(play.state, player))
 
@@ -20,12 +21,15 @@ def join(play: Play, player: PlayerId) -> None:
 def leave(play: Play, player: PlayerId) -> None:
     """Its fields become nobody's, and a lone opponent wins without a fight. A final result stands."""
     state, now = play.state, play.state.round
-    if state.phase == "finished" or state.bands.pop(player, None) is None:
+    if state.phase == "finished" or player not in state.bands:
         return
+    state.keep_seats(leaving=player)
+    del state.bands[player]
     state.owners = {field: owner for field, owner in state.owners.items() if owner != player}
     state.runners = {side: runner for side, runner in state.runners.items() if runner != player}
     for table in (now.moves, now.challenges, now.trips, now.retreats, now.casualties, now.queued_totals, now.log):
         table.pop(player, None)
+    now.letters.pop(player, None)
     lists = [now.heard, now.sparring, now.totals_due, now.sequenced, now.unreported]
     for names in (*lists, *(names for band in state.bands.values() for names in (band.friends, band.allies))):
         names[:] = [name for name in names if name != player]

@@ -3,6 +3,7 @@
 from pbm.engine.copying import copied
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, PlayerId, Refusal, Wait
+from pbm.games.mordheim.campaign.state import Opening
 from pbm.games.territories.rules import alliances, battles, encounters, moves, neutrals, results, scoring, starts
 from pbm.games.territories.rules.retreats import update_map
 from pbm.games.territories.state import Play, Round, State
@@ -102,6 +103,8 @@ def _open_round(play: Play) -> None:
     state = play.state
     state.last_tracks = state.round.tracks()
     state.round, state.phase = Round(number=state.round.number + 1), "move"
+    points = {player: band.points for player, band in state.playing.items()}
+    state.round.opening = Opening(owners=dict(state.owners), points=points)
     state.runners = {side: runner for side, runner in state.runners.items() if side in state.bands}
     play.dice.open_turn(state.round.number)
     if state.round.number == state.last_round:

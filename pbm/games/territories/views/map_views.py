@@ -39,7 +39,7 @@ def _map_page(state: State) -> View:
         "turn": state.round.number,
         "map": {
             "sections": sections,
-            "players": state_views.seats(state),
+            "players": state.seating,
             "routes": tracks.routes,
             "retreats": tracks.retreats,
             "tracks_turn": tracks.turn,

@@ -12,18 +12,13 @@ from pbm.games.territories.warbands import enrolment
 from pbm.games.territories.warbands.context import NO_MODIFIERS
 
 
-def seats(state: State) -> list[PlayerId]:
-    """Players first, so that no rover changes a player's colour."""
-    return sorted(state.bands, key=lambda name: state.bands[name].rover)
-
-
 def warband(state: State, name: PlayerId) -> View:
     band = state.bands[name]
     public = {"name", "type", "rating", "shards", "heroes", "debt", "field", "start", "allies", "scores", "rover"}
     return {
         **band.model_dump(include=public),
         "player": name,
-        "index": seats(state).index(name),
+        "index": state.seating.index(name),
         "gold": band.gold,
         "points": band.points,
         "extra_points": band.extra_points,
