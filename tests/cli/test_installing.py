@@ -12,6 +12,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
+from tests.support.harness import START
 from tests.support.paths import CHECKOUT
 
 PBM = Path(sys.executable).with_name("pbm")
@@ -81,7 +82,7 @@ def test_the_line_that_make_install_prints_makes_pbm_a_command(tmp_path):
 def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", CHECKOUT], check=True)
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "PBM_NOW": START.isoformat()}
 
     def python(*arguments):
         done = subprocess.run(
@@ -97,7 +98,10 @@ def test_the_demo_plays_from_a_wheel_outside_the_checkout(tmp_path):
         )
         assert packed == wanted
     assert python("-c", "from pbm import shipped; print(shipped.TEMPLATES)").startswith(str(tmp_path))
-    progress = python("-m", "pbm", "demo")
+    same_dice = (
+        "import random, secrets; chance = random.Random(1); secrets.token_hex = lambda n: chance.randbytes(n).hex()"
+    )
+    progress = python("-c", f"{same_dice}; import runpy; runpy.run_module('pbm')", "demo")
     assert all(part in progress for part in ("which is a mistake", "gets a reminder", "AGREE", "Turn 4: finished"))
     pdfs = list(tmp_path.glob("outputs/demo/outputs/demo/turn-0[1-4]/*.pdf"))
     assert {path.stem.partition("-")[0] for path in pdfs} >= {"map", "report", "roster", "battle"}

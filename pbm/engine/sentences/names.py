@@ -34,11 +34,25 @@ class Mention(NamedTuple):
 def find_names(words: Sequence[Word], domains: Mapping[str, NameList], lexicon: Lexicon) -> list[Mention]:
     """A name inside a longer one, as the market in Market Square, is left out."""
     found = [mention for domain, names in domains.items() for mention in _index(domain, names, lexicon).mentions(words)]
+    found += _said_twice(found)
     over: dict[int, list[Mention]] = defaultdict(list)
     for mention in found:
         for at in range(mention.start, mention.end):
             over[at].append(mention)
     return [mention for mention in found if not any(_hides(other, mention) for other in over[mention.start])]
+
+
+def _said_twice(mentions: Sequence[Mention]) -> list[Mention]:
+    """One name for "East Gate (E)" or "26 Raven Tower"."""
+    starting = defaultdict(list)
+    for one in mentions:
+        starting[one.start].append(one)
+    return [
+        first._replace(end=second.end, ids=ids, quality=max(first.quality, second.quality), is_whole=True)
+        for first in mentions
+        for second in starting[first.end]
+        if (ids := tuple(key for key in first.ids if key in second.ids)) and (first.is_whole or second.is_whole)
+    ]
 
 
 def _hides(other: Mention, mention: Mention) -> bool:

@@ -140,8 +140,11 @@ class _Demo:
 
     def _write(self, referee: Referee, seat: Seat) -> Note:
         wording = self._renderer.wording(referee.game.names(referee.state))
-        if any(held.is_reading for held in held_orders.open_for(seat)):
-            self._send(seat, wording.say(note("demo_yes")))
+        now = (referee.campaign.turn, referee.campaign.step)
+        if readings := [
+            held for held in held_orders.open_for(seat) if held.is_reading and (held.turn, held.step) == now
+        ]:
+            self._send(seat, wording.say(note("demo_yes")) if len(readings) == 1 else "1")
             return note("demo_confirms", player=seat.player)
         groups = referee.game.bot(referee.state, seat.player or "", self._chance)
         orders = [one for group in groups for one in group]

@@ -13,7 +13,7 @@ from pbm.worker.inbound.chat import take_chat, take_chat_beside_orders
 from pbm.worker.inbound.extract_orders import ExtractedOrders
 from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.inbound.order_rules import LATE, OrderMail, confirms_held, fired_rules
-from pbm.worker.inbound.sentences import read_mail
+from pbm.worker.inbound.sentences import asked_ids, read_mail
 from pbm.worker.inbound.stale_answers import is_stale
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.execute import execute_orders
@@ -47,7 +47,7 @@ def process_mail(referee: Referee, inbound: InboundMail, extracted: ExtractedOrd
 def confirms_held_order(inbound: InboundMail, extracted: ExtractedOrders) -> bool:
     """Whether this mail confirms a held order, and so may be read while a deadline waits for that."""
     answered, seat, orders = inbound.answered_mail, extracted.seat, extracted.parsed_orders
-    if answered and answered.seat_id == seat.id and (answered.metadata.held or answered.metadata.readings):
+    if answered and answered.seat_id == seat.id and asked_ids(answered):
         orders = read_mail(inbound.referee(seat.campaign_id), seat, extracted, answered).orders
     tag = subjects.parse_tag(inbound.parsed.subject, seat.code)
     return any(confirms_held(one, tag) for one in orders.orders)

@@ -188,8 +188,17 @@ def _waiting(
 
 
 def _asked_about(seat: Seat, answered: Outgoing | None) -> list[Held]:
-    ids = [*answered.metadata.readings, answered.metadata.held] if answered else []
-    return [held for held in held_orders.open_for(seat) if held.id in ids] if any(ids) else []
+    """The held orders that a mail asked about, or that it named as still open, as a reminder does."""
+    ids = asked_ids(answered) if answered else []
+    return [held for held in held_orders.open_for(seat) if held.id in ids] if ids else []
+
+
+def asked_ids(mail: Outgoing) -> list[int]:
+    metadata = mail.metadata
+    named = [
+        int(one.values[0]) for choice in metadata.choices for one in choice if one.word == "CONFIRM" and one.values
+    ]
+    return [*metadata.readings, *filter(None, [metadata.held]), *named]
 
 
 def _orders_in(held: Held) -> Reading:

@@ -56,6 +56,19 @@ def test_a_reading_that_is_never_confirmed_is_named_in_the_reminder_and_never_ac
     assert "N" not in club.player("Ada")["footholds"]
 
 
+def test_a_plain_yes_to_the_reminder_confirms_it(club):
+    club.start().ask("Ada", "we take the north gate")
+    club.tick(days=5, hours=1)
+    club.ask("Ada", "yes")
+    assert has_moved(club)
+
+
+@pytest.mark.parametrize("place", ["North Gate (N)", "N, the North Gate"])
+def test_a_name_beside_its_code_is_one_place(club, place):
+    proposal = club.start().ask("Ada", f"We head for {place}, to plant our flag there.")
+    assert "I understood this: “DESTINATION N; ACTION control”" in proposal.text
+
+
 def test_it_counts_from_the_first_mails_arrival(club):
     club.start().tick(days=6, hours=23)
     proposal = club.ask("Ada", "we take the north gate")
