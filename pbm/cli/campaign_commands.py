@@ -1,7 +1,6 @@
 """The commands of a running campaign."""
 
 import logging
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -28,25 +27,27 @@ def tick(
 
 def run(
     context: typer.Context,
-    every: Annotated[int, typer.Option(min=1, metavar="SECONDS", help="The time between ticks.")] = 120,
+    every: Annotated[int, typer.Option(min=1, metavar="SECONDS", help="The longest time between ticks.")] = 120,
 ) -> None:
-    """Tick on a schedule, until Ctrl-C.
+    """Tick when mail comes, and on a schedule, until Ctrl-C.
 
     SIGTERM stops it too. A tick that is under way is finished first.
     """
     from pbm.club.settings import read_settings
-    from pbm.worker.tick.scheduler import run_every
+    from pbm.worker.tick.scheduler import keep_ticking
 
     terminal: Terminal = context.obj
     with terminal.refusals():
         read_settings(terminal.home)
 
-    def tick_and_go_on() -> None:
-        with suppress(typer.Exit):
-            _tick(terminal)
+    def tick_and_go_on() -> bool:
+        try:
+            return _tick(terminal)
+        except typer.Exit:
+            return True
 
     terminal.say(note("running", n=every))
-    run_every(every, tick_and_go_on)
+    keep_ticking(terminal.home, every, tick_and_go_on)
 
 
 def do(
@@ -89,7 +90,8 @@ def status(
         terminal.say(note("no_campaigns"))
 
 
-def _tick(terminal: Terminal, accept_clock: bool = False) -> None:
+def _tick(terminal: Terminal, accept_clock: bool = False) -> bool:
+    """Returns False if another process had the club."""
     from pbm.worker.runtime.open_club import Busy
     from pbm.worker.tick.run import tick
 
@@ -99,6 +101,7 @@ def _tick(terminal: Terminal, accept_clock: bool = False) -> None:
             faults = tick(terminal.home, accept_clock=accept_clock)
         except Busy:
             log.info("another tick is at work")
-            return
+            return False
         if faults:
             raise CommandError(*{fault.model_dump_json(): fault for fault in faults}.values())
+    return True

@@ -59,6 +59,10 @@ class ImapServer(Endpoint):
         """Where Dovecot keeps this user's mail."""
         return self.ca_file.parent / "home" / self.user / "Maildir"
 
+    def logins(self) -> int:
+        """How many Dovecot has logged for this user."""
+        return (self.ca_file.parent / "output.log").read_text().count(f"Login: user=<{self.user}>")
+
     def copy_mailbox(self) -> None:
         subprocess.run(["cp", "-a", self.maildir(), self.maildir().with_name("copy")], check=True)
 

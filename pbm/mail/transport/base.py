@@ -9,6 +9,8 @@ from typing import Literal, Protocol, Self
 
 Security = Literal["tls", "starttls", "none"]
 Stage = Literal["address", "recipient", "content", "unanswered"]
+# Between two looks at an inbox that cannot announce new mail.
+POLL_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,12 @@ class Inbox(Protocol):
 
     def check(self) -> None:
         """Raises what `fetch` would."""
+
+    def watch(self) -> Iterator[object]:
+        """Gives a value that new mail changes: at once, soon after a mail comes, and at least once a minute.
+
+        It logs in once, and ends only by raising ServerDown.
+        """
 
 
 class Sender(Protocol):

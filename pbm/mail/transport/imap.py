@@ -9,6 +9,7 @@ from pbm.mail.limits import MAX_HEADER_BYTES, MAX_MESSAGE_BYTES
 from pbm.mail.transport.base import Arrival, FoldersMissing, Server, ServerDown
 from pbm.mail.transport.folders import is_outgoing, may_hold_misfiled_mail
 from pbm.mail.transport.imap_login import logged_in
+from pbm.mail.transport.imap_watch import watch_folders
 
 if TYPE_CHECKING:
     from imapclient import IMAPClient
@@ -46,6 +47,9 @@ class ImapInbox:
                 client.select_folder(folder, readonly=True)
         if missing:
             raise FoldersMissing(missing, folders)
+
+    def watch(self) -> Iterator[object]:
+        return watch_folders(self.server, self.folders)
 
     def fetch(self, bookmarks: Mapping[str, str], since: datetime) -> Iterator[Arrival]:
         reached = dict(bookmarks)

@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import Self
 from urllib.parse import quote
 
 from pbm.mail.limits import MAX_HEADER_BYTES, MAX_MESSAGE_BYTES
-from pbm.mail.transport.base import Arrival, ServerDown
+from pbm.mail.transport.base import POLL_SECONDS, Arrival, ServerDown
 from pbm.mail.transport.folders import is_outgoing
 
 _FLAGS = re.compile(r"[:;!]2,([A-Za-z]*)$")
@@ -33,6 +34,15 @@ class MaildirInbox:
             list(self._files())
         except OSError as error:
             raise ServerDown("unreachable", str(error)) from error
+
+    def watch(self) -> Iterator[object]:
+        while True:
+            try:
+                marks = [place.stat().st_mtime_ns for place in (self.path, self.path / "new") if place.exists()]
+            except OSError as error:
+                raise ServerDown("unreachable", str(error)) from error
+            yield marks
+            time.sleep(POLL_SECONDS)
 
     def fetch(self, bookmarks: Mapping[str, str], since: datetime) -> Iterator[Arrival]:
         yielded: set[str] = set()
