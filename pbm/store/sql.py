@@ -6,6 +6,7 @@ peewee takes ten times longer to build a query than SQLite to answer it.
 import sqlite3
 from collections.abc import Sized
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, Self
 
 from peewee import DatabaseProxy, DoesNotExist, Field, Model
@@ -16,17 +17,14 @@ database = DatabaseProxy()
 
 
 def run(sql: str, *values: object) -> sqlite3.Cursor:
-    cursor: sqlite3.Cursor = database.execute_sql(sql, _parameters(values))
+    parameters = [_time_text(value) if isinstance(value, datetime) else value for value in values]
+    cursor: sqlite3.Cursor = database.execute_sql(sql, parameters)
     return cursor
 
 
 def marks(values: Sized) -> str:
     """The placeholders for an IN or a VALUES."""
     return f"({', '.join('?' * len(values))})"
-
-
-def _parameters(values: tuple[object, ...]) -> list[object]:
-    return [_time_text(value) if isinstance(value, datetime) else value for value in values]
 
 
 def _time_text(moment: datetime) -> str:
@@ -84,15 +82,30 @@ def model_field(kind: type[BaseModel]) -> Any:
 
 
 class Table(Model):
+    """`save` writes only the fields that were assigned since the row was read or saved."""
+
+    # peewee takes a row that it did not read or save itself for changed throughout. These fields are not.
+    _unchanged: frozenset[str] = frozenset()
+
     class Meta:
         database = database
         legacy_table_names = False
         only_save_dirty = True
 
     @classmethod
-    def where(cls, condition: str, *values: object) -> list[Self]:
-        """The rows that meet a condition in SQL, which may go on with ORDER BY or LIMIT."""
-        return list(cls.raw(f"SELECT * FROM {cls._meta.table_name} WHERE {condition}", *_parameters(values)))
+    def where(cls, condition: str, *values: object, without: str = "") -> list[Self]:
+        """The rows that meet a condition in SQL, which may go on with ORDER BY or LIMIT.
+
+        `without` names a field that is long and not needed.
+        """
+        select, fields, names = _selection(cls, without)
+        rows = []
+        for stored in run(f"{select} WHERE {condition}", *values).fetchall():
+            rows.append(row := cls())
+            for field, value in zip(fields, stored, strict=True):
+                object.__setattr__(row, field.name, field.python_value(value))
+            row._unchanged = names
+        return rows
 
     @classmethod
     def get_by_id(cls, pk: Any) -> Self:
@@ -103,15 +116,53 @@ class Table(Model):
     @classmethod
     def add(cls, **values: Any) -> int:
         """Inserts a row, and returns its id."""
-        row = cls(**values)
-        fields = row.dirty_fields
-        columns = ", ".join(f'"{field.column_name}"' for field in fields)
-        stored = [field.db_value(getattr(row, field.column_name)) for field in fields]
-        return run(f'INSERT INTO "{cls._meta.table_name}" ({columns}) VALUES {marks(stored)}', *stored).lastrowid or 0
+        insert, fields = _insertion(cls, tuple(values))
+        stored = (field.db_value(values[field.name] if field.name in values else _default(field)) for field in fields)
+        return run(insert, *stored).lastrowid or 0
 
-    def save_last(self) -> None:
-        """A quicker `save`, for a row that is not changed again: its fields still count as changed afterwards."""
-        if fields := self.dirty_fields:
-            columns = ", ".join(f'"{field.column_name}" = ?' for field in fields)
-            stored = [field.db_value(getattr(self, field.column_name)) for field in fields]
-            run(f'UPDATE "{self._meta.table_name}" SET {columns} WHERE id = ?', *stored, self.get_id())
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, value)
+        if name in self._unchanged:
+            self._unchanged -= {name}
+
+    @property
+    def dirty_fields(self) -> list[Any]:
+        return [field for field in super().dirty_fields if field.name not in self._unchanged]
+
+    def is_dirty(self) -> bool:
+        return bool(self.dirty_fields)
+
+    def save(self, force_insert: bool = False, only: Any = None) -> Any:
+        if force_insert or only or self.get_id() is None:
+            return super().save(force_insert, only)
+        if not (fields := self.dirty_fields):
+            return False
+        key: Any = self._meta.primary_key
+        columns = ", ".join(f'"{field.column_name}" = ?' for field in fields)
+        stored = [field.db_value(getattr(self, field.column_name)) for field in (*fields, key)]
+        saved = run(f'UPDATE "{self._meta.table_name}" SET {columns} WHERE "{key.column_name}" = ?', *stored)
+        self._unchanged |= {field.name for field in fields}
+        return saved.rowcount
+
+
+@cache
+def _selection(table: Any, without: str) -> tuple[str, list[Any], frozenset[str]]:
+    """The start of a SELECT, its fields, and the names of all the table's."""
+    fields = [field for field in table._meta.sorted_fields if field.name != without]
+    return f'SELECT {_columns(fields)} FROM "{table._meta.table_name}"', fields, frozenset(table._meta.fields)
+
+
+@cache
+def _insertion(table: Any, given: tuple[str, ...]) -> tuple[str, list[Any]]:
+    """An INSERT and its fields: those given, and the others that have a default."""
+    fields = [table._meta.fields[name] for name in given]
+    fields += [field for field in table._meta.sorted_fields if field.name not in given and field.default is not None]
+    return f'INSERT INTO "{table._meta.table_name}" ({_columns(fields)}) VALUES {marks(fields)}', fields
+
+
+def _columns(fields: list[Any]) -> str:
+    return ", ".join(f'"{field.column_name}"' for field in fields)
+
+
+def _default(field: Any) -> Any:
+    return field.default() if callable(field.default) else field.default

@@ -67,3 +67,34 @@ def test_a_foreign_key_is_saved_and_followed():
     assert seat.campaign is seat.campaign
     with pytest.raises(DoesNotExist):
         Seat.get_by_id(2)
+
+
+@pytest.mark.parametrize("read", [by_peewee, by_sql])
+def test_a_field_that_is_assigned_the_object_it_holds_is_saved_each_time(read):
+    Campaign.add(**FIELDS)
+    row = read()
+    for roll in (1, 2):
+        row.physical_rolls += [roll]
+        assert row.save() == 1
+        assert not row.is_dirty()
+    assert by_peewee().physical_rolls == [1, 2]
+
+
+def test_a_foreign_key_is_changed_by_its_row_or_its_id():
+    first, second = (Campaign.create(**FIELDS | {"name": name}) for name in ("one", "two"))
+    seat = Seat.get_by_id(Seat.add(campaign=first, addresses=[], language="pl", code="X"))
+    seat.campaign = second
+    seat.save()
+    assert Seat.select().get().campaign_id == 2
+    seat.campaign_id = 1
+    seat.save()
+    assert Seat.select().get().campaign_id == 1
+
+
+def test_a_field_that_was_not_read_is_not_overwritten():
+    Campaign.add(**FIELDS, physical_rolls=[6])
+    (row,) = Campaign.where("id = 1", without="physical_rolls")
+    assert row.physical_rolls == []
+    row.turn = 2
+    row.save()
+    assert (by_peewee().turn, by_peewee().physical_rolls) == (2, [6])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import FINISHED
@@ -76,11 +76,12 @@ class InboundMail:
 
     @cached_property
     def answered_mail(self) -> Outgoing | None:
-        named = self.parsed.references[:50]
-        found = Outgoing.where(f"message_id IN {marks(named)} ORDER BY id DESC LIMIT 1", *named) if named else []
+        """Without its context, which may hold a whole turn's results."""
+        named, where = self.parsed.references[:50], partial(Outgoing.where, without="context")
+        found = where(f"message_id IN {marks(named)} ORDER BY id DESC LIMIT 1", *named) if named else []
         if not found and (linked := subjects.linked_mail(self.parsed.subject)):
             coded = [seat.id for seat in self._coded_seats]
-            found = Outgoing.where(f"id = ? AND seat_id IN {marks(coded)}", linked, *coded)
+            found = where(f"id = ? AND seat_id IN {marks(coded)}", linked, *coded)
         return found[0] if found else None
 
     @cached_property

@@ -115,7 +115,7 @@ def _try(mail: OrderMail, group: Group, receipt: Receipt) -> list[Note]:
     elif group.orders[0].word not in QUESTIONS:
         held_orders.cancel_older(mail.referee, mail.seat, group, mail.arrival.arrived)
         mail.seat.ordered_at = mail.arrival.arrived
-        mail.seat.save_last()
+        mail.seat.save()
     return []
 
 

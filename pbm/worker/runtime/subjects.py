@@ -10,6 +10,7 @@ from pbm.store.models import Campaign, Seat
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LENGTH = 10
 _WORD_OF_CODE_LENGTH = re.compile(rf"(?<![A-Z0-9])[{_ALPHABET}]{{{_LENGTH}}}(?![A-Z0-9])", re.IGNORECASE)
+_TAG = re.compile(r"(\d{1,6})\.(\d{1,6})\s*#\s*(\w+)(?:\s*/(\d{1,9}))?")
 _MOST_CODES = 20
 
 
@@ -44,9 +45,12 @@ def codes_in(subject: str) -> list[str]:
     return [code.upper() for code in _WORD_OF_CODE_LENGTH.findall(subject)[:_MOST_CODES]]
 
 
-def parse_tag(subject: str, code: str = r"\w+") -> SubjectTag:
-    found = re.search(rf"(\d{{1,6}})\.(\d{{1,6}})\s*#\s*{code}(?:\s*/(\d{{1,9}}))?", subject, re.IGNORECASE)
-    return SubjectTag(int(found[1]), int(found[2]), int(found[3]) if found[3] else None) if found else SubjectTag()
+def parse_tag(subject: str, code: str = "") -> SubjectTag:
+    """The first tag with this code, or else with any."""
+    for turn, step, written, held in _TAG.findall(subject):
+        if written.upper().startswith(code.upper()):
+            return SubjectTag(int(turn), int(step), int(held) if held else None)
+    return SubjectTag()
 
 
 def without_codes(text: str) -> str:

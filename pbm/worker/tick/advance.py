@@ -74,7 +74,7 @@ def _take_mail(club: Club, incoming: Incoming) -> None:
             incoming.status = "done"
         else:
             incoming.status = _read(club, incoming, mail)
-        incoming.save_last()
+        incoming.save()
 
 
 def _read(club: Club, incoming: Incoming, mail: InboundMail) -> str:
