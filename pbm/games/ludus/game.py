@@ -53,6 +53,7 @@ from pbm.games.mordheim.campaign.info import type_names
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.post_battle.sequence import CASUALTY_SPECS
+from pbm.games.mordheim.press.letters import LETTER_SPEC, take_letter
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.warband.context import ROSTER_ROLLS
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS
@@ -89,6 +90,7 @@ ORDERS = OrderTable[Play](
     PlayerOrders([scenarios.SCENARIO_SPEC], scenarios.take_choice),
     PlayerOrders(SHOPPING_SPECS, shopping.take_shopping),
     PlayerOrders(events.OFFER_SPECS, events.answer_offer),
+    PlayerOrders([LETTER_SPEC], take_letter),
     GmOrders(RULING_SPECS, battles.take_ruling),
     GmOrders([ADMIT_SPEC], battles.allow_late_move),
     GmOrders([corrections.SET_SPEC], corrections.correct),

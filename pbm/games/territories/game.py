@@ -22,6 +22,7 @@ from pbm.games.mordheim.campaign.info import type_names
 from pbm.games.mordheim.campaign.roster_folder import ROSTERS
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
+from pbm.games.mordheim.press.letters import LETTER_SPEC, take_letter
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.tables.rulebook import TABLES_FILE
 from pbm.games.mordheim.warband.context import ROSTER_ROLLS
@@ -56,6 +57,7 @@ ORDERS = OrderTable[Play](
     PlayerOrders([*results.PLAYER_SPECS, *post_battle.CASUALTY_SPECS], results.take_report),
     PlayerOrders([scenario_choice.SCENARIO_SPEC], scenario_choice.take_choice),
     PlayerOrders(SHOPPING_SPECS, trade.take_shopping),
+    PlayerOrders([LETTER_SPEC], take_letter),
     GmOrders(results.GM_SPECS, results.take_ruling),
     GmOrders([ADMIT_SPEC], results.allow_late_move),
     GmOrders([corrections.SET_SPEC], corrections.correct),

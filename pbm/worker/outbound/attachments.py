@@ -4,7 +4,7 @@ import re
 
 from pbm.engine import protocol
 from pbm.engine.dice import commitment
-from pbm.engine.protocol import GM, SPREADSHEET, View
+from pbm.engine.protocol import GM, PICTURE, SPREADSHEET, View
 from pbm.store import journal
 from pbm.store.models import Document, Seat
 from pbm.worker.campaign.referee import Referee
@@ -35,7 +35,7 @@ class Attachments:
             name = re.sub(r"[^\w-]+", "_", document.name)
             if document.shared and seat.language != self._referee.campaign.language:
                 name += f".{seat.language}"
-            suffix = SPREADSHEET if document.template == SPREADSHEET else "pdf"
+            suffix = document.template if document.template in (SPREADSHEET, PICTURE) else "pdf"
             self._ids[key] = Document.add(
                 campaign=self._referee.campaign,
                 turn=document.turn,

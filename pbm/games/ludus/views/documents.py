@@ -6,7 +6,8 @@ from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, View, Viewe
 from pbm.games.ludus.city.control import winners
 from pbm.games.ludus.state import LudusBattle, State
 from pbm.games.ludus.views import map_views, state_views
-from pbm.games.mordheim.campaign.chronicle import STANDINGS_SO_FAR, chronicle
+from pbm.games.mordheim.press.chronicle import STANDINGS_SO_FAR, chronicle
+from pbm.games.mordheim.press.gazette import gazette
 from pbm.games.mordheim.roster_io.roster_views import sheet_rows
 
 
@@ -37,6 +38,11 @@ class DocumentBuilder:
     def common_map(self) -> Document:
         view = {"turn": self._turn, "city": map_views.city(self.state), "standings": self.standings}
         return Document("map", "pdf/map.html", view, self._turn, shared=True, inline=True)
+
+    @cached_property
+    def gazette(self) -> Document:
+        story = {**self.summary, "standings": self.standings}
+        return gazette(self.state, story, self.state.control, city=self.common_map.view["city"])
 
     def on_request(self, viewer: Viewer, topic: str) -> list[Document]:
         state = self.state

@@ -8,8 +8,9 @@ from pbm.engine.protocol import GM, PlayerId, Report
 from pbm.games.ludus.state import Play, State
 from pbm.games.ludus.views import state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
-from pbm.games.mordheim.campaign.chronicle import chronicle_mails
 from pbm.games.mordheim.orders.choices import describe
+from pbm.games.mordheim.press.chronicle import chronicle_mails
+from pbm.games.mordheim.press.gazette import with_picture
 
 
 def invitation(state: State) -> list[Report]:
@@ -97,12 +98,13 @@ def results(closed: State, following: State) -> list[Report]:
                 "missed_totals": player in closed.turn.missed_totals and not finished,
                 "next": None if finished else state_views.position(following, player),
             },
-            [builder.common_map if finished else next_builder.map_for(player), builder.roster(player)],
+            [builder.common_map if finished else next_builder.map_for(player), builder.roster(player), builder.gazette],
         )
         for player in played
     ]
     reports += [_notice(next_builder, player) for player in following.playing if player not in played]
     view = {**summary, "closed": True, "concerns": state_views.concerns(closed)}
     subject = note("subject_final") if finished else note("subject_report", turn=number)
-    reports.append(Report(GM, subject, "mail/gm_turn.txt", view, [builder.gm_report(closed=True), builder.common_map]))
+    documents = [builder.gm_report(closed=True), builder.common_map, *with_picture(builder.gazette)]
+    reports.append(Report(GM, subject, "mail/gm_turn.txt", view, documents))
     return reports + (chronicle_mails(builder.chronicle(), played) if finished else [])

@@ -7,7 +7,8 @@ from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import State
 from pbm.games.ludus.views import map_views, state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
-from pbm.games.mordheim.campaign.site import STORY, site_of, turn_view
+from pbm.games.mordheim.press.gazette import recalled
+from pbm.games.mordheim.press.site import site_of, turn_view
 
 
 def public_site(state: State, recall: Recall) -> Site:
@@ -17,11 +18,11 @@ def public_site(state: State, recall: Recall) -> Site:
         now |= builder.summary
     elif state.phase == "move":
         now["weather"] = state_views.weather(state)
-    past = recall({"report": (*STORY, "weather", "event"), "map": ("city",)})
+    past = recall(recalled("city"))
     turns = {page["turn"]: _turn(state, page) for page in past}
     return site_of(state, _turn(state, now), turns, winners(state))
 
 
 def _turn(state: State, page: View) -> View:
     gives = {section["id"]: figures_of(state).section_rule(section["id"]) for section in page["city"]["sections"]}
-    return turn_view(page, page["city"], "controls", gives=gives, weather=page.get("weather"), event=page.get("event"))
+    return turn_view(page, page["city"], "controls", gives=gives)

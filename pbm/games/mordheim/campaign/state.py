@@ -88,6 +88,11 @@ class Campaign(CopyOnWrite):
 
     @property
     @abstractmethod
+    def playing(self) -> Mapping[PlayerId, Warband]:
+        """Without the newcomers who wait for the next turn."""
+
+    @property
+    @abstractmethod
     def record(self) -> TurnRecord[Any]:
         """Of the turn under way."""
 

@@ -2,8 +2,9 @@
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, View, Viewer
-from pbm.games.mordheim.campaign.chronicle import STANDINGS_SO_FAR, chronicle, chronicle_mails
 from pbm.games.mordheim.orders.choices import describe
+from pbm.games.mordheim.press.chronicle import STANDINGS_SO_FAR, chronicle, chronicle_mails
+from pbm.games.mordheim.press.gazette import gazette, with_picture
 from pbm.games.mordheim.roster_io.roster_views import public_roster, sheet_rows
 from pbm.games.territories.rules import results, scoring, starts
 from pbm.games.territories.rules.encounters import undecided
@@ -74,6 +75,7 @@ def summaries(closed: State, following: State) -> list[Report]:
     """One mail sums a round up and opens the next, so that any reply to it is a reply to the open round."""
     number, is_over = closed.round.number, closed.phase == "finished"
     story, shared_map = state_views.round_story(closed), map_for(closed)
+    page = gazette(closed, story, closed.owners, map=shared_map.view["map"])
     newcomers = [player for player in following.playing if player not in closed.playing]
     subject = note("subject_final") if is_over else note("subject_results", turn=number, following=number + 1)
     found = []
@@ -82,16 +84,16 @@ def summaries(closed: State, following: State) -> list[Report]:
         fought = battle and battle.result and battle.result.was_fought and player in battle.present
         view = {**story, "band": state_views.accounts(closed, player), "position": position_of(following, player)}
         view["totals_lacking"] = bool(fought and not band.roster and player not in closed.round.sequenced)
-        documents = [shared_map if is_over else map_for(following, player), _sheet(closed, player)]
+        documents = [shared_map if is_over else map_for(following, player), _sheet(closed, player), page]
         found.append(Report(player, subject, "mail/results.txt", view, documents))
     found += [_notice(following, player) for player in newcomers]
     to_gm = subject if is_over else note("subject_report", turn=number)
-    found.append(_to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), shared_map]))
+    found.append(_to_gm(closed, to_gm, closed=True, documents=[_gm_report(closed), shared_map, *with_picture(page)]))
     return found + (chronicle_mails(_chronicle(closed), closed.playing) if is_over else [])
 
 
 def _chronicle(state: State) -> Document:
-    return chronicle(state, state_views.standings(state), scoring.winners(state), "map", "rovers")
+    return chronicle(state, state_views.standings(state), scoring.winners(state), "map")
 
 
 def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document]) -> Report:

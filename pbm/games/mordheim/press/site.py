@@ -1,17 +1,15 @@
-"""The web site of a Mordheim campaign. Views are cut down to named keys, so that nothing reaches it by chance."""
+"""The web site of a Mordheim campaign."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from pbm.engine.protocol import View
 from pbm.engine.site import Site
 from pbm.games.mordheim.campaign.past_results import corrected_results
 from pbm.games.mordheim.campaign.state import Campaign
+from pbm.games.mordheim.press.gazette import only, public_story
 from pbm.games.mordheim.roster_io.roster_views import public_roster
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.warband import Warband
-
-STORY = ("standings", "trips", "battles")
-_ROW = ("player", "index", "name", "type", "place", "points", "rating")
 
 
 def turn_view(story: View, board: View, held: str, **more: object) -> View:
@@ -19,22 +17,20 @@ def turn_view(story: View, board: View, held: str, **more: object) -> View:
 
     `held` is the key under which a row of the standings lists its places.
     """
-    return {
-        "board": board,
-        "standings": [_only(row, _ROW) | {"held": row[held]} for row in story["standings"]],
-        "trips": [_only(trip, ("player", "story")) for trip in story.get("trips", ())],
-        "battles": [_only(battle, ("place", "players", "result")) for battle in story.get("battles", ())],
-        **more,
-    }
+    view = public_story(story)
+    for shown, row in zip(view["standings"], story["standings"], strict=True):
+        shown["held"] = row[held]
+    return {**view, "board": board, "news": story.get("news"), **more}
 
 
 def site_of(state: Campaign, now: View, turns: Mapping[int, View], winners: Sequence[str]) -> Site:
     rulebook, bands, corrected = state.rulebook, state.players, corrected_results(state)
     for turn, view in turns.items():
         for battle in view["battles"]:
-            battle["result"] = corrected.get(f"{turn}/{battle['place']}", battle["result"])
+            if result := corrected.get(f"{turn}/{battle['place']}"):
+                battle |= {"result": result, "is_corrected": True}
     race = [
-        {"turn": turn, "standings": [_only(row, ("player", "index", "points")) for row in view["standings"]]}
+        {"turn": turn, "standings": [only(row, ("player", "index", "points")) for row in view["standings"]]}
         for turn, view in turns.items()
     ]
     told = {max(turns, default=0) + 1: now, **turns}
@@ -49,7 +45,3 @@ def _warband(rulebook: Rulebook, band: Warband, row: View, battles: Sequence[Vie
         "dead": band.dead,
         "battles": [battle for battle in battles if row["player"] in battle["players"]],
     }
-
-
-def _only(view: View, keys: Iterable[str]) -> View:
-    return {key: view[key] for key in keys if key in view}

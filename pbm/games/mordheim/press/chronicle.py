@@ -1,4 +1,4 @@
-"""The chronicle of a finished campaign. Its pages come from each turn's report and map, which the worker has kept."""
+"""The chronicle of a finished campaign binds its gazettes, from each turn's documents that the worker has kept."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,7 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Document, PlayerId, Report, View
 from pbm.games.mordheim.campaign.past_results import corrected_results
 from pbm.games.mordheim.campaign.state import Campaign
+from pbm.games.mordheim.press.gazette import recalled
 
 STANDINGS_SO_FAR = {"report": ("standings",)}
 
@@ -14,8 +15,7 @@ def chronicle(state: Campaign, standings: list[View], winners: list[PlayerId], *
     """`from_map` are the keys of the map's view that a page draws."""
     turn = state.record.number
     view = {"turn": turn, "standings": standings, "winners": winners, "corrected": corrected_results(state)}
-    recalls = {"report": ("standings", "trips", "battles", "weather", "event"), "map": from_map}
-    return Document("chronicle", "pdf/chronicle.html", view, turn, shared=True, recalls=recalls)
+    return Document("chronicle", "pdf/chronicle.html", view, turn, shared=True, recalls=recalled(*from_map))
 
 
 def chronicle_mails(document: Document, players: Iterable[PlayerId]) -> list[Report]:
