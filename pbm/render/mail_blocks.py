@@ -1,77 +1,84 @@
-"""Lays a mail's plain text out for its HTML part, so that the two cannot differ in what they say.
-
-Markers in the text give the layout: `== Heading ==`, `- item`, an indent, and `· · ·` before the footer.
-"""
+"""A mail's lines in blocks, with their links and buttons, for the template of its HTML part."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
-Kind = Literal["heading", "duties", "list", "paragraph"]
-
-_FOOTER = re.compile(r"^· · ·$", re.MULTILINE)
-_HEADING = re.compile(r"== (.+) ==")
-_BULLET = "- "
+from pbm.engine.protocol import Option
+from pbm.render.buttons import Linker, Row, button_rows, choice_row, start_of
+from pbm.render.mail_lines import Kind, Line
+from pbm.render.wording import Wording
 
 
 @dataclass(frozen=True)
-class Line:
-    """`pieces` are runs of text, each with its link or an empty one."""
+class LinkedLine:
+    """`pieces` are runs of text, each with its link or an empty one. `row` has a choice's buttons."""
 
     pieces: list[tuple[str, str]]
-    indented: bool = False
+    source: Line
+    row: Row | None = None
+
+    @property
+    def indented(self) -> bool:
+        return self.source.kind == "detail"
 
 
 @dataclass(frozen=True)
 class Block:
     kind: Kind
-    lines: list[Line] = field(default_factory=list)
+    lines: list[LinkedLine] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The `lead` is what comes before the first heading."""
+    """The buttons that no choice has taken, `other_rows`, stand between the `lead` and the `body`."""
 
     lead: list[Block]
+    other_rows: list[Row]
     body: list[Block]
     footer: list[Block]
 
-
-def lay_out(text: str, duties: Collection[str], links: Mapping[str, str]) -> Layout:
-    """`duties` are the lines to highlight. `links` has the link for each order as the text quotes it."""
-    main, *footer = _FOOTER.split(text, maxsplit=1)
-    blocks = _blocks(main, duties, links)
-    first_heading = next((at for at, block in enumerate(blocks) if block.kind == "heading"), len(blocks))
-    return Layout(blocks[:first_heading], blocks[first_heading:], _blocks("".join(footer), (), links))
+    @property
+    def all_rows(self) -> list[Row]:
+        chosen = [line.row for block in (*self.lead, *self.body) for line in block.lines if line.row]
+        return [*chosen, *self.other_rows]
 
 
-def _blocks(text: str, duties: Collection[str], links: Mapping[str, str]) -> list[Block]:
+def lay_out(
+    lines: Sequence[Line], options: Sequence[Option], links: Mapping[str, str], wording: Wording, link: Linker
+) -> Layout:
+    """`options` get buttons. `links` has the link for each order as a line may quote it."""
+    starts = [start for line in lines for start in line.starts]
+    start_by_option = [(option, start_of(option, starts)) for option in options]
+
+    def linked(line: Line) -> LinkedLine:
+        own = [option for option, start in start_by_option if start in line.starts]
+        row = choice_row(line.caption or line.words, own, starts, wording, link) if own else None
+        return LinkedLine(_pieces(line.words, line.stress, links), line, row)
+
+    blocks = _blocks(lines, linked)
+    kinds = [block.kind for block in blocks]
+    end = kinds.index("footer") if "footer" in kinds else len(blocks)
+    cut = next((kinds.index(kind) for kind in ("buttons", "heading") if kind in kinds[:end]), end)
+    other_rows = button_rows([option for option, start in start_by_option if start is None], wording, link)
+    picture = [] if "map" in kinds else [Block("map")]
+    return Layout(blocks[:cut], other_rows, [*picture, *blocks[cut:end]], blocks[end + 1 :])
+
+
+def _blocks(lines: Sequence[Line], linked: Callable[[Line], LinkedLine]) -> list[Block]:
     blocks: list[Block] = []
     open_kind = None
-    for line in text.splitlines():
-        if not line.strip():
-            open_kind = None
-            continue
-        kind, words = _classified(line, duties)
-        if kind != open_kind or kind == "heading":
+    for line in lines:
+        kind = "paragraph" if line.kind == "detail" else line.kind
+        if kind != "blank" and (kind != open_kind or kind == "heading"):
             blocks.append(Block(kind))
+        if line.words:
+            blocks[-1].lines.append(linked(line))
         open_kind = kind
-        blocks[-1].lines.append(Line(_linked(words, links), indented=line.startswith(" ")))
     return blocks
 
 
-def _classified(line: str, duties: Collection[str]) -> tuple[Kind, str]:
-    if heading := _HEADING.fullmatch(line):
-        return "heading", heading[1]
-    if line in duties:
-        return "duties", line
-    if line.startswith(_BULLET):
-        return "list", line.removeprefix(_BULLET)
-    return "paragraph", line.strip()
-
-
-def _linked(words: str, links: Mapping[str, str]) -> list[tuple[str, str]]:
-    quoted = [quotation for quotation in links if quotation in words]
-    pieces = re.split(f"({'|'.join(map(re.escape, quoted))})", words) if quoted else [words]
+def _pieces(words: str, stress: str, links: Mapping[str, str]) -> list[tuple[str, str]]:
+    apart = [part for part in (*links, stress) if part and part in words]
+    pieces = re.split(f"({'|'.join(map(re.escape, apart))})", words) if apart else [words]
     return [(piece, links.get(piece, "")) for piece in pieces if piece]

@@ -1,7 +1,7 @@
 """Jinja templates, filled in one language."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -14,6 +14,7 @@ from pbm.engine.orders import order
 from pbm.engine.text import without_invisible
 from pbm.render import maps
 from pbm.render.chart import draw_chart
+from pbm.render.mail_lines import FILTERS, PLACES, Line, lines_of
 from pbm.render.wording import Wording
 
 
@@ -29,7 +30,7 @@ class _OverrideLoader(FileSystemLoader):
 @lru_cache(maxsize=32)
 def environment(folders: tuple[Path, ...]) -> Environment:
     """`folders` are template folders, the overriding one first."""
-    return Environment(
+    found = Environment(
         loader=_OverrideLoader(folders, encoding="utf-8-sig"),
         autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
@@ -37,9 +38,24 @@ def environment(folders: tuple[Path, ...]) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    found.filters.update(FILTERS)
+    found.globals.update(PLACES)
+    return found
 
 
 def render_page(folders: Sequence[Path], wording: Wording, template: str, context: Mapping[str, Any]) -> str:
+    return _joined(_output(folders, wording, template, context))
+
+
+def render_mail(
+    folders: Sequence[Path], wording: Wording, template: str, context: Mapping[str, Any]
+) -> tuple[str, list[Line]]:
+    """The plain text, and the same lines for the HTML part."""
+    output = list(_output(folders, wording, template, context))
+    return _joined(output), list(lines_of(output))
+
+
+def _output(folders: Sequence[Path], wording: Wording, template: str, context: Mapping[str, Any]) -> Iterator[str]:
     def draw_map(view: Mapping[str, Any], domain: str, linked: bool = False) -> Markup:
         names = {section["id"]: wording.name(domain, section["id"]) for section in view["sections"]}
         artwork = [path for folder in folders for path in sorted(folder.glob("maps/*.json"))]
@@ -60,6 +76,9 @@ def render_page(folders: Sequence[Path], wording: Wording, template: str, contex
         "emblem": lambda index: Markup(maps.emblem_svg(index)),
         "map_key": lambda kind: Markup(maps.key_svg(kind)),
     }
-    text = environment(tuple(folders)).get_template(template).render({**context, **helpers})
+    return environment(tuple(folders)).get_template(template).generate({**context, **helpers})
+
+
+def _joined(output: Iterable[str]) -> str:
     # A name that was stored with such marks must not turn pbm's own words around.
-    return re.sub(r"\n{3,}", "\n\n", without_invisible(text)).strip() + "\n"
+    return re.sub(r"\n{3,}", "\n\n", without_invisible("".join(output))).strip() + "\n"

@@ -1,20 +1,25 @@
-"""The HTML part of a mail, made from its text, in which the orders that it offers are links."""
+"""The HTML part of a mail, made from the same lines as its text, in which the orders that it offers are links."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.orders import order
 from pbm.engine.protocol import Option, View
 from pbm.mail.links import mailto
-from pbm.render.buttons import button_rows
 from pbm.render.mail_blocks import lay_out
+from pbm.render.mail_lines import Line
+from pbm.render.pages import render_page
 from pbm.store.mail_metadata import MailMetadata
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.subjects import of_link
 
 HTML_TEMPLATE = "mail/twin.html"
+# Gmail cuts a mail off at 102 kB of HTML, and the encoding adds up to a tenth.
+_MOST_BYTES = 90_000
 
 
 @dataclass(frozen=True)
@@ -28,25 +33,34 @@ class Envelope:
 
 
 def make_html(
-    renderer: Renderer, context: View, metadata: MailMetadata, text: str, envelope: Envelope, picture: str
+    renderer: Renderer, context: View, metadata: MailMetadata, lines: Sequence[Line], envelope: Envelope, picture: str
 ) -> str:
     """`picture` is the Content-ID of the map, if the mail has one."""
     wording = renderer.wording_for(context)
 
+    @cache
     def link(option: Option) -> str:
-        lines = [wording.spell(one) for one in option]
-        return mailto(envelope.club_address, of_link(envelope.subject, envelope.mail_id), lines, envelope.message_id)
+        body = [wording.spell(one) for one in option]
+        return mailto(envelope.club_address, of_link(envelope.subject, envelope.mail_id), body, envelope.message_id)
 
-    offered = [*metadata.options, *_answers(metadata)]
-    quotations = {wording.show(to_jsonable_python(option)): option for option in offered}
-    links = {quotation: link(option) for quotation, option in quotations.items() if quotation in text}
-    duties = renderer.page("mail/duties.txt", context).splitlines()
-    layout = lay_out(text, duties, links)
+    said = "\n".join(line.words for line in lines)
+    quotations = {wording.show(to_jsonable_python(one)): one for one in (*metadata.options, *_answers(metadata))}
+    links = {quotation: link(option) for quotation, option in quotations.items() if quotation in said}
     # A question about held orders has one answer, which other buttons would bury.
-    rows = [] if metadata.held else button_rows(metadata.options, wording, link)
-    return renderer.page(
-        HTML_TEMPLATE, {"subject": envelope.subject, "layout": layout, "rows": rows, "picture": picture}
-    )
+    options = [] if metadata.held else metadata.options
+    while True:
+        layout = lay_out(lines, options, links, wording, link)
+        page = {"subject": envelope.subject, "layout": layout, "rows": layout.all_rows, "picture": picture}
+        html = render_page(renderer.folders, wording, HTML_TEMPLATE, page)
+        if len(html.encode()) <= _MOST_BYTES or not options:
+            return html
+        options = _without_the_commonest_word(options)
+
+
+def _without_the_commonest_word(options: Sequence[Option]) -> list[Option]:
+    """Such as the skills of several heroes at once. The words of the mail still say how to type them."""
+    [(word, _)] = Counter(option[0].word for option in options).most_common(1)
+    return [option for option in options if option[0].word != word]
 
 
 def _answers(metadata: MailMetadata) -> Iterator[Option]:

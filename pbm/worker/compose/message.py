@@ -13,6 +13,7 @@ from pbm.engine.registry import load_game
 from pbm.engine.text import folded_words
 from pbm.mail.compose import Attachment, HtmlPart, compose
 from pbm.mail.parsing.html_text import html_to_text
+from pbm.render.mail_lines import Line
 from pbm.store.models import Campaign, Document, Outgoing
 from pbm.store.sql import run
 from pbm.worker.compose.calendar_entry import calendar_for
@@ -83,15 +84,15 @@ class MessageBuilder:
         news = [*mail.context["news"], *(remark.model_dump() for remark in remarks)]
         context = {**mail.context, "news": news, "files_missing": files_missing}
 
-        def render_text(renderer: Renderer) -> tuple[str, str]:
+        def render_text(renderer: Renderer) -> tuple[str, str, list[Line]]:
             subject = renderer.wording_for(context).say(_subject_of(mail, renderer))
-            return f"{subject} {mail.tag}", renderer.page(mail.template, context)
+            return f"{subject} {mail.tag}", *renderer.mail(mail.template, context)
 
-        subject, text = self._with_fallback(render_text, seat.campaign, seat.language, mail.template)
+        subject, text, lines = self._with_fallback(render_text, seat.campaign, seat.language, mail.template)
         envelope = Envelope(club.settings.address, subject, mail.message_id, mail.id)
 
         def render_html(renderer: Renderer) -> str:
-            return make_html(renderer, context, mail.metadata, text, envelope, pictures[0].name if pictures else "")
+            return make_html(renderer, context, mail.metadata, lines, envelope, pictures[0].name if pictures else "")
 
         def render_calendar(renderer: Renderer) -> list[Attachment]:
             return calendar_for(mail, renderer.wording_for(context), club.settings.address, club.now)

@@ -10,7 +10,8 @@ from pydantic_core import to_jsonable_python
 from pbm.club.words import load_vocabulary
 from pbm.engine.protocol import Game, Names
 from pbm.render.catalogue import Catalogue
-from pbm.render.pages import render_page
+from pbm.render.mail_lines import Line
+from pbm.render.pages import render_mail, render_page
 from pbm.render.wording import Wording
 from pbm.worker.runtime.open_club import template_folders
 from pbm.worker.runtime.shared_words import specs_of
@@ -45,3 +46,7 @@ class Renderer:
     def page(self, template: str, context: Mapping[str, Any]) -> str:
         plain = to_jsonable_python(context)
         return render_page(self.folders, self.wording_for(plain), template, plain)
+
+    def mail(self, template: str, context: Mapping[str, Any]) -> tuple[str, list[Line]]:
+        plain = to_jsonable_python(context)
+        return render_mail(self.folders, self.wording_for(plain), template, plain)

@@ -30,8 +30,10 @@ def test_the_twin_says_every_line_of_the_text_and_loads_nothing(club):
     club.do("RESOLVE")
     club.tick()
     for mail in club.sent():
-        shown = iter(folded_words(line) for line in html_to_text(mail.html).splitlines())
-        assert all(folded_words(line) in shown for line in mail.text.splitlines() if folded_words(line)), mail.text
+        shown = " ".join(folded_words(html_to_text(mail.html)))
+        missing = [line for line in mail.text.splitlines() if " ".join(folded_words(line)) not in shown]
+        # Its buttons stand for this one.
+        assert set(missing) <= {"To remain in camp, write “STAY”; for a new base, add “NEW BASE”."}
         assert set(re.findall(r'(?:href|src)="(\w+):', mail.html)) <= {"mailto", "cid"}
         assert not re.search(r"//|url\(|<script|<link", mail.html)
 

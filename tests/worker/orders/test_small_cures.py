@@ -168,7 +168,7 @@ def test_a_reason_reaches_the_player_once(club, line):
     club.tick()
     before = len(club.sent("Ada"))
     club.ask(GM, f"{line} BECAUSE I was there")
-    news = club.sent("Ada")[before].text.partition("==")[0]
+    news = club.sent("Ada")[before].text.partition("== Your warband")[0]
     assert news.count("I was there") == 1
 
 

@@ -67,9 +67,13 @@ def bonuses(state: State, player: PlayerId) -> list[Note]:
 
 
 def points(state: State, player: PlayerId) -> int:
+    return state.bands[player].rating + sum(points_beyond_rating(state, player).values())
+
+
+def points_beyond_rating(state: State, player: PlayerId) -> dict[str, int]:
     band, held = state.bands[player], controlled_by(state, player)
     extra = sum(state.mission.points.get(section, 0) for section in held) if state.mission else 0
-    return band.rating + figures_of(state).points_per_section * len(held) + extra + band.mission_points
+    return {"sections": figures_of(state).points_per_section * len(held), "mission": extra + band.mission_points}
 
 
 def winners(state: State) -> list[PlayerId]:

@@ -6,7 +6,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
 from pbm.games.ludus.city import camps, routes
-from pbm.games.ludus.city.control import bonuses, controlled_by, points, winners
+from pbm.games.ludus.city.control import bonuses, controlled_by, points, points_beyond_rating, winners
 from pbm.games.ludus.city.executions import execution_sites
 from pbm.games.ludus.city.modifiers import house_modifiers, preview_context
 from pbm.games.ludus.city.move_receipt import describe_move
@@ -111,7 +111,10 @@ def standings(state: State, bands: Mapping[PlayerId, View]) -> list[View]:
     """Equal points share a place."""
     rows = sorted((bands[player] for player in (state.playing or state.bands)), key=lambda row: -row["points"])
     scores = [row["points"] for row in rows]
-    return [{**row, "place": 1 + scores.index(row["points"])} for row in rows]
+    return [
+        {**row, "place": 1 + scores.index(row["points"]), "points_from": points_beyond_rating(state, row["player"])}
+        for row in rows
+    ]
 
 
 def position(state: State, player: PlayerId) -> View:
