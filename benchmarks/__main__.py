@@ -13,7 +13,7 @@ import pbm.cli  # It sets up the garbage collector, as for any command.
 from benchmarks.measuring import Bench, Row
 from tests.support.servers import dovecot_available, imap_server
 
-NAMES = ("orders", "idle", "answering", "closing", "history", "campaigns", "simulation", "rules", "reader")
+NAMES = ("orders", "idle", "answering", "closing", "history", "storage", "campaigns", "simulation", "rules", "reader")
 HEAD = "| Work | Took | Floor | Ratio | Limit | Also | Holds |\n|---|--:|---|--:|--:|---|---|"
 
 
@@ -48,7 +48,7 @@ def _line(row: Row, with_cpu: bool) -> str:
         f"{row.figure:.2f}x" if row.floor else "",
         "" if row.limit is None else f"{row.limit:g}x" if row.floor else f"{row.limit * 1000:g} ms",
         "; ".join(also),
-        "" if row.limit is None else "yes" if row.holds else "**no**",
+        "" if row.limit is None and not row.also else "yes" if row.holds else "**no**",
     ]
     return f"| {' | '.join(cells)} |"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from pbm.store.models import Held, Incoming, Outgoing, Seat
+from pbm.store.packing import unpack_all
 from pbm.store.sql import database
 
 _ERASED = "…"
@@ -33,6 +34,7 @@ _BY_ADDRESS = (
 
 def erase_traces(seat: Seat) -> None:
     """A mail's fingerprint stays, so that it is not read again. The journal holds no address."""
+    unpack_all()
     mails = Outgoing.select(Outgoing.recipient).where(Outgoing.seat == seat)
     addresses = {*seat.addresses, *(mail.recipient for mail in mails)}
     in_use = {address for other in Seat.select().where(Seat.status != "left") for address in other.addresses}

@@ -81,6 +81,10 @@ def _second_schema(database: SqliteDatabase) -> None:
     split_contexts(database)
     database.execute_sql("ALTER TABLE held ADD COLUMN is_reading INTEGER NOT NULL DEFAULT 0")
     database.execute_sql("ALTER TABLE deadline ADD COLUMN moved_for_outage INTEGER NOT NULL DEFAULT 0")
+    database.execute_sql("CREATE TABLE pack (id INTEGER NOT NULL PRIMARY KEY, content BLOB NOT NULL)")
+    database.execute_sql("CREATE TABLE packing (id INTEGER NOT NULL PRIMARY KEY, size INTEGER NOT NULL)")
+    # So the next tick packs what is old.
+    database.execute_sql("INSERT INTO packing (size) VALUES (0)")
 
 
 MIGRATIONS: Sequence[Migration] = (_create_schema, _second_schema)

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from peewee import AutoField, BlobField, BooleanField, ForeignKeyField, IntegerField, TextField
+from peewee import AutoField, BlobField, BooleanField, Field, ForeignKeyField, IntegerField, TextField
 
 from pbm.store.mail_metadata import MailMetadata
+from pbm.store.packs import packable
 from pbm.store.sql import Table, json_field, model_field, time_field
 
 
@@ -64,7 +65,7 @@ class Snapshot(OfCampaign):
     phase = TextField()
     taken_at = time_field()
     state_format = IntegerField()
-    state = json_field()
+    state = packable(json_field())
     journal_end = IntegerField()
     undone = BooleanField(default=False)
 
@@ -134,7 +135,7 @@ class Incoming(Table):
     id = AutoField()
     fingerprint = TextField()
     arrived_at = time_field()
-    content = BlobField()
+    content = packable(Field())
     truncated = BooleanField()
     rule = TextField()
     status = TextField(default="new")
@@ -172,7 +173,7 @@ class Document(OfCampaign):
     file_name = TextField()
     template = TextField()
     language = TextField()
-    context = json_field()
+    context = packable(json_field())
     inline = BooleanField(default=False)
     recalls = json_field(default=dict)
 
@@ -192,8 +193,8 @@ class Outgoing(Table):
     subject = json_field()
     tag = TextField()
     template = TextField()
-    context = json_field()
-    metadata: MailMetadata = model_field(MailMetadata)
+    context = packable(json_field())
+    metadata: MailMetadata = packable(model_field(MailMetadata))
     documents = json_field(default=list)
     queued_at = time_field()
     next_try_at = time_field()
@@ -201,7 +202,21 @@ class Outgoing(Table):
     tries = IntegerField(default=0)
     left_at = time_field(null=True)
     status = TextField(default="queued")
-    text = TextField(default="")
+    text = packable(TextField(default=""))
+
+
+class Pack(Table):
+    """Old values of one column, end to end and compressed."""
+
+    id = AutoField()
+    content = BlobField()
+
+
+class Packing(Table):
+    """One row, with the database's size in bytes when its old values were last packed."""
+
+    id = AutoField()
+    size = IntegerField()
 
 
 class Incident(Table):

@@ -29,7 +29,7 @@ _MOST_WITNESSES_ASKED = 10
 _MOST_UNANSWERED = 3
 # Mail that was refused, for no known fault of its own. The GM's mail about that is tried on every tick.
 _UNEXPLAINED = """status = 'queued' AND tries > 0 AND left_at IS NULL
-AND json_extract(context, '$.what.kind') IS NOT 'trouble_outbox'"""
+AND CASE typeof(context) WHEN 'text' THEN json_extract(context, '$.what.kind') END IS NOT 'trouble_outbox'"""
 
 
 @dataclass(frozen=True)

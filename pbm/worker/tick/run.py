@@ -36,6 +36,7 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) ->
 
 def _work(club: Club, was_read: bool) -> None:
     # An idle tick would spend most of its time importing these.
+    from pbm.store.packing import pack_if_grown
     from pbm.worker.runtime.backups import back_up_after_turn
     from pbm.worker.site.refresh import refresh_sites
     from pbm.worker.tick.advance import advance
@@ -57,6 +58,7 @@ def _work(club: Club, was_read: bool) -> None:
     # Last, so that no player waits for these.
     back_up_after_turn(club)
     refresh_sites(club)
+    pack_if_grown()
     if was_read and not club.faults and rows_written() == written:
         mark_idle(club.settings, until=next_wake_time(club))
 
