@@ -39,7 +39,9 @@ def measure(bench: Bench) -> list[Row]:
     with subprocess.Popen([*PBM, "run"], env=environment, stdout=subprocess.DEVNULL) as worker:
         try:
             _wait_until(lambda: club.server.logins() >= logins + 2, "the worker's start")
+            time.sleep(_MOST_SECONDS)
             times = sorted(map(answer, letters), key=lambda took: took.wall)
+            time.sleep(_MOST_SECONDS)
             logins, quiet = club.server.logins(), bench.scaled(_QUIET_SECONDS)
             time.sleep(quiet)
             logins = club.server.logins() - logins

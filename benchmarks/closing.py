@@ -13,7 +13,7 @@ from pbm import shipped
 from pbm.worker.tick.run import tick
 
 _TURN = 2
-_MOST_MEGABYTES = 300
+_MOST_MEGABYTES = 450
 _FLOOR = """
 import json, sys
 from weasyprint import HTML
@@ -40,10 +40,11 @@ def measure(bench: Bench) -> list[Row]:
     # In a run of its own, since watching a process costs CPU time that the floor would not pay.
     megabytes = peak_megabytes(*ready.copied_to(run.home).tick_command)
     also = [
-        (f"{megabytes:.0f} MB, of {_MOST_MEGABYTES}", megabytes < _MOST_MEGABYTES),
+        (f"{megabytes:.0f} MB in all, of {_MOST_MEGABYTES}", megabytes < _MOST_MEGABYTES),
         (f"each of {len(set(documents))} PDFs made once", len(set(documents)) == len(documents)),
     ]
-    return [Row(f"Closing a {players}-player turn, with its mail and PDFs", took, "WeasyPrint alone", floor, 1.2, also)]
+    title = f"Closing a {players}-player turn, with its mail and PDFs"
+    return [Row(title, took, "WeasyPrint alone", floor, 0.65, also)]
 
 
 def about_to_close(bench: Bench, players: int) -> BotClub:
@@ -62,9 +63,12 @@ def _html_made(home: Path, now: datetime) -> tuple[list[str], list[str]]:
     """A tick's documents, and what WeasyPrint gets of them: the background that the maps share comes only once."""
     from pbm.render import pdf
 
-    with patch.object(pdf, "make_pdf", wraps=pdf.make_pdf) as made, patch.object(pdf, "HTML", wraps=pdf.HTML) as given:
+    with (
+        patch.object(pdf, "make_pdf", wraps=pdf.make_pdf) as made,
+        patch.object(pdf, "_lay_out", wraps=pdf._lay_out) as given,
+    ):
         expect(not tick(home, now), "a tick with no fault")
-    return [call.args[0] for call in made.call_args_list], [call.kwargs["string"] for call in given.call_args_list]
+    return [call.args[0] for call in made.call_args_list], [call.args[0] for call in given.call_args_list]
 
 
 def _check(club: BotClub, players: int, pages: int) -> None:

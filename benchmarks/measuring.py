@@ -92,16 +92,18 @@ def process(command: Sequence[str], environment: Mapping[str, str] | None = None
 
 
 def peak_megabytes(command: Sequence[str], environment: Mapping[str, str]) -> float:
-    """A process's peak resident size. That of rusage would be at least this process's own."""
-    kibibytes = 0
+    """The peak resident sizes of a process and its children, added up. That of rusage would be at least this one's."""
+    kibibytes: dict[str, int] = {}
     with subprocess.Popen(command, env={**os.environ, **environment}) as running:
         while running.poll() is None:
-            # The figure is gone once the process has ended.
+            # The figure is gone once a process has ended.
             with suppress(OSError, IndexError):
-                kibibytes = int(Path(f"/proc/{running.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+                lists = Path(f"/proc/{running.pid}/task").glob("*/children")
+                for pid in (str(running.pid), *(pid for listed in lists for pid in listed.read_text().split())):
+                    kibibytes[pid] = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
             time.sleep(0.005)
-    expect(running.returncode == 0 and kibibytes > 0, f"{' '.join(command)} failed, or there is no /proc")
-    return kibibytes * 1024 / 1e6
+    expect(running.returncode == 0 and bool(kibibytes), f"{' '.join(command)} failed, or there is no /proc")
+    return sum(kibibytes.values()) * 1024 / 1e6
 
 
 def expect(holds: bool, otherwise: str) -> None:

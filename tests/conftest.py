@@ -1,5 +1,6 @@
 import gc
 import ipaddress
+import math
 import socket
 from random import Random
 from types import SimpleNamespace
@@ -67,6 +68,7 @@ def same_seeds_every_run(monkeypatch):
 def html_for_pdf(monkeypatch):
     """Each PDF's template is filled as usual, but is attached as HTML and without its map: layout is the slow part."""
     monkeypatch.setattr("pbm.render.pdf.make_pdf", lambda html, folders: html.encode())
+    monkeypatch.setattr("pbm.worker.compose.printing._LEAST_FOR_POOL", math.inf)
     monkeypatch.setattr("pbm.render.pictures.first_page", lambda pdf: b"picture")
     monkeypatch.setattr("pbm.render.maps.draw_map", lambda view, names, artwork: "")
 

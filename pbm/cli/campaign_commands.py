@@ -98,7 +98,7 @@ def _tick(terminal: Terminal, accept_clock: bool = False) -> bool:
     terminal.is_log = True
     with terminal.refusals():
         try:
-            faults = tick(terminal.home, accept_clock=accept_clock)
+            faults = tick(terminal.home, accept_clock=accept_clock, with_pool=True)
         except Busy:
             log.info("another tick is at work")
             return False

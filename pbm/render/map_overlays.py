@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pydyf
 import pypdfium2
 
-from pbm.render.maps.graphics.svg import OVERLAY_BREAK
+from pbm.render.overlay_break import OVERLAY_BREAK
 
 _MAP = re.compile(r'<svg class="map-overlays" viewBox="0 0 ([\d.]+) ([\d.]+)"([^>]*)>(.*?)</svg>', re.DOTALL)
 _POINTS_PER_PIXEL = 0.75

@@ -5,14 +5,13 @@ from io import BytesIO
 import pypdfium2
 from PIL import ImageOps
 
-PICTURE_TYPE = "image/jpeg"
 # Three times a phone's width, so that it stays sharp when zoomed.
 _WIDTH = 1200
 _QUALITY = 72
 
 
 def first_page(pdf: bytes) -> bytes:
-    """Without its blank margins."""
+    """A JPEG, without its blank margins."""
     with pypdfium2.PdfDocument(pdf) as document:
         page = document[0]
         picture = page.render(scale=_WIDTH / page.get_width(), rev_byteorder=True).to_pil()

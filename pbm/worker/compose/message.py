@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from pbm.store.sql import run
 from pbm.worker.compose.calendar_entry import calendar_for
 from pbm.worker.compose.html_part import HTML_TEMPLATE, Envelope, make_html
 from pbm.worker.compose.past_turns import with_past
+from pbm.worker.compose.printing import Page, Printer
 from pbm.worker.outbound.map_setting import map_setting
 from pbm.worker.runtime import incidents, outputs
 from pbm.worker.runtime.open_club import Club
@@ -30,6 +32,7 @@ Made = TypeVar("Made")
 # Encoded, and with the text, that makes a mail of 1 MB.
 _MOST_BYTES_WITH_PICTURE = 680_000
 _CALENDAR = ".ics"
+_PICTURE_TYPE = "image/jpeg"
 _XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -44,8 +47,9 @@ class Version:
 class MessageBuilder:
     """Makes mails and their files. A document is made once in a tick, however many mails carry it."""
 
-    def __init__(self, club: Club) -> None:
+    def __init__(self, club: Club, printer: Printer | None = None) -> None:
         self._club = club
+        self._printer = printer or Printer()
         self._renderers: dict[tuple[Path | None, str, str], Renderer] = {}
         self._files: dict[int, Attachment | None] = {}
         self._pictures: dict[int, Attachment] = {}
@@ -64,6 +68,16 @@ class MessageBuilder:
         if made:
             yield Version(message(remarks=remarks), tuple(made))
         yield Version(message(remarks=remarks, with_html=False), tuple(made))
+
+    def begin_pdfs(self, document_ids: Sequence[int]) -> None:
+        """Has other processes start on them, where that is worth it."""
+        wanted = [one for one in document_ids if one not in self._files and not self._printer.has_begun(one)]
+        if self._printer.takes_ahead(len(wanted)):
+            for document in map(Document.get_by_id, wanted):
+                # A fault comes again when the file's own turn comes, and is reported then.
+                with suppress(Exception):
+                    renderer = self._renderer(self._club.home, document.campaign, document.language)
+                    self._printer.begin(document.id, _page(document, renderer))
 
     def save_missed_copies(self, first_document: int) -> None:
         """Fills in what outputs/ lacks from a time when it could not be written."""
@@ -155,31 +169,25 @@ class MessageBuilder:
             return Attachment(document.file_name, self._workbook(document), _XLSX_TYPE)
         if document.template == PICTURE:
             return self._page_as_picture(document)
-        from pbm.render.pdf import make_pdf
 
         def draw(renderer: Renderer) -> bytes:
-            context = with_past(document) | map_setting(document.campaign)
-            context["house_rules"] = document.campaign.settings.get("house_rules")
-            return make_pdf(renderer.page(document.template, context), renderer.folders)
+            return self._printer.pdf(document.id, partial(_page, document, renderer))
 
         pdf = self._with_fallback(draw, document.campaign, document.language, document.template)
         return Attachment(document.file_name, pdf, "application/pdf")
 
     def _picture(self, document: Document, file: Attachment) -> Attachment:
-        from pbm.render.pictures import PICTURE_TYPE, first_page
-
-        return Attachment(f"map-{document.id}@pbm", first_page(file.content), PICTURE_TYPE)
+        return Attachment(f"map-{document.id}@pbm", self._printer.picture(document.id, file.content), _PICTURE_TYPE)
 
     def _page_as_picture(self, document: Document) -> Attachment:
-        from pbm.render.pictures import PICTURE_TYPE, first_page
-
         pdf_name = document.file_name.removesuffix(PICTURE) + "pdf"
         before = Document.select(Document.id).where(
             Document.campaign == document.campaign_id, Document.id < document.id, Document.file_name == pdf_name
         )
-        if not (pdf := self._file(before.order_by(Document.id.desc()).scalar())):
+        pdf_id = before.order_by(Document.id.desc()).scalar()
+        if not (pdf := self._file(pdf_id)):
             raise FileNotFoundError(pdf_name)
-        return Attachment(document.file_name, first_page(pdf.content), PICTURE_TYPE)
+        return Attachment(document.file_name, self._printer.picture(pdf_id, pdf.content), _PICTURE_TYPE)
 
     def _workbook(self, document: Document) -> bytes:
         from pbm.render.sheets import make_workbook
@@ -216,6 +224,12 @@ class MessageBuilder:
 def is_lone_file(mail: Outgoing) -> bool:
     """Whether the mail only carries a file that another had to leave out."""
     return mail.template == NOTE and bool(mail.documents)
+
+
+def _page(document: Document, renderer: Renderer) -> Page:
+    context = with_past(document) | map_setting(document.campaign)
+    context["house_rules"] = document.campaign.settings.get("house_rules")
+    return Page(renderer.page(document.template, context), renderer.folders, with_picture=document.inline)
 
 
 def _subject_of(mail: Outgoing, renderer: Renderer) -> Note:

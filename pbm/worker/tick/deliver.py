@@ -5,6 +5,7 @@ takes somebody else's mail and then refuses this one again. Until then the mail 
 """
 
 import logging
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PurePath
@@ -15,10 +16,12 @@ from pbm.store.database import transaction
 from pbm.store.models import Document, Incident, Outgoing
 from pbm.store.sql import run
 from pbm.worker.compose.message import MessageBuilder, Version, is_lone_file
+from pbm.worker.compose.printing import Printer
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
 from pbm.worker.runtime.outbox import NOTE, queue, retry_time
 from pbm.worker.tick.outage_check import witnesses_for
+from pbm.worker.tick.sending_order import pdfs_of, pdfs_to_begin, quick_first
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +44,11 @@ class _Refusal:
     taken_before: int
 
 
-def deliver(club: Club) -> None:
+def deliver(club: Club, with_pool: bool = False) -> None:
     """Sends what is due, and then whatever that gave the GM to hear of."""
     try:
-        with club.sender() as sender:
-            _Delivery(club, sender).run()
+        with club.sender() as sender, closing(Printer(with_pool)) as printer:
+            _Delivery(club, sender, printer).run()
     except (ServerDown, CommandError) as error:
         incidents.report(club, incidents.OUTBOX, note("trouble_outbox", why=incidents.why_down(error)), quiet_for=None)
 
@@ -53,10 +56,10 @@ def deliver(club: Club) -> None:
 class _Delivery:
     """One pass over the outbox."""
 
-    def __init__(self, club: Club, sender: Sender) -> None:
+    def __init__(self, club: Club, sender: Sender, printer: Printer) -> None:
         self._club = club
         self._sender = sender
-        self._builder = MessageBuilder(club)
+        self._builder = MessageBuilder(club, printer)
         self._tried: set[int] = set()
         self._taken: list[str] = []
         self._refusals: dict[int, _Refusal] = {}
@@ -78,13 +81,18 @@ class _Delivery:
 
     def _send_all(self) -> None:
         while batch := self._next():
-            worked = self._server_works
-            for mail_id in batch:
+            worked, has_begun, pdfs = self._server_works, False, pdfs_of(batch)
+            batch = quick_first(batch, pdfs)
+            for at, mail_id in enumerate(batch):
                 if self._room is not None and len(self._taken) >= self._room:
                     log.info("per_minute is reached, and the rest of the mail waits for the next tick")
                     return
                 if sum(one.rejected.stage == "unanswered" for one in self._refusals.values()) >= _MOST_UNANSWERED:
                     return
+                if mail_id in pdfs and not has_begun:
+                    within_rate = batch[at:][: self._room and self._room - len(self._taken)]
+                    self._builder.begin_pdfs(pdfs_to_begin(within_rate, pdfs))
+                    has_begun = True
                 self._tried.add(mail_id)
                 self._send(Outgoing.get_by_id(mail_id))
                 if self._server_works and not worked:

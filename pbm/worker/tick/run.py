@@ -20,8 +20,11 @@ _CLOCK_TOLERANCE = timedelta(minutes=1)
 _LOOKED_AT_EVERY_TICK = (incidents.INBOX, incidents.OUTPUTS, incidents.BACKUP)
 
 
-def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) -> list[Note]:
-    """Returns what went wrong, if anything did."""
+def tick(home: Path, now: datetime | None = None, accept_clock: bool = False, with_pool: bool = False) -> list[Note]:
+    """Returns what went wrong, if anything did.
+
+    `with_pool` lets other processes make the PDFs. They import the main module, which must allow for that.
+    """
     with open_locked(home, now, timeout=0, may_idle=not accept_clock) as club:
         check_clock(club, accept_clock)
         was_read = collect(club)
@@ -29,12 +32,12 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False) ->
             log.info("nothing is due")
         else:
             clear_idle()
-            _work(club, was_read)
+            _work(club, was_read, with_pool)
         log.info("tick done; faults: %d", len(club.faults))
         return club.faults
 
 
-def _work(club: Club, was_read: bool) -> None:
+def _work(club: Club, was_read: bool, with_pool: bool) -> None:
     # An idle tick would spend most of its time importing these.
     from pbm.store.packing import pack_if_grown
     from pbm.worker.runtime.backups import back_up_after_turn
@@ -52,7 +55,7 @@ def _work(club: Club, was_read: bool) -> None:
     if Outgoing.where("status = 'queued' LIMIT 1"):
         from pbm.worker.tick.deliver import deliver
 
-        deliver(club)
+        deliver(club, with_pool)
     else:
         incidents.clear(incidents.OUTBOX)
     # Last, so that no player waits for these.

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from pbm.render.maps.graphics.geometry import Box, Point
 from pbm.render.maps.graphics.text_layout import text_width
+from pbm.render.overlay_break import OVERLAY_BREAK
 
 INK = "#2b2118"
 PAPER = "#fdfaf0"
 PARCHMENT = "#efe3c4"
-OVERLAY_BREAK = "<!--overlay-->"
 
 _INVISIBLE = re.compile("[\\s\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -1,0 +1,120 @@
+"""Makes PDFs in other processes, one to a core.
+
+A process that dies breaks its whole ProcessPoolExecutor. So each has an executor of its own, which a thread feeds.
+"""
+
+import gc
+import logging
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing import get_context, parent_process
+from pathlib import Path
+from typing import NamedTuple
+
+log = logging.getLogger(__name__)
+
+# Each takes about 130 MB.
+_MOST_PROCESSES = 2
+
+
+class Printed(NamedTuple):
+    """`picture` is of the first page, if one was asked for and could be made."""
+
+    pdf: bytes
+    picture: bytes | None
+
+
+class NoProcess(Exception):
+    """None could be started. The caller can still make the PDF itself."""
+
+
+def processes_to_use() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_PROCESSES)
+
+
+class PdfPool:
+    def __init__(self, processes: int) -> None:
+        self._threads = ThreadPoolExecutor(processes)
+        self._executors: dict[int, ProcessPoolExecutor] = {}
+        # The processes share the maps' overlays here. It also takes what one that dies would leave behind.
+        self._folder = tempfile.TemporaryDirectory(prefix="pbm-", ignore_cleanup_errors=True)
+        # They load WeasyPrint while the caller fills its first templates.
+        for _ in range(processes):
+            self._threads.submit(self._executor)
+
+    def submit(self, html: str, folders: Sequence[Path], with_picture: bool) -> Future[Printed]:
+        return self._threads.submit(self._print, html, folders, with_picture)
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        for executor in self._executors.values():
+            executor.shutdown()
+        self._folder.cleanup()
+
+    def _print(self, html: str, folders: Sequence[Path], with_picture: bool) -> Printed:
+        def attempt() -> Printed:
+            try:
+                return self._executor().submit(_print, html, folders, with_picture).result()
+            except BrokenProcessPool:
+                self._drop_executor()
+                raise
+
+        try:
+            return attempt()
+        except BrokenProcessPool:
+            log.info("a process died, and its PDF is made again")
+            return attempt()
+
+    def _executor(self) -> ProcessPoolExecutor:
+        """This thread's."""
+        thread = threading.get_ident()
+        if thread not in self._executors:
+            try:
+                # Spawned on every system: a fork would carry the database and the club's lock along.
+                self._executors[thread] = executor = ProcessPoolExecutor(1, get_context("spawn"))
+                executor.submit(_get_ready, self._folder.name).result()
+            except Exception as error:
+                log.info("no process could be started for a PDF: %s", type(error).__name__)
+                self._drop_executor()
+                raise NoProcess from error
+        return self._executors[thread]
+
+    def _drop_executor(self) -> None:
+        if executor := self._executors.pop(threading.get_ident(), None):
+            executor.shutdown()
+
+
+def _get_ready(folder: str) -> None:
+    # Ctrl-C reaches every process of a terminal, and `pbm run` finishes its tick first.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    tempfile.tempdir = folder
+    gc.set_threshold(100_000)
+    from pbm.render import pdf
+
+    pdf.share_overlays(Path(folder))
+    gc.freeze()
+
+
+def _end_with_parent() -> None:
+    """A pool's process would wait for ever for a parent that was killed."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _print(html: str, folders: Sequence[Path], with_picture: bool) -> Printed:
+    from pbm.render import pdf, pictures
+
+    made, picture = pdf.make_pdf(html, folders), None
+    # The caller tries again, and reports it.
+    with suppress(Exception):
+        picture = pictures.first_page(made) if with_picture else None
+    return Printed(made, picture)

@@ -1,0 +1,126 @@
+"""PDFs made by real processes, and mail that does not wait for them."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pbm import shipped
+from pbm.render import pdf_pool
+from pbm.worker.tick.run import tick
+from tests.support.documents import text_of
+from tests.support.harness import GM, MOVE, address_of, sent_to
+
+PLAYERS = ("Ada", "Ben", "Cat")
+BENS_SHEET = "<h1>Ben</h1>"
+REAL_PRINT = pdf_pool._print
+
+
+def print_as_html(html, folders, with_picture):
+    """Runs in the pool. It notes each page, and dies on Ben's sheet as often as it is told to."""
+    folder = Path(os.environ["POOL_NOTES"])
+    if BENS_SHEET in html and (deaths := list(folder.glob("death-*"))):
+        deaths[0].unlink()
+        os._exit(9)
+    with (folder / f"pages-{os.getpid()}").open("a") as pages:
+        print(hash(html), file=pages)
+    return pdf_pool.Printed(html.encode(), b"from the pool")
+
+
+@pytest.fixture
+def notes(club, tmp_path, monkeypatch):
+    """The folder of `print_as_html`, with a turn's results queued."""
+    club.start().do("RESOLVE")
+    monkeypatch.setenv("POOL_NOTES", str(tmp_path))
+    monkeypatch.setenv("PYTHONHASHSEED", "1")
+    monkeypatch.setattr("pbm.worker.compose.printing._LEAST_FOR_POOL", 4)
+    monkeypatch.setattr(pdf_pool, "processes_to_use", lambda: 2)
+    monkeypatch.setattr(pdf_pool, "_print", print_as_html)
+    return tmp_path
+
+
+def pooled_tick(club):
+    faults = tick(club.home, club.now, with_pool=True)
+    assert multiprocessing.active_children() == []
+    return [fault.kind for fault in faults]
+
+
+def test_a_process_that_dies_costs_one_pdf_a_retry_and_nothing_else(club, notes):
+    (notes / "death-1").touch()
+    assert pooled_tick(club) == []
+    pages = [page for path in notes.glob("pages-*") for page in path.read_text().split()]
+    pdfs = {made for who in (*PLAYERS, GM) for name, made in club.latest(who).files.items() if name.endswith(".pdf")}
+    assert not (notes / "death-1").exists()
+    assert len(pages) == len(set(pages)) == len(pdfs)
+    assert all({f"roster-{who}.pdf", f"map-{who}.pdf"} <= club.latest(who).files.keys() for who in PLAYERS)
+    assert b"from the pool" in [part.get_payload(decode=True) for part in club.latest("Ben").message.walk()]
+
+
+@pytest.mark.slow
+def test_a_pdf_that_kills_every_process_is_left_out_alone(club, notes):
+    for number in range(9):
+        (notes / f"death-{number}").touch()
+    assert pooled_tick(club) == ["trouble_document"]
+    assert "attachments could not be made" in club.latest("Ben").text
+    assert "map-Ben.pdf" in club.latest("Ben").files and "roster-Cat.pdf" in club.latest("Cat").files
+
+
+def test_where_no_process_starts_the_tick_makes_the_pdfs_itself(club, notes, monkeypatch):
+    def refuse(*arguments):
+        raise NotImplementedError("This platform lacks a functioning sem_open implementation")
+
+    monkeypatch.setattr(pdf_pool, "ProcessPoolExecutor", refuse)
+    assert pooled_tick(club) == []
+    assert BENS_SHEET.encode() in club.latest("Ben").files["roster-Ben.pdf"]
+
+
+def test_no_pool_starts_for_a_quiet_tick_a_receipt_or_one_sheet(club, notes, monkeypatch):
+    club.tick()
+    monkeypatch.setattr(pdf_pool, "PdfPool", pytest.fail)
+    for text in ("", MOVE, "ROSTER"):
+        if text:
+            club.post("Ada", text)
+        assert pooled_tick(club) == []
+    assert "roster-Ada.pdf" in club.latest("Ada").files
+
+
+@pytest.mark.slow
+def test_the_pool_makes_real_pdfs_and_pictures(club, notes, monkeypatch):
+    monkeypatch.setattr(pdf_pool, "_print", REAL_PRINT)
+    assert pooled_tick(club) == []
+    for who in PLAYERS:
+        sheet, parts = club.latest(who).files[f"roster-{who}.pdf"], club.latest(who).message.walk()
+        assert sheet.startswith(b"%PDF") and who in text_of(sheet)
+        assert [part.get_content()[:2] for part in parts if part.get_content_maintype() == "image"] == [b"\xff\xd8"]
+
+
+def test_a_receipt_leaves_before_any_pdf_is_made_and_passes_no_mail_to_its_reader(club, monkeypatch):
+    before, sent_by_then = len(club.start().all_sent()), []
+
+    def make_pdf(html, folders):
+        sent_by_then.append([mail.to for mail in club.all_sent()[before:]])
+        return b"%PDF"
+
+    monkeypatch.setattr("pbm.render.pdf.make_pdf", make_pdf)
+    for who, text in (("Ada", "ROSTER"), ("Ada", "STAY"), ("Ben", MOVE)):
+        club.post(who, text)
+    assert club.tick() == []
+    assert sent_by_then == [[address_of("Ben")]]
+    assert "roster-Ada.pdf" in sent_to("Ada", club.all_sent()[before:])[0].files
+
+
+def test_no_process_outlives_a_tick_that_is_killed(tmp_path):
+    script = f"""
+import multiprocessing, os, pathlib
+from pbm.render.pdf_pool import PdfPool
+PdfPool(1).submit("<p>x</p>", [pathlib.Path({str(shipped.TEMPLATES)!r})], False).result()
+print(multiprocessing.active_children()[0].pid, flush=True)
+os.kill(os.getpid(), 9)"""
+    # Its output ends only when every process that shares it has ended.
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, env={**os.environ, "TMPDIR": str(tmp_path)}, timeout=300
+    )
+    assert (done.returncode, done.stdout.strip().isdigit()) == (-9, True)
