@@ -95,20 +95,26 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
     pedlar = item.is_any(market.terms.pedlar)
     if pedlar or item.dice or prices.rarity(context.rulebook, item, market.terms, context.roster.type):
         pieces = [piece for _ in range(count) if (piece := _seek(context, market, item, pedlar))]
+        if pieces:
+            taker, found = _taker(member, len(pieces)), times(len(pieces), item.label)
+            context.say(note("found_for" if taker else "found_for_stash", item=found, name=taker))
     else:
         price = prices.item_price(item, market.terms)
         discount = _haggle(context, market, price)
-        pay(context, price * count - discount, note("ledger_bought", item=times(count, item.label)))
-        context.say(note("bought", item=times(count, item.label), amount=price * count - discount))
+        taker, goods, total = _taker(member, count), times(count, item.label), price * count - discount
+        pay(context, total, note("ledger_bought", item=goods))
+        context.say(note("bought_for" if taker else "bought_for_stash", item=goods, amount=total, name=taker))
         pieces = [Gear(item=item.id, paid=price - discount), *[Gear(item=item.id, paid=price)] * (count - 1)]
     pieces = [examined(context, piece) for piece in pieces]
     hand_over(context, pieces, member)
-    if pieces:
-        whole = member and len(pieces) >= member.count
-        context.say(note("goes_to", name=member.name) if member and whole else note("goes_to_stash"))
     if pieces and item.is_any(market.terms.chosen_spell_with) and member and member.role == "hero":
         member.owed_skills += 1
         context.say(note("spell_of_choice", name=member.name))
+
+
+def _taker(member: Member | None, pieces: int) -> str:
+    """Too few for a whole group go to the stash."""
+    return member.name if member and pieces >= member.count else ""
 
 
 def _mutate(context: WarbandContext, market: Market, item: Item, member: Member | None) -> None:
@@ -124,8 +130,7 @@ def _mutate(context: WarbandContext, market: Market, item: Item, member: Member 
     price = prices.as_sold_to(rulebook, roster, item, member).cost
     pay(context, price, note("ledger_bought", item=item.label))
     member.gear.append(Gear(item=item.id, paid=price))
-    context.say(note("bought", item=item.label, amount=price))
-    context.say(note("goes_to", name=member.name))
+    context.say(note("bought_for", item=item.label, amount=price, name=member.name))
 
 
 def examined(context: WarbandContext, piece: Gear) -> Gear:

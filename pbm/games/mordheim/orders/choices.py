@@ -180,7 +180,9 @@ def _choose(context: WarbandContext, given: Order) -> None:
     if len(found) != 1 or found[0].id == "ransom":
         raise Refusal(note("not_an_answer", typed=text, choice=describe(choice)), kind="unreadable")
     context.band.choices.remove(choice)
-    context.say(note("choice_made", number=choice.number, answer=found[0].label))
+    # The advance that follows names its characteristic.
+    if choice.kind != "stat":
+        context.say(note("answer_noted", number=choice.number, answer=found[0].label))
     if choice.kind == "gift":
         typed, _, name = text.strip().partition(":")
         free_recruits.answer_free_recruit(

@@ -131,8 +131,9 @@ def describe(rulebook: Rulebook, roster: Roster, report: Casualties) -> list[Not
     for field in _TALLIES.values():
         tally = getattr(report, field)
         shape = "{name} ({n})" if field in ("kills", "xp") else "{n} × {name}"
-        counts = [(member.name, tally[member.key]) for member in roster.members if member.key in tally]
-        if names := [name if n == 1 else shape.format(name=name, n=n) for name, n in counts]:
+        counts = [(member, tally[member.key]) for member in roster.members if member.key in tally]
+        # A group's bare name would stand for all of its models.
+        if names := [one.name if n == one.count == 1 else shape.format(name=one.name, n=n) for one, n in counts]:
             said.append(note(f"report_{field}", names=names))
     if report.filed and not report.out:
         said.insert(0, note("report_nobody_out"))
