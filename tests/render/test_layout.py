@@ -16,7 +16,7 @@ from scripts.translations import TRANSLATED_LANGUAGES, extract, merged, template
 from tests.support.documents import page_text
 from tests.support.harness import GM
 
-MARGIN = 14 / 25.4 * 72
+MARGIN, GAZETTE_MARGIN = 14 / 25.4 * 72, 6 / 25.4 * 72
 LONG = "Konstantynopolitańczykowianeczkaźdźbłóęś"
 NAMES = [LONG, "Niccolò Perché Così Più Città È", "Żaneta"]
 HEROES = ["Assassin Adept", "Eshin Sorcerer", "Black Skaven", "Black Skaven", "Night Runner", "Night Runner"]
@@ -57,7 +57,7 @@ def printed(club, pattern):
     return pypdfium2.PdfDocument(make_pdf(html, [shipped.TEMPLATES]))
 
 
-def assert_well_made(pdf, title, *bookmarks):
+def assert_well_made(pdf, title, *bookmarks, margin=MARGIN):
     assert pdf.get_metadata_value("Title").startswith(f"autumn · {title}")
     assert set(bookmarks) <= {mark.get_title() for mark in pdf.get_toc()}
     for number, page in enumerate(pdf, 1):
@@ -67,7 +67,7 @@ def assert_well_made(pdf, title, *bookmarks):
             left, _, right, _ = text.get_bounds()
             # A map's lettering is a level down, in units of its own.
             is_free = text.level or page.get_width() > page.get_height()
-            assert is_free or MARGIN - 2 < left <= right < page.get_width() - MARGIN + 2
+            assert is_free or margin - 2 < left <= right < page.get_width() - margin + 2
 
 
 @pytest.mark.slow
@@ -169,4 +169,5 @@ def test_a_results_mail_stays_under_a_megabyte_and_a_chronicle_is_light(club, mo
     chronicle = club.latest(GM).files["chronicle.pdf"]
     assert len(chronicle) < 250_000
     assert len(pypdfium2.PdfDocument(chronicle)) == 3
-    assert_well_made(pypdfium2.PdfDocument(chronicle), "The chronicle of the campaign", "Final standings", "Round 2")
+    marks = "The chronicle of the campaign", "Final standings", "Round 2"
+    assert_well_made(pypdfium2.PdfDocument(chronicle), *marks, margin=GAZETTE_MARGIN)

@@ -27,7 +27,7 @@ class MapView(BaseModel):
     """With `flags`, a flag shows each section's owner, and tokens are pieces that stand there.
 
     Neutral guards hold the sections in `highlight`. A map for one `reader` marks their `home`, and the sections within
-    their `reach`. Without `scenery`, no houses or trees are drawn in the sections.
+    their `reach`. Without `scenery`, no houses or trees are drawn in the sections, and a club's picture is coarser.
     """
 
     sections: list[Section]

@@ -1,6 +1,7 @@
 """`pbm demo`: bots write real mail to a real worker, on a clock that jumps ahead."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from email import message_from_bytes, policy
@@ -103,6 +104,7 @@ class _Demo:
         self._erred = False
         self._could_be_sentences = count()
         self._reminded = False
+        self._written: Counter[str] = Counter()
 
     def play(self, referee: Referee) -> Iterator[Note]:
         """Lets those who owe something write, and moves the clock to the next tick."""
@@ -155,8 +157,15 @@ class _Demo:
         elif sentence := self._in_a_sentence(orders):
             self._send(seat, wording.say(sentence))
             return note("demo_says", player=seat.player, text=sentence)
-        self._send(seat, "\n".join(wording.spell(one) for one in orders))
+        self._send(seat, "\n".join([*map(wording.spell, orders), *map(wording.say, self._remarks(orders))]))
         return note("demo_mistake" if errs else "demo_writes", player=seat.player, orders=orders)
+
+    def _remarks(self, orders: Sequence[Order]) -> Iterator[Note]:
+        """The game's phrases such as `demo_after_out_1` follow that word, each once."""
+        for word in dict.fromkeys(one.word.lower() for one in orders):
+            self._written[word] += 1
+            if self._renderer.has_phrase(kind := f"demo_after_{word}_{self._written[word]}"):
+                yield note(kind)
 
     def _in_a_sentence(self, orders: Sequence[Order]) -> Note | None:
         """Every third mail that the game has a phrase for, such as `demo_says_destination_control`."""

@@ -70,8 +70,9 @@ def test_a_large_photograph_leaves_a_mail_under_a_megabyte(tmp_path, quiet_dice)
     assert b"DCTDecode" in club.latest("Ada").files["map-Ada.pdf"]
     club.do("RESOLVE")
     assert club.tick() == []
-    assert [name for name, file in club.latest(GM).files.items() if b"DCTDecode" in file] == ["map.pdf"]
-    assert "cid:" in club.latest(GM).html
+    with_picture = [name for name, file in club.latest(GM).files.items() if b"DCTDecode" in file]
+    assert with_picture == ["map.pdf", "gazette.pdf"]
+    assert "cid:" in club.latest("Ada").html
     assert max(path.stat().st_size for path in club.home.glob("mail/sent/new/*")) < 1_000_000
 
 

@@ -38,9 +38,9 @@ def test_a_turns_page_tells_its_battle_and_who_then_held_what(club):
     published(club)
     first = text_of_page(club, "turn-01.html")
     assert "North Gate (N) Held by: Ben 5 gc from each warband that passes." in first
-    assert "A battle between Ada and Ben: won by Ben." in first
+    assert "North Gate (N) Ada against Ben Won by Ben." in first
     assert "North Gate (N) Nobody holds it." in text_of_page(club, "turn-02.html")
-    assert "Turn 1 North Gate (N). A battle between Ada and Ben" in text_of_page(club, "gazettes.html")
+    assert "Turn 1 Steel rings at North Gate (N): Ben prevails" in text_of_page(club, "gazettes.html")
     assert "Turn 1 · North Gate (N) A battle between" in text_of_page(club, "player-ben.html")
 
 

@@ -24,7 +24,9 @@ def gazette(state: Campaign, story: View, owners: Mapping[str, PlayerId], **boar
             for player, report in record.casualties.items()
             if report.filed and player in record.sequenced
         },
-        "letters": [{"player": player, "text": one.text, "place": one.place} for player, one in record.letters.items()],
+        "letters": [
+            {"player": player, **one.model_dump()} for player, one in record.letters.items() if player in state.players
+        ],
         "gains": {row["player"]: row["points"] - before[row["player"]] for row in standings if row["player"] in before},
         "is_last": bool(story["winners"]),
     }

@@ -26,9 +26,10 @@ def turn_view(story: View, board: View, held: str, **more: object) -> View:
 def site_of(state: Campaign, now: View, turns: Mapping[int, View], winners: Sequence[str]) -> Site:
     rulebook, bands, corrected = state.rulebook, state.players, corrected_results(state)
     for turn, view in turns.items():
+        own = {key: result for key, result in corrected.items() if key.startswith(f"{turn}/")}
+        view |= {"turn": turn, "corrected": own}
         for battle in view["battles"]:
-            if result := corrected.get(f"{turn}/{battle['place']}"):
-                battle |= {"result": result, "is_corrected": True}
+            battle["result"] = own.get(f"{turn}/{battle['place']}", battle["result"])
     race = [
         {"turn": turn, "standings": [only(row, ("player", "index", "points")) for row in view["standings"]]}
         for turn, view in turns.items()
@@ -36,7 +37,8 @@ def site_of(state: Campaign, now: View, turns: Mapping[int, View], winners: Sequ
     told = {max(turns, default=0) + 1: now, **turns}
     battles = [battle | {"turn": turn} for turn in sorted(told) for battle in told[turn]["battles"]]
     players = {row["player"]: _warband(rulebook, bands[row["player"]], row, battles) for row in now["standings"]}
-    return Site(now | {"race": race, "winners": winners}, turns, players)
+    latest = only(turns[max(turns)], ("turn", "news", "corrected")) if turns else None
+    return Site(now | {"race": race, "winners": winners, "latest": latest}, turns, players)
 
 
 def _warband(rulebook: Rulebook, band: Warband, row: View, battles: Sequence[View]) -> View:

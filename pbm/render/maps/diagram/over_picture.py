@@ -1,6 +1,9 @@
 """Draws a board over the club's own picture: a small card at each section's place, and a road for each border."""
 
+import base64
 from collections.abc import Mapping
+from functools import lru_cache
+from io import BytesIO
 from math import dist
 
 from pydantic import BaseModel, ConfigDict
@@ -18,6 +21,8 @@ from pbm.render.maps.view import MapView
 _CARD_SIZES = ((112, 76, 20), (96, 64, 16), (84, 56, 14), (76, 48, 12))
 # The picture is faded, so that roads and cards show on a dark or busy one.
 _FADE = 0.2
+# For a small map, which shares its mail with the full one.
+_COARSER, _COARSER_QUALITY = 0.6, 50
 
 
 class Picture(BaseModel):
@@ -42,11 +47,22 @@ def draw_over_picture(view: MapView, names: Mapping[str, str], picture: Picture)
     displaced = [(spot, card) for spot, card in zip(spots, cards.values(), strict=True) if not card.holds(spot)]
     pins = [shape for spot, card in displaced for shape in _pin(spot, card.centre)]
     shared = draw_cards(view, cards, labels, page)
-    source = f"data:image/jpeg;base64,{picture.jpeg}"
+    source = f"data:image/jpeg;base64,{picture.jpeg if view.scenery else _coarser(picture.jpeg)}"
     image = svg.element("image", href=source, x=area.left, y=area.top, width=area.width, height=area.height)
     margins = svg.layer([Shape(Style(svg.PARCHMENT), svg.polygon(page.corners()))])
     fade = svg.layer([Shape(Style(svg.PAPER, opacity=_FADE), svg.polygon(area.corners())), *pins])
     return shared._replace(ground=[margins + image, fade + "".join(shared.ground)])
+
+
+@lru_cache(maxsize=1)
+def _coarser(jpeg: str) -> str:
+    from PIL import Image
+
+    picture, saved = Image.open(BytesIO(base64.b64decode(jpeg))), BytesIO()
+    side = max(picture.size) * _COARSER
+    picture.thumbnail((side, side))
+    picture.save(saved, "JPEG", quality=_COARSER_QUALITY, optimize=True)
+    return base64.b64encode(saved.getvalue()).decode()
 
 
 def _card_boxes(spots: list[Point], page: Box) -> list[Box]:
