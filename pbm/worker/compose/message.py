@@ -97,6 +97,7 @@ class MessageBuilder:
         club, seat = self._club, mail.seat
         news = [*mail.context["news"], *(remark.model_dump() for remark in remarks)]
         context = {**mail.context, "news": news, "files_missing": files_missing}
+        context["attached"] = [file.name for file in files]
 
         def render_text(renderer: Renderer) -> tuple[str, str, list[Line]]:
             subject = renderer.wording_for(context).say(_subject_of(mail, renderer))
