@@ -13,7 +13,19 @@ import pbm.cli  # It sets up the garbage collector, as for any command.
 from benchmarks.measuring import Bench, Row
 from tests.support.servers import dovecot_available, imap_server
 
-NAMES = ("orders", "idle", "answering", "closing", "history", "storage", "campaigns", "simulation", "rules", "reader")
+NAMES = (
+    "orders",
+    "idle",
+    "answering",
+    "opening",
+    "closing",
+    "history",
+    "storage",
+    "campaigns",
+    "simulation",
+    "rules",
+    "reader",
+)
 HEAD = "| Work | Took | Floor | Ratio | Limit | Also | Holds |\n|---|--:|---|--:|--:|---|---|"
 
 

@@ -53,10 +53,10 @@ _APPENDED_AT_ONCE = 500
 class BotClub:
     """Its mail leaves without attachments until `attach_files` is called, for PDFs would drown all else.
 
-    `ticking` adds up the time of its ticks.
+    `ticking` adds up the time of its ticks. Without the `first_tick`, its opening mail waits, with its attachments.
     """
 
-    def __init__(self, home: Path, server: ImapServer, campaigns: int, players: int) -> None:
+    def __init__(self, home: Path, server: ImapServer, campaigns: int, players: int, first_tick: bool = True) -> None:
         self.home = home
         self.server = replace(server, user=f"{token_hex(8)}@club.example")
         self.now = _START
@@ -69,9 +69,10 @@ class BotClub:
         (home / "password").write_text(self.server.password)
         for number in range(campaigns):
             self._start(f"city{number}", players)
-        self.sql("UPDATE outgoing SET documents = '[]'")
-        self.sql(_NO_FILES)
-        self.tick()
+        if first_tick:
+            self.sql("UPDATE outgoing SET documents = '[]'")
+            self.sql(_NO_FILES)
+            self.tick()
 
     def attach_files(self) -> None:
         self.sql("DROP TRIGGER no_files")

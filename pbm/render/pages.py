@@ -75,6 +75,7 @@ def _output(folders: Sequence[Path], wording: Wording, template: str, context: M
         "chart": lambda turns, **size: Markup(draw_chart(turns, **size)),
         "emblem": lambda index: Markup(maps.emblem_svg(index)),
         "map_key": lambda kind: Markup(maps.key_svg(kind)),
+        "warband_key": lambda entries: Markup(maps.warband_key_svg(entries)),
     }
     return environment(tuple(folders)).get_template(template).generate({**context, **helpers})
 

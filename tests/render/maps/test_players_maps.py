@@ -6,6 +6,7 @@ import pypdfium2
 import pytest
 
 from pbm.engine.registry import load_game
+from pbm.render.map_overlays import extract_maps
 from pbm.render.maps import draw_map
 from pbm.render.maps.graphics.geometry import Box
 from pbm.render.pdf import make_pdf
@@ -89,6 +90,22 @@ def test_a_crowded_sheet_is_one_small_page_on_which_no_letters_collide():
     printable = Box(0, 0, *page.get_size()).grown(-14)
     assert all(printable.holds(corner) for box in boxes for corner in box.corners())
     assert not [(one, other) for one, other in combinations(boxes, 2) if other.left < one.right and one.gap(other) < 0]
+
+
+@pytest.mark.parametrize("count", [25, 120])
+def test_a_crowd_of_warbands_is_listed_in_one_key_that_every_reader_shares(count):
+    players = [f"<Łucja&{number}>" for number in range(count)]
+    standings = [{"player": player, "index": index, "points": 900 - index} for index, player in enumerate(players)]
+    city = {"sections": list(shipped_map("ludus").sections.values()), "players": players, "routes": {}}
+    voice = Renderer(None, load_game("ludus"), "pl")
+    views = [{"turn": 1, "city": city | {"reader": reader}, "standings": standings} for reader in players[:2]]
+    first, second = (voice.page("pdf/map.html", {"campaign": "Jesień", "view": view}) for view in views)
+    assert extract_maps(first)[1] == extract_maps(second)[1]
+    [page] = pypdfium2.PdfDocument(make_pdf(first, voice.folders))
+    text = "".join(page.get_textpage().get_text_range().split())
+    # The reader is named in the heading, and beside their own points.
+    assert [text.count(player) for player in players] == [3] + [1] * (count - 1)
+    assert all(str(row["points"]) in text for row in standings)
 
 
 def test_a_page_keeps_what_it_needs_when_a_map_is_laid_into_it(pair):
