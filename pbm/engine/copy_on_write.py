@@ -4,12 +4,12 @@ A working copy never hands out a mutable object of the original. To search a dic
 a rule names an attribute: see `having` and `attribute_values`.
 """
 
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
-from pbm.engine.copying import copied, copied_model
+from pbm.engine.copying import copied, copied_model, nested_fields
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -24,7 +24,7 @@ class CopyOnWrite(BaseModel):
 
     def finish(self) -> None:
         """Makes a working copy a plain model again. Entries that were never looked up stay shared."""
-        for name in type(self).model_fields:
+        for name in nested_fields(type(self)):
             value = getattr(self, name)
             if type(value) is LazyCopy:
                 setattr(self, name, value._entries)
@@ -65,9 +65,14 @@ class LazyCopy(MutableMapping[Key, Value]):
         return copied(self._entries)
 
 
-def having(table: Mapping[Key, Value], attribute: str) -> Mapping[Key, Value]:
-    """The entries in which this attribute is true. Each is still copied only when it is looked up."""
-    return _Selection(table, {key: value for key, value in _uncopied(table).items() if getattr(value, attribute)})
+def having(table: Mapping[Key, Value], attribute: str, among: Iterable[Key] | None = None) -> Mapping[Key, Value]:
+    """The entries in which this attribute is true, of all or of those `among` some keys.
+
+    Each is still copied only when it is looked up.
+    """
+    entries = _uncopied(table)
+    searched = entries.items() if among is None else [(key, entries[key]) for key in among if key in entries]
+    return _Selection(table, [key for key, value in searched if getattr(value, attribute)])
 
 
 def attribute_values(table: Mapping[Key, Any], attribute: str) -> dict[Key, Any]:
@@ -81,9 +86,9 @@ def possibly_changed(table: Mapping[Key, Any]) -> set[Key]:
 
 
 class _Selection(Mapping[Key, Value]):
-    def __init__(self, table: Mapping[Key, Value], entries: Mapping[Key, Value]) -> None:
+    def __init__(self, table: Mapping[Key, Value], keys: Iterable[Key]) -> None:
         self._table = table
-        self._keys = dict.fromkeys(entries)
+        self._keys = dict.fromkeys(keys)
 
     def __getitem__(self, key: Key) -> Value:
         if key not in self._keys:

@@ -25,6 +25,11 @@ def copied_model(model: Model, copy_field: Callable[[Any], Any] = copied) -> Mod
     return model.model_copy(update=update)
 
 
+def nested_fields(kind: type[BaseModel]) -> list[str]:
+    """Those that `copied_model` gives to `copy_field`."""
+    return _mutable_fields(kind)[1]
+
+
 @cache
 def _copier(kind: type) -> Callable[[Any], Any]:
     if _is_immutable(kind):

@@ -51,6 +51,8 @@ def test_a_search_sees_the_changes_so_far_and_copies_no_entry():
     copy = town.working_copy()
     copy.purses["Ada"].coins.clear()
     assert list(having(copy.purses, "coins")) == ["Ben"]
+    assert list(having(copy.purses, "coins", among=["Ada", "Nobody"])) == []
+    assert list(having(town.purses, "coins", among=["Ben", "Ada"])) == ["Ben", "Ada"]
     attribute_values(copy.purses, "coins")["Ben"].append(5)
     assert attribute_values(copy.purses, "coins") == {"Ada": [], "Ben": [2]}
     copy.finish()

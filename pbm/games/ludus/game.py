@@ -38,6 +38,7 @@ from pbm.engine.site import Recall, Site
 from pbm.games.ludus import bot
 from pbm.games.ludus.city import events, moves
 from pbm.games.ludus.city.executions import EXECUTE_SPEC
+from pbm.games.ludus.city.move_receipt import describe_move
 from pbm.games.ludus.figures import CITY_FILE, SHIPPED, figures_of
 from pbm.games.ludus.players import approvals, corrections, enrolment
 from pbm.games.ludus.players.campaign_files import FILE_PATTERNS
@@ -72,8 +73,11 @@ def _take_totals(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
 
 
 def _take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    if play.state.bands[player].first_turn:
-        moves.take_move(play, player, orders)
+    # A move changes no warband, and looking one up in the working copy would copy its roster.
+    state = play.before or play.state
+    if state.bands[player].first_turn:
+        play.state.turn.moves[player] = move = moves.read_move(state, player, orders)
+        play.answer += describe_move(state, player, move)
         shopping.follow_move(play, player)
     else:
         enrolment.choose_camp(play, player, orders)
@@ -139,7 +143,7 @@ class Ludus(MordheimGame[State]):
         if isinstance(given, Proceed) and state.phase == "move" and not having(state.bands, "has_unseen_choices"):
             # It follows every mail, and moves wait for their deadline.
             return Step(state)
-        play = Play(state.working_copy(), dice=dice)
+        play = Play(state.working_copy(), dice=dice, before=state)
         try:
             match given:
                 case Orders(None, orders):

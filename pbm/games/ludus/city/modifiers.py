@@ -19,29 +19,25 @@ def _for_kin(by_kin: Mapping[str, Modifiers], tags: frozenset[str]) -> list[Modi
     return [modifiers for kin, modifiers in by_kin.items() if kin in tags]
 
 
+def _house_rules(figures: Figures, tags: frozenset[str]) -> list[Modifiers]:
+    return [figures.modifiers["always"], *_for_kin(figures.modifiers_if, tags)]
+
+
 def house_modifiers(rulebook: Rulebook, warband_type: str, figures: Figures = SHIPPED) -> Modifiers:
-    return combined([figures.modifiers["always"], *_for_kin(figures.modifiers_if, rulebook.tags_of(warband_type))])
+    return combined(_house_rules(figures, rulebook.tags_of(warband_type)))
 
 
 def modifiers_for(state: State, player: PlayerId, *occasions: str) -> Modifiers:
     """From the house rules, its camp, the sections that it controls, its perk and tokens, and the occasion."""
-    band = state.bands[player]
+    band, figures = state.bands[player], figures_of(state)
     tags = state.rulebook.tags_of(band.type)
-    sources = [house_modifiers(state.rulebook, band.type, figures_of(state))]
+    sources = _house_rules(figures, tags)
     for key in dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])):
-        sources += [
-            figures_of(state).sections[key].modifiers,
-            *_for_kin(figures_of(state).sections[key].modifiers_if, tags),
-        ]
+        sources += [figures.sections[key].modifiers, *_for_kin(figures.sections[key].modifiers_if, tags)]
     if band.camp and CAMP_MARKET in occasions:
-        sources += [
-            figures_of(state).sections[band.camp].market,
-            *_for_kin(figures_of(state).sections[band.camp].market_if, tags),
-        ]
+        sources += [figures.sections[band.camp].market, *_for_kin(figures.sections[band.camp].market_if, tags)]
     others = (band.perk, *band.tokens, *occasions)
-    return combined(
-        [*sources, *(figures_of(state).modifiers[key] for key in others if key in figures_of(state).modifiers)]
-    )
+    return combined([*sources, *(figures.modifiers[key] for key in others if key in figures.modifiers)])
 
 
 def context_for(play: Play, player: PlayerId, *occasions: str, answering: bool = False) -> WarbandContext:

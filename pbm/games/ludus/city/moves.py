@@ -7,10 +7,9 @@ from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.ludus.city import routes
-from pbm.games.ludus.city.move_receipt import describe_move
 from pbm.games.ludus.city.roster_effects import name_patient, recognise_patient
 from pbm.games.ludus.figures import figures_of, is_camp, is_entrance
-from pbm.games.ludus.state import Move, Play, State
+from pbm.games.ludus.state import Move, State
 from pbm.games.mordheim.warband.text_orders import TextSpec
 
 MOVE_SPECS = (
@@ -38,8 +37,8 @@ class MoveFault(NamedTuple):
     suggest: Literal["nearby", "staying", "nothing"] = "nearby"
 
 
-def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
-    state = play.state
+def read_move(state: State, player: PlayerId, orders: Sequence[Order]) -> Move:
+    """The move that these orders make, or a Refusal. It changes nothing."""
     given = {one.word: one for one in orders}
     lines = " / ".join(dict.fromkeys(one.line for one in orders))
     if state.phase != "move":
@@ -56,8 +55,7 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         name_patient(state, player, move, given["PATIENT"])
     elif earlier and earlier.visits == move.visits:
         move.patient, move.ailment = earlier.patient, earlier.ailment
-    play.state.turn.moves[player] = move
-    play.answer += describe_move(state, player, move)
+    return move
 
 
 def move_fault(state: State, player: PlayerId, move: Move) -> MoveFault | None:

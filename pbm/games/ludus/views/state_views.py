@@ -83,10 +83,12 @@ def business(state: State, player: PlayerId) -> View:
     band, pending = state.bands[player], state.turn.dealings.get(player)
     holds_captive = any(choice.kind == "captive" for choice in band.choices)
     places = execution_sites(state, player) if holds_captive else []
-    hero, context = band.roster.leader if band.roster else None, preview_context(state, player)
+    hero, members = (band.roster.leader, band.roster.members) if band.roster else (None, [])
+    is_asked = band.choices or any(member.owed_skills for member in members)
+    asked = questions(preview_context(state, player)) if is_asked else []
     return {
-        "questions": questions(context) + ([note("may_execute", places=places)] if places else []),
-        "market": market_text(context, band.market) if band.market and pending else [],
+        "questions": asked + ([note("may_execute", places=places)] if places else []),
+        "market": market_text(preview_context(state, player), band.market) if band.market and pending else [],
         "queued": [one for one in state.turn.shopping.get(player, []) if one.word != "DONE"],
         "hero": hero.name if hero else "Hans",
     }

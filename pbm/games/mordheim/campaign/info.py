@@ -1,6 +1,7 @@
 """What INFO and ROSTER say in every Mordheim campaign, from the rulebook's tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from pbm.engine.copy_on_write import attribute_values
 from pbm.engine.notes import Note, note
@@ -37,6 +38,7 @@ def names(state: Campaign, viewer: Viewer) -> Names:
     }
 
 
+@lru_cache(maxsize=8)
 def type_names(rulebook: Rulebook) -> Names:
     """Every warband type, with the names of the club's own."""
     own = domain_of("type", ((key, kind) for key, kind in rulebook.types.items() if kind.name))

@@ -20,15 +20,16 @@ Play = CampaignPlay[Any]
 
 
 def _rosters_in(state: Campaign, battle: Battle) -> list[PlayerId]:
-    kept = having(state.players, "roster")
-    return [side for side in battle.present if side in kept]
+    return list(having(state.players, "roster", among=battle.present))
 
 
 def _unrolled(state: Campaign, battle: Battle) -> list[PlayerId]:
     """The warbands with a roster that have fought this battle, and not yet gone through its sequence."""
-    if not (battle.result and battle.result.was_fought) or set(battle.players) <= set(state.record.sequenced):
+    if not (battle.result and battle.result.was_fought):
         return []
-    return [side for side in _rosters_in(state, battle) if side not in state.record.sequenced]
+    sequenced = state.record.sequenced
+    left = [side for side in battle.present if side not in sequenced]
+    return list(having(state.players, "roster", among=left)) if left else []
 
 
 def _silent(state: Campaign, battle: Battle) -> list[PlayerId]:
@@ -83,6 +84,8 @@ def waits(state: Campaign, first_id: str) -> Iterator[Wait]:
 
 def _waits_after(state: Campaign, battle: Battle, first_id: str) -> Iterator[Wait]:
     number, place, fighters = state.record.number, battle.place, tuple(_unrolled(state, battle))
+    if not fighters:
+        return
     for player in _silent(state, battle):
         key, times_asked = f"{first_id}/{number}/{player}", battle.unanswered.get(player, 0)
         if not times_asked:

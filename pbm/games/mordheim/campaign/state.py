@@ -171,6 +171,8 @@ class CampaignPlay(Step[CampaignState]):
     """
 
     dice: Dice
+    before: CampaignState | None = None
+    """The state that the step began from. It must only be read."""
     confirmed: bool = False
     by_gm: bool = False
     past: Callable[[int], CampaignState | None] | None = None

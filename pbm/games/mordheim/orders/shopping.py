@@ -16,13 +16,13 @@ from pbm.games.mordheim.roster_io.roster_lines import read_heading
 from pbm.games.mordheim.tables.names import Index, counted, joined, pattern, plain, times, word_in, worded_order
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling, Unit
-from pbm.games.mordheim.warband.context import WarbandContext, member_answer
+from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.equipment import loose_gear
 from pbm.games.mordheim.warband.goods import read_goods, read_item_entries
 from pbm.games.mordheim.warband.limits import missing_gear
 from pbm.games.mordheim.warband.losses import remove
 from pbm.games.mordheim.warband.pending import Market
-from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, UnknownMember, role_of
+from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, UnknownMember, by_position, role_of
 from pbm.games.mordheim.warband.text_orders import WarbandSpec, roster_of
 from pbm.games.mordheim.warband.warband import Warband
 
@@ -151,10 +151,12 @@ def _group_named(rulebook: Rulebook, roster: Roster, text: str) -> tuple[Member,
     """Reads "2 The Lads", "2 for The Lads" or "2 warriors for The Lads". A unit's name alone makes a new group."""
     number, name = counted(text)
     to_whom = re.split(rf"(?:^|\s){pattern('for')}\s", name, maxsplit=1)
-    names = Index(member_answer(member) for member in roster.of_role("group"))
-    is_unit = rulebook.unit_index(roster.type).find(name, partly=True) or rulebook.hireling_index.find(name)
-    found = names.exactly(name) or (names.find(to_whom[-1], partly=True) if len(to_whom) > 1 or not is_unit else [])
-    group = roster.member(int(found[0].id)) if len(found) == 1 else None
+    groups = roster.of_role("group")
+    names, units = by_position(*(group.name for group in groups)), rulebook.unit_index(roster.type)
+    found = names.exactly(name)
+    if not found and (len(to_whom) > 1 or not (units.find(name, partly=True) or rulebook.hireling_index.find(name))):
+        found = names.find(to_whom[-1], partly=True)
+    group = groups[int(found[0].id)] if len(found) == 1 else None
     if group and number == 0:
         raise Refusal(note("count_out_of_range", most=rulebook.tables.largest_group), kind="unreadable")
     return (group, number or 1) if group else None

@@ -48,7 +48,7 @@ def _lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
     }
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _as_stored(rulebook: Rulebook, stored: str) -> tuple[Member, dict[str, list[Label]]]:
     member = Member.model_validate_json(stored)
     return member, _lists(rulebook, member)

@@ -141,10 +141,10 @@ class Roster(BaseModel):
 
     def matches(self, rulebook: Rulebook, text: str) -> list[Member]:
         """By name, or else by unit."""
-        found = _by_position(*(member.name for member in self.members)).find(text, partly=True)
+        found = by_position(*(member.name for member in self.members)).find(text, partly=True)
         if not found:
             units = ("|".join(self.fighter(rulebook, member).spellings) for member in self.members)
-            found = _by_position(*units).find(text, partly=True)
+            found = by_position(*units).find(text, partly=True)
         return [self.members[int(entry.id)] for entry in found]
 
     def named(self, rulebook: Rulebook, text: str) -> Member:
@@ -157,7 +157,7 @@ class Roster(BaseModel):
 
     def worth(self, rulebook: Rulebook, member: Member) -> int:
         fighter, tables = self.fighter(rulebook, member), rulebook.tables
-        if isinstance(fighter, Hireling) and member.role == "hireling":
+        if member.role == "hireling" and isinstance(fighter, Hireling):
             return fighter.rating + member.xp
         return member.count * (member.xp + (tables.large_rating if "large" in fighter.traits else tables.rating))
 
@@ -182,7 +182,8 @@ class Roster(BaseModel):
 
 
 @lru_cache(maxsize=1024)
-def _by_position(*names: str) -> Index[Named]:
+def by_position(*names: str) -> Index[Named]:
+    """Each entry's id is its position among the names."""
     return Index(Named(id=str(at), name=name) for at, name in enumerate(names))
 
 
