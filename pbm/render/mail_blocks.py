@@ -54,7 +54,8 @@ def lay_out(
     def linked(line: Line) -> LinkedLine:
         own = [option for option, start in start_by_option if start in line.starts]
         row = choice_row(line.caption or line.words, own, starts, wording, link) if own else None
-        return LinkedLine(_pieces(line.words, line.stress, links), line, row)
+        words = line.words if line.kind == "choice" else line.caption or line.words
+        return LinkedLine(_pieces(words, line.stress, links), line, row)
 
     blocks = _blocks(lines, linked)
     kinds = [block.kind for block in blocks]

@@ -30,7 +30,7 @@ class Line:
     starts: tuple[str, ...] = ()
     """Of a choice: how the orders of its buttons begin."""
     caption: str = ""
-    """Of a choice: what stands beside its buttons, in place of words that say how to type it."""
+    """What the HTML says in place of the words. A choice keeps its words if it has no buttons."""
     cells: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
 
@@ -52,7 +52,7 @@ def _printed(line: Line, text: str | None = None) -> _Printed:
 
 
 def _filter(kind: Kind) -> Any:
-    return lambda words, stress="": _printed(Line(kind, str(words), str(stress)))
+    return lambda words, stress="", caption="": _printed(Line(kind, str(words), str(stress), caption=caption))
 
 
 def _choice(

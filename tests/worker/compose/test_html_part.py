@@ -32,8 +32,8 @@ def test_the_twin_says_every_line_of_the_text_and_loads_nothing(club):
     for mail in club.sent():
         shown = " ".join(folded_words(html_to_text(mail.html)))
         missing = [line for line in mail.text.splitlines() if " ".join(folded_words(line)) not in shown]
-        # Its buttons stand for this one.
-        assert set(missing) <= {"To remain in camp, write “STAY”; for a new base, add “NEW BASE”."}
+        # Buttons and a table's titles stand for these.
+        assert all(line.startswith(("To remain in camp", "You may add visits", "== Standings")) for line in missing)
         assert set(re.findall(r'(?:href|src)="(\w+):', mail.html)) <= {"mailto", "cid"}
         assert not re.search(r"//|url\(|<script|<link", mail.html)
 
