@@ -3,6 +3,7 @@
 A process that dies breaks its whole ProcessPoolExecutor. So each has an executor of its own, which a thread feeds.
 """
 
+import atexit
 import gc
 import logging
 import os
@@ -101,6 +102,8 @@ def _get_ready(folder: str) -> None:
 
     pdf.share_overlays(Path(folder))
     gc.freeze()
+    # The tick waits for this process to end, and clears its folder itself.
+    atexit.register(os._exit, 0)
 
 
 def _end_with_parent() -> None:

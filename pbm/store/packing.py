@@ -23,7 +23,9 @@ _PACK_BYTES = 256_000
 # A shorter value takes little more room than its place would. A place is itself shorter.
 _LEAST_BYTES = 64
 _LEAST_GROWTH = 2_000_000
-_RECENT_MAILS = 50
+_RECENT_MAILS = 10
+# Each order is compared with the texts of its writer's last 40 mails.
+_RECENT_TEXTS = 45
 _RECENT_TURNS = 2
 
 
@@ -38,15 +40,17 @@ class _Old:
 
 
 def _old_rows() -> list[_Old]:
-    def earlier_mail(table: str) -> str:
+    def earlier_mail(table: str, recent: int) -> str:
         ranked = f"SELECT id, row_number() OVER (PARTITION BY seat_id ORDER BY id DESC) AS age FROM {table}"
-        return f"id IN (SELECT id FROM ({ranked}) WHERE age > {_RECENT_MAILS})"
+        return f"id IN (SELECT id FROM ({ranked}) WHERE age > {recent})"
 
     earlier_turn = f"turn <= (SELECT turn FROM campaign WHERE id = campaign_id) - {_RECENT_TURNS}"
-    has_left = f"status NOT IN ('queued', 'waiting') AND {earlier_mail('outgoing')}"
+    has_left = "status NOT IN ('queued', 'waiting')"
+    by_kind = "template, seat_id"
     return [
-        _Old("outgoing", ("context", "metadata", "text"), has_left, "template, seat_id"),
-        _Old("incoming", ("content",), f"status = 'done' AND {earlier_mail('incoming')}", "seat_id"),
+        _Old("outgoing", ("context", "metadata"), f"{has_left} AND {earlier_mail('outgoing', _RECENT_MAILS)}", by_kind),
+        _Old("outgoing", ("text",), f"{has_left} AND {earlier_mail('outgoing', _RECENT_TEXTS)}", by_kind),
+        _Old("incoming", ("content",), f"status = 'done' AND {earlier_mail('incoming', _RECENT_MAILS)}", "seat_id"),
         # Turn 0 has the map's picture, which every map reads.
         _Old("document", ("context",), f"turn > 0 AND {earlier_turn}", "campaign_id, file_name"),
         _Old("snapshot", ("state",), earlier_turn, "campaign_id"),

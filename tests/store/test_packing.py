@@ -26,6 +26,7 @@ PACKED = {
 @pytest.fixture
 def all_is_old(monkeypatch):
     monkeypatch.setattr(packing, "_RECENT_MAILS", 0)
+    monkeypatch.setattr(packing, "_RECENT_TEXTS", 0)
     monkeypatch.setattr(packing, "_RECENT_TURNS", 0)
     monkeypatch.setattr(packing, "_PACK_BYTES", 20_000)
 
