@@ -9,7 +9,7 @@ from pbm.engine.setup import PLAYERS_FILE, Column, Setup
 from pbm.engine.text import fold
 from pbm.games.dream_masters import piles
 from pbm.games.dream_masters.cards.card import Card, CardId, Cards, hyperboles_of, of_kind
-from pbm.games.dream_masters.cards.sheet import CARD_COLUMNS, CARDS_FILE, cards_of, starter_cards, writer_named
+from pbm.games.dream_masters.cards.sheet import CARD_COLUMNS, CARDS_FILE, cards_of, is_starter_set, writer_named
 from pbm.games.dream_masters.flow import set_last_round
 from pbm.games.dream_masters.state import FEWEST_PLAYERS, MOST_PLAYERS, Play, Rules
 
@@ -44,7 +44,9 @@ def decks_of(cards: Cards) -> dict[str, tuple[CardId, ...]]:
 
 def reload(play: Play, setup: Setup) -> None:
     """A card may change or be added. None may go, for whether it could would tell where it is."""
-    state, cards = play.state, cards_of(setup)[0]
+    state = play.state
+    # With no sheet of its own, a game keeps the edition of the starter set that it began with.
+    cards = state.cards if state.is_starter_set and CARDS_FILE not in setup.tables else cards_of(setup)[0]
     lost = [key for key, card in state.cards.items() if key not in cards or _deck_of(cards[key]) != _deck_of(card)]
     if lost:
         raise Refusal(note("cards_in_play_missing", ids=lost[:10]))
@@ -53,7 +55,7 @@ def reload(play: Play, setup: Setup) -> None:
     rules = Rules.model_validate(setup.rules)
     if (cards, rules) != (state.cards, state.rules):
         play.log(note("rules_reloaded"))
-    state.cards, state.rules, state.is_starter_set = dict(cards), rules, cards == starter_cards()
+    state.cards, state.rules, state.is_starter_set = dict(cards), rules, is_starter_set(cards)
     if setup.turns != state.last_round and not state.ends_early:
         set_last_round(play, setup.turns)
 

@@ -42,6 +42,8 @@ def _stats(stats: dict[str, int]) -> list[Note]:
 def _card(state: State, card: Card) -> Iterator[Note]:
     writer = state.cards[card.writer].name if card.writer else None
     yield note("info_card_of" if writer else "info_card", name=card.name, id=card.id, kind=card.kind, writer=writer)
+    if card.line:
+        yield note("story_line", line=card.line)
     if card.stats:
         yield note("info_stats", stats=_stats(card.stats))
     if card.test:

@@ -1,15 +1,20 @@
 """Who hears what after a step. Those not involved hear nothing, and catch up with their next mail."""
 
+from itertools import groupby
+
 from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Document, PlayerId, Report, Viewer
 from pbm.games.dream_masters import flow, questions, views
 from pbm.games.dream_masters.state import Play, State
+from pbm.games.dream_masters.story.turns import paragraph
+from pbm.games.storytelling import Deferred
 
 _BLANK_LINE = note("as_written", text="")
 
 
 def table_document(state: State) -> Document:
-    return Document("table", "pdf/table.html", views.table(state), state.round, shared=True)
+    view = {**views.table(state), "seen": Deferred(make=views.lately_seen, facts=(dict(state.discards), state.cards))}
+    return Document("table", "pdf/table.html", view, state.round, shared=True)
 
 
 def gm_document(state: State) -> Document:
@@ -66,14 +71,20 @@ def _warn(state: State) -> None:
 def _send_news(play: Play, player: PlayerId, has_report: bool) -> None:
     state, seat = play.state, play.state.seats[player]
     shown = state.chronicle[max(0, seat.heard - 1)]
-    for entry in state.chronicle[seat.heard :]:
-        if entry.secret_of in ("", player):
-            if entry.turn != shown.turn:
-                play.tell(_BLANK_LINE, player)
-            if entry.round != shown.round:
-                play.tell(note("round_opens", round=entry.round), player)
-            shown = entry
-            play.tell(note("secret", what=entry.what) if entry.secret_of else entry.what, player)
+    unheard = (entry for entry in state.chronicle[seat.heard :] if entry.secret_of in ("", player))
+    for (number, turn), grouped in groupby(unheard, lambda entry: (entry.round, entry.turn)):
+        entries = list(grouped)
+        if turn != shown.turn:
+            play.tell(_BLANK_LINE, player)
+        if number != shown.round:
+            play.tell(note("round_opens", round=number), player)
+        shown = entries[-1]
+        if public := [entry for entry in entries if not entry.secret_of]:
+            play.tell(
+                note("sentences", sentences=Deferred(make=paragraph, facts=(public, player, state.cards))), player
+            )
+        for secret in (entry.what for entry in entries if entry.secret_of):
+            play.tell(note("secret", what=secret), player)
     seat.heard, seat.has_news = len(state.chronicle), False
     if not has_report:
         counts = {"soul": seat.soul, "fragments": len(seat.fragments), "hyperboles": len(seat.hand)}

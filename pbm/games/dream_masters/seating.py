@@ -7,7 +7,7 @@ from pbm.engine.setup import Setup
 from pbm.games.dream_masters import card_effects, piles
 from pbm.games.dream_masters.cards.card import CardId, of_kind
 from pbm.games.dream_masters.cards.effects import RULING
-from pbm.games.dream_masters.cards.sheet import cards_of, starter_cards, writer_named
+from pbm.games.dream_masters.cards.sheet import cards_of, is_starter_set, writer_named
 from pbm.games.dream_masters.files import decks_of
 from pbm.games.dream_masters.state import FEWEST_PLAYERS, MOST_PLAYERS, Play, Rules, Seat, State
 
@@ -17,7 +17,7 @@ def open_table(setup: Setup, dice: Dice) -> Play:
     state = State(
         rules=Rules.model_validate(setup.rules),
         cards=dict(cards),
-        is_starter_set=cards == starter_cards(),
+        is_starter_set=is_starter_set(cards),
         nemesis=dice.pick("deal/nemesis/1", of_kind(cards, "nemesis")),
         decks=decks_of(cards),
         current=setup.players[0]["name"],

@@ -1,14 +1,17 @@
 """What each reader may know. Only `position` looks into a hand, and only into its reader's own."""
 
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import Names, PlayerId, View, Viewer
 from pbm.games.dream_masters import hyperboles, odds, piles, questions
-from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card, hyperboles_of, of_kind
+from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card, CardId, Cards, hyperboles_of, of_kind
 from pbm.games.dream_masters.options import card_options, duel_choices, orders_of, turn_choices
 from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, Entry, State, Task
+
+_CARDS_IN_A_ROW = 3
 
 
 def is_on_turn(state: State, player: PlayerId) -> bool:
@@ -23,7 +26,7 @@ def table(state: State) -> View:
         "current": None if state.ending else state.current,
         "ending": state.ending,
         "is_starter_set": state.is_starter_set,
-        "nemesis": {"name": nemesis.name, "does": nemesis.does, **nemesis.stats},
+        "nemesis": {"name": nemesis.name, "line": nemesis.line, "does": nemesis.does, **nemesis.stats},
         "seats": [_seat(state, player) for player, seat in state.seats.items() if seat.fragments or not seat.gone],
         "memories_left": len(state.decks["memory"]),
         "fragments_left": len(piles.fragments_in_deck(state)),
@@ -36,6 +39,7 @@ def _seat(state: State, player: PlayerId) -> View:
         "player": player,
         "index": list(state.seats).index(player),
         "writer": state.cards[seat.writer].name,
+        "line": state.cards[seat.writer].line,
         "soul": seat.soul,
         "gone": seat.gone,
         "blocked": seat.blocked,
@@ -150,11 +154,21 @@ def sheet(state: State, player: PlayerId) -> View:
         "is_starter_set": state.is_starter_set,
         "seat": _seat(state, player),
         "hyperboles": [
-            {"id": key, "name": cards[key].name, "does": cards[key].does, "spent": key in state.discards["hyperbole"]}
-            for key in hyperboles_of(cards, writer)
+            {**_face(cards[key]), "spent": key in state.discards["hyperbole"]} for key in hyperboles_of(cards, writer)
         ],
-        "lands": [{"name": land.name, "test": land.test, "target": land.target, "does": land.does} for land in lands],
+        "lands": [_face(land) for land in lands],
     }
+
+
+def _face(card: Card) -> View:
+    return {key: getattr(card, key) for key in ("id", "kind", "name", "line", "does", "test", "target")}
+
+
+def lately_seen(discards: Mapping[str, Sequence[CardId]], cards: Cards) -> list[View]:
+    """The last Lands that were explored and Hyperboles that were played. Both discard piles are public."""
+    played = discards["hyperbole"][: -_CARDS_IN_A_ROW - 1 : -1]
+    lands = discards["land"][: len(played) - 2 * _CARDS_IN_A_ROW - 1 : -1]
+    return [_face(cards[key]) for key in (*lands, *played)]
 
 
 def race(state: State) -> list[View]:

@@ -123,12 +123,16 @@ def test_the_odds_of_a_duel(attack, defence, ties, expected):
     assert odds.Contest(odds.Side("man", attack), odds.Side("mem", defence), ties).odds == expected
 
 
+class WithTheStarterSet(DreamMasters):
+    simulated_files = {}
+
+
 @pytest.mark.slow
 def test_2000_games_end_and_are_fair_and_brisk():
     wins, fair_share, rounds = Counter(), Counter(), defaultdict(list)
     for seed in range(2000):
         players = 2 + seed % 5
-        for step in simulate(GAME, players, turns=None, seed=seed):
+        for step in simulate(WithTheStarterSet(), players, turns=None, seed=seed):
             state = step.state
             assert_every_card_is_in_one_place(state)
             assert state.round < 200, seed
@@ -138,5 +142,5 @@ def test_2000_games_end_and_are_fair_and_brisk():
         rounds[players].append(state.round)
     shares = {writer: round(wins[writer] / fair, 2) for writer, fair in sorted(fair_share.items())}
     print(shares, {players: (median(lengths), max(lengths)) for players, lengths in rounds.items()})
-    assert len(shares) == 6 and all(0.5 <= share <= 1.5 for share in shares.values())
+    assert len(shares) == 6 and all(0.8 <= share <= 1.2 for share in shares.values())
     assert median(rounds[4]) <= 20

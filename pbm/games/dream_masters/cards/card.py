@@ -13,13 +13,14 @@ CardId = str
 
 
 class Card(BaseModel):
-    """`name` is by language. A Land with a `test` asks for `target` in that characteristic."""
+    """`name` and `line` are by language. A Land with a `test` asks for `target` in that characteristic."""
 
     model_config = ConfigDict(frozen=True)
 
     id: CardId
     kind: str
     name: dict[str, str]
+    line: dict[str, str] = {}
     writer: CardId = ""
     stats: dict[str, int] = {}
     test: str = ""

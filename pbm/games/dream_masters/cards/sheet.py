@@ -23,9 +23,13 @@ CARD_COLUMNS = (
     Column("test", "stat"),
     Column("target", "number"),
     Column("effect"),
+    Column("line"),
+    Column("line_it"),
+    Column("line_pl"),
 )
 RESERVED_IDS = (("none",), ("nemesis",), ("fragment",), ("land",), ("memory",), ("hyperbole",))
 _NAME_COLUMNS = {"en": "name", "it": "name_it", "pl": "name_pl"}
+_LINE_COLUMNS = {"en": "line", "it": "line_it", "pl": "line_pl"}
 _NUMBERS_OF = {"writer": STATS, "nemesis": DEFENCES}
 _BLANK = ("", "-", "–", "—", "n/a")
 
@@ -41,9 +45,29 @@ def starter_cards() -> Cards:
     return read_cards(starter_rows())[0]
 
 
+@cache
+def first_rows() -> tuple[Row, ...]:
+    """The starter set's first edition, which has no lines, and other effects on some Hyperboles."""
+    with (DATA / "first_effects.csv").open(encoding="utf-8", newline="") as file:
+        changes = {cells["id"]: cells for cells in csv.DictReader(file)}
+    no_lines = dict.fromkeys(_LINE_COLUMNS.values(), "")
+    return tuple(Row(row.number, {**row.cells, **no_lines, **changes.get(row["id"], {})}) for row in starter_rows())
+
+
+@cache
+def first_cards() -> Cards:
+    return read_cards(first_rows())[0]
+
+
+def is_starter_set(cards: Cards) -> bool:
+    return cards in (first_cards(), starter_cards())
+
+
 def cards_of(setup: Setup) -> tuple[Cards, list[Fault]]:
     rows = setup.tables.get(CARDS_FILE)
-    return (starter_cards(), []) if rows is None or tuple(rows) == starter_rows() else read_cards(rows)
+    if rows is None or tuple(rows) == starter_rows():
+        return starter_cards(), []
+    return (first_cards(), []) if tuple(rows) == first_rows() else read_cards(rows)
 
 
 def writer_named(cards: Cards, text: str) -> CardId | None:
@@ -73,6 +97,7 @@ def read_cards(rows: Sequence[Row]) -> tuple[Cards, list[Fault]]:
             id=key,
             kind=row["kind"],
             name={language: _text(row, column) or row["name"] for language, column in _NAME_COLUMNS.items()},
+            line=_line(row),
             writer=writer_named(cards, row["writer"]) or "",
             stats={stat: int(row[stat]) for stat in STATS if row[stat]},
             test=row["test"],
@@ -87,6 +112,13 @@ def read_cards(rows: Sequence[Row]) -> tuple[Cards, list[Fault]]:
 
 def _text(row: Row, column: str) -> str:
     return "" if row[column].lower() in _BLANK else row[column]
+
+
+def _line(row: Row) -> dict[str, str]:
+    """A language that has none gets the first that is given."""
+    lines = {language: _text(row, column) for language, column in _LINE_COLUMNS.items()}
+    first = next(filter(None, lines.values()), "")
+    return {language: line or first for language, line in lines.items()} if first else {}
 
 
 def _with_ids(rows: Sequence[Row]) -> Iterator[tuple[CardId, Row]]:

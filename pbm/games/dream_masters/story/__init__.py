@@ -1,0 +1,1 @@
+"""The chronicle as it is told in a mail."""
