@@ -85,3 +85,15 @@ def test_a_clubs_page_may_build_on_the_parts_that_earlier_pages_had(club):
     write_campaign(club.home, "autumn", "territories", players=2, for_bots=True)
     player = club.open().status()["waiting_for"][0]
     assert b"Our own sheet" in club.ask(player, "ROSTER").files[f"roster-{player}.pdf"]
+
+
+def test_a_turn_that_the_first_release_opened_ends_in_a_story(club):
+    unpack("release-1", club)
+    assert club.tick() == []
+    club.do("SET Ada gold 50\nRESOLVE\nRESOLVE", name="ludus")
+    assert club.tick() == []
+    results = [mail.text for mail in club.all_sent() if "Results of turn 2" in mail.subject and "ada@" in mail.to]
+    # She had 36 gc when the release stored the club.
+    assert len(results) == 1
+    assert "No move came from you, so the warband stays in camp." in results[0]
+    assert "14 gc by the GM's correction" in results[0]

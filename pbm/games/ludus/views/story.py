@@ -30,7 +30,7 @@ class CityTeller(Teller):
             case "log_halted" | "log_halted_idle":
                 self.begin(note("story_halted", **values))
             case "log_battle":
-                self.begin_battle(values["place"], values["foes"])
+                self.begin_battle(self.meeting(values["place"], values["foes"]))
             case "log_trade" | "log_opens_trade" | "log_opens_market":
                 self.begin(Sentence(note("story_trades"), Weight.MINOR))
                 terms = [note("story_trade_terms")] if kind == "log_opens_trade" else []

@@ -109,14 +109,15 @@ class Scene:
 
     def _deals(self, voice: Voice, weight: Weight) -> Iterator[Sentence]:
         sold, bought, recruits = self.sold, self.bought, self.recruits
+        major = max(weight, Weight.MAJOR)
         if sold.things:
             things = Haul(shards=sold.shards, things=sold.things).parts
-            yield Sentence(note("story_sells_gear", things=things, gold=sold.gold), weight, "sold", sold.gold)
+            yield Sentence(note("story_sells_gear", things=things, gold=sold.gold), major, "sold", sold.gold)
         elif sold.shards:
-            yield Sentence(voice.vary("sells", shards=sold.shards, gold=sold.gold), weight, "sold", sold.gold)
+            yield Sentence(voice.vary("sells", shards=sold.shards, gold=sold.gold), major, "sold", sold.gold)
         if recruits.gold:
             what = voice.vary("recruits", names=recruits.things, gold=recruits.gold)
-            yield Sentence(what, max(weight, Weight.MAJOR), "recruit", -recruits.gold)
+            yield Sentence(what, major, "recruit", -recruits.gold)
         elif recruits.things:
             yield Sentence(note("story_recruits_for_free", names=recruits.things))
         if bought.things:
@@ -128,7 +129,6 @@ class Scene:
 def _grows(name: str, growth: Growth, is_group: bool) -> Iterator[Note]:
     if stats := list(growth.stats.values()):
         yield note("story_group_reaches" if is_group else "story_reaches", name=name, stats=stats)
-    if growth.skills:
-        yield note("story_learns", name=name, skills=growth.skills)
+    yield from (note("story_learns", name=name, skill=skill) for skill in growth.skills)
     if growth.unnamed:
         yield note("story_earns_skill", name=name, n=growth.unnamed)

@@ -18,26 +18,19 @@ from pbm.games.storytelling import Deferred, Voice
 
 Values = dict[str, Any]
 
-# Dice, and steps whose outcome another entry tells. The roster's PDF has them.
+# Dice, what was sent as news, and steps whose outcome another entry tells. The roster's PDF has them.
 _UNTOLD_TEXT = """
-    advance_lost answer_noted bout_rolled captive_fetches choice_defaulted choice_made dice_changed
-    exploration_adjusted foe_reported found_for_stash given goes_to_stash haggled henchman_recovers injuries_more
-    injury_follow_up injury_not_saved location_hurts location_roll log_battle_result log_totals lucky_find_lost
-    no_injury_roll old_wound_holds pedlar_has persona_found plague_rolled search_succeeds spell_rolled test_failed
-    test_passed underdog upkeep_in_kind upkeep_paid veterans_rolled xp_gained
+    advance_lost answer_noted bout_rolled captive_fetches choice_defaulted choice_made corrected corrected_because
+    dice_changed exploration_adjusted foe_reported found_for_stash given goes_to_stash haggled henchman_recovers
+    injuries_more injury_follow_up injury_not_saved location_hurts location_roll log_battle_result log_totals
+    lucky_find_lost no_injury_roll old_wound_holds pedlar_has persona_found plague_rolled ransom_demanded
+    ransom_refused search_succeeds spell_rolled test_failed test_passed underdog upkeep_in_kind upkeep_paid
+    veterans_rolled xp_gained
 """
 _UNTOLD = frozenset(_UNTOLD_TEXT.split())
 # Each has a phrase of the same name after `story_`, with the same values.
 _FATES = frozenset(
-    {
-        "bout_lost",
-        "captive_executed",
-        "captive_released",
-        "captive_sacrifice",
-        "captive_sell",
-        "captive_zombie",
-        "condition_cured",
-    }
+    {"captive_executed", "captive_released", "captive_sacrifice", "captive_sell", "captive_zombie", "condition_cured"}
     | {"gear_lost", "held_captive", "hero_retires", "new_leader", "old_wound_aches", "ransom_paid"}
 )
 _WHOLE_SENTENCES = frozenset({"eaten", "hireling_moves_on", "renamed", "upkeep_unpaid"})
@@ -119,8 +112,10 @@ class Teller:
     def begin(self, *lead: Note | Sentence, mishap: Note | None = None) -> None:
         self.scenes.append(Scene([one if isinstance(one, Sentence) else Sentence(one) for one in lead], mishap))
 
-    def begin_battle(self, place: str, foes: Sequence[str]) -> None:
-        meeting = self.voice.vary("meets", place=place, foes=foes, n=len(foes))
+    def meeting(self, place: str, foes: Sequence[str]) -> Note:
+        return self.voice.vary("meets", place=place, foes=foes, n=len(foes))
+
+    def begin_battle(self, meeting: Note) -> None:
         self.begin(meeting, *self._outcome(), *self._best_fighter())
 
     def _outcome(self) -> list[Note]:
@@ -179,6 +174,10 @@ class Teller:
         return True
 
     def _read_fate(self, kind: str, values: Values) -> bool:
+        if kind == "bout_lost":
+            # The injuries that follow are the bout's.
+            self.begin(note("story_bout_lost", **values))
+            return True
         if kind in _FATES or kind in _WHOLE_SENTENCES:
             told = Sentence(note(f"story_{kind}" if kind in _FATES else kind, **values))
         elif kind == "bout_won":

@@ -3,7 +3,7 @@
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim.story.sentences import Sentence, Weight
 from pbm.games.mordheim.story.teller import Teller, Values
-from pbm.games.territories.state import Round
+from pbm.games.territories.state import Round, Trip
 
 
 class LandTeller(Teller):
@@ -13,11 +13,8 @@ class LandTeller(Teller):
 
     def _step(self) -> list[Note]:
         """The log has no entry for it. It is left out where the next sentence names the field."""
-        assert isinstance(self.record, Round)
-        if not (trip := self.record.trips.get(self.player)):
+        if not (trip := self._trip):
             return []
-        if trip.defended:
-            return [note("story_defends", place=trip.defended)]
         if not trip.arrival:
             return [note("story_off_map")]
         if not trip.origin:
@@ -27,17 +24,26 @@ class LandTeller(Teller):
         named = ("log_claims", "log_captures", "log_fights", "log_searches", "log_rests")
         if trip.intercepted or any(kind in named and values["place"] == trip.arrival for kind, values in self.log):
             return []
-        return [self.voice.vary("holds" if trip.stood_still else "steps", place=trip.arrival)]
+        if trip.origin != trip.arrival:
+            return [self.voice.vary("steps", place=trip.arrival)]
+        return [] if trip.defended else [self.voice.vary("holds", place=trip.arrival)]
+
+    @property
+    def _trip(self) -> Trip | None:
+        assert isinstance(self.record, Round)
+        return self.record.trips.get(self.player)
 
     def read_map(self, kind: str, values: Values) -> bool:
         match kind:
+            case "log_fights" if self._trip and self._trip.defended == values["place"]:
+                self.begin_battle(note("story_defends", **values, n=len(values["foes"])))
             case "log_fights":
-                self.begin_battle(values["place"], values["foes"])
+                self.begin_battle(self.meeting(values["place"], values["foes"]))
             case "log_claims" | "log_captures" | "log_loses_field":
                 self.begin(self.voice.vary(kind.removeprefix("log_"), **values))
             case "goes_back" | "driven_back" | "driven_aside":
                 self.begin(self.voice.vary("retreats", **values))
-            case "driven_off" | "log_rests":
+            case "driven_off" | "log_rests" | "log_defence_lapsed" | "log_step_lapsed":
                 self.begin(note(f"story_{kind.removeprefix('log_')}", **values))
             case "log_searches":
                 self.begin(Sentence(self.voice.vary("searches", **values), Weight.VITAL, "search", values["amount"]))
