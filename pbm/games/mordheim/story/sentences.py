@@ -40,7 +40,7 @@ class Sentence:
 def shortened(sentences: Sequence[Sentence]) -> list[Sentence]:
     """While the story is too long, the last of the sentences that matter least is left out."""
     kept, words = list(sentences), sum(one.words for one in sentences)
-    for one in sorted(sentences[::-1], key=lambda one: one.weight):
+    for one in sorted(sentences, key=lambda one: (one.weight, -sentences.index(one))):
         if words <= _MOST_WORDS or one.weight == Weight.VITAL:
             break
         kept.remove(one)
