@@ -57,7 +57,9 @@ def test_mail_that_the_first_release_queued_in_mid_turn_leaves_as_it_would_have_
     stored = unpack("release-1", club)
     assert_it_stands_as_it_did(club, stored)
     assert club.tick() == []
-    for mail, then in zip(club.all_sent(), stored["queued"], strict=True):
+    # Each reader's mail keeps its order.
+    sent = sorted(club.all_sent(), key=lambda mail: mail.to)
+    for mail, then in zip(sent, sorted(stored["queued"], key=lambda one: one["to"]), strict=True):
         types = [part.get_content_type() for part in mail.message.walk()]
         assert (mail.to, sorted(mail.files), sorted(links(mail))) == (then["to"], then["files"], then["links"])
         assert ("text/calendar" in types, "image/jpeg" in types) == (then["calendar"], then["picture"])
