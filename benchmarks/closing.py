@@ -75,6 +75,6 @@ def _check(club: BotClub, players: int, pages: int) -> None:
     mails = [message_from_bytes(path.read_bytes(), policy=policy.default) for path in club.home.glob("mail/sent/new/*")]
     pdfs = [{part.get_content() for part in mail.walk() if part.get_content_subtype() == "pdf"} for mail in mails]
     pictures = sum(any(part.get_content_maintype() == "image" for part in mail.walk()) for mail in mails)
-    expect(club.turn == _TURN + 1 and not club.count("outgoing WHERE status != 'sent'"), "the turn's mail")
+    expect(club.turn == _TURN + 1 and not club.count("outgoing WHERE status IN ('queued', 'failed')"), "the mail")
     expect(sum(len(files) >= 2 for files in pdfs) > players and pictures >= players, "a map and a sheet for everybody")
     expect(len(set().union(*pdfs)) == pages and all(pdf.startswith(b"%PDF") for pdf in set().union(*pdfs)), "the PDFs")

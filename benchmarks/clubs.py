@@ -135,7 +135,7 @@ class BotClub:
 
     def letter(self, seat: Seat, orders: Sequence[Order], quoting: bool = True) -> bytes:
         """A reply that quotes the whole of the seat's last mail, or else a fresh mail with its subject."""
-        latest = Outgoing.select().where(Outgoing.seat == seat).order_by(Outgoing.id.desc()).get()
+        latest = Outgoing.select().where(Outgoing.seat == seat, Outgoing.status == "sent").order_by(-Outgoing.id).get()
         text = "\n".join(self._wording.spell(one) for one in orders)
         mail = self.headed(f"{seat.player} <{seat.addresses[0]}>", f"Re: Turno {latest.tag}")
         if quoting:

@@ -117,6 +117,8 @@ class Wait:
 class Happening:
     what: Note
     audience: tuple[Viewer, ...]
+    can_wait: bool = False
+    """Whether a reader who owes nothing may get it with their next mail."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,8 @@ class Report:
     template: str
     view: View
     documents: Sequence[Document] = ()
+    can_wait: bool = False
+    """As for a happening. While it waits it gives way to any later report, which must tell all that it did."""
 
 
 @dataclass
@@ -160,8 +164,8 @@ class Step(Generic[State]):
     happenings: list[Happening] = field(default_factory=list)
     reports: list[Report] = field(default_factory=list)
 
-    def tell(self, what: Note, *audience: Viewer) -> None:
-        self.happenings.append(Happening(what, audience))
+    def tell(self, what: Note, *audience: Viewer, can_wait: bool = False) -> None:
+        self.happenings.append(Happening(what, audience, can_wait))
 
 
 @dataclass

@@ -25,6 +25,12 @@ class Owed(BaseModel):
 class MailMetadata(BaseModel):
     is_report: bool = False
     """Whether a game wrote it. RESEND repeats such a mail, and REWIND drops one that has not left."""
+    is_interim: bool = False
+    """Whether it is a report that waits, and that a later one makes needless."""
+    parts: list[int] = []
+    """For a joined mail: the mails that it stands for."""
+    goes_alone: bool = False
+    """Whether it must not be joined: it is from before an upgrade, or from a joined mail that could not be written."""
     owed: list[Owed] = []
     with_calendar: bool = False
     """Whether the deadlines in `owed` go with it as calendar entries."""

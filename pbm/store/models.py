@@ -87,7 +87,8 @@ class Seat(OfCampaign):
     """A player's or, with no `player`, a GM's place in a campaign. Notices go to the first address.
 
     `status` is applicant, active or left. `locked_turns` are those that this player previewed as a GM. A GM's
-    `news` waits for their next mail, and `told` lists the decisions that they have been shown.
+    `news` waits for their next mail, and `told` lists the decisions that they have been shown. A player's `told`
+    has the dice's hashes that they were last sent.
     """
 
     player = TextField(null=True)
@@ -179,7 +180,7 @@ class Document(OfCampaign):
 
 
 class Outgoing(Table):
-    """`status` is queued, sent, failed or dropped.
+    """`status` is queued, sent, failed or dropped; or waiting, for its reader's next mail; or joined, into a later row.
 
     `left_at` is when the mail server took it, or first refused it while taking other people's mail.
     """

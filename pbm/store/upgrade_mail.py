@@ -30,6 +30,7 @@ def _metadata(template: str, subject: str, context: dict[str, Any]) -> dict[str,
     decisions = zip_longest(context.get("decision_keys", []), context.get("decisions", []))
     return {
         "is_report": "view" in context,
+        "goes_alone": True,
         "owed": context["owed"],
         "with_calendar": not context.get("paused")
         and (template != "mail/receipt.txt" or bool(context.get("is_notice"))),

@@ -172,7 +172,7 @@ def test_simulate_prints_the_final_status(pbm):
 
 def test_the_published_dice_match_the_hash_that_went_out_before(tmp_path, html_for_pdf):
     club = Club(tmp_path).start()
-    promised = re.search(r"turn 2: (\w+)", club.latest("Ada").text.partition("Hash")[2])[1]
+    promised = club.latest("Ada").hashes[2]
     while club.status()["turn"] < 3:
         club.do("RESOLVE")
     club.tick()

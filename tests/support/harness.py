@@ -1,6 +1,7 @@
 """A club on disk, with a clock that tests move and players who write mail."""
 
 import csv
+import json
 import os
 import re
 import shutil
@@ -23,6 +24,7 @@ from pbm.worker.tick.run import tick
 CLUB = "info@club.example"
 GM = "GM"
 NAME = "autumn"
+HASHES = "dice-hashes.json"
 # A Monday.
 START = datetime.fromisoformat("2026-03-02T10:00+01:00")
 THREE_PLAYERS = [
@@ -66,9 +68,15 @@ class Mail:
 
     @property
     def files(self):
-        """All but the calendar entry."""
+        """All but the calendar entry and the dice's hashes."""
         parts = (part for part in self.message.iter_attachments() if part.get_content_type() != "text/calendar")
-        return {part.get_filename(): part.get_content() for part in parts}
+        return {part.get_filename(): part.get_content() for part in parts if part.get_filename() != HASHES}
+
+    @property
+    def hashes(self):
+        """By turn."""
+        files = (part.get_content() for part in self.message.iter_attachments() if part.get_filename() == HASHES)
+        return {one["turn"]: one["hash"] for file in files for one in json.loads(file)["hashes"]}
 
 
 class Club:

@@ -66,4 +66,4 @@ def test_a_season_with_everything_that_goes_wrong_in_one(club, tmp_path):
         "Dan": 90,
     }
     assert (status["phase"], status["troubles"]) == ("finished", [])
-    assert all("First place: Cat" in club.sent(reader)[-2].text for reader in ("Ada", "Eva", "Cat", "Dan", GM))
+    assert all("First place: Cat" in club.latest(reader).text for reader in ("Ada", "Eva", "Cat", "Dan", GM))

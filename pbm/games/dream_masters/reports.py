@@ -1,5 +1,6 @@
 """Who hears what after a step. Those not involved hear nothing, and catch up with their next mail."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from pbm.engine.notes import note
@@ -38,6 +39,7 @@ def welcome(play: Play) -> None:
 
 def publish(play: Play) -> None:
     state = play.state
+    threats = set(state.warned_of)
     if state.ending:
         _tell_the_end(play)
     else:
@@ -56,7 +58,11 @@ def publish(play: Play) -> None:
     for player in state.players:
         has_report = any(report.to == player for report in play.reports)
         if has_report or state.seats[player].has_news:
+            known = len(play.happenings)
             _send_news(play, player, has_report)
+            # Only a new threat of a win is worth a mail of its own.
+            can_wait = threats.issuperset(state.warned_of)
+            play.happenings[known:] = [replace(one, can_wait=can_wait) for one in play.happenings[known:]]
 
 
 def _warn(state: State) -> None:
@@ -88,13 +94,13 @@ def _send_news(play: Play, player: PlayerId, has_report: bool) -> None:
     seat.heard, seat.has_news = len(state.chronicle), False
     if not has_report:
         counts = {"soul": seat.soul, "fragments": len(seat.fragments), "hyperboles": len(seat.hand)}
-        play.tell(_BLANK_LINE, player)
-        for warning in views.warnings(state, player):
-            play.tell(warning, player)
-        play.tell(note("own_summary", current=state.current, **counts), player)
+        standing = [*views.warnings(state, player), note("own_summary", current=state.current, **counts)]
         if (question := questions.open_question(state)) and question.owed_by:
             waiting = "waiting_for_reactions" if question.kind == "window" else "waiting_for_choice"
-            play.tell(note(waiting, players=question.owed_by), player)
+            standing.append(note(waiting, players=question.owed_by))
+        play.tell(_BLANK_LINE, player)
+        for what in standing:
+            play.tell(note("for_now", what=what), player)
 
 
 def _tell_the_end(play: Play) -> None:

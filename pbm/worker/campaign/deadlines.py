@@ -15,8 +15,8 @@ from pbm.worker.campaign.referee import Referee
 TIME_TO_ANSWER = timedelta(hours=12)
 _TIME_FOR_A_NEWCOMER = timedelta(days=1)
 _NOTICE = """SELECT queued_at, left_at, outgoing.status, outgoing.id FROM seat JOIN outgoing ON seat_id = seat.id
-WHERE campaign_id = ? AND player = ? AND seat.status = 'active' AND outgoing.id >= ? AND outgoing.status != 'dropped'
-ORDER BY outgoing.id LIMIT 1"""
+WHERE campaign_id = ? AND player = ? AND seat.status = 'active' AND outgoing.id >= ?
+AND outgoing.status IN ('queued', 'sent', 'failed') ORDER BY outgoing.id LIMIT 1"""
 
 
 @dataclass(frozen=True)

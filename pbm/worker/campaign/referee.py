@@ -33,12 +33,13 @@ from pbm.engine.setup import Setup
 from pbm.mailboxes import mailbox_of
 from pbm.store import journal
 from pbm.store.mail_metadata import Owed
-from pbm.store.models import Campaign, Outgoing, Seat, Snapshot
+from pbm.store.models import Campaign, Seat, Snapshot
 from pbm.store.sql import run
 from pbm.store.states import StoredState
 from pbm.worker.campaign.info_lookup import Topics
 from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.runtime.open_club import Club
+from pbm.worker.runtime.outbox import drop_reports
 from pbm.worker.runtime.shared_words import LOOK_UPS, NONE, is_shared, makes_sense, specs_of
 from pbm.worker.runtime.subjects import new_code
 
@@ -207,10 +208,8 @@ class Referee:
         campaign = self.campaign
         journal.record(campaign, snapshot.turn, self.club.now, journal.REWIND, {"back_to": snapshot.journal_end})
         Snapshot.update(undone=True).where(Snapshot.campaign == campaign, Snapshot.id >= snapshot.id).execute()
-        for mail in Outgoing.select().where(Outgoing.seat.in_(self.seats), Outgoing.status == "queued"):
-            if mail.metadata.is_report:
-                mail.status = "dropped"
-                mail.save()
+        for seat in self.seats:
+            drop_reports(seat)
         self.reports, self.closed_turns = [], []
         self.state = self.game.load(snapshot.state, snapshot.state_format)
         self._stored.write(self.state)

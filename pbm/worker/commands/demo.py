@@ -26,6 +26,7 @@ from pbm.worker.commands.site import publish_site
 from pbm.worker.commands.start import start
 from pbm.worker.orders import held_orders
 from pbm.worker.runtime.open_club import LOCK_FILE, OUTPUTS, clock, open_locked
+from pbm.worker.runtime.outbox import REMINDER
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.tick.run import tick
 
@@ -125,7 +126,7 @@ class _Demo:
         stride = 24 * _HOUR
         if not self._reminded and campaign.turn > 1 and slow_player.player in writers:
             self._reminded = (
-                Outgoing.select().where(Outgoing.seat == slow_player, Outgoing.expires_at.is_null(False)).exists()
+                Outgoing.select().where(Outgoing.seat == slow_player, Outgoing.template == REMINDER).exists()
             )
             if self._reminded:
                 yield note("demo_reminded", player=slow_player.player)

@@ -11,6 +11,7 @@ from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.queue_mail import queue_news
 
+_LAST_MAIL = "SELECT max(queued_at) FROM outgoing WHERE seat_id = ? AND status != 'waiting'"
 _MORNING = time(9)
 _PLAYERS_SILENCE, _GM_SILENCE, _BYSTANDERS_SILENCE = timedelta(days=5), timedelta(days=3), timedelta(days=7)
 
@@ -39,7 +40,7 @@ def send(referee: Referee) -> None:
     if referee.campaign.paused_at or not referee.campaign.turn or any(wait.sealed for wait in referee.waits):
         return
     for seat in referee.seats if any(wait.concerns for wait in referee.waits) else ():
-        (stored,) = run("SELECT max(queued_at) FROM outgoing WHERE seat_id = ?", seat.id).fetchone()
+        (stored,) = run(_LAST_MAIL, seat.id).fetchone()
         last_mail = datetime.fromisoformat(stored) if stored else referee.campaign.turn_opened_at
         if seat.player is GM:
             _remind_gm(referee, seat, last_mail)

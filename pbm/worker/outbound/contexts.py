@@ -1,17 +1,15 @@
-"""What the worker adds to a game's views: deadlines, decisions and the dice's hashes."""
+"""What the worker adds to a game's views: deadlines, decisions and open readings."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from pbm.engine.dice import commitment
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
-from pbm.engine.protocol import GM, Option, View
-from pbm.store import journal
+from pbm.engine.protocol import GM, Option, View, Wait
 from pbm.store.mail_metadata import MailMetadata, Owed
-from pbm.store.models import Held, Seat
+from pbm.store.models import Deadline, Held, Seat
 from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
@@ -21,9 +19,9 @@ MOST_NEWS = 50
 _MOST_NEWS_FOR_DECISIONS = 2000
 
 
-def common_context(referee: Referee, seat: Seat) -> View:
-    """What is owed by when: by this player, or for a GM by everybody."""
-    timed = deadlines.open_deadlines(referee)
+def common_context(referee: Referee, seat: Seat, timed: Sequence[tuple[Deadline, Wait]] | None = None) -> View:
+    """What is owed by when: by this player, or for a GM by everybody. `timed` are the open deadlines, if at hand."""
+    timed = deadlines.open_deadlines(referee) if timed is None else timed
     is_gm = seat.player is GM
     return {
         "campaign": referee.campaign.name,
@@ -42,7 +40,8 @@ def _open_readings(referee: Referee, seat: Seat) -> list[View]:
     """Only for somebody who is not being answered: a receipt says so itself."""
     if seat.id in referee.replies:
         return []
-    readings = Held.where("seat_id = ? AND status = 'open' AND is_reading AND turn = ?", seat.id, referee.campaign.turn)
+    of_this_phase = "seat_id = ? AND status = 'open' AND is_reading AND turn = ? AND step = ?"
+    readings = Held.where(of_this_phase, seat.id, referee.campaign.turn, referee.campaign.step)
     return [{"id": held.id, "orders": [one for group in held.orders for one in group["orders"]]} for held in readings]
 
 
@@ -92,10 +91,3 @@ def keep_for_next_mail(referee: Referee, gm: Seat, news: Sequence[Note]) -> None
     is_needed = len(pile) > MOST_NEWS and decisions(referee).keys() - set(gm.told)
     gm.news = to_jsonable_python(pile[-(_MOST_NEWS_FOR_DECISIONS if is_needed else MOST_NEWS) :])
     gm.save()
-
-
-def commitments(referee: Referee) -> list[View]:
-    """The next turn's hash goes out too, since its first roll is made as it opens."""
-    campaign = referee.campaign
-    turns = [] if referee.finished else [campaign.turn, campaign.turn + 1]
-    return [{"turn": turn, "hash": commitment(journal.seed(campaign, turn))} for turn in turns]

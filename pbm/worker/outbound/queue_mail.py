@@ -1,6 +1,7 @@
 """Turns what a referee has to tell into queued mail, in the transaction that changed the state."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Report, View
@@ -10,45 +11,51 @@ from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.attachments import Attachments
 from pbm.worker.outbound.contexts import (
-    commitments,
     common_context,
     common_metadata,
     keep_for_next_mail,
     take_news,
 )
+from pbm.worker.outbound.dice_hashes import DiceHashes
 from pbm.worker.outbound.receipts import queue_receipt, receipt_context
-from pbm.worker.runtime.outbox import queue
+from pbm.worker.outbound.small_news import news_expires_at, waits_until
+from pbm.worker.runtime.outbox import NEWS, queue
 
 
 def queue_pending_mail(referee: Referee) -> dict[int, View]:
-    """Each reader gets their receipt and reports, or else one mail of news if there is any.
+    """Queues each reader's receipt and reports, or else their news. `join_mail` later makes one mail of them.
 
     Returns each receipt's context by seat, for `pbm do` to print.
     """
     opened = deadlines.sync_with_waits(referee)
-    attachments = Attachments(referee)
+    attachments, hashes = Attachments(referee), DiceHashes(referee)
     contexts = {}
     has_more_than_replies = bool(referee.happenings or referee.reports or opened)
     for seat in (seat for seat in referee.seats if has_more_than_replies or seat.id in referee.replies):
-        news = [heard.what for heard in referee.happenings if seat.player in heard.audience]
+        heard = [one for one in referee.happenings if seat.player in one.audience]
+        news = [one.what for one in heard]
         reports = [report for report in referee.reports if report.to == seat.player]
         newly_owed = [row for row, wait in opened if seat.player in wait.owed_by]
+        new_hashes = hashes.files_for(seat, news, has_report=bool(reports))
         mail_id = None
         if reply := referee.replies.get(seat.id):
             told = take_news(referee, seat, news) if reply.recipient else news
-            contexts[seat.id], news = receipt_context(referee, seat, reply.receipt, told), []
+            contexts[seat.id], news = receipt_context(referee, seat, reply.receipt, told, bool(reply.recipient)), []
             if reply.recipient:
                 files = [attachments.stored(document, seat) for document in reply.receipt.documents]
                 is_notice = bool(newly_owed and not reports)
+                files += [] if reports else new_hashes
                 mail_id = queue_receipt(referee, reply, contexts[seat.id], files, is_notice)
         for at, report in enumerate(reports):
             files = [attachments.stored(document, seat) for document in report.documents]
-            mail_id = _queue_report(referee, seat, report, news, files + ([] if at else attachments.dice_files))
+            dice = [] if at else [*attachments.dice_files, *new_hashes]
+            until = None if dice else waits_until(referee, seat, heard if news else [], report)
+            mail_id = _queue_report(referee, seat, report, news, files + dice, hashes, until)
             news = []
         if news and seat.player is GM and not referee.gm_must_hear:
             keep_for_next_mail(referee, seat, news)
         elif news or (newly_owed and not mail_id):
-            mail_id = queue_news(referee, seat, news)
+            mail_id = queue_news(referee, seat, news, files=new_hashes, until=waits_until(referee, seat, heard))
         for row in newly_owed if mail_id else ():
             row.notices = {**row.notices, seat.player: mail_id}
             row.save(only=["notices"])
@@ -57,25 +64,62 @@ def queue_pending_mail(referee: Referee) -> dict[int, View]:
     return contexts
 
 
-def queue_news(referee: Referee, seat: Seat, latest: Sequence[Note], subject: Note | None = None) -> int:
-    """With no `subject`, the news gives it."""
+def queue_news(
+    referee: Referee,
+    seat: Seat,
+    latest: Sequence[Note],
+    subject: Note | None = None,
+    files: Sequence[int] = (),
+    until: datetime | None = None,
+) -> int:
+    """With no `subject`, the news gives it. It may wait `until` some time for the reader's next mail."""
     news, metadata = take_news(referee, seat, latest), common_metadata(referee, seat)
     if subject is None:
         subject = note("subject_owed" if metadata.owed else "subject_news")
         metadata.headlines = [Note.model_validate(what) for what in news]
-    context = {**common_context(referee, seat), "news": news}
-    return queue(referee.club, referee.campaign, seat, subject, "mail/news.txt", context, metadata=metadata)
+    return queue(
+        referee.club,
+        referee.campaign,
+        seat,
+        subject,
+        NEWS,
+        {**common_context(referee, seat), "news": news},
+        metadata=metadata,
+        documents=files,
+        waits_until=until,
+        expires_at=news_expires_at(latest) if until else None,
+    )
 
 
-def _queue_report(referee: Referee, seat: Seat, report: Report, news: list[Note], files: list[int]) -> int:
-    club, campaign = referee.club, referee.campaign
+def _queue_report(
+    referee: Referee,
+    seat: Seat,
+    report: Report,
+    news: list[Note],
+    files: list[int],
+    hashes: DiceHashes,
+    until: datetime | None,
+) -> int:
     context = common_context(referee, seat)
-    context |= {"news": take_news(referee, seat, news), "commitments": commitments(referee), "view": report.view}
+    # A club's own template may print the commitments.
+    context |= {"news": take_news(referee, seat, news), "commitments": hashes.open_turns, "view": report.view}
     # Where a GM plays, everybody sees what the GM did.
     if seat.player and referee.a_gm_plays:
         context["interventions"] = [
-            what for turn in referee.closed_turns for what in journal.entries(campaign, turn, journal.INTERVENTION)
+            what
+            for turn in referee.closed_turns
+            for what in journal.entries(referee.campaign, turn, journal.INTERVENTION)
         ]
     metadata = common_metadata(referee, seat, with_options=True)
-    metadata.is_report = True
-    return queue(club, campaign, seat, report.subject, report.template, context, metadata=metadata, documents=files)
+    metadata.is_report, metadata.is_interim = True, bool(until)
+    return queue(
+        referee.club,
+        referee.campaign,
+        seat,
+        report.subject,
+        report.template,
+        context,
+        metadata=metadata,
+        documents=files,
+        waits_until=until,
+    )

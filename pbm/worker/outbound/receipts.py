@@ -1,22 +1,30 @@
 """Queues the receipt for a mail, or adds it to an hourly summary where the sender writes too often."""
 
+from pydantic_core import to_jsonable_python
+
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.store.mail_metadata import MailMetadata
 from pbm.store.models import Outgoing, Seat
+from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.contexts import MOST_NEWS, common_context, common_metadata
+from pbm.worker.outbound.small_news import still_true, warning_of_early_close
 from pbm.worker.runtime.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, queue, recent_replies
 from pbm.worker.runtime.shared_words import specs_of
 from pbm.worker.runtime.subjects import tag
 
 
-def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[Note]) -> View:
+def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[Note], is_mailed: bool = False) -> View:
     needs_view = receipt.failures or receipt.question or receipt.wants_position or receipt.wants_help
     specs = specs_of(referee.game) if receipt.wants_help else []
+    timed = deadlines.open_deadlines(referee)
+    if is_mailed and receipt.said and not receipt.title:
+        given = (row for row, wait in timed if wait.sealed and seat.player not in wait.owed_by)
+        news = [*news, *(warning for row in given for warning in warning_of_early_close(referee, seat, row))]
     return {
-        **common_context(referee, seat),
+        **common_context(referee, seat, timed),
         "answer": {**vars(receipt), "documents": []},
         "news": news,
         "position": referee.game.view(referee.state, seat.player) if needs_view else None,
@@ -40,7 +48,7 @@ def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int
     if capped:
         context = {**context, "position": referee.game.view(referee.state, seat.player), "summary_of": 1}
         unsent = Outgoing.id.in_(recent), Outgoing.seat == seat, Outgoing.next_try_at > club.now, Outgoing.tries == 0
-        if summary := Outgoing.select().where(*unsent).first():
+        if summary := Outgoing.select().where(*unsent, Outgoing.status == "queued").first():
             summary.tag = tag(referee.campaign, seat)
             return _add_to_summary(summary, context, metadata, files)
     return queue(
@@ -62,6 +70,7 @@ def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int
 def _add_to_summary(summary: Outgoing, context: View, metadata: MailMetadata, files: list[int]) -> int:
     """The latest receipt takes the summary's place, and keeps its refused lines, its question and its news."""
     before, latest = summary.context["answer"], context["answer"]
+    news = still_true(*to_jsonable_python([[*summary.context["news"], *context["news"]], context["closes"]]))
     summary.context = {
         **context,
         "answer": {
@@ -69,7 +78,7 @@ def _add_to_summary(summary: Outgoing, context: View, metadata: MailMetadata, fi
             "failures": [*before["failures"], *latest["failures"]][-MOST_REPLIES:],
             "question": latest["question"] or before["question"],
         },
-        "news": [*summary.context["news"], *context["news"]][-MOST_NEWS:],
+        "news": news[-MOST_NEWS:],
         "summary_of": summary.context["summary_of"] + 1,
     }
     metadata.choices = list(dict.fromkeys([*summary.metadata.choices, *metadata.choices]))

@@ -131,7 +131,7 @@ def _files(home: Path, settings: ClubSettings, folders: tuple[str, ...]) -> Iter
 
 def _pause_everything(now: datetime) -> list[str]:
     # What was waiting then has left since, and any seed may have been published since.
-    Outgoing.update(status="dropped").where(Outgoing.status == "queued").execute()
+    Outgoing.update(status="dropped").where(Outgoing.status.in_(["queued", "waiting"])).execute()
     Incident.delete().execute()
     clear_idle()
     running = list(Campaign.select().where(Campaign.phase != FINISHED))

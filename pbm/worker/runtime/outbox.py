@@ -14,6 +14,10 @@ from pbm.worker.runtime.open_club import Club
 
 RECEIPT = "mail/receipt.txt"
 NOTE = "mail/note.txt"
+NEWS = "mail/news.txt"
+REMINDER = "mail/reminder.txt"
+JOINED = "mail/joined.txt"
+UNSENT = "status IN ('queued', 'waiting')"
 MOST_REPLIES = 20
 REPLY_WINDOW = timedelta(hours=1)
 _LONGEST_THREAD = 50
@@ -45,9 +49,13 @@ def queue(
     in_reply_to: str = "",
     held: int | None = None,
     not_before: datetime | None = None,
+    waits_until: datetime | None = None,
     expires_at: datetime | None = None,
 ) -> int:
-    """Returns the mail's id. `held` is the held order that a plain reply confirms."""
+    """Returns the mail's id. `held` is the held order that a plain reply confirms.
+
+    A mail that `waits_until` some time goes sooner with any other to its reader.
+    """
     return Outgoing.add(
         seat=seat,
         recipient=recipient or seat.addresses[0],
@@ -60,9 +68,37 @@ def queue(
         metadata=metadata or MailMetadata(),
         documents=list(documents),
         queued_at=club.now,
-        next_try_at=not_before or club.now,
+        next_try_at=waits_until or not_before or club.now,
         expires_at=expires_at,
+        status="waiting" if waits_until else "queued",
     )
+
+
+def parts_of(mail: Outgoing) -> list[Outgoing]:
+    """The mails that were joined in this one, or else itself."""
+    return [Outgoing.get_by_id(part) for part in mail.metadata.parts] or [mail]
+
+
+def take_apart(joined: Outgoing, for_good: bool = False) -> None:
+    """Queues its parts in its place, with any address and code that the seat has been given since."""
+    for part in parts_of(joined):
+        part.status, part.recipient = "queued", joined.recipient
+        part.tag = part.tag if joined.seat.code in part.tag else joined.tag
+        part.metadata = part.metadata.model_copy(update={"goes_alone": for_good})
+        part.save()
+    joined.status = "dropped"
+    joined.save()
+
+
+def drop_reports(seat: Seat) -> None:
+    """Those that have not left. A receipt that was joined with one still goes."""
+    for joined in Outgoing.where(f"seat_id = ? AND {UNSENT} AND template = ?", seat.id, JOINED):
+        if joined.metadata.is_report:
+            take_apart(joined)
+    for mail in Outgoing.where(f"seat_id = ? AND {UNSENT}", seat.id):
+        if mail.metadata.is_report:
+            mail.status = "dropped"
+            mail.save()
 
 
 def retry_time(club: Club, mail: Outgoing) -> datetime:

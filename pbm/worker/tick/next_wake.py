@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from pbm.club.campaign_settings import CampaignSettings
-from pbm.store.models import Campaign, Deadline, Held, Seat
+from pbm.store.models import Campaign, Deadline, Held, Outgoing, Seat
 from pbm.worker.campaign.deadlines import TIME_TO_ANSWER, reminder_moments
 from pbm.worker.campaign.decisions import OWNERS_TIME
 from pbm.worker.runtime.open_club import Club
@@ -25,6 +25,8 @@ def _moments(club: Club) -> Iterator[datetime]:
         for row in Deadline.where("campaign_id = ?", campaign.id):
             yield row.due
             yield from reminder_moments(CampaignSettings.model_validate(campaign.settings), row, club.zone).values()
+    for mail in Outgoing.where("status = 'waiting'"):
+        yield mail.next_try_at
     for held in Held.where("status = 'open'"):
         yield from (held.asked_at + TIME_TO_ANSWER, held.asked_at + OWNERS_TIME)
     for seat in Seat.where("status = 'active'"):

@@ -14,7 +14,7 @@ from pbm.worker.outbound.contexts import common_context, common_metadata
 from pbm.worker.outbound.queue_mail import queue_news
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
-from pbm.worker.runtime.outbox import queue
+from pbm.worker.runtime.outbox import REMINDER, queue
 
 BETWEEN_DIGESTS = timedelta(days=1)
 
@@ -59,6 +59,4 @@ def _remind(referee: Referee) -> None:
             due = reminded[seat.player]
             context = {**common_context(referee, seat), "position": referee.game.view(referee.state, seat.player)}
             subject, metadata = note("subject_reminder", due=due), common_metadata(referee, seat)
-            queue(
-                club, referee.campaign, seat, subject, "mail/reminder.txt", context, metadata=metadata, expires_at=due
-            )
+            queue(club, referee.campaign, seat, subject, REMINDER, context, metadata=metadata, expires_at=due)

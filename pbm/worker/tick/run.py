@@ -40,6 +40,7 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False, wi
 def _work(club: Club, was_read: bool, with_pool: bool) -> None:
     # An idle tick would spend most of its time importing these.
     from pbm.store.packing import pack_if_grown
+    from pbm.worker.outbound.joining import join_mail
     from pbm.worker.runtime.backups import back_up_after_turn
     from pbm.worker.site.refresh import refresh_sites
     from pbm.worker.tick.advance import advance
@@ -50,6 +51,7 @@ def _work(club: Club, was_read: bool, with_pool: bool) -> None:
     if was_read:
         advance(club)
         remind(club)
+    join_mail(club)
     if incidents.exists(incidents.OUTPUTS):
         _save_missed_copies(club)
     if Outgoing.where("status = 'queued' LIMIT 1"):

@@ -91,6 +91,10 @@
   };
   published?.addEventListener("change", checkPublished);
   byId("mailed").addEventListener("input", compare);
+  byId("mailed-file").addEventListener("change", async ({ target }) => {
+    byId("mailed").value = target.files.length ? await target.files[0].text() : "";
+    compare();
+  });
   byId("file").addEventListener("change", async ({ target }) => {
     if (!target.files.length) return;
     if (published) published.selectedIndex = -1;

@@ -12,11 +12,11 @@ from pbm.engine.parsing.line_parser import Grammar, LineParser
 from pbm.engine.parsing.order_text import parse_orders
 from pbm.engine.registry import load_game
 from pbm.engine.simulation import simulate
-from pbm.worker.commands.demo import play_demo
 from pbm.worker.commands.status import statuses
 from pbm.worker.runtime.shared_words import specs_of
+from tests.support.demo_audit import audited_demo
 from tests.support.echoes import orders_in_echoes
-from tests.support.harness import GM, NAME, Club
+from tests.support.harness import GM, HASHES, NAME, Club
 from tests.support.leftover_english import english_in
 
 GAME = load_game("dream-masters")
@@ -118,9 +118,10 @@ def test_other_cards_in_one_hand_change_no_mail_file_or_status_of_the_others(tmp
             club.do("RESOLVE")
         club.tick()
         mails = [mail for who in ("Ann", "Bo", GM) for mail in club.sent(who)]
+        outputs = (path for path in club.home.glob("outputs/*/*/*") if path.name != HASHES)
         return (
-            [(re.sub("[0-9a-f]{64}", "", mail.text), mail.files) for mail in mails],
-            {path.relative_to(club.home): path.read_bytes() for path in club.home.glob("outputs/*/*/*")},
+            [(mail.text, mail.files) for mail in mails],
+            {path.relative_to(club.home): path.read_bytes() for path in outputs},
             statuses(club.home, NAME),
         )
 
@@ -135,7 +136,7 @@ def test_other_cards_in_one_hand_change_no_mail_file_or_status_of_the_others(tmp
 def test_the_demo_plays_to_a_winner_and_none_of_its_mails_reads_as_orders(tmp_path, language, request):
     if language != "en":
         request.getfixturevalue("html_for_pdf")
-    progress = [what.kind for what in play_demo(tmp_path, "dream-masters", language)]
+    progress = [what.kind for what in audited_demo(tmp_path, "dream-masters", language)]
     assert {"demo_mistake", "demo_reminded", "demo_winners"} <= set(progress)
     club = Club(tmp_path)
     assert len(club.status("demo")["winners"]) == 1

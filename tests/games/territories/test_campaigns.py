@@ -13,10 +13,10 @@ from pbm.engine.simulation import bot_names, simulate
 from pbm.engine.text import folded_words
 from pbm.games.territories.game import Territories
 from pbm.games.territories.turn.corrections import SET_SPEC
-from pbm.worker.commands.demo import play_demo
 from pbm.worker.commands.status import statuses
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.shared_words import specs_of
+from tests.support.demo_audit import audited_demo
 from tests.support.harness import Club
 from tests.support.leftover_english import english_in
 
@@ -154,7 +154,7 @@ def test_the_demo_plays_through_and_no_line_of_its_mail_begins_with_an_order(tmp
     if language != "pl":
         request.getfixturevalue("html_for_pdf")
     phases = {
-        what.values["phase"] for what in play_demo(tmp_path, "territories", language) if what.kind == "demo_phase"
+        what.values["phase"] for what in audited_demo(tmp_path, "territories", language) if what.kind == "demo_phase"
     }
     assert {"move", "battle", "finished"} <= phases
     assert statuses(tmp_path, "demo")[0][0]["troubles"] == []

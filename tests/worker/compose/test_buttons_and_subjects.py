@@ -30,10 +30,11 @@ def test_a_destination_is_the_whole_title_of_its_actions():
 
 def test_news_of_a_deadline_or_a_result_is_in_the_subject(club):
     club.start()
-    for player in ("Ada", "Ben", "Cat"):
-        club.do("STAY" if player == "Cat" else "DESTINATION N\nACTION control", player)
+    club.ask("Cat", "AWAY 20/3")
+    for player in ("Ada", "Ben"):
+        club.do("DESTINATION N\nACTION control", player)
     club.tick()
-    assert club.latest("Ada").subject.startswith("Closing early: Monday 2 March, 22:00 [")
+    assert club.latest("Cat").subject.startswith("Closing early: Monday 2 March, 22:01 [")
     club.do("RESOLVE")
     club.ask("Ada", "WINNER Ada")
     assert club.latest("Ben").subject.startswith("A result is reported at North Gate (N): ")

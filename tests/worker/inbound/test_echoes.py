@@ -7,9 +7,9 @@ import pytest
 from pbm.engine.text import folded_words
 from pbm.mail.transport.base import ServerDown
 from pbm.mail.transport.maildir import MaildirSender
-from pbm.worker.commands.demo import play_demo
 from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.runtime.open_club import open_readonly
+from tests.support.demo_audit import audited_demo
 from tests.support.echoes import orders_in_echoes
 from tests.support.harness import GM, Club
 from tests.support.leftover_english import english_in
@@ -58,7 +58,7 @@ def test_a_mail_is_known_as_ours_even_if_the_server_never_said_that_it_took_it(c
     [("ludus", "en"), ("ludus", "it"), ("ludus", "pl"), ("territories", "pl"), ("dream-masters", "it")],
 )
 def test_no_mail_of_a_whole_campaign_holds_an_order_or_leftover_english(tmp_path, html_for_pdf, game, language):
-    list(play_demo(tmp_path, game, language))
+    audited_demo(tmp_path, game, language)
     club = Club(tmp_path)
     assert len(club.sent()) > 40
     assert language == "en" or english_in(club, language) == {}

@@ -202,9 +202,10 @@ def test_past_20_replies_an_hour_orders_still_count_and_one_summary_follows(club
     for gold in range(21, 46):
         club.post("Ada", f"GOLD {gold}")
     club.tick()
-    assert (len(club.sent("Ada")), club.player("Ada")["gold"]) == (1 + 20, 45)
+    assert (len(club.sent("Ada")), club.player("Ada")["gold"]) == (2, 45)
+    assert ("40 gc" in club.latest("Ada").text, "41 gc" in club.latest("Ada").text) == (True, False)
     club.tick(hours=1)
-    assert len(club.sent("Ada")) == 22
+    assert len(club.sent("Ada")) == 3
     assert "covers the last 5" in club.latest("Ada").text
     assert "45 gc" in club.latest("Ada").text
 

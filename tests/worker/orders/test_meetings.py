@@ -115,8 +115,9 @@ def test_the_result_is_asked_for_the_morning_after_and_not_before(club):
 
 def test_a_battle_with_no_date_reminds_its_players_then_the_gm_and_the_others_hear_why(club):
     club.start().battle()
-    before = {who: len(club.sent(who)) for who in ("Ada", "Cat")}
-    assert [day for day, _ in mails_by_day(club, 21, GM)] == [14, 17, 20]
+    # On day 1, those with no battle hear of the turn's moves.
+    before = {"Ada": len(club.sent("Ada")), "Cat": len(club.sent("Cat")) + 1}
+    assert [day for day, _ in mails_by_day(club, 21, GM)] == [1, 14, 17, 20]
     assert ["no agreed date" in mail.text for mail in club.sent("Ada")[before["Ada"] :]] == [True, False, False, True]
     waiting = [mail.text for mail in club.sent("Cat")[before["Cat"] :]]
     assert all("waiting for the battle at North Gate (N) between Ada and Ben" in text for text in waiting)

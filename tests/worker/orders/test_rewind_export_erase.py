@@ -56,7 +56,7 @@ def test_a_roll_that_is_new_after_a_rewind_comes_from_a_new_seed(real_dice):
     club = real_dice
     club.do("REWIND 1 CONFIRM\nREOPEN")
     club.tick()
-    promised = re.search(r"New hash of the dice for turn 1: (\w+)", club.latest("Ben").text)[1]
+    promised = club.latest("Ben").hashes[1]
     club.ask("Ben", "DESTINATION NB\nACTION explore")
     while club.status()["turn"] < 2:
         club.do("RESOLVE")

@@ -9,7 +9,7 @@ from pbm.engine import dice
 from pbm.engine.dice import Roll
 from pbm.engine.dice_file import DiceFile
 from tests.support.browser import PHONE, chromium, tab
-from tests.support.harness import THREE_PLAYERS, Club
+from tests.support.harness import HASHES, THREE_PLAYERS, Club
 from tests.support.sites import SETTLERS, WRITERS, end_turn, folder_of, published
 
 pytestmark = pytest.mark.slow
@@ -88,7 +88,10 @@ def test_the_dice_page_agrees_with_pbm_and_catches_a_changed_roll(tmp_path, html
         page.goto((folder_of(club) / "dice.html").as_uri())
         assert page.inner_text("#verdict").endswith(f"follow from the seed: {len(mailed['rolls'])}.")
         commitment = hashlib.sha256(mailed["seeds"][0]["seed"].encode()).hexdigest()
-        assert commitment in club.sent("Ada")[0].text
+        hashes = next(part for part in club.sent("Ada")[0].message.walk() if part.get_filename() == HASHES)
+        page.set_input_files("#mailed-file", {"name": HASHES, "mimeType": "text/plain", "buffer": hashes.get_content()})
+        page.wait_for_selector("#compared")
+        assert page.inner_text("#compared") == "Your hash matches."
         for pasted, answer in ((f"> {commitment[:30]} {commitment[30:].upper()}.", "matches"), ("0" * 64, "does not")):
             page.fill("#mailed", pasted)
             assert page.inner_text("#compared").startswith(f"Your hash {answer}")

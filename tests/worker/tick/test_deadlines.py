@@ -85,8 +85,7 @@ def test_when_all_are_in_the_close_is_announced_and_comes_early(club):
 def test_wait_keeps_the_full_deadline_for_one_phase(club):
     all_move(club.start())
     club.ask("Ben", "attesa")
-    assert "Ben has asked to wait" in club.latest("Ada").text
-    club.ask("Ada", MOVE)
+    assert "Ben has asked to wait" in club.ask("Ada", MOVE).text
     club.tick(days=6)
     assert club.status()["turn"] == 1
     club.tick(days=1)

@@ -148,7 +148,7 @@ def test_a_mail_over_the_size_limit_goes_without_its_files_and_they_follow(
         results, *rest = club.sent("Ada")
         assert ("each follows in a mail of its own" in results.text, results.files) == (True, {})
         assert {"map-Ada.pdf", "roster-Ada.pdf"} <= set(files := files_of(club, "Ada"))
-        assert [len(mail.files) for mail in rest] == [1] * len(files)
+        assert [len(mail.files) + bool(mail.hashes) for mail in rest] == [1] * (len(files) + 1)
         club.ask("Ada", "RESEND", to=results)
         assert files_of(club, "Ada") == sorted(files * 2)
     assert club.status()["troubles"] == []

@@ -75,12 +75,12 @@ def moves_revealed(state: State) -> list[Report]:
         view = {**builder.summary, "band": builder.accounts[player], "own_battle": battle and battle.place}
         view |= {"business": state_views.business(state, player), "table_dice": state.rules.table_dice}
         view["story"] = CityTeller.story(state, player)
-        reports.append(
-            Report(player, subject, "mail/revealed.txt", view, [sheets[battle.place], chart] if battle else [chart])
-        )
+        files = [sheets[battle.place], chart] if battle else [chart]
+        reports.append(Report(player, subject, "mail/revealed.txt", view, files, can_wait=not battle))
     documents = [builder.gm_report(closed=False), chart, *sheets.values()]
     view = {**builder.summary, "closed": False, "concerns": state_views.concerns(state)}
-    return [*reports, Report(GM, note("subject_revealed", turn=turn.number), "mail/gm_turn.txt", view, documents)]
+    subject = note("subject_revealed", turn=turn.number)
+    return [*reports, Report(GM, subject, "mail/gm_turn.txt", view, documents, can_wait=True)]
 
 
 def results(closed: State, following: State) -> list[Report]:

@@ -76,7 +76,7 @@ def show_to_foes(play: Play, before: Campaign, player: PlayerId) -> None:
     is_new = battle.claims_opened != earlier.claims_opened
     if said and (is_new or said != shown):
         foes = play.state.speakers_for([side for side in battle.present if side != player])
-        play.tell(note("foe_reported", player=player, report=said), *filter(None, foes))
+        play.tell(note("foe_reported", player=player, report=said), *filter(None, foes), can_wait=True)
     if shown and said != shown and not is_new and battle.standing_claim:
         # An agreement that is on its way was to the earlier report.
         battle.claims_opened += 1

@@ -19,5 +19,5 @@ def chronicle(state: Campaign, standings: list[View], winners: list[PlayerId], *
 
 
 def chronicle_mails(document: Document, players: Iterable[PlayerId]) -> list[Report]:
-    """It has a mail of its own, so that neither its size nor a fault in it touches the final results."""
+    """Reports with no view, which the worker puts at the end of the final results."""
     return [Report(reader, note("subject_chronicle"), "mail/keepsake.txt", {}, [document]) for reader in (*players, GM)]

@@ -36,7 +36,8 @@ def _offer(play: Play, player: PlayerId, other: PlayerId, line: str) -> None:
         # Whether the other means to betray is the other's secret.
         play.answer.append(note("alliance_kept", player=other))
     elif player in state.bands[other].friends:
-        play.tell(note("alliance_agreed", players=[player, other]), *([player, other] if is_new else [player]))
+        hearers = [player, other] if is_new else [player]
+        play.tell(note("alliance_agreed", players=[player, other]), *hearers, can_wait=True)
     else:
         play.answer.append(note("alliance_offered", player=other))
         if is_new:
@@ -59,7 +60,7 @@ def take_effect(play: Play) -> None:
             continue
         traitors = [name for name, friend in ((one, other), (other, one)) if friend not in state.bands[name].friends]
         kind = "alliance_made" if wanted else "alliance_betrayed" if traitors else "alliance_ended"
-        play.tell(note(kind, players=[one, other], traitors=traitors), *state.playing, GM)
+        play.tell(note(kind, players=[one, other], traitors=traitors), *state.playing, GM, can_wait=True)
         set_allied(state, one, other, wanted)
 
 

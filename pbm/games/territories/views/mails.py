@@ -69,7 +69,7 @@ def battles_declared(state: State) -> list[Report]:
 def _round_mail(state: State, player: PlayerId, subject: Note, story: View, documents: list[Document]) -> Report:
     view = {**story, "band": state_views.accounts(state, player), "position": position_of(state, player)}
     view |= {"table_dice": state.rules.table_dice, "story": LandTeller.story(state, player)}
-    return Report(player, subject, "mail/revealed.txt", view, documents)
+    return Report(player, subject, "mail/revealed.txt", view, documents, can_wait=not results.side_of(state, player))
 
 
 def summaries(closed: State, following: State) -> list[Report]:
@@ -100,7 +100,7 @@ def _chronicle(state: State) -> Document:
 
 def _to_gm(state: State, subject: Note, closed: bool, documents: list[Document]) -> Report:
     view = {**state_views.round_story(state), "closed": closed, "concerns": state_views.concerns(state)}
-    return Report(GM, subject, "mail/gm_turn.txt", view, documents)
+    return Report(GM, subject, "mail/gm_turn.txt", view, documents, can_wait=not closed)
 
 
 def late_battles(play: Play, declared_before: int) -> None:

@@ -8,7 +8,7 @@ from pbm.worker.campaign.decisions import mail_to_review
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders.dates import deadline_named, moved_deadlines
 from pbm.worker.orders.request import OrderRequest, handles
-from pbm.worker.outbound.contexts import commitments
+from pbm.worker.outbound.dice_hashes import NEW_HASHES
 
 
 @handles("EXTEND")
@@ -72,8 +72,8 @@ def restart_deadlines(referee: Referee) -> None:
 
 
 def tell_new_hashes(referee: Referee) -> None:
-    for seed in commitments(referee):
-        referee.tell_everyone(note("new_hash", **seed))
+    if not referee.finished:
+        referee.tell(NEW_HASHES, *referee.players)
 
 
 def _move(request: OrderRequest) -> None:

@@ -51,7 +51,7 @@ def resend(request: OrderRequest) -> None:
     """The last notice or report, with today's deadlines and code."""
     referee, seat = request.referee, request.seat
     newest_first = Outgoing.select().where(Outgoing.seat == seat).order_by(Outgoing.id.desc())
-    last = next((mail for mail in newest_first.iterator() if mail.metadata.is_report), None)
+    last = next((mail for mail in newest_first.iterator() if _is_whole_report(mail)), None)
     if last is None:
         raise Refusal(note("nothing_to_resend"))
     rewinds = Journal.select().where(Journal.campaign == referee.campaign, Journal.kind == journal.REWIND)
@@ -69,6 +69,11 @@ def resend(request: OrderRequest) -> None:
     queue(club, campaign, seat, last.subject, last.template, context, metadata=metadata, documents=last.documents)
     request.say(note("resent"))
     request.receipt.title = note("subject_answer")
+
+
+def _is_whole_report(mail: Outgoing) -> bool:
+    """Not a joined mail, whose receipts would be repeated too."""
+    return mail.metadata.is_report and not mail.metadata.parts
 
 
 def attach(request: OrderRequest, topic: Literal["map", "roster"]) -> None:

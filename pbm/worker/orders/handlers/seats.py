@@ -9,6 +9,7 @@ from pbm.engine.protocol import Leave, Refusal
 from pbm.mailboxes import mailbox_of
 from pbm.store.erasure import erase_traces
 from pbm.store.models import Outgoing, Seat
+from pbm.store.sql import run
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.campaign.referee import Referee
@@ -16,7 +17,7 @@ from pbm.worker.orders import held_orders
 from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.players_guide import attach_guide
 from pbm.worker.runtime import incidents
-from pbm.worker.runtime.outbox import NOTE, queue
+from pbm.worker.runtime.outbox import NOTE, UNSENT, queue
 from pbm.worker.runtime.subjects import new_code
 
 
@@ -123,7 +124,7 @@ def welcome(referee: Referee, seat: Seat, greeting: Note) -> Receipt:
 def close_seat(request: OrderRequest, seat: Seat, farewell: Note) -> None:
     """From now on the seat's code does nothing, and its mail is anybody's."""
     referee = request.referee
-    Outgoing.update(status="dropped").where(Outgoing.seat == seat, Outgoing.status == "queued").execute()
+    run(f"UPDATE outgoing SET status = 'dropped' WHERE seat_id = ? AND {UNSENT}", seat.id)
     said = [farewell, *([note("gm_reason", reason=request.order.reason)] if request.order.reason else [])]
     context = {"what": note("sentences", sentences=said), "no_footer": True}
     queue(referee.club, referee.campaign, seat, note("subject_seat"), NOTE, context)
@@ -160,7 +161,7 @@ def _leave_out_secrets(mail: Receipt) -> None:
 
 def _unsent_to(seat: Seat) -> list[Outgoing]:
     """Not the mail to a former address, which must never get a new code."""
-    queued = Outgoing.select().where(Outgoing.seat == seat, Outgoing.status == "queued")
+    queued = Outgoing.where(f"seat_id = ? AND {UNSENT}", seat.id)
     return [mail for mail in queued if mail.recipient in seat.addresses]
 
 
