@@ -47,7 +47,8 @@ def simulate(game: Game[State], players: int, turns: int | None, seed: int) -> I
 
 
 def _next_inputs(game: Game[State], state: State, chance: Random) -> list[Input]:
-    wait = game.waits(state)[0]
+    # With many players, working out all the waits before each input would be a tenth of a simulation.
+    wait = game.first_wait(state) if hasattr(game, "first_wait") else game.waits(state)[0]
     if wait.deadline is None:
         return [Resolve()]
     for player in wait.owed_by:

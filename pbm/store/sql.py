@@ -9,11 +9,12 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Self
 
-from peewee import DatabaseProxy, DoesNotExist, Field, Model
+from peewee import AutoField, DatabaseProxy, DoesNotExist, Field, ForeignKeyField, IntegerField, Model, TextField
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
 database = DatabaseProxy()
+_READ_AS_STORED = (AutoField, ForeignKeyField, IntegerField, TextField)
 
 
 def run(sql: str, *values: object) -> sqlite3.Cursor:
@@ -98,12 +99,12 @@ class Table(Model):
 
         `without` names a field that is long and not needed.
         """
-        select, fields, names = _selection(cls, without)
+        select, readers, names = _selection(cls, without)
         rows = []
         for stored in run(f"{select} WHERE {condition}", *values).fetchall():
             rows.append(row := cls())
-            for field, value in zip(fields, stored, strict=True):
-                object.__setattr__(row, field.name, field.python_value(value))
+            for (name, read), value in zip(readers, stored, strict=True):
+                object.__setattr__(row, name, value if read is None or value is None else read(value))
             row._unchanged = names
         return rows
 
@@ -146,10 +147,11 @@ class Table(Model):
 
 
 @cache
-def _selection(table: Any, without: str) -> tuple[str, list[Any], frozenset[str]]:
-    """The start of a SELECT, its fields, and the names of all the table's."""
+def _selection(table: Any, without: str) -> tuple[str, list[tuple[str, Any]], frozenset[str]]:
+    """The start of a SELECT, each of its fields with what converts it, and the names of all the table's fields."""
     fields = [field for field in table._meta.sorted_fields if field.name != without]
-    return f'SELECT {_columns(fields)} FROM "{table._meta.table_name}"', fields, frozenset(table._meta.fields)
+    readers = [(field.name, None if type(field) in _READ_AS_STORED else field.python_value) for field in fields]
+    return f'SELECT {_columns(fields)} FROM "{table._meta.table_name}"', readers, frozenset(table._meta.fields)
 
 
 @cache

@@ -195,6 +195,10 @@ class Ludus(MordheimGame[State]):
     def waits(self, state: State) -> Sequence[Wait]:
         return list(phases.waits(state))
 
+    def first_wait(self, state: State) -> Wait:
+        """For simulations, which look no further."""
+        return next(phases.waits(state))
+
     def options(self, state: State, player: PlayerId) -> Sequence[Option]:
         if player not in state.bands or state.phase == "finished":
             return []

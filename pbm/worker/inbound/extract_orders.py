@@ -122,7 +122,7 @@ def _extract(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoin
 def _latest_texts(table: str, seat: Seat) -> Iterator[str]:
     latest = run(f"SELECT text FROM {table} WHERE seat_id = ? ORDER BY id DESC LIMIT ?", seat.id, _REMEMBERED_MAILS)
     # The field reads a packed text too.
-    yield from (Outgoing.text.python_value(text) for (text,) in latest.fetchall())
+    yield from (Outgoing.text.python_value(text) for (text,) in latest.fetchall() if text)
 
 
 def _attachments(parsed: ParsedMail) -> list[str]:

@@ -28,7 +28,8 @@ def welcome(state: State, player: PlayerId) -> Report:
 def follow_up(play: Play, logged: Mapping[PlayerId, list[Note]]) -> None:
     """Tells each player what is new since the step found his log, and his new choices, unless a report does."""
     state = play.state
-    concerned = {*possibly_changed(state.turn.log), *having(state.bands, "has_unseen_choices")}
+    unaware = having(state.bands, "has_unseen_choices", among=having(state.bands, "choices"))
+    concerned = {*possibly_changed(state.turn.log), *unaware}
     for player in filter(concerned.__contains__, state.bands):
         band, log, before = state.bands[player], state.turn.log.get(player, ()), logged.get(player, ())
         fresh, unseen = log[len(before) :], [choice for choice in band.choices if not choice.shown]
