@@ -14,6 +14,7 @@ from pbm.engine.orders import order
 from pbm.engine.text import without_invisible
 from pbm.render import maps
 from pbm.render.chart import draw_chart
+from pbm.render.columns import in_columns
 from pbm.render.mail_lines import FILTERS, PLACES, Line, lines_of
 from pbm.render.wording import Wording
 
@@ -73,6 +74,7 @@ def _output(folders: Sequence[Path], wording: Wording, template: str, context: M
         "language": wording.language,
         "draw_map": draw_map,
         "chart": lambda turns, **size: Markup(draw_chart(turns, **size)),
+        "in_columns": in_columns,
         "emblem": lambda index: Markup(maps.emblem_svg(index)),
         "map_key": lambda kind: Markup(maps.key_svg(kind)),
         "warband_key": lambda entries: Markup(maps.warband_key_svg(entries)),

@@ -7,7 +7,7 @@ from PIL import ImageOps
 
 # Three times a phone's width, so that it stays sharp when zoomed.
 _WIDTH = 1200
-_QUALITY = 72
+_QUALITY = 64
 
 
 def first_page(pdf: bytes) -> bytes:

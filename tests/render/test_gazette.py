@@ -60,6 +60,14 @@ def test_a_field_that_changes_hands_names_its_loser(club):
     assert "Ada wrests" in gazette(club)
 
 
+def test_one_who_breaks_a_tie_takes_the_lead_and_an_unfinished_battle_is_no_peace(club):
+    club.start([player | {"rating": 100} for player in THREE_PLAYERS]).battle().do("UNFINISHED Ada")
+    club.do("SET Cat rating 101")
+    end_turn(club, 1)
+    assert "Cat takes the lead!" in gazette(club)
+    assert "peace" not in gazette(club)
+
+
 def test_one_page_serves_all_readers_of_a_language_and_the_gm_has_its_picture(club):
     end_turn(club.start([*THREE_PLAYERS[:2], {**THREE_PLAYERS[2], "language": "pl"}]))
     stored = club.query("SELECT file_name FROM document WHERE file_name LIKE 'gazette%' ORDER BY 1")
@@ -90,7 +98,7 @@ def test_a_players_last_lines_are_printed_once_and_as_text(club, game, players):
     end_turn(club)
     published(club)
     for page in (gazette(club, "Cat"), text_of_page(club, "turn-01.html")):
-        assert "Voices from the camps “We <b>held</b> the {bridge} until dawn.” Ada" in page
+        assert "From the camps “We <b>held</b> the {bridge} until dawn.” Ada" in page
         assert "First thoughts" not in page
         assert "Mai più" not in page
     end_turn(club)
@@ -200,6 +208,7 @@ def crowded(club, game, players, letters):
         ("ludus", "it", 12, 12),
         pytest.param("territories", "pl", 12, 12, marks=pytest.mark.slow),
         pytest.param("ludus", "pl", 12, 0, marks=pytest.mark.slow),
+        pytest.param("ludus", "it", 8, 8, marks=pytest.mark.slow),
         pytest.param("ludus", "en", 4, 4, marks=pytest.mark.slow),
     ],
 )

@@ -1,7 +1,7 @@
 """What a gazette cries first."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pbm.engine.notes import Note, note
@@ -37,13 +37,12 @@ def headlines(
 def _topics(
     record: TurnRecord[Any], standings: Sequence[View], winners: Sequence[PlayerId], news: View
 ) -> Iterator[_Topic]:
-    first = [row["player"] for row in standings if row["place"] == 1]
-    before = record.opening.points if record.opening else {}
-    led = [player for player, points in before.items() if points == max(before.values())]
+    first = _with_most({row["player"]: row["points"] for row in standings})
+    led = _with_most(record.opening.points if record.opening else {})
     has_leader = len(first) == 1 and bool(led) and not winners
     if winners:
         yield "champion", {"players": list(winners), "n": len(winners)}
-    if has_leader and first[0] not in led:
+    if has_leader and first != led:
         yield "lead_taken", {"player": first[0]}
     for death in news["dead"][:1]:
         if death["role"] == "hero":
@@ -55,7 +54,12 @@ def _topics(
         if take["player"]:
             topic = "seized" if take["loser"] else "taken"
             yield topic, {"player": take["player"], "loser": take["loser"], "place": take["places"][0]}
-    if has_leader and first[0] in led:
+    if has_leader and first == led:
         yield "lead_kept", {"player": first[0]}
-    if not results:
+    if not record.battles:
         yield "quiet", {}
+
+
+def _with_most(points: Mapping[PlayerId, int]) -> list[PlayerId]:
+    most = max(points.values(), default=0)
+    return [player for player, own in points.items() if own == most]
