@@ -61,10 +61,10 @@ def test_a_field_that_changes_hands_names_its_loser(club):
 
 
 def test_one_who_breaks_a_tie_takes_the_lead_and_an_unfinished_battle_is_no_peace(club):
-    club.start([player | {"rating": 100} for player in THREE_PLAYERS]).battle().do("UNFINISHED Ada")
-    club.do("SET Cat rating 101")
+    club.start([player | {"rating": 100} for player in THREE_PLAYERS]).battle().do("SET Cat rating 101")
+    club.do("UNFINISHED Ada")
     end_turn(club, 1)
-    assert "Cat takes the lead!" in gazette(club)
+    assert "Cat takes the lead! Nothing is settled at North Gate (N)" in gazette(club)
     assert "peace" not in gazette(club)
 
 
@@ -163,7 +163,7 @@ def test_the_log_is_in_the_players_roster_and_not_in_the_gms_report(club):
 def test_every_wording_of_a_headline_has_its_phrase():
     phrases = Catalogue(template_folders(None, load_game("ludus")), "en").phrases
     counts = Counter(kind.removeprefix("crier_").rpartition("_")[0] for kind in phrases if kind.startswith("crier_"))
-    assert counts == {"champion": 1, "lead_taken": 1, **WORDINGS}
+    assert counts == {"champion": 1, "lead_taken": 1, "annulled": 1, **WORDINGS}
 
 
 def crowded(club, game, players, letters):

@@ -30,7 +30,7 @@ def test_a_tap_shows_a_section_and_it_stays_chosen_through_the_turns(club, brows
         page.goto((folder_of(club) / "index.html").as_uri())
         card = page.locator(".section:visible")
         assert card.count() == 0
-        page.get_by_role("link", name="North Gate").tap()
+        page.get_by_role("link", name="North Gate", exact=True).tap()
         assert "Held by: Ben\n\n5 gc from each warband" in card.inner_text().replace("  ", " ")
         with page.expect_navigation():
             page.get_by_label("The turn before").tap()
@@ -45,7 +45,7 @@ def test_a_tap_shows_a_section_and_it_stays_chosen_through_the_turns(club, brows
         assert card.locator("h3").inner_text().endswith("(25)")
     with tab(browser, java_script_enabled=False) as page:
         page.goto((folder_of(club) / "index.html").as_uri())
-        page.get_by_role("link", name="North Gate").click()
+        page.get_by_role("link", name="North Gate", exact=True).click()
         assert "5 gc from each warband" in page.locator(".section:visible").inner_text()
 
 

@@ -56,6 +56,9 @@ def _topics(
             yield topic, {"player": take["player"], "loser": take["loser"], "place": take["places"][0]}
     if has_leader and first == led:
         yield "lead_kept", {"player": first[0]}
+    for battle in record.battles:
+        if battle.default_result.kind == "annulled":
+            yield "annulled", {"place": battle.place}
     if not record.battles:
         yield "quiet", {}
 
