@@ -38,23 +38,22 @@ def maps_in(chronicle):
     return re.findall(r"Ada holds (\[.*?\])", chronicle.decode())
 
 
-def test_each_reader_gets_every_turns_map_after_the_final_results(club):
+def test_each_reader_gets_every_turns_map_with_the_final_results(club):
     club.start([*THREE_PLAYERS[:2], {**THREE_PLAYERS[2], "language": "pl"}], "turns = 2")
     take(club, "N")
     club.do("MAP")
     take(club, "NB")
     assert club.tick() == []
     for reader in ("Ada", "Ben", GM):
-        results, keepsake = club.sent(reader)[-2:]
+        results = club.latest(reader)
         assert "First place" in results.text
-        assert "chronicle.pdf" not in results.files
-        chronicle = keepsake.files["chronicle.pdf"]
+        chronicle = results.files["chronicle.pdf"]
         assert maps_in(chronicle) == ["['N']", "['N', 'NB']"]
         # A rating of 100, and 10 points for each section.
         assert b"Ada has [110, 120]" in chronicle
     assert (club.home / "outputs/autumn/turn-02/chronicle.pdf").read_bytes() == chronicle
     assert b"Kronika kampanii" in club.latest("Cat").files["chronicle.pl.pdf"]
-    assert b"Ada has [110, 120]" in club.sent(GM)[-2].files["report.pdf"]
+    assert b"Ada has [110, 120]" in club.latest(GM).files["report.pdf"]
 
 
 def test_turns_that_were_rewound_are_forgotten(club):

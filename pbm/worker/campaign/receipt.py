@@ -59,7 +59,14 @@ class Receipt:
         """The rest of a refused group is named too, or only the bad line would be sent again."""
         self.failures.append(RefusedLine(refusal.line, refusal.why, refusal.choices))
         # A game that refuses several lines together joins them with a slash.
-        self.not_applied += [one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "]
+        self.leave_out([one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "])
+
+    def leave_out(self, orders: Sequence[Order]) -> None:
+        """They are not named where a choice that is offered has them all beside the mended line."""
+        wanted = {(one.word, one.values) for one in orders}
+        offered = (choice for failure in self.failures for choice in failure.choices if len(choice) > len(orders))
+        if not any(wanted <= {(one.word, one.values) for one in choice} for choice in offered):
+            self.not_applied += orders
 
     @property
     def held(self) -> int | None:

@@ -35,7 +35,8 @@ def readable_groups(referee: Referee, speaker: Viewer, parsed_orders: ParsedOrde
             receipt.failures.append(RefusedLine(problem.line, problem.why))
         else:
             receipt.ignored.append(problem)
-    receipt.not_applied += [one for group in groups if group.problems for one in group.orders]
+    for group in (group for group in groups if group.problems):
+        receipt.leave_out(group.orders)
     return [_as_answer_to_date(referee, speaker, group) for group in groups if not group.problems]
 
 

@@ -162,28 +162,42 @@ def _giving_subject(parts: Sequence[Outgoing], main: Outgoing, asking: Outgoing 
 
 
 def _context(parts: Sequence[Outgoing], shown: Sequence[Outgoing], main: Outgoing) -> View:
-    """The main part's, with everybody's news and with the duties as the latest part knew them."""
-    latest = parts[-1].context
+    """The main part's, with the duties as the latest part knew them."""
+    latest, news = parts[-1].context, _news_by_part(parts)
     context = {**main.context, **{key: latest[key] for key in _AS_THINGS_STAND if key in latest}}
-    news: list[Any] = []
-    for part in parts:
-        own = [what for what in part.context["news"] if what["kind"] != _FOR_NOW or not _is_overtaken(part, parts)]
-        news += own if _phase(part) == _phase(parts[-1]) else still_true(own, None)
-    context["news"] = still_true(news, latest.get("closes"))
-    if any(map(_is_receipt, shown)):
-        context["open_readings"] = []
+    # News that came before a receipt stays before it, or a question might follow its own answer.
+    last_receipt = max((part.id for part in parts if _is_receipt(part)), default=0)
+    leading = [part for part in parts if part.id <= last_receipt and (_is_receipt(part) or part not in shown)]
+    sections: list[View] = []
+    for part in [*leading, *(part for part in shown if part not in leading)]:
+        own = news.pop(part.id) if part in leading and part is not main else []
+        if part is main:
+            sections.append({"template": part.template, "aside": None})
+        elif part in shown:
+            sections.append({"template": part.template, "aside": {**part.context, "names": {}, "news": own}})
+        elif own:
+            sections.append({"template": NEWS, "aside": {"news": own}})
     interventions: list[Any] = []
     for part in shown:
         interventions += [what for what in part.context.get("interventions", []) if what not in interventions]
     return {
         **context,
+        "news": list(chain.from_iterable(news.values())),
+        "open_readings": [] if last_receipt else context.get("open_readings", []),
         "interventions": interventions,
         "duties_first": main.metadata.is_report and main is not shown[0],
-        "parts": [
-            {"template": part.template, "aside": None if part is main else {**part.context, "names": {}}}
-            for part in shown
-        ],
+        "parts": sections,
     }
+
+
+def _news_by_part(parts: Sequence[Outgoing]) -> dict[int, list[Any]]:
+    """Without what a later part has made untrue."""
+    news = {}
+    for part in parts:
+        own = [what for what in part.context["news"] if what["kind"] != _FOR_NOW or not _is_overtaken(part, parts)]
+        news[part.id] = own if _phase(part) == _phase(parts[-1]) else still_true(own, None)
+    kept = set(map(id, still_true(list(chain.from_iterable(news.values())), parts[-1].context.get("closes"))))
+    return {part: [what for what in own if id(what) in kept] for part, own in news.items()}
 
 
 def _is_overtaken(part: Outgoing, parts: Sequence[Outgoing]) -> bool:

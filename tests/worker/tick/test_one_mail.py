@@ -49,6 +49,22 @@ def test_a_receipt_comes_before_its_results_in_one_mail_and_resend_leaves_it_out
     assert club.status()["waiting_for"] == ["Ben", "Cat"]
 
 
+def test_news_that_came_before_an_order_stands_before_its_receipt(club):
+    club.start()
+    club.post(GM, "ANNOUNCE Bring biscuits")
+    club.post("Ada", "INFO halberd")
+    club.post(GM, "ANNOUNCE And tea")
+    (mail,) = sent_to("Ada", mails_of_tick(club))
+    assert mail.text.index("biscuits") < mail.text.index("Halberd") < mail.text.index("And tea")
+
+
+def test_a_refusal_has_four_lines_and_the_deadline(club):
+    text = club.start().ask("Ada", "DESTINATION 99\nACTION control").text
+    lines = list(filter(None, text.partition("· · ·")[0].splitlines()))
+    starts = ["Not accepted", "I do not know", "You could write", "You have no move", "By Monday"]
+    assert [line[: len(start)] for line, start in zip(lines, starts, strict=True)] == starts
+
+
 def test_a_yes_confirms_the_reading_in_a_joined_mail(club):
     club.start()
     club.post("Ada", "We will go to the North Gate and explore it.")
