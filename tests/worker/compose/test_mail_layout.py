@@ -14,10 +14,11 @@ from pbm.engine.registry import load_game
 from pbm.engine.simulation import simulate
 from pbm.mail.parsing.html_text import html_to_text
 from pbm.store.mail_metadata import MailMetadata
+from pbm.worker.commands.demo import play_demo
 from pbm.worker.compose.html_part import Envelope, make_html
 from pbm.worker.runtime.renderer import Renderer
 from tests.support.browser import PHONE, chromium, tab
-from tests.support.harness import GM, NAME
+from tests.support.harness import GM, NAME, Club
 from tests.support.links import LINK
 
 GMAIL_CUTS_AT = 102_000
@@ -106,6 +107,17 @@ def test_too_many_buttons_give_way_and_the_rest_stay():
     options = [(order("STAY"),), *((order("GOLD", amount),) for amount in range(400))]
     html = make_html(renderer, {}, MailMetadata(options=options), [], ENVELOPE, "")
     assert [label for _, label in LINK.findall(html)] == ["STAY"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["ludus", "territories", "dream-masters"])
+def test_a_turns_mail_has_a_median_of_300_words_at_most(tmp_path, html_for_pdf, game):
+    list(play_demo(tmp_path, game, "en"))
+    asks_for_a_move = re.compile(r"^By .*: the (move for|turn in) ", re.MULTILINE)
+    mails = [mail for mail in Club(tmp_path).sent() if "\n== " in mail.text and asks_for_a_move.search(mail.text)]
+    counts = [len(mail.text.split()) for mail in mails]
+    assert len(counts) >= 24
+    assert median(counts) <= 300
 
 
 CONTRASTS = """() => {
