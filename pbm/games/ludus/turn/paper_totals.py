@@ -83,9 +83,10 @@ def wait_for(state: State, player: PlayerId) -> Wait:
 def block_turn_end(state: State) -> bool:
     """Even optional totals are waited for where they decide the score, or whether a bill can be paid."""
     for player, pending in state.turn.dealings.items():
+        if not pending.optional or state.is_last_turn:
+            return True
         band, bridge = state.bands[player], state.turn.trips[player].bridge
-        short = band.gold < camps.fee_owed(state, band) + (bridge.amount if bridge else 0)
-        if not pending.optional or short or state.is_last_turn:
+        if band.gold < camps.fee_owed(state, band) + (bridge.amount if bridge else 0):
             return True
     return False
 

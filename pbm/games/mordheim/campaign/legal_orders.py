@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
@@ -43,27 +44,38 @@ def nobody_out() -> Order:
 
 def market_text(context: WarbandContext, market: Market) -> list[Note]:
     """What the market offers, with one line for each order word that it would accept from this warband now."""
-    examples: dict[str, Order] = {}
-    for line in sample_purchases(context):
-        if line.word not in examples and _is_accepted(context, [line]):
-            examples[line.word] = line
+    examples: list[Option] = []
+    for sample in _SAMPLES:
+        examples += islice(((line,) for line in sample(context) if _is_accepted(context, [line])), 1)
     said = describe_market(context, market)
-    return [*said, note("market_examples", orders=[(line,) for line in examples.values()])] if examples else said
+    return [*said, note("market_examples", orders=examples)] if examples else said
 
 
 def sample_purchases(context: WarbandContext) -> Iterator[Order]:
     """A few lines that a market might accept."""
+    return (line for sample in _SAMPLES for line in sample(context))
+
+
+def _sample_sales(context: WarbandContext) -> Iterator[Order]:
     rulebook, roster = context.rulebook, context.roster
     yield worded_order(
         "SELL", ItemEntry(SHARDS, True, min(context.band.shards, len(rulebook.tables.shard_prices))).worded(rulebook)
     )
     for item in list(dict.fromkeys(piece.item for piece in roster.stash if piece.item in rulebook.items))[:2]:
         yield worded_order("SELL", ItemEntry(item, True).worded(rulebook))
-    for at, hero in enumerate(roster.heroes):
+
+
+def _sample_gear(context: WarbandContext) -> Iterator[Order]:
+    rulebook = context.rulebook
+    for at, hero in enumerate(context.roster.heroes):
         first = (at + hero.xp) % len(_SAMPLE_ITEMS)
         items = (rulebook.items[key] for key in _SAMPLE_ITEMS[first:] + _SAMPLE_ITEMS[:first])
         if item := next((one.id for one in items if _could_use(context, hero, one)), ""):
             yield worded_order("BUY", ItemEntry(item, True, target=hero.name).worded(rulebook))
+
+
+def _sample_recruits(context: WarbandContext) -> Iterator[Order]:
+    rulebook, roster = context.rulebook, context.roster
     for group in roster.of_role("group")[:2]:
         yield worded_order("RECRUIT", joined(["1", WORDS["for"].label, group.name]))
     name = next((name for name in HERO_NAMES if not roster.matches(rulebook, name)), "")
@@ -73,10 +85,18 @@ def sample_purchases(context: WarbandContext) -> Iterator[Order]:
         if needed := missing_gear(context, new_member(unit, name, "hero")):
             line = joined([line, min(needed, key=lambda item: item.cost).label], ": ")
         yield worded_order("RECRUIT", line)
+
+
+def _sample_hirelings(context: WarbandContext) -> Iterator[Order]:
+    rulebook, roster = context.rulebook, context.roster
     for kind in ("sword", "persona"):
         hirelings = [one for one in _for_hire(rulebook, kind, roster.type) if one.cost <= context.purse]
         if hirelings:
             yield worded_order("HIRE", hirelings[context.band.gold % len(hirelings)].label)
+
+
+# One for each order word.
+_SAMPLES = (_sample_sales, _sample_gear, _sample_recruits, _sample_hirelings)
 
 
 def _could_use(context: WarbandContext, hero: Member, item: Item) -> bool:

@@ -27,7 +27,7 @@ def _unrolled(state: Campaign, battle: Battle) -> list[PlayerId]:
     """The warbands with a roster that have fought this battle, and not yet gone through its sequence."""
     if not (battle.result and battle.result.was_fought):
         return []
-    sequenced = state.record.sequenced
+    sequenced = set(state.record.sequenced)
     left = [side for side in battle.present if side not in sequenced]
     return list(having(state.players, "roster", among=left)) if left else []
 
