@@ -94,7 +94,7 @@ def test_a_turn_that_the_first_release_opened_ends_in_a_story(club):
     assert club.tick() == []
     club.do("SET Ada gold 50\nRESOLVE\nRESOLVE", name="ludus")
     assert club.tick() == []
-    results = [mail.text for mail in club.all_sent() if "Results of turn 2" in mail.subject and "ada@" in mail.to]
+    results = [mail.text for mail in club.all_sent() if "[ludus 4.1" in mail.subject and "ada@" in mail.to]
     # She had 36 gc when the release stored the club.
     assert len(results) == 1
     assert "No move came from you, so the warband stays in camp." in results[0]
