@@ -8,8 +8,10 @@ from typing import Any
 from pbm import shipped
 from pbm.club.fields import LANGUAGES
 from pbm.club.toml_files import TomlFile
+from pbm.engine.later_words import LATER_WORDS, taken_by
 from pbm.engine.parsing.vocabulary import Vocabulary, WordFile
 from pbm.engine.protocol import Game
+from pbm.engine.text import FoldedWords, folded_words
 
 
 def layers(overrides: Path | None, game_name: str, game_folders: Sequence[Path], shared: Path) -> list[Path]:
@@ -26,16 +28,30 @@ def word_folders(home: Path | None, game: Game[Any] | None) -> list[Path]:
 
 def load_vocabulary(home: Path | None, game: Game[Any] | None) -> Vocabulary:
     folders = word_folders(home, game)
-    return Vocabulary(
-        {
-            language: [
-                _read_words(path, path.stat().st_mtime_ns)
-                for folder in folders
-                if (path := folder / f"words.{language}.toml").is_file()
-            ]
-            for language in LANGUAGES
-        }
-    )
+    files = {
+        language: [
+            _read_words(path, path.stat().st_mtime_ns)
+            for folder in folders
+            if (path := folder / f"words.{language}.toml").is_file()
+        ]
+        for language in LANGUAGES
+    }
+    if game:
+        whole, taken = Vocabulary(files), taken_by(game.orders)
+        own = {text for spec in game.orders for text in whole.spellings(spec.word)}
+        files = {language: [*over, _giving_way(shared, taken, own)] for language, (*over, shared) in files.items()}
+    return Vocabulary(files)
+
+
+def _giving_way(shared: WordFile, taken: set[str], spellings: set[FoldedWords]) -> WordFile:
+    """Without what it says of a later word, where the game has that word or that spelling."""
+    words = {word: texts for word, texts in shared.words.items() if word not in taken}
+    alone = {
+        text: meant
+        for text, meant in shared.alone.items()
+        if meant.split()[0] not in LATER_WORDS or folded_words(text) not in spellings
+    }
+    return shared.model_copy(update={"words": words, "alone": alone})
 
 
 @lru_cache(maxsize=64)

@@ -40,7 +40,7 @@ from pbm.worker.campaign.info_lookup import Topics
 from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import drop_reports
-from pbm.worker.runtime.shared_words import LOOK_UPS, NONE, is_shared, makes_sense, specs_of
+from pbm.worker.runtime.shared_words import LOOK_UPS, NONE, is_shared, makes_sense, specs_for_reading
 from pbm.worker.runtime.subjects import new_code
 
 
@@ -152,7 +152,7 @@ class Referee:
         vocabulary = self.club.vocabulary(self.game).with_names(names)
         grammars, key = self.club.grammars, (self.campaign.id, speaker is GM)
         if key not in grammars or grammars[key].vocabulary is not vocabulary:
-            grammars[key] = Grammar.of(specs_of(self.game), vocabulary, speaker)
+            grammars[key] = Grammar.of(specs_for_reading(self.game), vocabulary, speaker)
         return grammars[key].spoken_by(speaker, partial(self._refine, speaker))
 
     def topics(self, viewer: Viewer) -> Topics:
@@ -232,11 +232,11 @@ class Referee:
         return self.game.load(last.state, last.state_format) if is_closed else None
 
     def _refine(self, speaker: Viewer, given: Order) -> Order | None:
+        if not is_shared(given.word, gm=speaker is GM, game=self.game):
+            return self.game.refine(self.state, speaker, given)
         if given.word in LOOK_UPS:
             return self.topics(speaker).refined(given)
-        if is_shared(given.word, gm=speaker is GM):
-            return given if makes_sense(given) else None
-        return self.game.refine(self.state, speaker, given)
+        return given if makes_sense(given) else None
 
     def _dice(self) -> Dice:
         # A finished campaign's last seed is public, so anything still rolled needs another.

@@ -23,7 +23,7 @@ from pbm.worker.outbound.queue_mail import queue_pending_mail
 from pbm.worker.runtime.open_club import open_locked
 from pbm.worker.runtime.outbox import RECEIPT
 from pbm.worker.runtime.renderer import Renderer
-from pbm.worker.runtime.shared_words import QUESTIONS
+from pbm.worker.runtime.shared_words import only_asks
 from pbm.worker.tick.advance import advance
 from pbm.worker.tick.run import catch_up, check_clock
 
@@ -53,7 +53,7 @@ def do(home: Path, name: str, text: str, player: str | None = None, now: datetim
             groups = []
             for group in _groups(referee, seat, parsed_orders, receipt):
                 first = group.orders[0]
-                if moved_on and first.word not in QUESTIONS:
+                if moved_on and not only_asks(first.word, referee.game):
                     receipt.fail(Refusal(note("moved_on_meanwhile"), first.line))
                 elif first.word in _CLOSING and not inbox_read:
                     receipt.fail(Refusal(note("resolve_blind", why=club.faults), first.line))

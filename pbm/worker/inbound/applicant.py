@@ -63,7 +63,7 @@ def _pass_on(referee: Referee, seat: Seat, address: str, text: str) -> None:
 
 def _amend_application(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, receipt: Receipt) -> None:
     groups = readable_groups(referee, seat.player, parsed_orders, receipt)
-    fresh = {group.name: group for group in groups if not is_shared(group.orders[0].word, gm=False)}
+    fresh = {group.name: group for group in groups if not is_shared(group.orders[0].word, gm=False, game=referee.game)}
     groups = list(({group.name: group for group in groups_from_json(seat.application)} | fresh).values())
     kept, steps = held_orders.dry_run(referee, seat, groups, receipt)
     receipt.said = [what for step in steps for what in step.answer]

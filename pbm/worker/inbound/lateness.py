@@ -80,7 +80,7 @@ def why_late(referee: Referee, seat: Seat, group: Group, arrival: MailTiming) ->
         return None
     first, is_gm = group.orders[0], seat.player is GM
     any_turn = {spec.word for spec in specs_of(referee.game) if spec.any_turn and spec.open_to(is_gm)}
-    if first.word in any_turn and is_shared(first.word, is_gm):
+    if first.word in any_turn and is_shared(first.word, is_gm, game=referee.game):
         return None
     if first.word == "CANCEL" and all(spec.any_turn for spec in referee.game.orders if spec.open_to(gm=False)):
         return arrival.missed

@@ -21,7 +21,7 @@ from pbm.worker.inbound.sentences import read_mail
 from pbm.worker.inbound.stale_answers import is_stale
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import last_version, readable_groups
-from pbm.worker.runtime.shared_words import QUESTIONS
+from pbm.worker.runtime.shared_words import only_asks
 from pbm.worker.runtime.subjects import SubjectTag
 
 
@@ -75,7 +75,7 @@ def confirms_held(given: Order, tag: SubjectTag) -> bool:
 def fired_rules(mail: OrderMail, group: Group) -> dict[Rule, Note]:
     """The first rule that refuses, or else all that hold. A word that only asks passes them all."""
     fired: dict[Rule, Note] = {}
-    for rule in () if group.orders[0].word in QUESTIONS else RULES:
+    for rule in () if only_asks(group.orders[0].word, mail.referee.game) else RULES:
         if why := rule.check(mail, group):
             if rule.outcome == "refuse":
                 return {rule: why}

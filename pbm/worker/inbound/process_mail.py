@@ -20,7 +20,7 @@ from pbm.worker.orders.execute import execute_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_in, last_version
 from pbm.worker.outbound.queue_mail import queue_pending_mail
 from pbm.worker.runtime import incidents, subjects
-from pbm.worker.runtime.shared_words import QUESTIONS
+from pbm.worker.runtime.shared_words import only_asks
 
 
 def process_mail(referee: Referee, inbound: InboundMail, extracted: ExtractedOrders, arrived: datetime) -> None:
@@ -112,7 +112,7 @@ def _try(mail: OrderMail, group: Group, receipt: Receipt) -> list[Note]:
         return [refusal.why]
     if refusal:
         receipt.fail(refusal, group.orders)
-    elif group.orders[0].word not in QUESTIONS:
+    elif not only_asks(group.orders[0].word, mail.referee.game):
         held_orders.cancel_older(mail.referee, mail.seat, group, mail.arrival.arrived)
         mail.seat.ordered_at = mail.arrival.arrived
         mail.seat.save()

@@ -13,7 +13,7 @@ from pbm.engine.protocol import GM, Option, Orders, Refusal
 from pbm.engine.sentences.situation import Reading, Situation, Understanding
 from pbm.engine.text import folded_words
 from pbm.store.models import Held, Outgoing, Seat
-from pbm.worker.campaign import deadlines
+from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.extract_orders import ExtractedOrders, is_thanks
@@ -99,7 +99,11 @@ def _is_sentence(referee: Referee, seat: Seat, given: Order, exact: ParsedOrders
     It is one if it reads as more kinds of order than its keyword gives, or as something legal where that is refused.
     """
     words = given.line.split()
-    if len(words) < _SHORTEST_SENTENCE or words[0].isupper() or is_shared(given.word, gm=seat.player is GM):
+    if (
+        len(words) < _SHORTEST_SENTENCE
+        or words[0].isupper()
+        or is_shared(given.word, gm=seat.player is GM, game=referee.game)
+    ):
         return False
     forms = referee.grammar(seat.player).specs[given.word].forms
     if "text" not in forms or sum(one.line == given.line for one in exact.orders) > 1:
@@ -148,9 +152,10 @@ def _options(referee: Referee, seat: Seat) -> Sequence[Option]:
 def _why_not(referee: Referee, seat: Seat, orders: Sequence[Order]) -> Refusal | None:
     state = referee.state
     for group in groups_in(referee.game, seat.player, ParsedOrders(orders=list(orders))):
-        if group.name == "MEET" and not any(wait.meeting and seat.player in wait.concerns for wait in referee.waits):
+        is_pbms = is_shared(group.orders[0].word, gm=seat.player is GM, game=referee.game)
+        if is_pbms and group.name == "MEET" and not meetings.unplayed_by(referee, seat.player):
             return Refusal(note("usage_meet"))
-        if not is_shared(group.orders[0].word, gm=seat.player is GM):
+        if not is_pbms:
             step = referee.dry_run(state, Orders(seat.player, group.orders, confirmed=True))
             if isinstance(step, Refusal):
                 return step

@@ -13,10 +13,11 @@ from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders.handlers import admit  # Importing the package fills HANDLERS.
 from pbm.worker.orders.request import HANDLERS, OrderRequest
-from pbm.worker.runtime.shared_words import QUESTIONS, is_shared
+from pbm.worker.runtime.shared_words import is_shared, only_asks
 
 # Their other values are addresses or sealed orders, and the list of interventions may be public.
 _ONLY_THE_PLAYER_IS_RECORDED = ("ADDRESS", "REPLACE", "FOR", "ADMIT")
+_NOT_RECORDED = ("CONFIRM", "LANGUAGE", "TELL")
 
 
 def execute_orders(
@@ -30,8 +31,9 @@ def execute(request: OrderRequest) -> Refusal | None:
     referee, first = request.referee, request.order
     turn, told_before = referee.campaign.turn, len(referee.happenings)
     is_gm = request.seat.player is GM
+    is_pbms = is_shared(first.word, is_gm, referee.game)
     try:
-        if is_shared(first.word, is_gm):
+        if is_pbms:
             HANDLERS[first.word](request)
         else:
             _pass_to_game(request)
@@ -42,7 +44,7 @@ def execute(request: OrderRequest) -> Refusal | None:
         return refusal
     _give_reason(request, told_before)
     request.receipt.slips += [one for one in request.orders if one.guessed]
-    if is_gm and first.word not in (*QUESTIONS, "CONFIRM", "LANGUAGE", "TELL"):
+    if is_gm and not (is_pbms and (only_asks(first.word, referee.game) or first.word in _NOT_RECORDED)):
         values = first.values[:1] if first.word in _ONLY_THE_PLAYER_IS_RECORDED else first.values
         if first.word == "SET" and referee.game.hides_dice:
             # The new value may be a hand of cards.

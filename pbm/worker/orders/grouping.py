@@ -54,7 +54,9 @@ def groups_in(game: Game[Any], speaker: Viewer, parsed_orders: ParsedOrders) -> 
         yield from (Group(one.word, [one]) for one in parsed_orders.orders)
         return
     at = next((n for n, one in enumerate(parsed_orders.orders) if one.word == "STANDING" and not one.values), None)
-    standing = [] if at is None else [one for one in parsed_orders.orders[at:] if not is_shared(one.word, gm=False)]
+    standing = (
+        [] if at is None else [one for one in parsed_orders.orders[at:] if not is_shared(one.word, gm=False, game=game)]
+    )
     rest = parsed_orders.model_copy(
         update={"orders": [one for one in parsed_orders.orders if all(one is not s for s in standing)]}
     )

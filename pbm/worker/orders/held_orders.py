@@ -26,7 +26,7 @@ def dry_run(
     """The groups that would stand, and the game's steps for them. Those that would not go into the receipt."""
     state, kept, steps = referee.state, [], []
     for group in groups:
-        if not is_shared(group.orders[0].word, gm=seat.player is GM):
+        if not is_shared(group.orders[0].word, gm=seat.player is GM, game=referee.game):
             step = referee.dry_run(state, Orders(seat.player, group.orders, confirmed=True))
             if isinstance(step, Refusal):
                 receipt.fail(step, group.orders)
@@ -65,7 +65,7 @@ def propose(
         # What stand-in dice gave would be taken for a result.
         outcome = [what for step in steps if not _rolled(step) for what in step.answer]
         orders = [one for group in kept for one in group.orders]
-        shared = (one for one in orders if is_shared(one.word, gm=seat.player is GM))
+        shared = (one for one in orders if is_shared(one.word, gm=seat.player is GM, game=referee.game))
         outcome += [what for one in shared for what in dates_in_words(referee, one)]
         receipt.proposals.append(Proposal(held, orders, outcome))
 

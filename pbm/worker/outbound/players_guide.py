@@ -49,7 +49,9 @@ def _guide_of(referee: Referee) -> Document:
 def players_guide(club: ClubSettings, settings: CampaignSettings, game: Game[Any], turn: int) -> Document:
     clock = settings.deadlines
     rules = game.rules.model_validate(settings.rules).model_dump(mode="json")
-    words = [spec.word for spec in game.orders if spec.open_to(gm=False) and not is_shared(spec.word, gm=False)]
+    words = [
+        spec.word for spec in game.orders if spec.open_to(gm=False) and not is_shared(spec.word, gm=False, game=game)
+    ]
     view = {
         "turn": turn,
         "address": club.address,

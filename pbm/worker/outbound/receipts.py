@@ -2,6 +2,7 @@
 
 from pydantic_core import to_jsonable_python
 
+from pbm.engine.later_words import taken_by
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import View
 from pbm.store.mail_metadata import MailMetadata
@@ -18,7 +19,9 @@ from pbm.worker.runtime.subjects import tag
 
 def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[Note], is_mailed: bool = False) -> View:
     needs_view = receipt.failures or receipt.question or receipt.wants_position or receipt.wants_help
-    specs = specs_of(referee.game) if receipt.wants_help else []
+    # pbm's help for a word does not describe a game's word of the same name.
+    taken = taken_by(referee.game.orders)
+    specs = [spec for spec in specs_of(referee.game) if spec.word not in taken] if receipt.wants_help else []
     timed = deadlines.open_deadlines(referee)
     if is_mailed and receipt.said and not receipt.title:
         given = (row for row, wait in timed if wait.sealed and seat.player not in wait.owed_by)

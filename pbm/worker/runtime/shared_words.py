@@ -1,11 +1,13 @@
 """The order words that the worker itself carries out, in every game."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from pbm.club.dates import parse_last_day, parse_moment
 from pbm.club.timing import parse_duration
+from pbm.engine.later_words import LATER_WORDS, taken_by
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Game
 
@@ -69,13 +71,35 @@ _LAST = (
 )
 
 
+def _last_in(game: Game[Any] | None) -> tuple[OrderSpec, ...]:
+    own = game.orders if game else ()
+    # The first release had TELL only for players.
+    return _last_without(frozenset(taken_by(own)), any(spec.word == "TELL" and spec.open_to(gm=True) for spec in own))
+
+
+@lru_cache
+def _last_without(words: frozenset[str], gms_tell: bool) -> tuple[OrderSpec, ...]:
+    kept = (spec for spec in _LAST if spec.word not in words)
+    return tuple(replace(spec, speaker="player") if gms_tell and spec.word == "TELL" else spec for spec in kept)
+
+
 def specs_of(game: Game[Any] | None) -> list[OrderSpec]:
-    """Where a game has the same word, the shared spec reads it."""
-    return [*_FIRST, *(game.orders if game else ()), *_LAST]
+    """Where a game has the same word, the shared spec reads it, unless that is one of the later words."""
+    return [*_FIRST, *(game.orders if game else ()), *_last_in(game)]
 
 
-def is_shared(word: str, gm: bool) -> bool:
-    return any(spec.word == word and spec.open_to(gm) for spec in (*_FIRST, *_LAST))
+def specs_for_reading(game: Game[Any]) -> list[OrderSpec]:
+    """Of two specs with one spelling the last reads it, so all but the later words come again at the end."""
+    specs = specs_of(game)
+    return [*specs, *(spec for spec in specs if spec.word not in LATER_WORDS)]
+
+
+def is_shared(word: str, gm: bool, game: Game[Any] | None = None) -> bool:
+    return any(spec.word == word and spec.open_to(gm) for spec in (*_FIRST, *_last_in(game)))
+
+
+def only_asks(word: str, game: Game[Any]) -> bool:
+    return word in QUESTIONS and word not in taken_by(game.orders)
 
 
 def is_the_games(game: Game[Any], word: str, gm: bool) -> bool:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from pbm.engine.later_words import PartOfSharedWord
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal, Wait
@@ -21,7 +22,7 @@ RULING_SPECS = (
     *(OrderSpec(word, ["player"], speaker="gm") for word in ("UNFINISHED", "FORFEIT")),
 )
 # The worker finds the late move and plays the turn again. The game only says whether that is still possible.
-ADMIT_SPEC = OrderSpec("ADMIT", ["player"], speaker="gm")
+ADMIT_SPEC = PartOfSharedWord("ADMIT", ["player"], speaker="gm")
 RESULT_KINDS = {"WINNER": "won", "TIE": "tie", "ANNUL": "annulled", "UNFINISHED": "annulled"}
 
 

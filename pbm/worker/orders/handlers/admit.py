@@ -94,7 +94,11 @@ def _owes_move(referee: Referee, state: Any, seat: Seat) -> bool:
 
 
 def _games_groups(referee: Referee, groups: Sequence[Group]) -> list[Group]:
-    return [last_version(referee.game, group)[0] for group in groups if not is_shared(group.orders[0].word, gm=False)]
+    return [
+        last_version(referee.game, group)[0]
+        for group in groups
+        if not is_shared(group.orders[0].word, gm=False, game=referee.game)
+    ]
 
 
 def _move_among(referee: Referee, close: _Close, seat: Seat, groups: Sequence[Group]) -> Group | None:
