@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from openpyxl import Workbook
@@ -13,7 +14,7 @@ _NARROWEST, _WIDEST = 8, 60
 
 
 def make_workbook(sheets: Mapping[str, Sequence[Sequence[Any]]]) -> bytes:
-    """Each sheet's first row is its header. Numbers stay numbers, and a name such as =1+1 is no formula."""
+    """Each sheet's first row is its header. Numbers and times stay so, and a name such as =1+1 is no formula."""
     book = Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
@@ -22,7 +23,7 @@ def make_workbook(sheets: Mapping[str, Sequence[Sequence[Any]]]) -> bytes:
         for row, values in enumerate(rows, 1):
             for column, value in enumerate(values, 1):
                 cell = sheet.cell(row, column)
-                if isinstance(value, int | float | None):
+                if isinstance(value, int | float | datetime | None):
                     cell.value = value
                 else:
                     cell.value = ILLEGAL_CHARACTERS_RE.sub("", str(value))

@@ -30,7 +30,7 @@ class Wording:
     ) -> None:
         self.language = language
         self.vocabulary = vocabulary
-        self._zone = zone
+        self.zone = zone
         self._catalogue = catalogue
         self._specs = specs
 
@@ -113,7 +113,7 @@ class Wording:
             return format_date(date.fromisoformat(text), "EEEE d MMMM y", locale=self.language)
         if form == "date":
             moment = datetime.fromisoformat(text)
-            return format_datetime(moment, "EEEE d MMMM, HH:mm", tzinfo=self._zone, locale=self.language)
+            return format_datetime(moment, "EEEE d MMMM, HH:mm", tzinfo=self.zone, locale=self.language)
         if f"unit_{form}" in self._catalogue.phrases:
             return self._phrase(f"unit_{form}", {"n": value})
         return self._named(form, text)

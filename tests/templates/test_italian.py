@@ -7,6 +7,7 @@ import pytest
 from pbm import shipped
 from pbm.engine.registry import load_game
 from pbm.worker.runtime.renderer import Renderer
+from tests.support.translations import ABOUT_ANY_MEMBER, matching
 
 
 def wording(game="ludus", names=None, home=None):
@@ -65,3 +66,36 @@ def test_every_shipped_place_has_its_article(game, domain):
     shown = wording(game).show(list(keys), f"{domain}/comma@il")
     assert "zona" not in shown
     assert "località" not in shown
+
+
+def test_no_place_or_hireling_stands_in_a_sentence_without_its_article():
+    """Only a label, or a list after a colon, has the bare name."""
+    bare = r"\{\w+:(?:section|place|hireling)(?:/\w+)?\}"
+    assert matching("it", rf"\w {bare}|{bare} \w") == []
+
+
+def test_no_preposition_stands_before_a_groups_own_article():
+    assert matching("it", r"\b(?:[Aa]|[Dd]a|[Dd]i) \{name\}", "mordheim") == []
+
+
+def test_no_verb_agrees_with_a_name_that_may_be_a_groups():
+    assert matching("it", r"\{name\} \w", phrases=ABOUT_ANY_MEMBER) == []
+
+
+def test_no_battle_is_between_its_players_since_only_one_may_be_left():
+    assert matching("it", r"(?i)(?:scontro|battaglia).* [tf]ra \{players\}") == []
+
+
+def test_one_word_is_used_for_a_breach_and_for_a_piece_of_wyrdstone():
+    for folder in ("ludus", "mordheim", "territories"):
+        assert matching("it", r"(?i)\bbrecc|framment", folder) == []
+
+
+def test_a_players_mails_join_prepositions_to_places(club):
+    club.configure('language = "it"')
+    assert "Vive gratis al Rifugio di Sigmar (30)." in club.start().ask("Ada", "STATO").text
+    for player in ("Ada", "Ben"):
+        club.do("DESTINATION NB\nACTION control", player)
+    club.do("RESOLVE")
+    club.tick()
+    assert "combatti allo Squarcio Nord (NB)" in club.latest("Ada").subject

@@ -7,6 +7,7 @@ from collections import defaultdict
 import pytest
 
 from pbm import shipped
+from pbm.engine.notes import note
 from pbm.engine.registry import load_game
 from pbm.engine.text import folded_words
 from pbm.worker.runtime.renderer import Renderer
@@ -14,6 +15,7 @@ from scripts.translations import merged, template_folders
 from tests.support.documents import lines_of
 from tests.support.harness import GM, NAME, THREE_PLAYERS, Club
 from tests.support.paths import CHECKOUT
+from tests.support.translations import ABOUT_ANY_MEMBER, PLAYER, matching
 
 WORD_FOLDERS = [path.parent for path in sorted((CHECKOUT / "mailbox_rules").rglob("words.pl.toml"))]
 POLES = [{**player, "language": "pl"} for player in THREE_PLAYERS]
@@ -155,3 +157,34 @@ def test_a_mission_is_read_in_the_players_language_or_else_in_the_first_given(cl
     welcome = club.start(POLES).latest("Ada").text
     assert "Misja: Serce" in welcome
     assert "Vincete." in welcome
+
+
+def test_a_players_name_is_only_used_where_polish_has_the_nominative():
+    """Neither propped up, as in “gracza Bartek”, nor bare after a preposition. An order's example is in capitals."""
+    assert matching("pl", rf"(?i)\bgracz(?:a|owi|em|u)? (?:{PLAYER}|\{{name\}})") == []
+    assert matching("pl", rf"\b(?:dla|do|od|u|z|o|na|za|przez|przeciw|przeciwko) {PLAYER}") == []
+
+
+def test_no_verb_has_a_players_gender():
+    assert matching("pl", rf"{PLAYER} (?:nie )?(?!przysyła)\w+[aeiyęąó]ła?\b") == []
+    assert matching("pl", r"\w[aeiyęąó]ł(?:[ea]ś|byś|abyś)\b") == []
+
+
+def test_no_verb_agrees_with_a_name_that_may_be_a_groups():
+    assert matching("pl", r"\{name\} \w|^\w+ to \{name\}", phrases=ABOUT_ANY_MEMBER) == []
+
+
+def test_a_place_is_not_called_a_lokacja():
+    assert matching("pl", "(?i)lokacj") == []
+
+
+def test_a_writers_characteristics_are_polish_and_the_old_letters_are_still_read():
+    assert matching("pl", r"\b(?:VOL|SPI|MEM)\b") == []
+    polish = wording("dream-masters")
+    assert polish.show(["man", "vol", "spi", "mem"], "stat") == "MAN, WOL, DUC i PAM"
+    assert polish.say(note("boost", change="+1", stat="mem")) == "+1 do Pamięci"
+    assert [polish.vocabulary.index("stat")[folded_words(typed)] for typed in ("WOL", "VOL", "duch")] == [
+        "vol",
+        "vol",
+        "spi",
+    ]

@@ -114,7 +114,7 @@ def test_a_season_of_mishaps_costs_the_gm_one_mail_a_turn(club):
     season.move(Cat="E", Dan="E", Ada="N", Ben="W")
     heard = season.days(21)
     assert sum("the overdue battle at" in text for text in heard(GM)) == 3
-    assert sum("waiting for the battle at East Gate (E) between Cat and Dan" in text for text in heard("Ada")) == 3
+    assert sum("waiting for the battle at East Gate (E) (Cat and Dan)" in text for text in heard("Ada")) == 3
     season.gm("WINNER Dan BECAUSE Cat never answered")
     assert "Cat never answered" in club.latest("Dan").text
     season.finish_turn(3)

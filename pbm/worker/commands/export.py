@@ -1,7 +1,9 @@
 """`pbm export`: a campaign's history as JSON and as a workbook. What is still secret stays out."""
 
 import json
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from pbm.engine.notes import note
 from pbm.engine.orders import Order
@@ -27,8 +29,10 @@ def export(home: Path, name: str) -> list[Path]:
     history = {"format": EXPORT_FORMAT, "campaign": name, "game": referee.game.name, **tables}
     folder = home / OUTPUTS / name
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "history.json").write_text(json.dumps(history, indent=1, ensure_ascii=False), encoding="utf-8")
-    sheets = {wording.say(note(f"sheet_{table}")): _sheet(rows) for table, rows in tables.items()}
+    # An order is written as `str` gives it: in English, with ids.
+    text = json.dumps(history, indent=1, ensure_ascii=False, default=str)
+    (folder / "history.json").write_text(text, encoding="utf-8")
+    sheets = {wording.say(note(f"sheet_{table}")): _sheet(rows, wording) for table, rows in tables.items()}
     (folder / "history.xlsx").write_bytes(make_workbook(sheets))
     return [folder / "history.json", folder / "history.xlsx"]
 
@@ -42,7 +46,7 @@ def _tables(referee: Referee, wording: Wording) -> dict[str, list[View]]:
         content, common = entry.content, _common(entry, undone)
         is_secret = hides_all or (entry.turn == sealed_turn and not undone) or (undone and not _was_closed(entry))
         if entry.kind == journal.ORDERS and content["speaker"] and not is_secret:
-            orders = [str(Order.model_validate(one)) for one in content["orders"]]
+            orders = [Order.model_validate(one) for one in content["orders"]]
             tables["orders"].append({**common, "player": content["speaker"], "orders": orders})
         elif entry.kind == journal.ROLL and not hides_all:
             tables["rolls"].append({**common, **{key: content[key] for key in ("label", "sides", "faces", "physical")}})
@@ -67,12 +71,24 @@ def _common(entry: Journal, undone: bool) -> View:
     return {"turn": entry.turn, "at": entry.at.strftime("%Y-%m-%dT%H:%M:%SZ"), "undone": undone}
 
 
-def _sheet(rows: list[View]) -> list[list[object]]:
+def _sheet(rows: list[View], wording: Wording) -> list[list[object]]:
+    """A plug-in game's column keeps its key, unless the game has a phrase for it."""
     columns = list(dict.fromkeys(key for row in rows for key in row))
+    headings: list[object] = [wording.say_if_known(f"column_{column}") or column for column in columns]
+    return [headings, *([_cell(column, row.get(column), wording) for column in columns] for row in rows)]
 
-    def cell(value: object) -> object:
-        if isinstance(value, dict):
-            value = [f"{key}: {count}" for key, count in value.items()]
-        return "; ".join(map(str, value)) if isinstance(value, list) else value
 
-    return [list(columns), *([cell(row.get(column)) for column in columns] for row in rows)]
+def _cell(column: str, value: Any, wording: Wording) -> object:
+    match column, value:
+        case "at", str():
+            # A spreadsheet's times have no zone.
+            return datetime.fromisoformat(value).astimezone(wording.zone).replace(tzinfo=None)
+        case "phase", str():
+            return wording.name("phase", value)
+        case "label", str():
+            return wording.show(value, "dice")
+        case _, dict():
+            return "; ".join(f"{key}: {count}" for key, count in value.items())
+        case _, list():
+            return "; ".join(wording.spell(item) if isinstance(item, Order) else str(item) for item in value)
+    return value

@@ -78,7 +78,7 @@ def test_a_polish_roster_shops_in_polish_and_hears_of_its_purse_last(club):
     club.do("RESOLVE")
     club.do("SET Ada gold 50")
     receipt = club.ask("Ada", "kup line z hakiem dla Olafa\nWYNAJMIJ czarnoksieznik").text
-    said = ["Kupujesz za 5 zk: Lina z hakiem (Olaf)", "Dołącza za 30 zk", "W sakiewce masz 15 zk"]
+    said = ["Kupujesz za 5 zk: Lina z hakiem (Olaf)", "Werbujesz za 30 zk", "W sakiewce masz 15 zk"]
     assert sorted(said, key=receipt.index) == said
 
 

@@ -120,7 +120,7 @@ def test_a_battle_with_no_date_reminds_its_players_then_the_gm_and_the_others_he
     assert [day for day, _ in mails_by_day(club, 21, GM)] == [1, 14, 17, 20]
     assert ["no agreed date" in mail.text for mail in club.sent("Ada")[before["Ada"] :]] == [True, False, False, True]
     waiting = [mail.text for mail in club.sent("Cat")[before["Cat"] :]]
-    assert all("waiting for the battle at North Gate (N) between Ada and Ben" in text for text in waiting)
+    assert all("waiting for the battle at North Gate (N) (Ada and Ben)" in text for text in waiting)
     assert ["It is overdue" in text for text in waiting] == [False, True, True]
     club.do("PAUSE")
     club.tick()

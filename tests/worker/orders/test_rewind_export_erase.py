@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import datetime
 
 import openpyxl
 import pytest
@@ -88,6 +89,31 @@ def test_an_export_has_the_history_but_no_sealed_order_and_no_formula(club):
     assert "weather/1" in [roll["label"] for roll in history["rolls"]]
     cell = openpyxl.load_workbook(as_sheet)["Standings"]["C2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_the_workbook_is_in_the_clubs_language_and_zone_and_the_json_is_not(club):
+    club.configure('language = "it"')
+    club.start().do(MOVE, "Ada")
+    club.do("RESOLVE")
+    as_json, as_sheet = export(club.home, NAME)
+    book = openpyxl.load_workbook(as_sheet)
+    assert list(book["Ordini"].values) == [
+        ("Turno", "Data e ora", "Annullato", "Giocatore", "Ordini"),
+        (1, datetime.fromisoformat("2026-03-02T10:00"), False, "Ada", "DESTINAZIONE N; AZIONE controllo"),
+    ]
+    assert [cell.value for cell in book["Classifica"][2][:3]] == [1, "mosse", "Ada"]
+    assert "meteo 1" in [cell.value for cell in book["Tiri"]["D"]]
+    [sent] = json.loads(as_json.read_text())["orders"]
+    assert (sent["at"], sent["orders"]) == ("2026-03-02T09:00:00Z", ["DESTINATION N", "ACTION control"])
+
+
+@pytest.mark.parametrize("name", ["ludus", "territories", "dream-masters"])
+def test_every_column_of_a_games_standings_has_a_heading(club, name):
+    club.start([{"name": "Ada"}, {"name": "Ben"}], game=name)
+    keys = json.loads(export(club.home, NAME)[0].read_text())["standings"][0]
+    headings = next(openpyxl.load_workbook(export(club.home, NAME)[1])["Standings"].values)
+    assert len(headings) == len(keys) > 8
+    assert set(headings) & set(keys) == set()
 
 
 def test_erasing_leaves_no_trace_of_a_departed_players_address(club):

@@ -34,7 +34,7 @@ def test_a_tap_shows_a_section_and_it_stays_chosen_through_the_turns(club, brows
         assert "Held by: Ben\n\n5 gc from each warband" in card.inner_text().replace("  ", " ")
         with page.expect_navigation():
             page.get_by_label("The turn before").tap()
-        assert "A battle between Ada and Ben" in card.inner_text()
+        assert "A battle (Ada and Ben)" in card.inner_text()
         with page.expect_navigation():
             page.keyboard.press("ArrowLeft")
         assert page.inner_text("h1") == "Turn 1"

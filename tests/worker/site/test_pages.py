@@ -41,7 +41,7 @@ def test_a_turns_page_tells_its_battle_and_who_then_held_what(club):
     assert "North Gate (N) Ada against Ben Won by Ben." in first
     assert "North Gate (N) Nobody holds it." in text_of_page(club, "turn-02.html")
     assert "Turn 1 Steel rings at North Gate (N): Ben prevails" in text_of_page(club, "gazettes.html")
-    assert "Turn 1 · North Gate (N) A battle between" in text_of_page(club, "player-ben.html")
+    assert "Turn 1 · North Gate (N) A battle (Ada and Ben)" in text_of_page(club, "player-ben.html")
 
 
 def test_a_warbands_page_has_its_roster_and_its_dead(club):
