@@ -17,7 +17,10 @@ from pbm.club.fields import LANGUAGES
 from tests.support.documents import lines_of, visible
 
 DATA = sorted(Path(shipped.__file__).parent.glob("games/*/data/*"))
-COLUMNS = {"it": ("italian", "italian_text", "name_it", "it"), "pl": ("polish", "polish_text", "name_pl", "pl")}
+COLUMNS = {
+    "it": ("italian", "italian_text", "name_it", "line_it", "it"),
+    "pl": ("polish", "polish_text", "name_pl", "line_pl", "pl"),
+}
 EXAMPLE_NAMES = "Corvi Orki NPC"
 # Addresses, tags, hashes and file names.
 NOT_PROSE = re.compile(r"\S+@\S+|\[\w+ .*?\]|\b[0-9a-f]{64}\b|\S+\.(?:json|csv|toml)\b")
