@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 TOOLS := .venv/.tools
 
-.PHONY: demo install test test-slow bench lint translations setup runtime pins
+.PHONY: demo install test test-slow bench lint translations weights setup runtime pins
 
 demo: runtime
 	$(BIN)/pbm demo
@@ -30,6 +30,11 @@ lint: $(TOOLS)
 # After adding or rewording an English text. It lists what is left to translate.
 translations: $(INSTALLED)
 	$(BIN)/python -m scripts.translations
+
+# After changing the sentence reader's features, its sentence files or the training mails. It takes some minutes.
+weights: setup
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[weights]'
+	$(BIN)/pytest tests/sentences/train.py
 
 # All that a developer needs.
 setup: runtime $(TOOLS)

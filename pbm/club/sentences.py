@@ -1,15 +1,26 @@
 """The sentence files of the club, the game and pbm, compiled for each language."""
 
-from functools import lru_cache
+import json
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from pbm import shipped
 from pbm.club.fields import LANGUAGES
 from pbm.club.toml_files import TomlFile
 from pbm.club.words import word_folders
 from pbm.engine.notes import CommandError, Fault, note
 from pbm.engine.protocol import Game
 from pbm.engine.sentences.lexicon import Lexicon, SentenceFile
+from pbm.engine.sentences.weighing import Weights
+
+WEIGHTS = shipped.MAILBOX_RULES / "sentence_weights.json"
+
+
+@cache
+def load_weights() -> Weights:
+    weights: Weights = json.loads(WEIGHTS.read_bytes())
+    return weights
 
 
 def load_lexicons(home: Path | None, game: Game[Any], first: str) -> list[Lexicon]:

@@ -5,7 +5,7 @@ import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from pbm.club.dates import parse_last_day
+from pbm.club.dates import parse_last_day, parse_moment
 from pbm.engine.parsing.order_text import ParsedOrders, parse_orders
 from pbm.engine.protocol import Orders, Refusal
 from pbm.engine.text import folded_words
@@ -36,7 +36,8 @@ def mails_by_situation(path):
     return found
 
 
-def score(club, situation, language, mails, total):
+def read(club, situation, language, mails, seconds=None):
+    """Yields each mail with its campaign, its writer and what was read in it."""
     who = bring_about(club, situation, language)
     with open_readonly(club.home) as worker:
         worker.now = club.now
@@ -46,8 +47,14 @@ def score(club, situation, language, mails, total):
             referee = inbound.referee(extracted.seat.campaign_id)
             began = time.process_time()
             sentences = OrderMail(referee, inbound, extracted, club.now).sentences
-            total.seconds.append(time.process_time() - began)
-            _judge(referee, extracted.seat.player, mail, sentences, total)
+            if seconds is not None:
+                seconds.append(time.process_time() - began)
+            yield mail, referee, extracted.seat.player, sentences
+
+
+def score(club, situation, language, mails, total):
+    for mail, referee, player, sentences in read(club, situation, language, mails, total.seconds):
+        _judge(referee, player, mail, sentences, total)
 
 
 def _judge(referee, player, mail, sentences, total):
@@ -56,14 +63,19 @@ def _judge(referee, player, mail, sentences, total):
     exact = exact if effect(referee, player, exact) else []
     labelled = parse_orders("\n".join(mail["orders"]), referee.grammar(player)).orders
     first = list(sentences.readings[0]) if sentences.readings else []
+    if not any(one.word == "ACTION" for one in labelled) and len(sentences.readings) > 1:
+        # For a place with no action, it is right to offer each action there.
+        first = [one for one in first if one.word != "ACTION"]
     wanted, found = effect(referee, player, labelled), effect(referee, player, [*exact, *first])
     is_right = wanted == found if mail["orders"] else not first and not exact
+    if labelled and not wanted:
+        is_right = any(set(map(str, labelled)) <= set(map(str, reading)) for reading, _ in sentences.refused)
     # An exact order is wrong unless it is a part of what was meant.
     rest = [one for one in labelled if one.word not in {given.word for given in exact}]
     acted_wrongly = bool(exact) and not is_right and effect(referee, player, [*exact, *rest]) != wanted
     total.counts.update({"orders" if mail["orders"] else "others": 1, "wrongly_acted": acted_wrongly})
-    total.counts["right" if mail["orders"] else "silent"] += is_right and bool(wanted)
-    if not (is_right and wanted):
+    total.counts["right" if mail["orders"] else "silent"] += is_right
+    if not is_right:
         refused = [([str(one) for one in reading], refusal.why.kind) for reading, refusal in sentences.refused]
         readings = [[str(one) for one in reading] for reading in sentences.readings]
         total.misses.append(
@@ -78,7 +90,10 @@ def effect(referee, player, orders):
         first = group.orders[0]
         if is_shared(first.word, gm=player is None):
             is_timed = first.word in ("AWAY", "DEADLINE", "EXTEND")
-            shared.add((first.word, parse_last_day(first.values[-1], today) if is_timed else first.values))
+            values = parse_last_day(first.values[-1], today) if is_timed else first.values
+            if first.word == "MEET":
+                values = parse_moment(first.values[-1], referee.club.now, referee.club.zone)
+            shared.add((first.word, values))
             continue
         step = referee.dry_run(state, Orders(player, group.orders, confirmed=True))
         if isinstance(step, Refusal):
@@ -93,7 +108,7 @@ def _plain(value):
         kept = {
             key: _plain(one)
             for key, one in value.items()
-            if key not in ("line", "lines", "log", "worded", "guessed", "ordered")
+            if key not in ("line", "lines", "log", "worded", "guessed", "ordered", "shopped")
         }
         return json.dumps(kept, sort_keys=True, default=str)
     if isinstance(value, list):

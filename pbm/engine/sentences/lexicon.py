@@ -13,10 +13,11 @@ from rapidfuzz.distance import OSA
 
 from pbm.engine.text import folded_words
 
-RowKind = Literal["order", "question", "answer", "marker", "hint", "more"]
+RowKind = Literal["order", "question", "answer", "marker", "hint", "more", "class", "guess"]
 Marker = Literal[
     "not", "unsure", "other_time", "aside", "musing", "reset", "instead", "withdrawn", "request", "tag", "ignore"
 ]
+SLOT = re.compile(r"\{(\w+)([*^]?)(?:=([\w:]+))?\}")
 _GAPS = {"..": 5, "...": 14}
 _SHORTEST_WITH_ANY_TYPO = 7
 
@@ -66,7 +67,11 @@ class Row:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        return () if self.kind == "marker" else tuple(part.split()[0] for part in self.meaning.split(";"))
+        return tuple(template.split()[0] for template in self.templates)
+
+    @cached_property
+    def templates(self) -> tuple[str, ...]:
+        return () if self.kind in ("marker", "class") else tuple(part.strip() for part in self.meaning.split(";"))
 
 
 @dataclass(eq=False)
@@ -107,10 +112,12 @@ class Lexicon:
 
     @cached_property
     def rows(self) -> list[Row]:
+        classes = {name: [f"@{name}"] for file in self.files for name in file.classes}
+        tables = [table for file in self.files for table in _tables(file)]
+        tables.append(("class", classes))
         return [
             row
-            for file in self.files
-            for kind, table in _tables(file)
+            for kind, table in tables
             for meaning, patterns in table.items()
             for pattern in patterns
             for row in self.compile(kind, meaning, pattern)

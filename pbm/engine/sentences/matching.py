@@ -140,7 +140,10 @@ def choose(matches: Sequence[Match], asked_for: Collection[str]) -> list[Match]:
     used: set[int] = set()
     chosen = []
     for match in sorted((match for match in matches if match.row.kind != "more"), key=rank):
-        if used.isdisjoint(match.taken):
+        # The words of "can I have" still belong to the order that it asks for.
+        if match.marker == "request":
+            chosen.append(match)
+        elif used.isdisjoint(match.taken):
             used.update(match.taken)
             chosen.append(match)
     return sorted(chosen, key=lambda match: match.start)

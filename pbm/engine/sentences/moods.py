@@ -1,47 +1,77 @@
-"""Drops the matches that are denied, taken back, asked about, only wished for, or told of another time or player."""
+"""Finds what is denied, taken back, asked about, only wished for, or told of another time or player."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.sentences.matching import Match
 from pbm.engine.sentences.names import Mention
+from pbm.engine.sentences.situation import Situation
 from pbm.engine.sentences.words import Word
 
 _NEAREST_SUBJECT = 3
+_ONLY_AGAINST_HINTS = {"aside", "beside a rival", "musing"}
+Doubts = Mapping[int, Collection[str]]
 
 
-def meant(words: Sequence[Word], matches: Sequence[Match], rivals: Sequence[Mention], lexicon: Lexicon) -> list[Match]:
-    """`matches` are in the order of the text, and `rivals` are the mentions of other players."""
+def doubts(words: Sequence[Word], matches: Sequence[Match], rivals: Sequence[Mention], lexicon: Lexicon) -> Doubts:
+    """For each word, why an order there may not be meant. `rivals` are the mentions of other players."""
+    requests = {words[match.start].sentence for match in matches if match.marker == "request"}
+    matches = [match for match in matches if match.marker != "request"]
     starting = {match.start: match for match in matches}
     taken = {at for match in matches for at in match.taken}
     others = {mention.start for mention in rivals if mention.start not in taken and mention.quality == 1}
-    blocked = {*_under(words, starting, "unsure", "other_time"), *_questions(words, starting)}
-    blocked |= _clauses(words, [match.start for match in matches if match.marker == "other_time"], starting)
-    aside = {*_under(words, starting, "aside"), *_clauses(words, sorted(others), starting)}
-    denied = _denied(words, matches, lexicon)
-    blocked |= set(range(max((match.start for match in matches if match.marker == "withdrawn"), default=0)))
-    if any(match.marker == "musing" for match in matches):
-        aside = set(range(len(words)))
 
-    def is_meant(match: Match) -> bool:
-        if match.row.kind == "question" or match.marker:
-            return True
-        if match in denied or match.start in blocked or (match.listed_with and not is_meant(match.listed_with)):
-            return False
-        return not (
-            _follows_subject(words, match, others, lexicon) or (match.row.kind == "hint" and match.start in aside)
-        )
+    def marked(marker: str) -> list[int]:
+        return [match.start for match in matches if match.marker == marker]
 
-    return [match for match in matches if is_meant(match)]
+    reasons: dict[str, Iterable[int]] = {
+        "unsure": _under(words, starting, "unsure"),
+        "other time": {*_under(words, starting, "other_time"), *_clauses(words, marked("other_time"), starting)},
+        "asked": _questions(words, starting, requests),
+        "aside": _under(words, starting, "aside"),
+        "beside a rival": _clauses(words, sorted(others), starting),
+        "denied": (at for match in _denied(words, matches, lexicon) for at in match.taken),
+        "withdrawn": range(max(marked("withdrawn"), default=0)),
+        "musing": range(len(words) if marked("musing") else 0),
+        "by a rival": (
+            at for match in matches if _follows_subject(words, match, others, lexicon) for at in match.taken
+        ),
+    }
+    found = defaultdict(list)
+    for reason, places in reasons.items():
+        for at in places:
+            found[at].append(reason)
+    return found
 
 
-def _under(words: Sequence[Word], starting: Mapping[int, Match], *markers: str) -> Iterator[int]:
+def is_doubted(match: Match, doubts: Doubts) -> bool:
+    if match.row.kind == "question" or match.marker:
+        return False
+    reasons = set(doubts.get(match.start, ())) - (set() if match.row.kind == "hint" else _ONLY_AGAINST_HINTS)
+    return bool(reasons) or bool(match.listed_with and is_doubted(match.listed_with, doubts))
+
+
+def not_taken_back(said: Sequence[Match], situation: Situation) -> list[Match]:
+    """The orders among them. One of a list is dropped for the next, where a second thought stands between."""
+    orders = [match for match in said if match.row.kind in ("order", "hint", "more") or match.marker == "instead"]
+
+    def is_replaced(match: Match, later: Sequence[Match]) -> bool:
+        other = next((one for one in later if not one.marker), None) if later and later[0].marker else None
+        word = match.row.words[0]
+        is_listed = situation.grammar.specs[word].repeatable
+        return bool(is_listed and other and situation.group_of(other.row.words[0]) == situation.group_of(word))
+
+    return [one for at, one in enumerate(orders) if not (one.marker or is_replaced(one, orders[at + 1 : at + 5]))]
+
+
+def _under(words: Sequence[Word], starting: Mapping[int, Match], marker: str) -> Iterator[int]:
     """The words from each such marker to the end of its sentence, or to a word such as "but"."""
     sentence = None
     for at, word in enumerate(words):
-        if (match := starting.get(at)) and match.marker in (*markers, "reset", "instead"):
+        if (match := starting.get(at)) and match.marker in (marker, "reset", "instead"):
             # "Where: the bridge" is a heading, and no question.
-            sentence = word.sentence if match.marker in markers and ":" not in words[match.end - 1].after else None
+            sentence = word.sentence if match.marker == marker and ":" not in words[match.end - 1].after else None
         if word.sentence == sentence:
             yield at
 
@@ -56,9 +86,8 @@ def _clauses(words: Sequence[Word], places: Sequence[int], starting: Mapping[int
     return {at for at, part_of in enumerate(parts) if part_of in wanted}
 
 
-def _questions(words: Sequence[Word], starting: Mapping[int, Match]) -> Iterator[int]:
+def _questions(words: Sequence[Word], starting: Mapping[int, Match], requests: set[int]) -> Iterator[int]:
     """A question mark reaches back to the start of its clause, or to a question word. A request is no question."""
-    requests = {words[at].sentence for at, match in starting.items() if match.marker == "request"}
     tags = {match.end - 1 for match in starting.values() if match.marker == "tag"}
     for last, word in enumerate(words):
         if "?" in word.after and last not in tags and word.sentence not in requests:

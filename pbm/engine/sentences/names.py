@@ -1,7 +1,7 @@
 """Finds names in a text, though they are inflected, misspelt or only partly given."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -13,10 +13,11 @@ from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.sentences.words import Word
 from pbm.engine.text import FoldedWords
 
-_INFLECTED, MISSPELT = 0.9, 0.7
+_INFLECTED, MISSPELT, FAINT = 0.9, 0.7, 0.3
 _MOST_MEANINGS = 4
 _LONGEST_NAME = 9
 _SHORTEST_ROOT = 6
+_NEAR = 2
 NameList = tuple[tuple[FoldedWords, str], ...]
 
 
@@ -32,32 +33,47 @@ class Mention(NamedTuple):
 
 
 def find_names(words: Sequence[Word], domains: Mapping[str, NameList], lexicon: Lexicon) -> list[Mention]:
-    """A name inside a longer one, as the market in Market Square, is left out."""
     found = [mention for domain, names in domains.items() for mention in _index(domain, names, lexicon).mentions(words)]
-    found += _said_twice(found)
-    over: dict[int, list[Mention]] = defaultdict(list)
-    for mention in found:
-        for at in range(mention.start, mention.end):
-            over[at].append(mention)
-    return [mention for mention in found if not any(_hides(other, mention) for other in over[mention.start])]
+    return [*found, *_said_twice(words, found)]
 
 
-def _said_twice(mentions: Sequence[Mention]) -> list[Mention]:
+def _said_twice(words: Sequence[Word], mentions: Sequence[Mention]) -> list[Mention]:
     """One name for "East Gate (E)" or "26 Raven Tower"."""
     starting = defaultdict(list)
     for one in mentions:
-        starting[one.start].append(one)
+        starting[one.domain, one.start].append(one)
+        if one.start and words[one.start - 1].is_small and not words[one.start - 1].is_joint:
+            starting[one.domain, one.start - 1].append(one)
     return [
-        first._replace(end=second.end, ids=ids, quality=max(first.quality, second.quality), is_whole=True)
+        first._replace(end=second.end, ids=ids, quality=max(first.quality, second.quality))
         for first in mentions
-        for second in starting[first.end]
-        if (ids := tuple(key for key in first.ids if key in second.ids)) and (first.is_whole or second.is_whole)
+        for second in starting[first.domain, first.end]
+        if first.is_whole and second.is_whole and words[first.start].sentence == words[second.start].sentence
+        if (ids := tuple(key for key in first.ids if key in second.ids))
     ]
 
 
-def _hides(other: Mention, mention: Mention) -> bool:
-    is_longer = other.end >= mention.end and other.end - other.start > mention.end - mention.start
-    return is_longer and (other.is_whole or other.domain == mention.domain or not mention.is_whole)
+def without_hidden(words: Sequence[Word], mentions: Sequence[Mention], asked_for: Collection[str]) -> list[Mention]:
+    """Leaves out a name inside a longer one, as the market in Market Square, and part of a name beside a whole one.
+
+    A name of the domains that the game has `asked_for` is hidden only by another such name.
+    """
+    near: dict[int, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        for at in range(mention.start - _NEAR, mention.end + _NEAR):
+            near[at].append(mention)
+
+    def hides(other: Mention, mention: Mention) -> bool:
+        if other[:2] == mention[:2] or (mention.domain in asked_for and other.domain not in asked_for):
+            return False
+        if other.start <= mention.start and mention.end <= other.end:
+            return other.is_whole or other.domain == mention.domain or not mention.is_whole
+        # The "quarter" of "red light quarter" is no second place.
+        between = words[min(other.end, mention.end) - 1 : max(other.start, mention.start) + 1]
+        is_beside = len({word.clause for word in between}) == 1 and not any(word.is_joint for word in between)
+        return is_beside and other.domain == mention.domain and other.is_whole and len(mention.ids) > 1
+
+    return [mention for mention in mentions if not any(hides(other, mention) for other in near[mention.start])]
 
 
 class _Index:
@@ -89,37 +105,38 @@ class _Index:
             for name, key in {pair for word in meanings[start] for pair in self._names[word]}:
                 end, qualities = _follow(words, meanings, start, name)
                 is_whole, quality = len(qualities) == len(name), min(qualities)
-                if is_whole or self._may_be_partial(words[start], qualities):
+                if quality := quality if is_whole else self._as_part(words[start], qualities):
                     best[end][key] = max(best[end].get(key, (False, 0)), (is_whole, quality))
             for end, by_id in best.items():
                 top = max(by_id.values())
                 ids = tuple(sorted(key for key, score in by_id.items() if score == top))
                 if len(ids) <= _MOST_MEANINGS:
-                    yield Mention(start, end, self._domain, ids, top[1] * (1 if top[0] else MISSPELT), top[0])
+                    yield Mention(start, end, self._domain, ids, top[1], top[0])
 
-    def _may_be_partial(self, first: Word, qualities: list[float]) -> bool:
-        if self._domain in self._lexicon.whole_names:
-            return False
+    def _as_part(self, first: Word, qualities: list[float]) -> float:
+        """The quality of some words of a name, or 0 if they are too little."""
+        is_alone = len(qualities) == 1
+        if self._domain in self._lexicon.whole_names or (is_alone and len(first.text) < 4):
+            return 0
         # Alone, a word that the patterns use is more likely that than a piece of a name.
-        return len(qualities) > 1 or (len(first.text) > 3 and qualities[0] > MISSPELT and not first.is_cue)
+        return FAINT if is_alone and (first.is_cue or qualities[0] == MISSPELT) else min(qualities) * MISSPELT
 
     def _meanings(self, word: Word) -> dict[str, float]:
         """The words of names that this word may be, each with its quality."""
         text, lexicon = word.text, self._lexicon
-        if text in self._names:
-            return {text: 1}
+        exact: dict[str, float] = {text: 1} if text in self._names else {}
         if word.is_small or len(text) < 3 or text.isdigit():
-            return {}
+            return exact
         roots = {_stem(text, lexicon.language), *(text.removesuffix(ending) for ending in lexicon.endings)}
         # The last letters of a long word may change with its case: Miecznicy, mieczników.
         roots |= {f"{text[:end]}*" for end in range(max(_SHORTEST_ROOT, len(text) - 4), len(text) + 1)}
         if inflected := {one for root in roots for one in self._by_root.get(root, ())}:
-            return dict.fromkeys(inflected, _INFLECTED)
+            return dict.fromkeys(inflected, _INFLECTED) | exact
         if len(text) < 4 or lexicon.knows(text):
-            return {}
+            return exact
         typos = 1 if len(text) < 9 else 2
         near = process.extract(text, self._long_words, scorer=OSA.distance, processor=None, score_cutoff=typos)
-        return {one: MISSPELT for one, _, _ in near if len(text) > 4 or set(one) == set(text)}
+        return {one: MISSPELT for one, _, _ in near if len(text) > 4 or set(one) == set(text)} | exact
 
     def _code_at(self, words: Sequence[Word], start: int) -> Iterator[Mention]:
         for end in (start + 1, start + 2) if self._codes else ():
@@ -128,6 +145,7 @@ class _Index:
                 first = found[0]
                 # "a 4" is no field and "e" no gate, but "a4" and "E" in mid-sentence are.
                 is_joined = len(found) == 2 and (first.after in ("", "-") or not first.is_small)
+                is_joined |= start > 0 and not first.before and words[start - 1].text.isdigit()
                 is_capital = first.typed.isupper() and start > 0 and words[start - 1].sentence == first.sentence
                 if first.text.isdigit() or is_joined or is_capital:
                     yield Mention(start, end, self._domain, (key,))
@@ -151,7 +169,7 @@ def _follow(
     for at in range(start, min(len(words), start + _LONGEST_NAME)):
         if not left or words[at].sentence != words[start].sentence:
             break
-        if fitting := sorted(left & meanings[at].keys()):
+        if fitting := sorted(left & meanings[at].keys(), key=lambda one: (-meanings[at][one], one)):
             left.remove(fitting[0])
             qualities.append(meanings[at][fitting[0]])
             end = at + 1

@@ -20,6 +20,11 @@ def find_numbers(
 
     A `day` is a date or a bare day of the month. A `later_day` is the same, but a weekday comes after the deadline.
     """
+    # Marco is a player, and no form of March.
+    exact = {name.start for name in names if name.quality == 1}
+    names = [
+        name for name in names if name.domain not in (MONTH, WEEKDAY) or name.quality == 1 or name.start not in exact
+    ]
     numbers = {at: number for at in range(len(words)) if (number := _number(words, at, lexicon)) is not None}
     parts = {(name.domain, name.start): int(name.ids[0]) for name in names if name.domain in (MONTH, WEEKDAY)}
     found = [*_times(words), *_dates(words, numbers, parts, today)]

@@ -7,12 +7,13 @@ from itertools import chain, islice, product
 
 from pbm.engine.orders import Order
 from pbm.engine.parsing.order_text import parse_line
+from pbm.engine.sentences.lexicon import SLOT
 from pbm.engine.sentences.matching import Match
 from pbm.engine.sentences.situation import Reading, Situation
 
 MOST_READINGS = 3
 _MOST_TRIED = 12
-_SLOT = re.compile(r"\{(\w+)([*^]?)(?:=([\w:]+))?\}")
+_MOST_BEHIND = 150
 # A part in square brackets is left out where a slot in it is empty.
 _OPTIONAL = re.compile(r"\[(.*?)\]")
 
@@ -22,29 +23,30 @@ class Candidate:
     """One order, in each of the `versions` that its names allow. Of two for one word, the higher `rank` is meant."""
 
     versions: tuple[Order, ...]
-    rank: tuple[int, ...]
+    rank: tuple[int, int]
+    """How many second thoughts came before it, and its score."""
     match: Match | None = None
+    is_plain: bool = True
 
     @property
     def word(self) -> str:
         return self.versions[0].word
 
 
-def orders_of(match: Match, situation: Situation, line: str) -> list[tuple[Order, ...]]:
-    """For each order of the match's meaning, its versions. None, if the speaker could not write them."""
-    found = []
-    for template in match.row.meaning.split(";"):
-        slots = {slot for slot, _, _ in _SLOT.findall(template)}
-        choices = {slot: _values(match, slot, situation) for slot in sorted(slots)}
-        lines = (_fill(template, dict(zip(choices, ids, strict=True)), match) for ids in product(*choices.values()))
-        parsed = (parse_line(text, situation.grammar) for text in lines)
-        versions = [one[0].model_copy(update={"line": line}) for one in parsed if isinstance(one, list) and one]
-        if versions and situation.grammar.specs[versions[0].word].relative:
-            versions = [situation.grammar.refine(one) or one for one in versions]
-        if not versions:
-            return []
-        found.append(tuple(versions))
-    return found
+def lines_of(match: Match, template: str, situation: Situation) -> tuple[str, ...]:
+    """One order of the match's meaning, in each version that its names allow."""
+    slots = sorted({slot for slot, _, _ in SLOT.findall(template)})
+    choices = product(*(_values(match, slot, situation) for slot in slots))
+    return tuple(_fill(template, dict(zip(slots, ids, strict=True)), match) for ids in choices)
+
+
+def versions_of(match: Match, template: str, situation: Situation, line: str) -> tuple[Order, ...]:
+    """Those of `lines_of` that the speaker could write."""
+    parsed = (parse_line(text, situation.grammar) for text in lines_of(match, template, situation))
+    versions = [one[0].model_copy(update={"line": line}) for one in parsed if isinstance(one, list) and one]
+    if versions and situation.grammar.specs[versions[0].word].relative:
+        versions = [situation.grammar.refine(one) or one for one in versions]
+    return tuple(versions)
 
 
 def _values(match: Match, slot: str, situation: Situation) -> Sequence[str]:
@@ -66,8 +68,8 @@ def _fill(template: str, values: dict[str, str], match: Match) -> str:
     def value(found: re.Match[str]) -> str:
         return ", ".join(match.implied.get(found[1], [])) if found[2] == "*" else values[found[1]] or found[3] or ""
 
-    text = _OPTIONAL.sub(lambda found: found[1] if all(map(value, _SLOT.finditer(found[1]))) else "", template)
-    return " ".join(_SLOT.sub(value, text).split())
+    text = _OPTIONAL.sub(lambda found: found[1] if all(map(value, SLOT.finditer(found[1]))) else "", template)
+    return " ".join(SLOT.sub(value, text).split())
 
 
 def attempts(candidates: Sequence[Candidate], situation: Situation) -> Iterator[list[Reading]]:
@@ -95,9 +97,10 @@ def _compatible(candidates: Sequence[Candidate], situation: Situation) -> list[l
     kept: dict[str, list[Candidate]] = {}
     for candidate in sorted(candidates, key=lambda one: one.rank, reverse=True):
         word = candidate.word
-        if word in kept and kept[word][0].rank[:-1] == candidate.rank[:-1]:
-            kept[word].append(candidate)
-        elif word not in kept and (word not in offered or any({word, *kept} & offered <= one for one in together)):
+        if word in kept:
+            (thought, score), (best_thought, best_score) = candidate.rank, kept[word][0].rank
+            kept[word] += [candidate] if thought == best_thought and score >= best_score - _MOST_BEHIND else []
+        elif word not in offered or any({word, *kept} & offered <= one for one in together):
             kept[word] = [candidate]
     return [kept[word] for word in situation.grammar.specs if word in kept]
 

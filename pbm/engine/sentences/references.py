@@ -12,21 +12,34 @@ _FARTHEST_CORRECTED = 8
 _Starting = dict[int, dict[str, Mention]]
 
 
-def fill_implied(chosen: Sequence[Match], mentions: Sequence[Mention], group_of: Callable[[str], str]) -> None:
-    """{item*} is every such name up to the next order of the group, and {member^} the one last named."""
-    starting, ends = _by_start(mentions), dict[str, int]()
+def fill_named_before(chosen: Sequence[Match], mentions: Sequence[Mention]) -> None:
+    """{member^} is the one last named."""
+    starting = _still_free(mentions, [match for match in chosen if match.row.kind == "order"])
+    for match in chosen:
+        for domain in (domain for domain, sign in IMPLIED_SLOT.findall(match.row.meaning) if sign == "^"):
+            last = next(_among(starting, domain, range(match.start, match.start - _FARTHEST_NAMED, -1)), None)
+            match.implied[domain] = list(last.ids) if last else []
+
+
+def fill_lists(
+    meant: Sequence[Match], chosen: Sequence[Match], mentions: Sequence[Mention], group_of: Callable[[str], str]
+) -> None:
+    """{item*} is every such name up to the next order of the group."""
+    starting, ends = _still_free(mentions, meant), dict[str, int]()
     denied = {match.end for match in chosen if match.marker == "not"}
-    for match in reversed([match for match in chosen if match.row.words]):
+    for match in sorted(meant, key=lambda match: -match.start):
         group = group_of(match.row.words[0])
-        for domain, sign in IMPLIED_SLOT.findall(match.row.meaning):
-            if sign == "*":
-                end = min(ends.get(group, match.end + _FARTHEST_NAMED), match.end + _FARTHEST_NAMED)
-                found = _among(starting, domain, range(match.start, end))
-                match.implied[domain] = [_counted(one, starting) for one in found if one.start not in denied]
-            else:
-                last = next(_among(starting, domain, range(match.start, match.start - _FARTHEST_NAMED, -1)), None)
-                match.implied[domain] = list(last.ids) if last else []
+        for domain in (domain for domain, sign in IMPLIED_SLOT.findall(match.row.meaning) if sign == "*"):
+            end = min(ends.get(group, match.end + _FARTHEST_NAMED), match.end + _FARTHEST_NAMED)
+            found = _among(starting, domain, range(match.start, end))
+            match.implied[domain] = [_counted(one, starting) for one in found if one.start not in denied]
         ends[group] = match.start
+
+
+def _still_free(mentions: Sequence[Mention], orders: Sequence[Match]) -> _Starting:
+    """A word that an order has taken as one thing, such as a new name, is not also another."""
+    read_as = {one.start: one.domain for match in orders for one in match.slots.values() if one.domain != "rival"}
+    return _by_start([one for one in mentions if read_as.get(one.start, one.domain) == one.domain])
 
 
 def corrected(chosen: Sequence[Match], mentions: Sequence[Mention]) -> list[Match]:

@@ -2,20 +2,23 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from pbm.engine.orders import NUMERIC, OrderSpec
 from pbm.engine.sentences.lexicon import Lexicon, Row
-from pbm.engine.sentences.matching import Match, Matcher, domain_of
-from pbm.engine.sentences.names import MISSPELT, Mention, NameList, find_names
+from pbm.engine.sentences.matching import Match, Matcher, choose, domain_of, go_on_with_lists
+from pbm.engine.sentences.names import FAINT, MISSPELT, Mention, NameList, find_names, without_hidden
 from pbm.engine.sentences.numbers import DAYS_AHEAD, MONTH, WEEKDAY, find_numbers
 from pbm.engine.sentences.references import IMPLIED_SLOT
 from pbm.engine.sentences.situation import Situation
-from pbm.engine.sentences.words import best_lexicon, split_words, with_digits
+from pbm.engine.sentences.words import Word, best_lexicon, split_words, with_digits
 from pbm.engine.text import folded_words
 
 _NEW_NAME = "name"
 _LONGEST_NEW_NAME = 4
 _IN_ANY_CHAT = {"player", "rival", "number", "date", "day", "later_day", "time", "unit", WEEKDAY, _NEW_NAME}
+_ALWAYS_ASKED = {"player", "rival", MONTH}
+_LONGEST_PASSAGE = 32
 _NEVER_IN_NAMES = ("item", "hero", "group", "number")
 
 
@@ -33,7 +36,9 @@ class Scan:
             # As typed: the Italian "è" is no "e".
             word.is_joint = word.text in lexicon.joints and (word.typed.isascii() or len(word.text) > 1)
             word.keys = lexicon.keys(word.text) | {key for key in keywords if _is_key(word.text, key)}
-        self.mentions = self._find_mentions()
+        self.asked_domains = _domains_of(lexicon, frozenset(situation.asked_for)) | _ALWAYS_ASKED
+        self.faint_too = self._find_mentions()
+        self.mentions = [one for one in self.faint_too if one.quality > FAINT]
 
     def _find_mentions(self) -> list[Mention]:
         situation, lexicon = self._situation, self.lexicon
@@ -41,6 +46,7 @@ class Scan:
         domains = {domain: self._names(domain) for domain in sorted({*wanted, "player", MONTH, WEEKDAY, DAYS_AHEAD})}
         names = find_names(self.words, {domain: names for domain, names in domains.items() if names}, lexicon)
         names = [one for one in names if one.is_whole or self._may_be_meant(one, domains[one.domain])]
+        names = without_hidden(self.words, names, self.asked_domains)
         speaker = situation.grammar.speaker
         names += [one._replace(domain="rival") for one in names if one.domain == "player" and speaker not in one.ids]
         mentions = find_numbers(self.words, names, lexicon, situation.today, situation.deadline)
@@ -68,26 +74,31 @@ class Scan:
         known = {key for _, key in names} if own is None else own.keys()
         is_open = own is None and not names
         everyday = [name for name in _everyday_names(self.lexicon, domain) if is_open or name[1] in known]
-        return (*names, *everyday)
+        taken = {name for name, _ in everyday}
+        return (*(one for one in names if one[0] not in taken), *everyday)
 
     def _new_names(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
         """What could be a name that the writer makes up: capitalised words, or any unknown word if there are none."""
         words = self.words
         taken = (one for one in mentions if one.domain in _NEVER_IN_NAMES)
         sure = (one for one in taken if one.quality == 1 or one.domain != "item" or words[one.start].typed.islower())
+        sure = (one for one in sure if not _is_among_capitals(words, one))
         known = {at for one in sure for at in range(one.start, one.end)}
         opening = {at for at, word in enumerate(words) if not at or words[at - 1].sentence != word.sentence}
         capitals = {at for at, word in enumerate(words) if word.typed.istitle() and len(word.text) > 1}
+        capitals -= {at for at in capitals if words[at].text in self.lexicon.greetings}
         unknown = {at for at, word in enumerate(words) if not (self.lexicon.knows(word.text) or word.text.isdigit())}
+        leading = {at for at in capitals & opening if at + 1 in capitals and words[at].after == " "}
         parts = ((capitals - opening) | (capitals & unknown) if capitals - opening else unknown) - known
-        for start in sorted(parts - {at + 1 for at in parts if words[at].after.isspace()}):
+        firsts = parts - {at + 1 for at in parts if words[at].after.isspace()}
+        for start in sorted(firsts | {at for at in leading - known if at + 1 in parts}):
             end = start + 1
             for at in range(start + 1, min(len(words), start + _LONGEST_NEW_NAME)):
                 if not words[at].before.isspace() or words[at].line != words[start].line:
                     break
                 if at in parts:
                     end = at + 1
-                elif words[at].text not in self.lexicon.prepositions or at > end:
+                elif not words[at].is_small or words[at].is_joint or at > end:
                     break
             name = " ".join(word.typed for word in words[start:end])
             yield Mention(start, end, _NEW_NAME, (name[:1].upper() + name[1:],), 0.6 if start in opening else 1)
@@ -107,17 +118,45 @@ class Scan:
                 yield from lexicon.compile("hint", meaning, " ".join(slots)) if slots else ()
 
     @cached_property
-    def matches(self) -> list[Match]:
-        specs = self._situation.grammar.specs
+    def passages(self) -> list[range]:
+        """The sentences, and the parts of a very long one."""
+        found = []
+        for _, sentence in groupby(range(len(self.words)), key=lambda at: self.words[at].sentence):
+            first, *rest = sentence
+            whole = range(first, first + 1 + len(rest))
+            found += [whole[at : at + _LONGEST_PASSAGE] for at in range(0, len(whole), _LONGEST_PASSAGE)]
+        return found
+
+    @cached_property
+    def passage_of(self) -> list[range]:
+        return [passage for passage in self.passages for _ in passage]
+
+    @cached_property
+    def _found(self) -> list[Match]:
         domains = _collected(self.lexicon) - {"number"}
         listed = {at for one in self.mentions if one.domain in domains for at in range(one.start, one.end)}
-        found = Matcher(self.words, self.mentions, listed).matches(self.lexicon, self._keyword_rows)
+        return list(Matcher(self.words, self.mentions, listed).matches(self.lexicon, self._keyword_rows))
+
+    @property
+    def classes(self) -> list[Match]:
+        return [one for one in self._found if one.row.kind == "class"]
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        specs = self._situation.grammar.specs
+        found = (one for one in self._found if one.row.kind != "class")
         known = [one for one in found if one.row.kind == "answer" or all(word in specs for word in one.row.words)]
         asking = {word.sentence for word in self.words if "?" in word.after}
         for match in known:
             # The question mark counts as a word of the pattern.
             match.size += match.row.kind == "question" and self.words[match.start].sentence in asking
         return known
+
+    @cached_property
+    def chosen(self) -> list[Match]:
+        """The matches that best account for the words, each word once."""
+        matches = [match for match in self.matches if match.row.kind != "answer"]
+        return go_on_with_lists(self.words, choose(matches, self._situation.asked_for), matches)
 
     def line_of(self, match: Match) -> str:
         return self._lines[self.words[match.start].line].strip()
@@ -166,6 +205,13 @@ class Scan:
         return {self.words[at].line for at in starts}
 
 
+def _is_among_capitals(words: Sequence[Word], mention: Mention) -> bool:
+    """As the lantern of "the Lantern Street Company"."""
+    own, beside = words[mention.start], words[max(0, mention.start - 1) : mention.end + 1]
+    is_titled = own.typed.istitle() and sum(word.typed.istitle() and word.clause == own.clause for word in beside) > 1
+    return mention.domain == "item" and is_titled
+
+
 def _plain_forms(spec: OrderSpec) -> Iterator[list[str]]:
     """The slots of each form that has no free text, as a pattern writes them."""
     for form in spec.slots:
@@ -190,6 +236,13 @@ def _is_key(word: str, key: str) -> bool:
 @lru_cache(maxsize=32)
 def _domains(lexicon: Lexicon) -> set[str]:
     return {*_collected(lexicon), *(domain for row in lexicon.rows for domain in _slots(row))}
+
+
+@lru_cache(maxsize=256)
+def _domains_of(lexicon: Lexicon, words: frozenset[str]) -> set[str]:
+    rows = [row for row in lexicon.rows if row.kind != "question" and not words.isdisjoint(row.words)]
+    implied = {domain for row in rows for domain, _ in IMPLIED_SLOT.findall(row.meaning)}
+    return implied | {domain for row in rows for domain in _slots(row)}
 
 
 @lru_cache(maxsize=32)

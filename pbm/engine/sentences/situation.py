@@ -38,6 +38,14 @@ class Situation:
         groups = {self.group_of(one.word) for option in (*self.options, self.exact) for one in option}
         return {word for word in self.grammar.specs if self.group_of(word) in groups}
 
+    @cached_property
+    def offered(self) -> dict[str, set[str]]:
+        """By word, the orders of all options, in small letters."""
+        found: dict[str, set[str]] = {}
+        for one in (one for option in self.options for one in option):
+            found.setdefault(one.word, set()).add(str(one).casefold())
+        return found
+
 
 @dataclass
 class Understanding:

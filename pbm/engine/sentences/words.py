@@ -8,10 +8,11 @@ from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.text import tokens
 
 _FULL_LINE = 58
-_TENS = {str(number) for number in range(20, 100, 10)}
 _SENTENCE_END = re.compile(r"[!?…]|\.(?:\s|$|\.)")
 # So that "won't" is no win.
 _CONTRACTION = re.compile(r"(?<=[nN])['’][tT]\b")
+# So that "+20 gold" is no total.
+_SIGN = re.compile(r"(?<!\w)\+(?=\d)")
 _LIST_NUMBER = re.compile(r"\s*\d{1,2}(?:\)|\.\s)")
 _CLAUSE_END = re.compile(r"[,;]")
 
@@ -45,7 +46,7 @@ def split_words(lines: Sequence[str]) -> list[Word]:
     for number, line in enumerate(lines):
         if is_numbered and (label := _LIST_NUMBER.match(line)):
             line = line[label.end() :]
-        found = tokens(line := _CONTRACTION.sub("t", line))
+        found = tokens(line := _SIGN.sub("plus ", _CONTRACTION.sub("t", line)))
         for at, token in enumerate(found):
             before = line[found[at - 1].end if at else 0 : token.start]
             after = line[token.end : found[at + 1].start if at + 1 < len(found) else None]
@@ -62,11 +63,22 @@ def with_digits(words: Sequence[Word], lexicon: Lexicon) -> list[Word]:
     found: list[Word] = []
     for word in words:
         number, last = int(lexicon.numbers.get(word.text, 0)), found[-1] if found else None
-        if last and 0 < number < 10 and last.text in _TENS and not last.typed.isdigit() and last.after in (" ", "-"):
+        if number == 100 and last and int(lexicon.numbers.get(last.text, 10)) < 10:
+            last.text, last.after = str(100 * int(lexicon.numbers[last.text])), word.after
+        elif last and number and _takes(last, number):
             last.text, last.after = str(int(last.text) + number), word.after
+        elif last and number and last.text in lexicon.joints and len(found) > 1 and _takes(found[-2], max(number, 10)):
+            found[-2].text, found[-2].after = str(int(found[-2].text) + number), word.after
+            found.pop()
         else:
             found.append(replace(word, text=str(number)) if number >= 10 else word)
     return found
+
+
+def _takes(word: Word, number: int) -> bool:
+    """Whether it is a round number in words, which this one may complete."""
+    is_spelt = word.text.isdecimal() and not word.typed.isdigit() and word.after in (" ", "-")
+    return is_spelt and number < 100 and int(word.text) > 10 and int(word.text) % (10 if number < 10 else 100) == 0
 
 
 def best_lexicon(words: Sequence[Word], lexicons: Sequence[Lexicon]) -> Lexicon:

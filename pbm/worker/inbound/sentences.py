@@ -124,7 +124,7 @@ def _understand(
     text: str = "",
 ) -> Understanding:
     # A tick that reads only exact orders has no use for these.
-    from pbm.club.sentences import load_lexicons
+    from pbm.club.sentences import load_lexicons, load_weights
     from pbm.engine.sentences.reader import read_sentences
 
     club, game = referee.club, referee.game
@@ -140,7 +140,7 @@ def _understand(
         earlier=earlier,
         text=text,
     )
-    return read_sentences(lines, load_lexicons(club.home, game, seat.language), situation)
+    return read_sentences(lines, load_lexicons(club.home, game, seat.language), load_weights(), situation)
 
 
 def _options(referee: Referee, seat: Seat) -> Sequence[Option]:

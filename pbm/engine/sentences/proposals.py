@@ -1,0 +1,123 @@
+"""Every order that a text may mean, from the patterns that fit it and from guesses, before any is weighed."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from pbm.engine.sentences import moods
+from pbm.engine.sentences.guesses import guesses, slots_of
+from pbm.engine.sentences.lexicon import SLOT
+from pbm.engine.sentences.matching import Match
+from pbm.engine.sentences.names import Mention
+from pbm.engine.sentences.ranking import lines_of
+from pbm.engine.sentences.references import corrected, fill_named_before
+from pbm.engine.sentences.scanning import Scan
+from pbm.engine.sentences.situation import Situation
+
+_ORDERS = ("order", "more", "hint")
+# In words. A longer mail is read by its patterns alone.
+_LONGEST_GUESSED = 300
+
+
+@dataclass(eq=False)
+class Passage:
+    words: range
+    features: set[str] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class Proposal:
+    """One order at one place in the text. `lines` are its versions, and `match` is the best way it was found."""
+
+    lines: tuple[str, ...]
+    template: str
+    match: Match
+    kind: str
+    """The order without its names, such as "WINNER me" or "ACTION explore"."""
+    passage: Passage = field(init=False)
+    sources: set[str] = field(default_factory=set)
+    """Each way it was found, and whether the game asks for it."""
+    is_certain: bool = False
+    features: set[str] = field(default_factory=set)
+    score: int = 0
+
+    @property
+    def word(self) -> str:
+        return self.kind.partition(" ")[0]
+
+    @cached_property
+    def names(self) -> dict[str, Mention]:
+        return {slot: self.match.slots[slot] for slot in slots_of(self.template) if slot in self.match.slots}
+
+    @cached_property
+    def main(self) -> Mention | None:
+        return next(iter(self.names.values()), None)
+
+    @property
+    def start(self) -> int:
+        return self.main.start if self.main else self.match.start
+
+    @property
+    def is_guess(self) -> bool:
+        return self.match.row.kind == "guess"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a pattern for an order has its words, and nothing speaks against it."""
+        return not self.sources.isdisjoint(("plain order", "plain more"))
+
+
+def propose(scan: Scan, doubts: moods.Doubts, guessed: Collection[str], situation: Situation) -> list[Proposal]:
+    """Only the order words in `guessed` are proposed without a pattern."""
+    sources = _sources(scan, doubts, situation)
+    # Where the patterns account for every word, as a club's own may, no weight overrules them.
+    is_all_read = not scan.unread(scan.chosen) and "doubted" not in sources.values()
+    hinted = Counter(match.row.words for match, source in sources.items() if source == "plain hint")
+    if len(scan.words) <= _LONGEST_GUESSED:
+        sources |= dict.fromkeys(guesses(scan, situation.grammar.specs.keys() & guessed), "guess")
+    proposals = _merged(scan, sources, situation)
+    for one in proposals:
+        is_asked = one.word in situation.asked_for
+        is_only_hint = is_asked and "plain hint" in one.sources and hinted[one.match.row.words] == 1
+        one.is_certain = (is_all_read and one.is_plain) or (is_only_hint and (is_all_read or bool(situation.earlier)))
+        # Where a plain order has no place now, its writer should hear why.
+        if not (is_asked or one.is_plain):
+            one.sources.add("not asked for")
+        if offered := situation.offered.get(one.word):
+            one.sources.add("not offered" if offered.isdisjoint(map(str.casefold, one.lines)) else "offered")
+    return proposals
+
+
+def _sources(scan: Scan, doubts: moods.Doubts, situation: Situation) -> dict[Match, str]:
+    """The matches for orders, the best first, each with how well it stands."""
+    fill_named_before(scan.chosen, scan.mentions)
+    said = corrected([match for match in scan.chosen if not moods.is_doubted(match, doubts)], scan.mentions)
+    plain = moods.not_taken_back(said, situation)
+    sources = {match: f"plain {kind}" for kind in _ORDERS for match in plain if match.row.kind == kind}
+    for match in scan.chosen:
+        if match.row.kind in _ORDERS:
+            sources.setdefault(match, "doubted")
+    for match in scan.matches:
+        if match.row.kind == "order" and "^}" not in match.row.meaning:
+            sources.setdefault(match, "outranked")
+    return sources
+
+
+def _merged(scan: Scan, sources: Mapping[Match, str], situation: Situation) -> list[Proposal]:
+    passages = {words: Passage(words) for words in scan.passages}
+    found: dict[object, Proposal] = {}
+    for match, source in sources.items():
+        for template in match.row.templates:
+            if lines := lines_of(match, template, situation):
+                names_speaker = lines[0].endswith(f" {situation.grammar.speaker}")
+                fresh = Proposal(lines, template, match, _kind(template, names_speaker))
+                fresh.passage = passages[scan.passage_of[fresh.start]]
+                found.setdefault((lines, fresh.start if fresh.main else fresh.passage), fresh).sources.add(source)
+    return list(found.values())
+
+
+@lru_cache(maxsize=1024)
+def _kind(template: str, names_speaker: bool) -> str:
+    words = SLOT.sub(" ", template.partition("[")[0]).replace(":", " ").split()
+    return " ".join([*(word for word in words if word != "FOR"), *["me"] * names_speaker])

@@ -1,0 +1,70 @@
+"""Weighs each order that a pattern or a guess proposes, and keeps those that are likely to be meant."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from pbm.engine.sentences.names import Mention
+from pbm.engine.sentences.proposals import Passage, Proposal
+
+# By a proposal's kind, or ANY, and then by feature: hundredths of the log of the odds that it is meant.
+Weights = Mapping[str, Mapping[str, int]]
+ANY = "*"
+# These weights say whether a passage gives any order. What it lacks of a sure score counts against its proposals.
+PASSAGE = "passage"
+_SURE_PASSAGE = 150
+# Below even odds: a wrong reading costs its writer a "no", and one that is missed a whole mail.
+LEAST_SCORE = -140
+_LEAST_ALONE = -220
+_LEAST_BESIDE = -40
+
+
+def likely(proposals: Sequence[Proposal], weights: Weights) -> list[Proposal]:
+    """In the order of the text. Of those that want the same name or number, the likeliest."""
+    passages = {one.passage for one in proposals}
+    lacking = {one: max(_SURE_PASSAGE - _sum(weights, PASSAGE, one.features), 0) for one in passages}
+    for one in proposals:
+        score = _sum(weights, ANY, one.features) + _sum(weights, one.kind, one.features) - lacking[one.passage]
+        one.score = max(score, 0) if one.is_certain else score
+    best = max((one.score for one in proposals), default=0)
+    kept: list[Proposal] = []
+    users: dict[int, list[Proposal]] = defaultdict(list)
+    first_of: dict[tuple[Passage, str], Proposal] = {}
+    for one in sorted((one for one in proposals if one.score >= _least(one, best)), key=lambda one: -one.score):
+        places = {at: name for name in one.names.values() for at in range(name.start, name.end)}
+        # OUT nobody does not go with OUT Hans, but two readings of one word, such as two actions, may both be offered.
+        is_at_odds = bool(first_of.get((one.passage, one.word), one).main) != bool(one.main)
+        if not is_at_odds and all(_may_share(one, other, name) for at, name in places.items() for other in users[at]):
+            kept.append(one)
+            first_of.setdefault((one.passage, one.word), one)
+            for at in places:
+                users[at].append(one)
+    return sorted(kept, key=_place)
+
+
+def _sum(weights: Weights, kind: str, features: set[str]) -> int:
+    table = weights.get(kind, {})
+    return sum(map(table.__getitem__, table.keys() & features))
+
+
+def _least(one: Proposal, best: int) -> int:
+    """The likeliest order of a mail needs less, and a guess that adds a bare or unasked word to it needs more."""
+    if one.score == best:
+        return _LEAST_ALONE
+    is_extra = one.is_guess and (one.lines[0] == one.word or "not asked for" in one.sources)
+    return _LEAST_BESIDE if is_extra else LEAST_SCORE
+
+
+def _place(one: Proposal) -> int:
+    """A bare word such as DONE, which no pattern places, comes after the other orders of its passage."""
+    return one.passage.words.stop if one.is_guess and " " not in one.lines[0] else one.start
+
+
+def _may_share(one: Proposal, other: Proposal, name: Mention) -> bool:
+    """Hans may both kill and fall, or get two things, but a number counts one thing and a word is one kind of name."""
+    if one.match is other.match:
+        return True
+    if name.domain == "number" or all(used.domain != name.domain for used in other.names.values()):
+        return False
+    if name is one.main and other.main and other.main.start == name.start:
+        return one.word != other.word and one.score > 0
+    return True
