@@ -88,7 +88,7 @@ def effect(referee, player, orders):
     state, shared, today = referee.state, set(), referee.club.now.date()
     for group in groups_in(referee.game, player, ParsedOrders(orders=list(orders))):
         first = group.orders[0]
-        if is_shared(first.word, gm=player is None):
+        if is_shared(first.word, gm=player is None, game=referee.game):
             is_timed = first.word in ("AWAY", "DEADLINE", "EXTEND")
             values = parse_last_day(first.values[-1], today) if is_timed else first.values
             if first.word == "MEET":

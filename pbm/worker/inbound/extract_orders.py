@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
+from typing import Any
 
 from pbm.club.sheets import read_upload
 from pbm.engine.notes import CommandError, Note, note
@@ -12,7 +13,7 @@ from pbm.engine.parsing.echo import Echoes, Texts
 from pbm.engine.parsing.line_parser import Grammar
 from pbm.engine.parsing.order_text import ParsedOrders, is_order_line, parse_orders
 from pbm.engine.parsing.problems import ParseProblem
-from pbm.engine.protocol import Refusal
+from pbm.engine.protocol import Game, Refusal
 from pbm.engine.setup import Upload
 from pbm.engine.text import folded_words
 from pbm.mail.parsing.parsed_mail import ParsedMail
@@ -84,13 +85,16 @@ def _extract(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoin
         text = "\n\n".join([text, "\n".join(typed)]).strip()
     # Some type their orders last of all, below the signature that their client put in.
     signed = parse_orders("\n".join(filter(is_order, echoes.removed_from(parsed.signature).splitlines())), grammar)
-    if any(_is_unmistakable(one, grammar) for one in signed.orders) and not parse_orders(text, grammar).orders:
+    if (
+        any(_is_unmistakable(one, grammar, referee.game) for one in signed.orders)
+        and not parse_orders(text, grammar).orders
+    ):
         text = "\n".join([text, *dict.fromkeys(one.line for one in signed.orders)]).strip()
 
     attached, unreadable = _lines_of_files(referee, seat, parsed)
     parsed_orders = parse_orders("\n\n".join([text, *attached]), grammar)
     # The club's other mail has attachments too, so these are no sign of the game's.
-    speaks = parsed_orders.has_orders and _speaks_of_the_game(parsed, seat, text, parsed_orders, grammar)
+    speaks = parsed_orders.has_orders and _speaks_of_the_game(parsed, seat, text, parsed_orders, grammar, referee.game)
     speaks = speaks or (bool(unreadable) and is_game_subject(parsed, seat, grammar))
     parsed_orders.problems += unreadable
     if (names_sent := _attachments(parsed)) and seat.player and not (text or parsed_orders.has_orders):
@@ -151,12 +155,12 @@ def _lines_of_files(referee: Referee, seat: Seat, parsed: ParsedMail) -> tuple[l
 
 
 def _speaks_of_the_game(
-    parsed: ParsedMail, seat: Seat, text: str, parsed_orders: ParsedOrders, grammar: Grammar
+    parsed: ParsedMail, seat: Seat, text: str, parsed_orders: ParsedOrders, grammar: Grammar, game: Game[Any]
 ) -> bool:
     """A line such as "Valore: 350" or "ASSENTE: Cat" among others is the treasurer's or the secretary's."""
     if is_game_subject(parsed, seat, grammar):
         return True
-    if any(_is_unmistakable(one, grammar) for one in parsed_orders.orders):
+    if any(_is_unmistakable(one, grammar, game) for one in parsed_orders.orders):
         return True
     failed = [
         one.line
@@ -175,10 +179,10 @@ def is_game_subject(parsed: ParsedMail, seat: Seat, grammar: Grammar) -> bool:
     return bool(subject & grammar.vocabulary.subjects) or set(folded_words(seat.campaign.name)) <= subject
 
 
-def _is_unmistakable(given: Order, grammar: Grammar) -> bool:
+def _is_unmistakable(given: Order, grammar: Grammar, game: Game[Any]) -> bool:
     """Whether an order is more than a common word with a number or some text after it."""
     slots = grammar.specs[given.word].slots_of(given.values) or []
-    if is_shared(given.word, gm=grammar.speaker is None):
+    if is_shared(given.word, gm=grammar.speaker is None, game=game):
         return given.line.isupper() and not given.values
     is_understood = any(slot.domain == "text" for slot in slots) and grammar.refine(given) is not None
     return is_understood or not slots or any(slot.domain not in (*NUMERIC, "text") for slot in slots)

@@ -94,7 +94,7 @@ def specs_for_reading(game: Game[Any]) -> list[OrderSpec]:
     return [*specs, *(spec for spec in specs if spec.word not in LATER_WORDS)]
 
 
-def is_shared(word: str, gm: bool, game: Game[Any] | None = None) -> bool:
+def is_shared(word: str, gm: bool, game: Game[Any]) -> bool:
     return any(spec.word == word and spec.open_to(gm) for spec in (*_FIRST, *_last_in(game)))
 
 
