@@ -13,7 +13,7 @@ from pbm.store.sql import marks, run
 from pbm.worker.campaign.referee import Referee
 
 TIME_TO_ANSWER = timedelta(hours=12)
-_TIME_FOR_A_NEWCOMER = timedelta(days=1)
+_DAY = timedelta(days=1)
 _NOTICE = """SELECT queued_at, left_at, outgoing.status, outgoing.id FROM seat JOIN outgoing ON seat_id = seat.id
 WHERE campaign_id = ? AND player = ? AND seat.status = 'active' AND outgoing.id >= ?
 AND outgoing.status IN ('queued', 'sent', 'failed') ORDER BY outgoing.id LIMIT 1"""
@@ -94,19 +94,19 @@ def postpone(referee: Referee, row: Deadline, wait: Wait, why: str, length: time
     announce_move(referee, row, wait, why)
 
 
-def give_time_to_newcomer(referee: Referee, player: str) -> None:
-    """Whoever takes a seat has a day for what it owes, or the deadline's whole length if that is shorter."""
+def give_a_day(referee: Referee, player: str, why: str) -> None:
+    """For what a player owes who is only now told of it, or the deadline's whole length if that is shorter."""
     paused_at = referee.campaign.paused_at
     for row, wait in open_deadlines(referee):
         if player not in wait.owed_by:
             continue
-        length = min(_TIME_FOR_A_NEWCOMER, row.set_for - row.opened_at)
+        length = min(_DAY, row.set_for - row.opened_at)
         row.notices = {**row.notices, player: _next_mail_id()}
         if paused_at:
             # RESUME gives each deadline the time that it had left.
             row.set_for = max(row.set_for, max(paused_at, row.opened_at) + length)
         elif row.set_for < referee.club.now + length:
-            postpone(referee, row, wait, "because_of_a_new_player", length)
+            postpone(referee, row, wait, why, length)
         row.save()
 
 

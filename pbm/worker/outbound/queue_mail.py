@@ -7,7 +7,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, Report, View
 from pbm.store import journal
 from pbm.store.models import Seat
-from pbm.worker.campaign import deadlines
+from pbm.worker.campaign import deadlines, end_date
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.attachments import Attachments
 from pbm.worker.outbound.contexts import (
@@ -28,6 +28,7 @@ def queue_pending_mail(referee: Referee) -> dict[int, View]:
     Returns each receipt's context by seat, for `pbm do` to print.
     """
     opened = deadlines.sync_with_waits(referee)
+    end_date.warn_as_turn_opens(referee)
     attachments, hashes = Attachments(referee), DiceHashes(referee)
     contexts = {}
     has_more_than_replies = bool(referee.happenings or referee.reports or opened)

@@ -56,3 +56,20 @@ def test_a_second_address_leaves_the_code_as_it_is(club):
     old = club.start().latest("Ada")
     (mail,) = sent_to("Ada", club.mails_after(GM, f"ADDRESS Ada {address_of('Ada')} {WORK}"))
     assert code_in(mail) == code_in(old)
+
+
+@pytest.mark.parametrize(
+    ("addresses", "has_moved", "gets_a_day"),
+    [(WORK, False, True), (WORK, True, False), (f"{address_of('Ada')} {WORK}", False, False)],
+)
+def test_a_player_whose_notices_went_to_the_wrong_address_gets_a_day(club, addresses, has_moved, gets_a_day):
+    club.start()
+    if has_moved:
+        club.do(SEALED, "Ada")
+    club.tick(days=6, hours=23)
+    club.ask(GM, f"ADDRESS Ada {addresses}")
+    club.tick(hours=23)
+    assert club.status()["turn"] == (1 if gets_a_day else 2)
+    assert any("address has just been corrected" in mail.text for mail in club.sent("Ben")) == gets_a_day
+    club.tick(hours=2)
+    assert club.status()["turn"] == 2

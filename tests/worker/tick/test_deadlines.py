@@ -213,3 +213,25 @@ def test_an_end_date_finishes_the_open_turn(club):
     assert "Turn 2 is the campaign's last." in club.latest("Ada").text
     club.tick(days=5)
     assert (club.status()["turn"], club.status()["phase"]) == (2, "finished")
+
+
+def test_the_turn_in_which_the_end_date_may_fall_says_so_when_it_opens(club):
+    warning = "is the last, unless it is over by then"
+    assert warning not in club.start(settings="ends = 2026-03-20").latest("Ada").text
+    club.tick(days=7)
+    assert f"Turn 2 {warning}" in club.latest("Ada").text
+    assert "20 March" in club.latest("Ada").text
+    assert warning not in club.ask("Ada", "STAY").text
+    club.do("RESOLVE")
+    club.tick()
+    assert f"Turn 3 {warning}" in club.latest("Ben").text
+
+
+def test_a_first_turn_says_so_too(club):
+    assert "Turn 1 is the last, unless" in club.start(settings="ends = 2026-03-05").latest("Ada").text
+
+
+def test_a_turn_that_is_the_last_in_any_case_does_not(club):
+    text = club.start(settings="ends = 2026-03-05\nturns = 1").latest("Ada").text
+    assert "Turn 1 is the campaign's last." in text
+    assert "unless it is over" not in text

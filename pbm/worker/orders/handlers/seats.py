@@ -61,6 +61,8 @@ def change_address(request: OrderRequest) -> None:
         if (is_shared or old != addresses[0]) and not incidents.exists(incidents.unreachable_key(old)):
             context = {"what": note("your_mail_goes_to", player=seat.player, addresses=addresses), "no_footer": True}
             queue(referee.club, referee.campaign, seat, note("subject_seat"), NOTE, context, recipient=old)
+    # Mail to a mistyped address may have reached somebody else, and then nothing bounced.
+    was_cut_off = seat.addresses[0] in dropped or incidents.exists(incidents.unreachable_key(seat.addresses[0]))
     _forget_troubles(seat)
     seat.addresses = addresses
     seat.save()
@@ -77,6 +79,8 @@ def change_address(request: OrderRequest) -> None:
     mail.said.append(note("your_address_is", addresses=addresses))
     mail.wants_position, mail.title = True, note("subject_seat")
     request.say(note("address_changed", player=seat.player, addresses=addresses))
+    if was_cut_off and seat.player:
+        deadlines.give_a_day(referee, seat.player, "because_of_a_new_address")
     if dropped or is_shared:
         _change_code(seat, waiting)
         mail.said.append(note("your_code_is_new"))
@@ -117,7 +121,7 @@ def welcome(referee: Referee, seat: Seat, greeting: Note) -> Receipt:
     mail.title = note("subject_welcome")
     attach_guide(referee, mail)
     if seat.player:
-        deadlines.give_time_to_newcomer(referee, seat.player)
+        deadlines.give_a_day(referee, seat.player, "because_of_a_new_player")
     return mail
 
 
