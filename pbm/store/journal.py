@@ -27,6 +27,14 @@ def entries(campaign: Campaign, turn: int, kind: str) -> list[Any]:
     return [entry.content for entry in found]
 
 
+def standing_entries(campaign: Campaign, turn: int, kind: str) -> list[Any]:
+    """Without those that a rewind has undone."""
+    rewinds = Journal.where("campaign_id = ? AND kind = ?", campaign.id, REWIND)
+    undone = [range(entry.content["back_to"] + 1, entry.id) for entry in rewinds]
+    found = Journal.where("campaign_id = ? AND turn = ? AND kind = ? ORDER BY id", campaign.id, turn, kind)
+    return [entry.content for entry in found if not any(entry.id in span for span in undone)]
+
+
 def last_id(campaign: Campaign) -> int:
     return int(run("SELECT max(id) FROM journal WHERE campaign_id = ?", campaign.id).fetchone()[0] or 0)
 

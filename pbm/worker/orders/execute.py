@@ -73,7 +73,7 @@ def _repeated_changes(request: OrderRequest) -> list[Order]:
     """Orders such as GOLD +30 that were already given this turn: a mail sent again must not count twice."""
     changes = [one for one in request.orders if any(re.fullmatch(r"[+-]\d+", value) for value in one.values)]
     campaign = request.referee.campaign
-    earlier = journal.entries(campaign, campaign.turn, journal.ORDERS) if changes else []
+    earlier = journal.standing_entries(campaign, campaign.turn, journal.ORDERS) if changes else []
     given = [one for entry in earlier if entry["speaker"] == request.seat.player for one in entry["orders"]]
     return [
         one for one in changes if any((old["word"], tuple(old["values"])) == (one.word, one.values) for old in given)

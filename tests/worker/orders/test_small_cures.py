@@ -220,3 +220,26 @@ def test_in_the_territories_kills_are_checked_against_casualties(club):
     assert (club.player("Ada")["rating"], club.status()["turn"]) == (68, 1)
     club.ask(GM, "APPROVE Ada")
     assert club.status()["turn"] == 2
+
+
+@pytest.mark.parametrize("game", ["ludus", "territories"])
+@pytest.mark.parametrize("lines", ["OUT 1 The Lads", "KILLS Hans", "LOOT 2 shards", "BUY helmet"])
+def test_what_the_gm_enters_twice_counts_twice_only_when_confirmed(club, game, lines):
+    club.write(f"campaigns/{NAME}/rosters/Ada.txt", ROSTER)
+    ada, *others = THREE_PLAYERS if game == "ludus" else NEIGHBOURS
+    club.start([{**ada, "rating": "", "heroes": ""}, *others], game=game)
+    club.battle() if game == "ludus" else fight_for_a4(club)
+    club.do("WINNER Ada\nOUT nobody\nEXPLORATION 1 2 3 4", "Ada")
+    club.do("AGREE", "Ben")
+    assert "a second time" not in club.ask(GM, f"FOR Ada: {lines}").text
+    before = club.player("Ada")
+    (question,) = club.mails_after(GM, f"FOR Ada: {lines}")
+    assert "would count a second time" in question.text
+    assert club.player("Ada") == before
+    assert any("ada@" in mail.to for mail in club.mails_after(GM, "CONFIRM"))
+
+
+def test_a_move_that_the_gm_enters_again_is_not_queried(club):
+    club.start()
+    for move in (MOVE, "STAY", MOVE, MOVE):
+        assert "a second time" not in club.ask(GM, f"FOR Ada: {move}").text

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm.engine.notes import note
-from pbm.engine.parsing.order_text import Group
-from pbm.engine.protocol import Refusal
+from pbm.engine.orders import Order
+from pbm.engine.parsing.order_text import Group, ParsedOrders
+from pbm.engine.protocol import Orders, Refusal
+from pbm.engine.text import folded_words
+from pbm.store import journal
 from pbm.store.models import Seat
 from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import last_version, read_strictly, readable_groups
 from pbm.worker.orders.request import OrderRequest, handles
+from pbm.worker.runtime.shared_words import is_shared
 
 
 @handles("FOR")
@@ -21,6 +25,8 @@ def enter_for(request: OrderRequest) -> None:
     parsed_orders = read_strictly(referee, seat.player, request.values[1])
     if not parsed_orders.has_orders:
         raise Refusal(note("usage_for"))
+    if not request.confirmed and (repeated := _would_count_twice(referee, seat, parsed_orders)):
+        request.ask_first(note("change_repeated", orders=repeated))
     receipt = referee.write_to(seat)
     known = len(receipt.failures)
     groups = readable_groups(referee, seat.player, parsed_orders, receipt)
@@ -33,6 +39,25 @@ def enter_for(request: OrderRequest) -> None:
         request.receipt.failures.append(RefusedLine(failure.line, why))
     if stood:
         request.say(note("entered_for", player=seat.player, orders=[one for group in stood for one in group.orders]))
+
+
+def _would_count_twice(referee: Referee, seat: Seat, parsed_orders: ParsedOrders) -> list[Order]:
+    """Lines that the GM has entered this turn, and that add to what stands, as a casualty does and a move does not."""
+    entered = {
+        (one["word"], folded_words(" ".join(one["values"])))
+        for entry in journal.standing_entries(referee.campaign, referee.campaign.turn, journal.ORDERS)
+        if entry["speaker"] == seat.player and entry.get("by_gm")
+        for one in entry["orders"]
+    }
+    repeated: list[Order] = []
+    for group in readable_groups(referee, seat.player, parsed_orders, Receipt()):
+        again = [one for one in group.orders if (one.word, folded_words(" ".join(one.values))) in entered]
+        if again and not is_shared(group.orders[0].word, gm=False, game=referee.game):
+            given = Orders(seat.player, group.orders, confirmed=True, by_gm=True)
+            if not isinstance(once := referee.dry_run(referee.state, given), Refusal):
+                twice = referee.dry_run(once.state, given)
+                repeated += again if isinstance(twice, Refusal) or twice.state != once.state else []
+    return repeated
 
 
 def has_sealed_orders(referee: Referee, seat: Seat) -> bool:
