@@ -3,6 +3,7 @@
 import pytest
 
 from pbm.engine.notes import CommandError
+from pbm.games.mordheim.tables.amendments import amendments_in
 from pbm.games.mordheim.tables.rulebook import TYPES, rulebook_for
 from pbm.games.mordheim.warband.limits import would_serve
 from pbm.worker.commands.scaffold import write_campaign
@@ -51,6 +52,13 @@ def test_a_changed_type_keeps_the_figures_that_its_row_leaves_empty():
     )
     assert not would_serve(book, book.hirelings["warlock"], "black-orcs")
     assert would_serve(rulebook_for({}), book.hirelings["warlock"], "black-orcs")
+
+
+@pytest.mark.parametrize(("cell", "bonus"), [("-1", -1), ("−1", -1), ("-1,00", -1), ("+2", 2), ("–", 0), ("n/a", 0)])
+def test_a_search_bonus_is_read_as_spreadsheets_write_it(club, cell, bonus):
+    club.write(f"campaigns/{NAME}/{TYPES}", f"name;alignment;search_bonus\nGhouls;evil;{cell}")
+    club.prepare()
+    assert rulebook_for(amendments_in(club.files().setup)).types["ghouls"].search_bonus == bonus
 
 
 @pytest.mark.parametrize(

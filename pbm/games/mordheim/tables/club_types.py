@@ -17,8 +17,8 @@ COLUMNS = (
     Column("shuns"),
     Column("heir"),
     Column("extra_shards", "number"),
-    # It may be negative.
-    Column("search_bonus"),
+    # It may be negative, which a number may not.
+    Column("search_bonus", "coordinate"),
 )
 _WATCH = {"type": "Night Watch", "race": "human", "profile": "4 3 3 3 3 1 3 1 7"}
 _HERO = {**_WATCH, "skills": "combat shooting"}
