@@ -47,7 +47,7 @@ from pbm.games.ludus.turn import battles, membership, paper_totals, phases, scen
 from pbm.games.ludus.views import info, mails, state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
 from pbm.games.ludus.views.site import public_site
-from pbm.games.mordheim.campaign import battle_report, past_results, report_checks
+from pbm.games.mordheim.campaign import battle_report, past_results, report_checks, roster_folder
 from pbm.games.mordheim.campaign.battle import ADMIT_SPEC, REPORT_SPECS, RULING_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
 from pbm.games.mordheim.campaign.info import type_names
@@ -131,6 +131,9 @@ class Ludus(MordheimGame[State]):
 
     def check(self, setup: Setup) -> Sequence[Fault]:
         return enrolment.faults_in(setup)
+
+    def warnings(self, setup: Setup) -> Sequence[Note]:
+        return [] if setup.started else roster_folder.warnings(enrolment.opening_state(setup))
 
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = Play(enrolment.opening_state(setup), dice=dice)

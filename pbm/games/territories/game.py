@@ -14,7 +14,7 @@ from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Step, View, Viewer
 from pbm.engine.setup import Column, Setup
 from pbm.engine.site import Recall, Site
-from pbm.games.mordheim.campaign import battle_report, past_results, report_checks
+from pbm.games.mordheim.campaign import battle_report, past_results, report_checks, roster_folder
 from pbm.games.mordheim.campaign.battle import ADMIT_SPEC
 from pbm.games.mordheim.campaign.enrolment import DETAIL_SPECS
 from pbm.games.mordheim.campaign.game import MordheimGame
@@ -101,7 +101,10 @@ class Territories(MordheimGame[State]):
         return faults_in(setup)
 
     def warnings(self, setup: Setup) -> Sequence[Note]:
-        return [] if setup.started else starts.remarks_on_chosen_starts(files.opening_state(setup)[0])
+        if setup.started:
+            return []
+        state, _ = files.opening_state(setup)
+        return [*starts.remarks_on_chosen_starts(state), *roster_folder.warnings(state)]
 
     def start(self, setup: Setup, dice: Dice) -> Step[State]:
         play = Play(files.opening_state(setup)[0], dice=dice)

@@ -9,7 +9,7 @@ from pbm.games.ludus.city.modifiers import house_modifiers
 from pbm.games.mordheim.campaign.legal_orders import market_text, options
 from pbm.games.mordheim.orders.shopping import dry_run
 from pbm.games.mordheim.post_battle.injuries import injure
-from pbm.games.mordheim.roster_io.proposal import faults_of, total_cost
+from pbm.games.mordheim.roster_io.proposal import faults_of, remarks, total_cost
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.rulebook import SHIPPED_TYPES, rulebook_for
 from pbm.games.mordheim.warband import equipment
@@ -178,3 +178,54 @@ def test_the_market_suggests_only_what_it_accepts(kind):
         assert gold < 300 or {"BUY", "RECRUIT"} <= {line.word for line in examples}
         assert gold or not any(line.word in ("BUY", "RECRUIT") for line in examples)
         assert kind not in ("sisters-of-sigmar", "witch-hunters") or "Warlock" not in said(text)
+
+
+def figures(member):
+    return [member.profile[stat] for stat in ("M", "T", "W")]
+
+
+@pytest.mark.parametrize(
+    ("warband_type", "line", "expected"),
+    [
+        ("cult-of-the-possessed", "Kurt, Mutant: cloven hoofs", [5, 3, 1]),
+        ("cult-of-the-possessed", "Kurt, Mutant: tentacle", [4, 3, 1]),
+        ("carnival-of-chaos", "Kurt, Tainted One: bloated foulness", [3, 4, 2]),
+        ("carnival-of-chaos", "Kurt, Tainted One: mark of nurgle, bloated foulness", [3, 4, 3]),
+    ],
+)
+def test_a_mutation_changes_the_profile_once_and_is_no_advance(warband_type, line, expected):
+    band = Band(warband_type)
+    band.roster.members = [band.roster.leader]
+    band.do(f"RECRUIT {line}")
+    written = " ".join(f"{stat}{value}" for stat, value in band["Kurt"].profile.items())
+    rosters = [roster_of(warband_type, f"HERO {text}") for text in (line, f"{line}; {written}")]
+    for member in (band["Kurt"], *(roster.members[0] for roster in rosters)):
+        assert (figures(member), member.advances) == (expected, [])
+    assert [remarks(BOOK, roster) for roster in rosters] == [[], []]
+
+
+def test_a_mutation_leaves_room_for_the_advances_of_his_race():
+    roster = roster_of("carnival-of-chaos", "HERO Kurt, Tainted One: bloated foulness")
+    assert [roster.limit(BOOK, roster.members[0], stat) for stat in ("T", "W")] == [4 + 1, 3 + 1]
+
+
+@pytest.mark.parametrize("rest", ["FROM Hans", "FOR Hans", "TO Ben"])
+def test_shards_are_not_sold_from_or_to_anybody(rest):
+    band = Band("reiklanders")
+    band.band.shards = 2
+    assert f"leave out “{rest.split()[1]}”" in band.refused(f"SELL 2 shards {rest}")
+
+
+@pytest.mark.parametrize("rest", ["", "from the stash", "from stash", "for gold", "al mercato", "to the market"])
+def test_shards_are_sold_from_the_stash_to_the_market(rest):
+    band = Band("reiklanders")
+    band.band.shards = 2
+    band.do(f"SELL 2 shards {rest}")
+    assert band.band.shards == 0
+
+
+def test_no_other_buyer_or_seller_is_passed_over_in_silence():
+    band = Band("reiklanders", "HERO Kurt, Youngblood: axe")
+    assert "leave out “Ben”" in band.refused("SELL axe FROM Kurt TO Ben")
+    assert band.do("BUY helmet FROM Ben") == 10
+    assert "I left out “Ben”" in band.story

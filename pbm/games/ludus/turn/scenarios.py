@@ -34,7 +34,9 @@ def take_choice(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     battle, given = play.state.turn.battle_of(player), orders[0]
     if not battle or player not in battle.present:
         raise Refusal(note("no_battle_to_play"), given.line)
-    scenario, chosen, allowed = battle.scenario, given.values[0][:_LONGEST_NAME], _open_to(battle, player)
+    scenario, chosen, allowed = battle.scenario, given.values[0], _open_to(battle, player)
+    if len(chosen) > _LONGEST_NAME:
+        raise Refusal(note("name_too_long", most=_LONGEST_NAME), given.line)
     # With three or more, the scenarios are in a book that pbm does not have.
     is_free = player == scenario.chooser and not scenario.choices
     if not (is_free or chosen in (*map(str, allowed), battle.scenario_played)):

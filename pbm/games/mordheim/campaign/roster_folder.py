@@ -22,6 +22,7 @@ from pbm.games.mordheim.roster_io.proposal import ParsedRoster
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.tables.figures import read_toml
 from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.lengths import limits_met_in
 
 ROSTERS = "rosters"
 WORDS = shipped.MAILBOX_RULES / "mordheim"
@@ -46,6 +47,10 @@ def enrol_all(state: Campaign, files: Mapping[str, Upload], enrol: Enrol) -> lis
         except Refusal as refusal:
             faults.append(Fault(file=name, what=refusal.why))
     return faults
+
+
+def warnings(state: Campaign) -> list[Note]:
+    return [what for band in state.players.values() if band.roster for what in limits_met_in(band.roster)]
 
 
 def _read(state: Campaign, player: PlayerId, upload: Upload, enrol: Enrol) -> list[tuple[int, Note]]:

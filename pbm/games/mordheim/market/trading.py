@@ -9,11 +9,12 @@ from pbm.games.mordheim.market.recruiting import check_leader_first, check_purse
 from pbm.games.mordheim.market.transfers import hand_over, holder, pieces_for, take_away
 from pbm.games.mordheim.tables.amounts import least_of
 from pbm.games.mordheim.tables.modifiers import Modifiers, combined
-from pbm.games.mordheim.tables.names import times
+from pbm.games.mordheim.tables.names import times, word_in
 from pbm.games.mordheim.tables.schemas import ExplorationBonus, Item
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.equipment import mutation_rules, mutations_of, why_not
 from pbm.games.mordheim.warband.goods import GOLD, SHARDS, ItemEntry
+from pbm.games.mordheim.warband.lengths import LONGEST_ITEM, limits_met
 from pbm.games.mordheim.warband.pending import Market, Request
 from pbm.games.mordheim.warband.roster import Gear, Member
 from pbm.games.mordheim.warband.rules import knows, member_rules, total
@@ -79,6 +80,8 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
     member = holder(context, entry.target)
     count = pieces_for(member, entry.count)
     check_leader_first(context)
+    for typed in _others_named(entry.source):
+        context.say(note("seller_left_out", typed=typed))
     if not entry.known:
         _request(context, entry, count, member)
         return
@@ -112,6 +115,11 @@ def buy(context: WarbandContext, market: Market, entry: ItemEntry) -> None:
         context.say(note("spell_of_choice", name=member.name))
 
 
+def _others_named(*names: str) -> list[str]:
+    """Those that say more than goes without saying, as "from the stash" or "for gold" do not."""
+    return [name for name in names if name and not word_in(name.split()[-1], ("stash", "market", GOLD))]
+
+
 def _taker(member: Member | None, pieces: int) -> str:
     """Too few for a whole group go to the stash."""
     return member.name if member and pieces >= member.count else ""
@@ -130,6 +138,8 @@ def _mutate(context: WarbandContext, market: Market, item: Item, member: Member 
     price = prices.as_sold_to(rulebook, roster, item, member).cost
     pay(context, price, note("ledger_bought", item=item.label))
     member.gear.append(Gear(item=item.id, paid=price))
+    for stat, by in rulebook.tables.mutation_changes.get(item.id, {}).items():
+        member.shift(stat, by)
     context.say(note("bought_for", item=item.label, amount=price, name=member.name))
 
 
@@ -239,6 +249,8 @@ def _request(context: WarbandContext, entry: ItemEntry, count: int, member: Memb
         deliver(context, request, entry.price)
     context.band.requests.append(request)
     context.say(note("request_unpriced" if entry.price is None else "request_priced", item=entry.item))
+    for what in limits_met(LONGEST_ITEM, [entry.item]):
+        context.say(what)
     if near:
         context.say(note("did_you_mean", near=near))
 
@@ -267,6 +279,8 @@ def sell(context: WarbandContext, market: Market | None, entry: ItemEntry) -> No
     if entry.item == SHARDS:
         if not market:
             raise NoMarket(note("no_market"))
+        if others := _others_named(entry.source, entry.target):
+            raise Refusal(note("shards_go_to_market", typed=others[0]), kind="unreadable")
         if market.sold_shards:
             raise Refusal(note("shards_sold_once"))
         if entry.count == 0:
@@ -282,6 +296,8 @@ def sell(context: WarbandContext, market: Market | None, entry: ItemEntry) -> No
         context.say(note("sold", item=note("some_shards", shards=count), amount=price))
         band.receive(price, note("ledger_sold", item=note("some_shards", shards=count)))
         return
+    if entry.source and (others := _others_named(entry.target)):
+        raise Refusal(note("gear_goes_to_market", typed=others[0]), kind="unreadable")
     source = entry.source or entry.target
     item, pieces = take_away(context, ItemEntry(entry.item, entry.known), source, entry.count)
     sold, spare = pieces[: entry.count or len(pieces)], pieces[entry.count or len(pieces) :]

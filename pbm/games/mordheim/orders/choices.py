@@ -14,7 +14,7 @@ from pbm.games.mordheim.tables.names import WORDS, Index, Label, Named, joined, 
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.learning import open_skills, open_spells
-from pbm.games.mordheim.warband.members import clean_name, learn_skill, learn_spell, member_and_rest, rename
+from pbm.games.mordheim.warband.members import clean_name, learn_skill, learn_spell, member_and_rest, rename, say_if_cut
 from pbm.games.mordheim.warband.pending import Choice
 from pbm.games.mordheim.warband.roster import Member
 from pbm.games.mordheim.warband.text_orders import WarbandSpec, roster_of
@@ -185,9 +185,9 @@ def _choose(context: WarbandContext, given: Order) -> None:
         context.say(note("answer_noted", number=choice.number, answer=found[0].label))
     if choice.kind == "gift":
         typed, _, name = text.strip().partition(":")
-        free_recruits.answer_free_recruit(
-            context, choice, found[0].id, clean_name(name if folded_words(name) else typed[:1].upper() + typed[1:])
-        )
+        name = clean_name(name if folded_words(name) else typed[:1].upper() + typed[1:])
+        free_recruits.answer_free_recruit(context, choice, found[0].id, name)
+        say_if_cut(context, name)
     else:
         _ANSWER_HANDLERS[choice.kind](context, choice, found[0].id)
 

@@ -8,6 +8,7 @@ from pbm.games.mordheim.roster_io.roster_lines import apply_details, read_member
 from pbm.games.mordheim.tables.names import STATS, WORDS, Index, joined, listed, word_in
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import MOST_PIECES, read_valuables
+from pbm.games.mordheim.warband.lengths import limits_met_in
 from pbm.games.mordheim.warband.losses import find_leader, remove
 from pbm.games.mordheim.warband.members import member_and_rest, rename
 from pbm.games.mordheim.warband.roster import Member, gear_labels
@@ -15,6 +16,14 @@ from pbm.games.mordheim.warband.roster import Member, gear_labels
 
 def amend_roster(context: WarbandContext, text: str) -> Note:
     """Reads "hero Otto, Champion: sword", "stash sword, helmet", "finds guide" or "Hans xp 12; WS 5"."""
+    before = limits_met_in(context.roster)
+    change = _amend(context, text)
+    for most in dict.fromkeys(what.values["most"] for what in limits_met_in(context.roster) if what not in before):
+        change = note("change_cut", change=change, most=most)
+    return change
+
+
+def _amend(context: WarbandContext, text: str) -> Note:
     rulebook, roster = context.rulebook, context.roster
     first, rest = _first_word(text)
     word = "" if roster.matches(rulebook, first) else word_in(first, ("hero", "group", "hireling", "stash", "boons"))

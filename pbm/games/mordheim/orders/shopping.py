@@ -21,6 +21,7 @@ from pbm.games.mordheim.warband.equipment import loose_gear
 from pbm.games.mordheim.warband.goods import read_goods, read_item_entries
 from pbm.games.mordheim.warband.limits import missing_gear
 from pbm.games.mordheim.warband.losses import remove
+from pbm.games.mordheim.warband.members import say_if_cut
 from pbm.games.mordheim.warband.pending import Market
 from pbm.games.mordheim.warband.roster import DAGGER, Member, Roster, UnknownMember, by_position, role_of
 from pbm.games.mordheim.warband.text_orders import WarbandSpec, roster_of
@@ -188,6 +189,7 @@ def _recruit(context: WarbandContext, given: Order, hiring: bool = False) -> Non
             trading.buy(context, market, replace(entry, count=each * member.count, target=member.name))
         if wanted := missing_gear(context, member):
             raise Refusal(note("must_have_one", name=member.name, items=[item.label for item in wanted]))
+    say_if_cut(context, name)
 
 
 def _dismiss(context: WarbandContext, given: Order) -> None:

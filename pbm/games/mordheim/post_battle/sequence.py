@@ -20,6 +20,7 @@ from pbm.games.mordheim.tables.schemas import UpkeepRoll
 from pbm.games.mordheim.warband import spells
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.goods import Valuables, read_valuables, recognise_goods
+from pbm.games.mordheim.warband.lengths import LONGEST_ITEM, limits_met
 from pbm.games.mordheim.warband.losses import kill, remove
 from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
 from pbm.games.mordheim.warband.text_orders import TextSpec, roster_of
@@ -141,7 +142,9 @@ def describe(rulebook: Rulebook, roster: Roster, report: Casualties) -> list[Not
     found: list[Note | Label] = [*gear_labels(rulebook, loot.gear)]
     found += [note("some_shards", shards=loot.shards)] if loot.shards else []
     found += [note("some_gold", amount=loot.gold)] if loot.gold else []
-    return said + ([note("report_loot", found=found)] if found else []) + table_dice.describe(roster, report.dice)
+    said += [note("report_loot", found=found)] if found else []
+    said += limits_met(LONGEST_ITEM, (piece.item for piece in loot.gear))
+    return said + table_dice.describe(roster, report.dice)
 
 
 def roll_old_wounds(context: WarbandContext) -> None:

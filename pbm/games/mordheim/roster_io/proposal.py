@@ -14,6 +14,7 @@ from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Unit
 from pbm.games.mordheim.warband import equipment
 from pbm.games.mordheim.warband.goods import read_valuables
+from pbm.games.mordheim.warband.lengths import limits_met_in
 from pbm.games.mordheim.warband.limits import all_breaches, own_models
 from pbm.games.mordheim.warband.roster import UNLISTED, Gear, Member, Roster, gear_labels, new_member, role_of
 
@@ -188,8 +189,9 @@ def remarks(rulebook: Rulebook, roster: Roster) -> list[Note]:
     unknown = list(dict.fromkeys(piece.item for piece in roster.all_gear if piece.item not in rulebook.items))
     found = [note("gear_as_written", items=unknown)] if unknown else []
     for member in roster.members:
-        listed = dict(zip(STATS, roster.fighter(rulebook, member).profile, strict=True))
-        lower = [WORDS[s].label for s, value in listed.items() if isinstance(value, int) and member.stat(s) < value]
+        profile = zip(STATS, roster.fighter(rulebook, member).profile, strict=True)
+        listed = {s: value + member.mutated_by(rulebook, s) for s, value in profile if isinstance(value, int)}
+        lower = [WORDS[s].label for s, value in listed.items() if member.stat(s) < value]
         if lower and not member.injuries:
             found.append(note("profile_below_list", name=member.name, stats=lower))
-    return found
+    return found + limits_met_in(roster)

@@ -12,7 +12,8 @@ from pbm.games.mordheim.tables.names import STATS, Index, Label, counted, listed
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Unit
 from pbm.games.mordheim.warband.goods import GOLD, MOST_PIECES, SHARDS, read_goods, recognise_goods
-from pbm.games.mordheim.warband.members import clean_name
+from pbm.games.mordheim.warband.lengths import LONGEST_TEXT
+from pbm.games.mordheim.warband.members import clean_name, without_separators
 from pbm.games.mordheim.warband.roster import (
     DAGGER,
     UNLISTED,
@@ -32,7 +33,6 @@ _LONGEST_BARE_HEADING = 3
 _NUMBERS = ("xp", "count", "misses", "resting", "owed_skills")
 _TEXTS = ("skills", "spells", "injuries", "notes")
 _STAT = re.compile(rf"({pattern(*STATS)})[\s:=]*([0-9]?[dD][36](?:\+[0-9])?(?![0-9])|[0-9]{{1,2}}|-)")
-_LONGEST_TEXT = 120
 _MOST_LOST_TO_INJURIES = 3
 
 
@@ -132,10 +132,14 @@ def read_member(rulebook: Rulebook, warband_type: str, word: str, text: str) -> 
         for key in member.injuries:
             if (condition := rulebook.tables.conditions.get(key)) and condition.stat:
                 member.shift(condition.stat, -1)
-    for stat, listed_value in zip(STATS, fighter.profile, strict=True):
-        if isinstance(listed_value, int):
-            member.advances += [stat] * (member.stat(stat) - listed_value)
     _sort_notes(rulebook, member, fighter)
+    for stat, listed_value in zip(STATS, fighter.profile, strict=True):
+        mutated = member.mutated_by(rulebook, stat)
+        # A figure that is written has the mutations in it.
+        if mutated and stat not in given:
+            member.shift(stat, mutated)
+        if isinstance(listed_value, int):
+            member.advances += [stat] * (member.stat(stat) - listed_value - mutated)
     return member
 
 
@@ -204,8 +208,8 @@ def member_line(word: str, row: Mapping[str, str]) -> str:
     clauses += [" ".join(f"{stat}{row[stat]}" for stat in STATS if row.get(stat))]
     headings = {"owed_skills": "skills to name"}
     clauses += [f"{headings.get(key, key)} {row[key].replace(';', ',')}" for key in DETAILS[1:] if row.get(key)]
-    unit = f"{row.get('count', '')} {clean_name(row['unit'])}".strip()
-    return f"{word} {clean_name(row['name'])}, {unit}: {'; '.join(filter(None, clauses))}"
+    unit = f"{row.get('count', '')} {without_separators(row['unit'])}".strip()
+    return f"{word} {without_separators(row['name'])}, {unit}: {'; '.join(filter(None, clauses))}"
 
 
 def apply_details(rulebook: Rulebook, member: Member, text: str) -> set[str]:
@@ -215,7 +219,7 @@ def apply_details(rulebook: Rulebook, member: Member, text: str) -> set[str]:
     for clause in filter(folded_words, (part.strip(" .") for part in " ".join(text.split()).split(";"))):
         field, rest = _heading(clause)
         if field in _TEXTS:
-            texts = [] if word_in(rest, ["none"]) else [part.replace("|", " ")[:_LONGEST_TEXT] for part in listed(rest)]
+            texts = [] if word_in(rest, ["none"]) else [part.replace("|", " ")[:LONGEST_TEXT] for part in listed(rest)]
             setattr(member, field, [_condition(rulebook, one) for one in texts] if field == "injuries" else texts)
             given.add(field)
             continue

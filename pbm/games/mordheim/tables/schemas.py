@@ -349,6 +349,7 @@ class Tables(FrozenModel):
     promoted_skill_lists: int
     gold_per_veteran_xp: int
     streetwise_bonus: int
+    mutation_changes: dict[str, dict[Stat, int]]
     shard_sizes: tuple[int, ...] = Field(min_length=1)
     shard_prices: tuple[tuple[int, ...], ...] = Field(min_length=1)
     maxima: dict[str, Annotated[tuple[int, ...], Field(min_length=len(STATS), max_length=len(STATS))]]

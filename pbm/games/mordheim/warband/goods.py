@@ -12,12 +12,12 @@ from pbm.engine.text import folded_words
 from pbm.games.mordheim.tables.figures import FrozenModel
 from pbm.games.mordheim.tables.names import WORDS, Label, counted, joined, listed, pattern, times, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.lengths import LONGEST_ITEM
 from pbm.games.mordheim.warband.roster import Gear
 from pbm.games.mordheim.warband.warband import Warband
 
 SHARDS, GOLD = "shards", "gold"
 MOST_PIECES = 40
-_LONGEST_ITEM = 60
 _PRICE = re.compile(rf"[\s(]*(?:(?:{pattern('for')}|\b(?i:at|za)\b)\s*)?(?<!\w)([0-9]{{1,5}})\s*{pattern(GOLD)}\)?")
 _TO = rf"\s*(?::|->|→)\s*|\s{pattern('for')}\s"
 _MARKER = re.compile(rf"(?P<to>{_TO})|\s{pattern('from')}\s")
@@ -159,4 +159,4 @@ def _item_entry(rulebook: Rulebook, text: str) -> ItemEntry:
     price = int(priced[1]) if priced else None
     if found:
         return ItemEntry(found[0].id, True, count, price)
-    return ItemEntry(name.replace("|", " ")[:_LONGEST_ITEM] if folded_words(name) else "?", False, count, price)
+    return ItemEntry(name.replace("|", " ")[:LONGEST_ITEM] if folded_words(name) else "?", False, count, price)

@@ -9,6 +9,7 @@ from pbm.games.mordheim.tables.names import Index, plain, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.context import WarbandContext
 from pbm.games.mordheim.warband.learning import open_skills, open_spells, skill_name
+from pbm.games.mordheim.warband.lengths import limits_met
 from pbm.games.mordheim.warband.roster import LONGEST_NAME, Member, Roster
 from pbm.games.mordheim.warband.rules import skill_id
 from pbm.games.mordheim.warband.spells import add_spell, first_spells_owed, learn_always_known, roll_spell
@@ -29,9 +30,17 @@ def member_and_rest(rulebook: Rulebook, roster: Roster, text: str) -> tuple[Memb
     return roster.named(rulebook, name if colon else text[:first]), text[first:].strip(" ,:=-–")
 
 
+def without_separators(text: str) -> str:
+    return " ".join(re.sub(r"[,;:|]", " ", text).split())
+
+
 def clean_name(text: str) -> str:
-    """Without the marks that separate the parts of an order."""
-    return " ".join(re.sub(r"[,;:|]", " ", text).split())[:LONGEST_NAME]
+    return without_separators(text)[:LONGEST_NAME]
+
+
+def say_if_cut(context: WarbandContext, name: str) -> None:
+    for what in limits_met(LONGEST_NAME, [name]):
+        context.say(what)
 
 
 def rename(context: WarbandContext, member: Member, text: str) -> None:
@@ -41,6 +50,7 @@ def rename(context: WarbandContext, member: Member, text: str) -> None:
     ):
         raise Refusal(note("name_taken", name=name))
     context.say(note("renamed", before=member.name, name=name))
+    say_if_cut(context, name)
     member.name = name
 
 

@@ -79,6 +79,10 @@ class Member(BaseModel):
         value = self.profile[name]
         return value if isinstance(value, int) else 3
 
+    def mutated_by(self, rulebook: Rulebook, name: str) -> int:
+        changes = rulebook.tables.mutation_changes
+        return sum(changes[piece.item].get(name, 0) for piece in self.gear if piece.item in changes)
+
     def shift(self, name: str, by: int) -> None:
         if isinstance(value := self.profile[name], int):
             self.profile[name] = max(0, value + by)
@@ -170,7 +174,8 @@ class Roster(BaseModel):
         if not (maxima := rulebook.tables.maxima.get(fighter.race)):
             return None
         listed = fighter.profile[at]
-        return max(maxima[at], listed if isinstance(listed, int) else 0) + member.raised_limits.count(stat)
+        raised = member.raised_limits.count(stat) + member.mutated_by(rulebook, stat)
+        return max(maxima[at], listed if isinstance(listed, int) else 0) + raised
 
     def pass_a_turn(self) -> None:
         for member in self.members:

@@ -25,7 +25,9 @@ def take_choice(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if suitable and len(meant) != 1:
         choices = [(worded_order("SCENARIO", label),) for label in suitable]
         raise Refusal(note("scenario_unsuitable"), given.line, choices)
-    chosen = meant[0] if suitable else plain(typed[:_LONGEST_NAME])
+    if not suitable and len(typed) > _LONGEST_NAME:
+        raise Refusal(note("name_too_long", most=_LONGEST_NAME), given.line)
+    chosen = meant[0] if suitable else plain(typed)
     what = note("scenario_agreed", player=player, scenario=chosen)
     if chosen != battle.scenario:
         battle.scenario, battle.others = chosen, [label for label in suitable if label != chosen]
