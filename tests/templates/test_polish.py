@@ -133,7 +133,7 @@ def test_a_polish_players_pdfs_hold_no_english(tmp_path, quiet_dice):
     text = "\n".join(lines_of(content) for name, content in files.items() if name.endswith(".pdf"))
     assert "Przystań Sigmara" in text
     assert "Przyczółki" in text
-    assert "Gdzie możesz dotrzeć" in text
+    assert "W twoim zasięgu" in text
     assert english_lines(text) == []
 
 
