@@ -41,7 +41,7 @@ def template_folders(root: Path) -> list[Path]:
 def extract(folder: Path) -> Catalog:
     """A folder's English messages, each with the phrase ids and templates that use it."""
     messages = Catalog()
-    for english, source in (*_phrases(folder), *_marked_texts(folder)):
+    for english, source in (*_phrases(folder), *_marked_texts(folder), *_earlier_texts(folder)):
         if re.search("[A-Za-z“]", re.sub(r"\{.*?\}", "", "".join(english))):
             messages.add(english, auto_comments=[source])
     return messages
@@ -61,6 +61,12 @@ def _marked_texts(folder: Path) -> Iterator[tuple[str, str]]:
             for _line, _function, texts in extract_from_ast(template, ["_"], babel_style=False):
                 if isinstance(texts, tuple) and texts[0]:
                     yield texts[0], path.relative_to(folder).as_posix()
+
+
+def _earlier_texts(folder: Path) -> Iterator[tuple[str | tuple[str, ...], str]]:
+    for path in folder.glob("locale/earlier.toml"):
+        for text in tomllib.loads(path.read_text(encoding="utf-8"))["texts"]:
+            yield text if isinstance(text, str) else tuple(text), path.name
 
 
 def merged(folder: Path, language: str) -> Catalog:

@@ -14,15 +14,16 @@ def with_preposition(name: str, preposition: str, nouns: Mapping[str, str], gene
     """`nouns` has the word that says "at" before each noun, such as "nel", which tells its article too.
 
     "in" stands for that word, and "il" for the article alone. A name that begins with no article and no
-    known noun follows the `generic` noun. With none, it is a person's name and takes no article.
+    known noun follows the `generic` noun. With none, it is a person's name, which takes an article
+    only if it begins with a noun for a person: one that has "da" for "at".
     """
     word, article, place_word = preposition.lower(), "", "in"
     if own := _OWN_ARTICLE.match(name):
         article, name, place_word = (own[1] or "l'").lower(), name[own.end() :], "a"
-    if generic:
-        words = name.lower().split()
-        noun = two if (two := " ".join(words[:2])) in nouns else "".join(words[:1])
-        if not article and nouns.get(noun) not in _CONTRACTED:
+    words = name.lower().split()
+    noun = two if (two := " ".join(words[:2])) in nouns else "".join(words[:1])
+    if generic or nouns.get(noun, "").startswith("da"):
+        if generic and not article and nouns.get(noun) not in _CONTRACTED:
             noun, name = generic, f"{generic} {name}"
         place_word, usual = _CONTRACTED.get(nouns.get(noun, ""), (place_word, ""))
         article = article or usual

@@ -4,7 +4,12 @@ import zipfile
 
 import pytest
 
-from tests.support.harness import GM
+from pbm.engine.registry import load_game
+from pbm.render.catalogue import Catalogue
+from pbm.worker.runtime.open_club import template_folders
+from scripts.translations import extract
+from tests.support.harness import GM, THREE_PLAYERS
+from tests.support.leftover_english import english_in
 from tests.support.links import links
 from tests.support.paths import CHECKOUT
 
@@ -24,3 +29,22 @@ def test_a_turn_is_played_with_these_copies(club, ending):
     assert "<h2" in results.html
     assert "== " not in results.html
     assert not any("own templates failed" in mail.text for mail in club.sent(GM))
+
+
+@pytest.mark.no_copy
+def test_an_italian_club_with_these_copies_reads_no_english(club):
+    RELEASED.extractall(club.home)
+    club.configure('language = "it"')
+    club.start(THREE_PLAYERS[:2]).do("RESOLVE")
+    club.ask("Ada", "AIUTO")
+    assert any("il turno 1 è finito. Hai 20 CO" in mail.text for mail in club.sent("Ada"))
+    assert english_in(club, "it") == {}
+
+
+@pytest.mark.parametrize("language", ["it", "pl"])
+def test_every_text_of_these_copies_is_still_translated(tmp_path, language):
+    RELEASED.extractall(tmp_path)
+    catalogue = Catalogue(template_folders(None, load_game("ludus")), language)
+    texts = [message.id for message in extract(tmp_path / "templates") if message.id]
+    assert len(texts) > 100
+    assert [text for text in texts if " " in text and catalogue.translate(text) == text.replace("<turn>", "turn")] == []

@@ -1,5 +1,6 @@
 """An Italian player reads places with their articles, and one word for one thing."""
 
+import csv
 import tomllib
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from pbm import shipped
 from pbm.engine.registry import load_game
 from pbm.worker.runtime.renderer import Renderer
+from tests.support.paths import CHECKOUT
 from tests.support.translations import ABOUT_ANY_MEMBER, matching
 
 
@@ -32,6 +34,8 @@ def wording(game="ludus", names=None, home=None):
         ("I Ragazzi", "@di", "dei Ragazzi"),
         ("Ilaria", "@a", "a Ilaria"),
         ("Torre", "@il", "Torre"),
+        ("Cacciatore di Bestie", "@a", "al Cacciatore di Bestie"),
+        ("Strega", "@Il", "La Strega"),
     ],
 )
 def test_a_preposition_is_joined_to_the_names_article(value, spec, shown):
@@ -68,6 +72,13 @@ def test_every_shipped_place_has_its_article(game, domain):
     assert "località" not in shown
 
 
+def test_every_hired_sword_has_an_article():
+    with (CHECKOUT / "pbm/games/mordheim/data/hirelings.csv").open(encoding="utf-8") as file:
+        names = [row["italian"].split("|")[0] for row in csv.DictReader(file) if row["italian"]]
+    bare = [name for name in names if wording().show(name, "@il") == name]
+    assert bare == ["Johann il Coltello", "Maximilian il Pazzo", "Ulli e Marquand"]
+
+
 def test_no_place_or_hireling_stands_in_a_sentence_without_its_article():
     """Only a label, or a list after a colon, has the bare name."""
     bare = r"\{\w+:(?:section|place|hireling)(?:/\w+)?\}"
@@ -79,7 +90,7 @@ def test_no_preposition_stands_before_a_groups_own_article():
 
 
 def test_no_verb_agrees_with_a_name_that_may_be_a_groups():
-    assert matching("it", r"\{name\} \w", phrases=ABOUT_ANY_MEMBER) == []
+    assert matching("it", r"\{name(?::@Il)?\} \w", phrases=ABOUT_ANY_MEMBER) == []
 
 
 def test_no_battle_is_between_its_players_since_only_one_may_be_left():
