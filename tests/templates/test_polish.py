@@ -188,3 +188,8 @@ def test_a_writers_characteristics_are_polish_and_the_old_letters_are_still_read
         "vol",
         "spi",
     ]
+
+
+def test_one_word_is_used_for_a_fallen_writer():
+    assert matching("pl", r"(?i)poleg|\bpad(?:a|asz|n\w+)\b|poza walką", "dream-masters") == []
+    assert wording("dream-masters").say(note("fell", player="Ola")).startswith("Ola nie ma już punktów duszy, upada")
