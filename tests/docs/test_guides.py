@@ -51,6 +51,12 @@ def test_every_example_works(club, monkeypatch, guide):
             assert not COMPLAINT.search(answer), f"{block}\n{answer}"
 
 
+def test_the_readme_quotes_a_real_exchange(club):
+    quotes = re.findall(r"(?:^>.*\n)+", (CHECKOUT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    sentence, answer = (" ".join(re.sub(r"[>\\]", "", quote).split()) for quote in quotes)
+    assert " ".join(club.start().ask("Ada", sentence).text.split()).startswith(answer)
+
+
 def test_the_dice_page_gives_the_same_face_as_pbm(capsys):
     exec(re.search(r"```python\n(.*?)```", (DOCS / "dice.md").read_text(encoding="utf-8"), re.DOTALL)[1])
     assert capsys.readouterr().out.split() == [commitment("abc"), str(face("abc", "weather/1", 1, 6))]

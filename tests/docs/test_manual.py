@@ -19,6 +19,7 @@ from tests.support.paths import CHECKOUT
 
 DOCS = CHECKOUT / "docs"
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in sorted(DOCS.glob("*.md"))}
+README = (CHECKOUT / "README.md").read_text(encoding="utf-8")
 TRANSLATED = [name for name in PAGES if name.count(".") == 2]
 CAPITALS = re.compile(r"\b[A-ZÀ-ÞĄĆĘŁŃŚŹŻ']{2,}(?: [A-ZÀ-ÞĄĆĘŁŃŚŹŻ']+\b)*\b")
 
@@ -88,12 +89,16 @@ def test_the_reference_has_every_command_option_and_setting():
 
 def test_every_link_leads_somewhere():
     broken = []
-    for name, page in PAGES.items():
+    for name, page in {**PAGES, "../README.md": README}.items():
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page):
-            path = DOCS / (target or name)
+            path = (DOCS / name).parent / target if target else DOCS / name
             if not path.exists() or (anchor and anchor not in anchors(path.read_text(encoding="utf-8"))):
                 broken.append((name, target, anchor))
     assert broken == []
+
+
+def test_the_readme_leads_to_every_page():
+    assert [name for name in PAGES if f"(docs/{name})" not in README] == []
 
 
 def test_the_architecture_names_files_that_exist():
