@@ -78,6 +78,13 @@ def test_a_games_pages_have_all_its_words_deadlines_and_switches(game):
     assert [key for key in (*game.deadlines, *game.rules.model_fields) if f"`{key}" not in own] == []
 
 
+@pytest.mark.parametrize("game", [load_game(name) for name in game_names()], ids=game_names())
+def test_the_reference_lists_each_order_word_as_it_is_typed(game):
+    vocabulary = load_vocabulary(None, game)
+    listed = CAPITALS.findall(PAGES["reference.md"])
+    assert [spec.word for spec in specs_of(game) if vocabulary.keyword(spec.word, "en") not in listed] == []
+
+
 def test_the_reference_has_every_command_option_and_setting():
     text = PAGES["reference.md"]
     for name, command in typer.main.get_command(app).commands.items():
