@@ -28,8 +28,14 @@ def with_preposition(name: str, preposition: str, nouns: Mapping[str, str], gene
         place_word, usual = _CONTRACTED.get(nouns.get(noun, ""), (place_word, ""))
         article = article or usual
     lead = _joined(place_word if word == "in" else word, article)
-    text = lead + name if lead.endswith("'") else f"{lead} {name}".lstrip()
+    text = lead + name if lead.endswith("'") else (with_euphonic_d(f"{lead} ", name) + name).lstrip()
     return text[:1].upper() + text[1:] if preposition[:1].isupper() else text
+
+
+def with_euphonic_d(before: str, value: str) -> str:
+    """The words before a value, with "ad" before an a and "ed" before an e."""
+    vowel = value[:1].lower()
+    return f"{before[:-1]}d " if vowel in ("a", "e") and f" {before}".lower().endswith(f" {vowel} ") else before
 
 
 def _joined(word: str, article: str) -> str:

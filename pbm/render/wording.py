@@ -17,7 +17,7 @@ from pbm.engine.notes import Fault, Note
 from pbm.engine.orders import Order, OrderSpec, order, slots_among
 from pbm.engine.parsing.vocabulary import BASE_LANGUAGE, Vocabulary
 from pbm.render.catalogue import Catalogue, Phrase
-from pbm.render.prepositions import with_preposition
+from pbm.render.prepositions import with_euphonic_d, with_preposition
 
 _EXAMPLE = re.compile(r"\[\[(.+?)\]\]")
 _SEPARATORS = {"comma": ", ", "path": " › ", "plus": " + ", "text": " "}
@@ -92,10 +92,11 @@ class Wording:
     def _fill(self, english: Phrase, values: Mapping[str, Any]) -> str:
         text = self._catalogue.translate(english, values.get("n", 1))
         text = _EXAMPLE.sub(lambda found: self._quote([order(*part.split()) for part in found[1].split(";")]), text)
-        return "".join(
-            literal + ("" if field is None else self.show(values[field], spec or ""))
-            for literal, field, spec, _ in Formatter().parse(text)
-        )
+        parts = []
+        for literal, field, spec, _ in Formatter().parse(text):
+            shown = "" if field is None else self.show(values[field], spec or "")
+            parts += [with_euphonic_d(literal, shown) if self.language == "it" else literal, shown]
+        return "".join(parts)
 
     def _single(self, value: object, form: str) -> str:
         text = str(value)

@@ -103,8 +103,12 @@ def test_the_gms_report_opens_with_decisions_standings_and_chart(club):
     club.start().do("RESOLVE")
     assert club.tick() == []
     report = printed(club, "report")
-    assert [mark.get_title() for mark in report.get_toc()][1:4] == ["Da decidere", "Classifica", "La corsa ai punti"]
-    assert "La corsa ai punti" in page_text(report[0])
+    assert [mark.get_title() for mark in report.get_toc()][1:4] == [
+        "Da decidere",
+        "Classifica",
+        "L'andamento del punteggio",
+    ]
+    assert "L'andamento del punteggio" in page_text(report[0])
     assert_well_made(report, "Rapporto al Borgomastro, turno 1")
 
 

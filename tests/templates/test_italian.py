@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from pbm import shipped
+from pbm.engine.notes import note
 from pbm.engine.registry import load_game
 from pbm.worker.runtime.renderer import Renderer
 from tests.support.paths import CHECKOUT
@@ -70,6 +71,19 @@ def test_every_shipped_place_has_its_article(game, domain):
     shown = wording(game).show(list(keys), f"{domain}/comma@il")
     assert "zona" not in shown
     assert "località" not in shown
+
+
+def test_a_and_e_take_a_d_before_the_same_vowel():
+    italian = wording()
+    assert italian.show(["Ada", "Elena"]) == "Ada ed Elena"
+    assert italian.show(["Elena", "Ada"]) == "Elena e Ada"
+    assert italian.show("Aldo", "@a") == "ad Aldo"
+    assert italian.show("Aldo", "@da") == "da Aldo"
+    assert italian.say(note("scenario_not_yours", player="Ada")) == "La scelta dello scenario spetta ad Ada."
+
+
+def test_a_field_of_the_map_is_a_territorio():
+    assert matching("it", r"(?i)\bcamp[oi]\b", "territories") == []
 
 
 def test_every_hired_sword_has_an_article():

@@ -47,7 +47,7 @@ def told(reader, language, monkeypatch, stored=False):
             "Ann explores The Castle, passes the test and draws the Memories Goose Quill and Savage Review. Bo loses 1",
         ),
         ("it", "Ann esplora il Castello, supera la prova e pesca i Ricordi Penna d'oca e Stroncatura. Bo perde 1"),
-        ("pl", "Ann odwiedza krainę „Zamek”, zdaje test i dobiera Wspomnienia Gęsie pióro i Miażdżąca recenzja. Bo"),
+        ("pl", "Ann odwiedza Krainę „Zamek”, zdaje test i dobiera Wspomnienia: Gęsie pióro i Miażdżąca recenzja. Bo"),
     ],
 )
 def test_a_rivals_turn_is_joined_into_sentences(monkeypatch, language, start, stored):

@@ -64,15 +64,17 @@ def costly_victory():
         ),
         (
             "it",
-            "Alla Porta Nord (N) la tua banda si imbatte in Ben. Vinci, anche se 3 dei tuoi finiscono a terra. "
+            "Alla Porta Nord (N) la tua banda si imbatte in Ben. "
+            "Vinci, anche se 3 dei tuoi finiscono fuori combattimento. "
             "Hans mette fuori combattimento 2 nemici. Otto non vedrà un'altra alba. "
             "Seppellisci un caduto del gruppo The Lads. Uwe ne porta il segno: Ferita alla gamba.",
         ),
         (
             "pl",
-            "Na polu Brama Północna (N) drogę twojej bandzie zastępuje Ben. Wygrywasz, choć pada 3 twoich wojowników. "
+            "Na polu Brama Północna (N) drogę twojej bandzie zastępuje Ben. "
+            "Wygrywasz, choć 3 twoich wojowników zostaje wyłączonych z akcji. "
             "Hans wyłącza z akcji 2 wrogów. Otto nie dożywa świtu. "
-            "Grzebiesz jednego stronnika z grupy The Lads. Uwe wynosi z tego pamiątkę: Rana nogi.",
+            "Grzebiesz jednego stronnika z grupy The Lads. Uwe wynosi z bitwy pamiątkę: Rana nogi.",
         ),
     ],
 )

@@ -17,10 +17,10 @@ def campaign(club):
 
 def test_polish_orders_are_read_with_or_without_diacritics_and_among_chat(campaign):
     lines = ["Idę na Rynek", "ide na nabrzeze\nAtakuję was wszystkich!", "POSTOJ", "Cześć!\nruch: b6\nobrona B5"]
-    meant = ["na pole Rynek (C6)", "na pole Nabrzeże (C5)", "postój na polu", "na pole Droga Pątników (B6)"]
+    meant = ["› Rynek (C6)", "na pole Nabrzeże (C5)", "postój na polu", "na pole Droga Pątników (B6)"]
     for text, echo in zip(lines, meant, strict=True):
         assert echo in campaign.ask("Ada", text).text
-    assert "mogła bronić: Brama Północna (B5)" in campaign.latest("Ada").text
+    assert "w tej kolejności: Brama Północna (B5)" in campaign.latest("Ada").text
 
 
 def test_a_slip_in_the_defence_does_not_lose_the_move(campaign):
@@ -78,7 +78,7 @@ def test_a_polish_roster_shops_in_polish_and_hears_of_its_purse_last(club):
     club.do("RESOLVE")
     club.do("SET Ada gold 50")
     receipt = club.ask("Ada", "kup line z hakiem dla Olafa\nWYNAJMIJ czarnoksieznik").text
-    said = ["Kupujesz za 5 zk: Lina z hakiem (Olaf)", "Werbujesz za 30 zk", "W sakiewce masz 15 zk"]
+    said = ["Nowy nabytek za 5 zk: Lina z hakiem (Olaf)", "Posiłki za 30 zk", "W sakiewce masz 15 zk"]
     assert sorted(said, key=receipt.index) == said
 
 
