@@ -130,7 +130,7 @@ def test_a_past_result_moves_its_footholds_and_the_chronicle_and_nothing_else(cl
     assert "All else stands" in said
     assert [club.player(name)["gold"] for name in ("Ada", "Ben")] == gold
     chronicle = club.ask(GM, "MAP").files["chronicle.pdf"]
-    assert "won by Ben. The GM corrected this result later" in " ".join(text_of(chronicle).split())
+    assert "Won by Ben. The GM corrected this result later" in " ".join(text_of(chronicle).split())
 
     club.do("TIE Ada TURN 1")
     assert footholds() == [1, 1]
