@@ -256,6 +256,10 @@ class Game(Protocol[State]):
         """An order that was read from a sentence, with its free text `worded` as this player would write it."""
         return given
 
+    def consequences(self, state: State, player: PlayerId, orders: Sequence[Order]) -> Sequence[Note]:
+        """What a player must know to check a legal group of orders, and its answer does not say. Never a roll."""
+        return ()
+
     def names(self, state: State) -> Names:
         """This campaign's own names by domain and id, beside those in the word files.
 

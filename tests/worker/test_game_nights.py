@@ -88,7 +88,7 @@ def test_a_season_of_mishaps_costs_the_gm_one_mail_a_turn(club):
 
     # Ada rolled at the table. Ben forgets his casualties, and is asked before anything is rolled.
     write("Ada", "WINNER Ada\nOUT Otto\nKILLS Hans 2\nINJURY Otto 45\nEXPLORATION 1 2 3")
-    assert "Put enemies out: Hans (2)" in club.latest("Ben").text
+    assert "Enemies were put out by Hans (2)" in club.latest("Ben").text
     assert "Kills reported by Ada: 2" in write("Ben", "AGREE\nOUT nobody").text
     assert club.player("Ada")["shards"] == 0
     write("Ben", "OUT all Eyes\nINJURY Eyes 5 6\nEXPLORATION 1 2 4")

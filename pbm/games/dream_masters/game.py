@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from pbm import shipped
 from pbm.engine.dice import Dice, RollSpec
 from pbm.engine.notes import Fault, Note, note
-from pbm.engine.orders import OrderSpec
+from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import (
     FINISHED,
     GM,
@@ -39,6 +39,7 @@ from pbm.engine.setup import PLAYERS_FILE, Column, Setup
 from pbm.engine.site import Recall, Site
 from pbm.games.dream_masters import bot, corrections, files, flow, info, options, orders, reports, seating, views
 from pbm.games.dream_masters.cards import sheet
+from pbm.games.dream_masters.orders import cards_in_words
 from pbm.games.dream_masters.site import public_site
 from pbm.games.dream_masters.state import Play, Rules, State
 from pbm.games.order_table import GmOrders, OrderTable, PlayerOrders
@@ -104,6 +105,9 @@ class DreamMasters(Game[State]):
 
     def options(self, state: State, player: PlayerId) -> Sequence[Option]:
         return options.options(state, player)
+
+    def consequences(self, state: State, player: PlayerId, orders: Sequence[Order]) -> Sequence[Note]:
+        return cards_in_words(state, player, orders)
 
     def view(self, state: State, viewer: Viewer) -> View:
         return views.position(state, viewer)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from pbm.engine.notes import note
+from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.dream_masters import hyperboles, views
 from pbm.games.dream_masters.options import options, orders_of
-from pbm.games.dream_masters.state import TRIGGERS, Play, Task
+from pbm.games.dream_masters.state import TRIGGERS, Play, State, Task
 from pbm.games.dream_masters.turn_plan import TurnPlan
 
 # The longer form comes first, or a name that is also a small word, such as Ed, would be passed over.
@@ -53,6 +53,20 @@ def take_turn(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     play.answer += [note("secret", what=what) for what in views.sealed(state, player, skip=int(at_once))]
     if asked.challenge == "":
         play.answer.append(note("challenge_yes"))
+
+
+def cards_in_words(state: State, player: PlayerId, orders: Sequence[Order]) -> list[Note]:
+    """What each card of a legal turn does, to whom, and at what price."""
+    asked = TurnPlan(state, player, [one for one in orders if one.word in _FORMS])
+    said = []
+    for task in asked.plays:
+        card = state.cards[task.card]
+        kind = "would_play" if not card.is_aimed else "would_play_against" if task.rival else "would_play_at_leader"
+        said.append(note(kind, card=card.told, rival=task.rival or state.leading_rival(player)))
+    said += [note("would_seal", card=state.cards[condition.card].told) for condition in asked.conditions]
+    if said and (price := state.law("censor")):
+        said.append(note("would_be_censored", nemesis=state.cards[state.nemesis].name, n=price))
+    return said
 
 
 def _order_of(answer: Task) -> Option:

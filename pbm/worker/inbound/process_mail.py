@@ -131,6 +131,8 @@ def _propose(mail: OrderMail, receipt: Receipt) -> None:
     ]
     for group in readings[0] if readings and not mail.is_doubtful else ():
         held_orders.cancel_older(referee, seat, group, mail.arrival.arrived)
+    for groups in () if mail.is_doubtful else readings[1:]:
+        held_orders.cancel_same_reading(seat, groups)
     for groups in readings:
         fired = {rule: why for group in groups for rule, why in fired_rules(mail, group).items()}
         if refused := [why for rule, why in fired.items() if rule.outcome == "refuse"]:

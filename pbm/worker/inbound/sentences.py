@@ -74,6 +74,8 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     )
     if asked and (answer := _as_answer(found, asked, earlier, exact)):
         return answer
+    if found.answer == "yes" and not exact.orders and (approvals := _approvals_shown(referee, seat, answered)):
+        return Sentences(ParsedOrders(), readings=approvals)
     read = {lines[at] for at in found.used_lines}
     meant = [*found.readings, *(reading for reading, _ in found.refused)]
     waiting = _waiting(referee, seat, exact, meant, options)
@@ -206,6 +208,14 @@ def asked_ids(mail: Outgoing) -> list[int]:
     return [*metadata.readings, *filter(None, [metadata.held]), *named]
 
 
+def _approvals_shown(referee: Referee, seat: Seat, answered: Outgoing | None) -> list[Reading]:
+    """What a GM's bare yes may approve. One that replies to a player's message is for that player."""
+    if seat.player is not GM or not answered or answered.metadata.reply_to:
+        return []
+    shown = (what for key, what in decisions(referee).items() if key in answered.metadata.decisions)
+    return [tuple(option) for what in shown for option in options_of(what) if option[0].word == "APPROVE"]
+
+
 def _orders_in(held: Held) -> Reading:
     return tuple(one for group in groups_from_json(held.orders) for one in group.orders)
 
@@ -243,7 +253,7 @@ def _as_answer(
     number = int(found.answer) if found.answer.isdigit() else 1 if len(ids) == 1 else 0
     if 0 < number <= len(ids):
         return Sentences(_answering("CONFIRM", [ids[number - 1]], exact))
-    return Sentences(ParsedOrders(), readings=[*earlier.values()])
+    return Sentences(ParsedOrders(), readings=[*{tuple(map(str, one)): one for one in earlier.values()}.values()])
 
 
 def _answering(word: str, ids: Sequence[int], exact: ParsedOrders) -> ParsedOrders:

@@ -20,8 +20,12 @@ def dates_in_words(referee: Referee, given: Order) -> list[Note]:
     """What the order would set, for its writer to check before it is carried out."""
     with suppress(Refusal):
         if given.word in ("EXTEND", "DEADLINE"):
-            dues = sorted({due for _, _, due in moved_deadlines(referee, given)})
-            return [note("deadline_would_move", due=due) for due in dues]
+            moved, said = moved_deadlines(referee, given), []
+            for due in sorted({due for _, _, due in moved}):
+                waits = [wait for _, wait, its_due in moved if its_due == due and wait.owed_by]
+                said.append(note("deadline_would_move", due=due))
+                said += [note("deadline_is_for", players=wait.owed_by, what=wait.what) for wait in waits]
+            return said
         if given.word == "AWAY":
             return [note("away_noted", day=last_day_away(referee, given))]
         if given.word == "MEET":

@@ -14,7 +14,7 @@ from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
 from pbm.store.models import Held, Seat
 from pbm.worker.campaign.receipt import ConfirmationRequest, Proposal, Receipt
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.dates import dates_in_words
+from pbm.worker.orders.foresight import has_rolled, in_words
 from pbm.worker.orders.grouping import groups_from_json, groups_to_json
 from pbm.worker.orders.request import OrderRequest
 from pbm.worker.runtime.shared_words import is_shared
@@ -62,11 +62,13 @@ def propose(
     kept, steps = dry_run(referee, seat, groups, receipt)
     if kept:
         held = _create(referee, seat, kept, arrived, on_time, is_reading=True)
-        # What stand-in dice gave would be taken for a result.
-        outcome = [what for step in steps if not _rolled(step) for what in step.answer]
+        outcome = [what for step in steps if not has_rolled(step) for what in step.answer]
+        for group in kept:
+            if is_shared(group.orders[0].word, gm=seat.player is GM, game=referee.game):
+                outcome += [what for one in group.orders for what in in_words(referee, one)]
+            elif seat.player:
+                outcome += referee.game.consequences(referee.state, seat.player, group.orders)
         orders = [one for group in kept for one in group.orders]
-        shared = (one for one in orders if is_shared(one.word, gm=seat.player is GM, game=referee.game))
-        outcome += [what for one in shared for what in dates_in_words(referee, one)]
         receipt.proposals.append(Proposal(held, orders, outcome))
 
 
@@ -81,11 +83,6 @@ def in_own_language(referee: Referee, seat: Seat, reading: Sequence[Order]) -> l
         return referee.game.in_language(referee.state, seat.player, given, seat.language) if seat.player else given
 
     return [worded(one) for one in reading]
-
-
-def _rolled(step: Step[Any]) -> bool:
-    dice = getattr(step, "dice", None)
-    return bool(dice and dice.rolled)
 
 
 def _create(
@@ -141,6 +138,18 @@ def cancel_older(referee: Referee, seat: Seat, newer: Group, than: datetime) -> 
         if held.arrived_at <= than and len(remaining) < len(held.orders):
             held.orders = remaining
             held.status = "open" if remaining else "cancelled"
+            held.save()
+
+
+def cancel_same_reading(seat: Seat, groups: Sequence[Group]) -> None:
+    """A reading that is proposed again takes the place of its earlier self."""
+
+    def lines(reading: Sequence[Group]) -> list[str]:
+        return [str(one) for group in reading for one in group.orders]
+
+    for held in open_for(seat):
+        if held.is_reading and lines(groups_from_json(held.orders)) == lines(groups):
+            held.status = "cancelled"
             held.save()
 
 

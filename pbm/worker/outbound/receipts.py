@@ -23,6 +23,8 @@ def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[N
     taken = taken_by(referee.game.orders)
     specs = [spec for spec in specs_of(referee.game) if spec.word not in taken] if receipt.wants_help else []
     timed = deadlines.open_deadlines(referee)
+    # Before the first turn each player owes something different, which only their view can tell.
+    is_enrolling = referee.campaign.turn == 0 and any(seat.player in wait.owed_by for _, wait in timed)
     if is_mailed and receipt.said and not receipt.title:
         given = (row for row, wait in timed if wait.sealed and seat.player not in wait.owed_by)
         news = [*news, *(warning for row in given for warning in warning_of_early_close(referee, seat, row))]
@@ -30,7 +32,7 @@ def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[N
         **common_context(referee, seat, timed),
         "answer": {**vars(receipt), "documents": []},
         "news": news,
-        "position": referee.game.view(referee.state, seat.player) if needs_view else None,
+        "position": referee.game.view(referee.state, seat.player) if needs_view or is_enrolling else None,
         "summary_of": 0,
         "order_words": list(dict.fromkeys(spec.word for spec in specs if spec.open_to(gm=seat.player is None))),
     }

@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from pbm.engine.dice import Dice
 from pbm.engine.notes import note
+from pbm.engine.orders import order
 from pbm.engine.setup import PLAYERS_FILE, Row, Setup
 from pbm.engine.simulation import simulate
 from pbm.games.dream_masters import files
@@ -93,3 +94,12 @@ def test_a_game_of_the_first_edition_keeps_its_deck_when_its_files_are_read_agai
 def test_a_new_game_has_the_present_edition_and_a_simulation_the_first():
     assert GAME.start(Setup(SEATS), Dice(lambda _: "seed")).state.cards == CARDS
     assert next(simulate(GAME, players=2, turns=None, seed=1)).state.cards == first_cards()
+
+
+def test_a_reading_of_a_card_tells_the_price_that_the_nemesis_asks():
+    state = GAME.start(Setup(SEATS), Dice(lambda _: "seed")).state
+    state.nemesis = next(card.id for card in CARDS.values() if card.has("censor"))
+    player = state.players[0]
+    state.seats[player].hand = ("H24",)
+    price = GAME.consequences(state, player, [order("PLAY", "H24")])[-1]
+    assert (price.kind, price.values["n"]) == ("would_be_censored", 1)

@@ -49,5 +49,5 @@ def take_choice(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     what = note("scenario_chosen", scenario=chosen)
     if chosen != battle.scenario_played:
         battle.chosen = chosen
-        announce_scenario(play, battle, what, DocumentBuilder(play.state).battle_sheet(battle))
+        announce_scenario(play, player, battle, what, DocumentBuilder(play.state).battle_sheet(battle))
     play.answer.append(what)

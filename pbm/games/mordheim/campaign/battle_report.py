@@ -155,8 +155,9 @@ def drop_queued_totals(play: Play, player: PlayerId) -> None:
         play.tell(note("totals_dropped"), player)
 
 
-def announce_scenario(play: Play, battle: Battle, what: Note, sheet: Document) -> None:
-    """Its players get the sheet again, unless they have played already."""
+def announce_scenario(play: Play, chooser: PlayerId, battle: Battle, what: Note, sheet: Document) -> None:
+    """Its players get the sheet again, unless they have played already. The receipt tells the chooser `what`."""
     subject = note("subject_scenario", place=battle.place)
     for player in () if battle.claims or battle.result else filter(None, play.state.speakers_for(battle.present)):
-        play.reports.append(Report(player, subject, "mail/scenario.txt", {"what": what}, [sheet]))
+        view = {"what": what, "is_own_choice": player == chooser}
+        play.reports.append(Report(player, subject, "mail/scenario.txt", view, [sheet]))

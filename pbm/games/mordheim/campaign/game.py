@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pbm import shipped
-from pbm.engine.notes import Note
+from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Game, Names, PlayerId, Refusal, Viewer
 from pbm.engine.setup import Upload
 from pbm.games.mordheim.campaign import roster_folder, said_back
+from pbm.games.mordheim.campaign.battle import AGREEING
 from pbm.games.mordheim.campaign.state import CampaignState
 from pbm.games.mordheim.campaign.text_names import text_names
 from pbm.games.mordheim.roster_io import roster_files
@@ -31,6 +32,14 @@ class MordheimGame(Game[CampaignState]):
 
     def text_names(self, state: CampaignState, player: PlayerId) -> Names:
         return text_names(state.rulebook, state.players.get(player))
+
+    def consequences(self, state: CampaignState, player: PlayerId, orders: Sequence[Order]) -> Sequence[Note]:
+        is_agreeing = any(one.word in AGREEING for one in orders)
+        return [
+            note("would_agree", place=battle.place, result=claim.as_note())
+            for battle in (state.record.battles if is_agreeing else ())
+            if not battle.result and (claim := battle.standing_claim) and player in state.speakers_for(battle.silent)
+        ]
 
     def in_language(self, state: CampaignState, player: PlayerId, given: Order, language: str) -> Order:
         return said_back.in_language(state.rulebook, state.players.get(player), given, language)

@@ -32,7 +32,7 @@ def take_choice(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     if chosen != battle.scenario:
         battle.scenario, battle.others = chosen, [label for label in suitable if label != chosen]
         battle.scenario_is_chosen = True
-        announce_scenario(play, battle, what, battle_sheet(play.state, battle))
+        announce_scenario(play, player, battle, what, battle_sheet(play.state, battle))
     play.answer.append(what)
 
 
