@@ -17,7 +17,7 @@ def campaign(club):
 
 def test_polish_orders_are_read_with_or_without_diacritics_and_among_chat(campaign):
     lines = ["Idę na Rynek", "ide na nabrzeze\nAtakuję was wszystkich!", "POSTOJ", "Cześć!\nruch: b6\nobrona B5"]
-    meant = ["› Rynek (C6)", "na pole Nabrzeże (C5)", "postój na polu", "na pole Droga Pątników (B6)"]
+    meant = ["› Rynek (C6)", "› Nabrzeże (C5)", "postój na polu", "› Droga Pątników (B6)"]
     for text, echo in zip(lines, meant, strict=True):
         assert echo in campaign.ask("Ada", text).text
     assert "w tej kolejności: Brama Północna (B5)" in campaign.latest("Ada").text
