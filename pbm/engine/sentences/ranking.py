@@ -1,7 +1,7 @@
 """From the matches of one group of orders to its legal readings, the best first."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, product
 
@@ -13,6 +13,7 @@ from pbm.engine.sentences.situation import Reading, Situation
 
 MOST_READINGS = 3
 _MOST_TRIED = 12
+_HOPELESS = -350
 _MOST_BEHIND = 150
 # A part in square brackets is left out where a slot in it is empty.
 _OPTIONAL = re.compile(r"\[(.*?)\]")
@@ -72,8 +73,13 @@ def _fill(template: str, values: dict[str, str], match: Match) -> str:
     return " ".join(SLOT.sub(value, text).split())
 
 
-def attempts(candidates: Sequence[Candidate], situation: Situation) -> Iterator[list[Reading]]:
-    """What the group may be, in rounds. The first round with any legal ones gives its readings."""
+def attempts(
+    candidates: Sequence[Candidate], scores: Mapping[str, int], situation: Situation
+) -> Iterator[list[Reading]]:
+    """What the group may be, in rounds. The first round with any legal ones gives its readings.
+
+    `scores` has those of all proposals, kept or not.
+    """
     specs = situation.grammar.specs
     listed = [one for one in candidates if specs[one.word].repeatable]
     singles = _compatible([one for one in candidates if not specs[one.word].repeatable], situation)
@@ -85,7 +91,7 @@ def attempts(candidates: Sequence[Candidate], situation: Situation) -> Iterator[
         for orders in islice(product(*chosen, *(one.versions for one in listed)), _MOST_TRIED):
             first, rest = orders[: len(chosen)], orders[len(chosen) :]
             rest = _joined(listed, rest, situation) if joins_lists else rest
-            for completed in _completed(first, bool(rest), situation):
+            for completed in _completed(first, bool(rest), scores, situation):
                 found.append((*_once(rest), *completed) if lists_lead else (*completed, *_once(rest)))
         yield list({tuple(map(str, reading)): reading for reading in found}.values())
 
@@ -105,13 +111,14 @@ def _compatible(candidates: Sequence[Candidate], situation: Situation) -> list[l
     return [kept[word] for word in situation.grammar.specs if word in kept]
 
 
-def _completed(orders: Reading, has_more: bool, situation: Situation) -> list[Reading]:
+def _completed(orders: Reading, has_more: bool, scores: Mapping[str, int], situation: Situation) -> list[Reading]:
     """Where every legal option with these orders has more, such as an action for a place, one reading for each."""
     offered = {one.word for option in situation.options for one in option}
     given = {str(one) for one in orders if one.word in offered}
     fuller = [option for option in situation.options if given and given <= set(map(str, option))]
     if has_more or not 0 < len(fuller) <= MOST_READINGS or any(len(option) == len(given) for option in fuller):
         return [orders]
+    fuller.sort(key=lambda option: -sum(max(scores.get(str(one), _HOPELESS), _HOPELESS) for one in option))
     line = orders[0].line
     return [
         (*orders, *(one.model_copy(update={"line": line}) for one in option if str(one) not in given))

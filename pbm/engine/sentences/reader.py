@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice, product
 
 from pbm.engine.orders import Order
@@ -16,9 +16,8 @@ from pbm.engine.sentences.ranking import MOST_READINGS, Candidate, attempts, ver
 from pbm.engine.sentences.references import fill_lists
 from pbm.engine.sentences.scanning import Scan
 from pbm.engine.sentences.situation import Reading, Situation, Understanding
-from pbm.engine.sentences.weighing import Weights, likely
+from pbm.engine.sentences.weighing import MOST_ORDERS, Weights, likely
 
-MOST_ORDERS = 60
 _MOST_BESIDE_A_QUESTION = 3
 _Group = tuple[list[Reading], tuple[Reading, Refusal] | None]
 
@@ -36,11 +35,12 @@ def read_sentences(
     if len(chosen) > 10 * MOST_ORDERS:
         return found
     proposals = proposals_in(scan, {kind.partition(" ")[0] for kind in weights}, situation)
-    meant = likely(proposals, weights)[:MOST_ORDERS]
+    meant = likely(proposals, weights)
     fill_lists([one.match for one in meant], chosen, scan.mentions, situation.group_of)
 
     candidates = _candidates(scan, meant, chosen, situation)
-    groups = {name: _read_group(one, situation) for name, one in candidates.items()}
+    scores = {one.lines[0]: one.score for one in sorted(proposals, key=lambda one: one.score)}
+    groups = {name: _read_group(one, scores, situation) for name, one in candidates.items()}
     legal = [readings for readings, _ in groups.values() if readings]
     found.readings = [sum(parts, ()) for parts in islice(product(*legal), MOST_READINGS)] if legal else []
     found.refused = [refused for readings, refused in groups.values() if refused and not readings]
@@ -95,7 +95,7 @@ def _is_needless(versions: Sequence[Order], situation: Situation) -> bool:
     return not (first.values or is_offered) and bool(situation.check([first]))
 
 
-def _read_group(candidates: Sequence[Candidate], situation: Situation) -> _Group:
+def _read_group(candidates: Sequence[Candidate], scores: Mapping[str, int], situation: Situation) -> _Group:
     """Its legal readings, or else the first that was refused."""
     name = situation.group_of(candidates[0].word)
     exact = [Candidate((one,), (MOST_ORDERS, 0)) for one in situation.exact if situation.group_of(one.word) == name]
@@ -115,7 +115,7 @@ def _read_group(candidates: Sequence[Candidate], situation: Situation) -> _Group
     weak = sorted(weak, key=lambda one: one.rank[1])[:MOST_READINGS]
     fewer = [*([one for one in every if one is not out] for out in weak), [one for one in every if one.is_plain]]
     for parts in [every, *(parts for parts in fewer if len(parts) < len(every))]:
-        for readings in attempts(parts, situation) if any(one.match for one in parts) else ():
+        for readings in attempts(parts, scores, situation) if any(one.match for one in parts) else ():
             outcomes = [(reading, situation.check(reading)) for reading in readings]
             if legal := [reading for reading, refusal in outcomes if not refusal]:
                 return legal[:MOST_READINGS], None

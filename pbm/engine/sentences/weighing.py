@@ -9,13 +9,14 @@ from pbm.engine.sentences.proposals import Passage, Proposal
 # By a proposal's kind, or ANY, and then by feature: hundredths of the log of the odds that it is meant.
 Weights = Mapping[str, Mapping[str, int]]
 ANY = "*"
+MOST_ORDERS = 60
 # These weights say whether a passage gives any order. What it lacks of a sure score counts against its proposals.
 PASSAGE = "passage"
 _SURE_PASSAGE = 150
 # Below even odds: a wrong reading costs its writer a "no", and one that is missed a whole mail.
 LEAST_SCORE = -140
 _LEAST_ALONE = -220
-_LEAST_BESIDE = -40
+_LEAST_BESIDE = -20
 
 
 def likely(proposals: Sequence[Proposal], weights: Weights) -> list[Proposal]:
@@ -38,7 +39,17 @@ def likely(proposals: Sequence[Proposal], weights: Weights) -> list[Proposal]:
             first_of.setdefault((one.passage, one.word), one)
             for at in places:
                 users[at].append(one)
-    return sorted(kept, key=_place)
+    return sorted(_said_once(kept), key=_place)
+
+
+def _said_once(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """An order goes if another has all of its words: "Hans killed" and "he got one" are one kill."""
+    found: dict[frozenset[str], Proposal] = {}
+    for one in sorted(proposals[:MOST_ORDERS], key=lambda one: -len(one.lines[0])):
+        words = frozenset(one.lines[0].split())
+        if not any(words < other for other in found):
+            found.setdefault(words, one)
+    return list(found.values())
 
 
 def _sum(weights: Weights, kind: str, features: set[str]) -> int:
