@@ -21,8 +21,6 @@ def simulate(game: Game[State], players: int, turns: int | None, seed: int) -> I
     """Every step of a campaign, to its end. The same seed gives the same campaign."""
     chance = Random(seed)
     sample = game.sample_files(bot_names(players), chance, for_bots=True)
-    # A game whose samples have changed keeps the old ones here, so that a seed plays the same in every version.
-    sample = {**sample, **getattr(game, "simulated_files", {})}
     files = {name: Upload(name, text) for name, text in sample.items() if isinstance(text, str)}
     tables = {
         name: [Row(number, cells) for number, cells in enumerate(rows, 2)]

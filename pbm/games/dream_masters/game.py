@@ -136,10 +136,6 @@ class DreamMasters(Game[State]):
         people = {PLAYERS_FILE: [{"name": player, "writer": ""} for player in players]}
         return people if for_bots else {**people, sheet.CARDS_FILE: [dict(row.cells) for row in sheet.starter_rows()]}
 
-    @property
-    def simulated_files(self) -> SampleFiles:
-        return {sheet.CARDS_FILE: [dict(row.cells) for row in sheet.first_rows()]}
-
     def bot(self, state: State, player: PlayerId, chance: Random) -> Sequence[Option]:
         return bot.orders_for(state, player, chance)
 

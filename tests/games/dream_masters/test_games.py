@@ -123,16 +123,12 @@ def test_the_odds_of_a_duel(attack, defence, ties, expected):
     assert odds.Contest(odds.Side("man", attack), odds.Side("mem", defence), ties).odds == expected
 
 
-class WithTheStarterSet(DreamMasters):
-    simulated_files = {}
-
-
 @pytest.mark.slow
 def test_2000_games_end_and_are_fair_and_brisk():
     wins, fair_share, rounds = Counter(), Counter(), defaultdict(list)
     for seed in range(2000):
         players = 2 + seed % 5
-        for step in simulate(WithTheStarterSet(), players, turns=None, seed=seed):
+        for step in simulate(DreamMasters(), players, turns=None, seed=seed):
             state = step.state
             assert_every_card_is_in_one_place(state)
             assert state.round < 200, seed
