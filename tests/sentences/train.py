@@ -13,7 +13,7 @@ import numpy
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from pbm.club.sentences import WEIGHTS
+from pbm.club.sentences import WEIGHTS, load_weights
 from pbm.engine.sentences import reader
 from pbm.engine.sentences.proposals import Proposal
 from pbm.engine.sentences.scanning import Scan
@@ -81,10 +81,10 @@ def known_in(club, situation, language):
     return lexicons, known
 
 
-def examples_of(mail, lexicons, known, words):
+def examples_of(mail, lexicons, known, kinds):
     wanted, scan = set(labelled(mail)), Scan(mail["text"].splitlines(), lexicons, known)
     place = (mail["situation"], mail["text"])
-    for one in reader.proposals_in(scan, words, known):
+    for one in reader.proposals_in(scan, kinds, known):
         meant = next((line for line in map(plain, one.lines) if line in wanted), None)
         one.features = set(map(sys.intern, one.features))
         yield Example(one, meant and (place, meant), (place, one.passage.words), bool(wanted))
@@ -145,13 +145,15 @@ def fit(examples):
 def test_fit_the_weights(tmp_path, html_for_pdf, quiet_dice):
     """Run by pytest for the fixtures that the situations need."""
     sets = sentence_sets.mails_by_situation(sentence_sets.SETS / "training.jsonl")
+    # A new kind of order has no weights yet, and so is known by its word.
     words = {line.split()[0] for mails in sets.values() for mail in mails for line in mail["orders"]}
+    kinds = words | load_weights().keys()
     examples = []
     # Nothing here is garbage until the end.
     gc.disable()
     for (situation, language), mails in sets.items():
         known = known_in(Club(tmp_path / situation / language), situation, language)
-        examples += (one for mail in mails for one in examples_of(mail, *known, words))
+        examples += (one for mail in mails for one in examples_of(mail, *known, kinds))
     weights = fit(examples)
     assert {"DESTINATION", "WINNER me", ANY, PASSAGE} <= weights.keys()
     WEIGHTS.write_text(json.dumps(weights, indent=0, sort_keys=True, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -32,6 +32,7 @@ class SentenceFile(BaseModel):
     greetings: list[str] = []
     endings: list[str] = []
     whole_names: list[str] = []
+    never_guessed: list[str] = []
     numbers: dict[str, list[str]] = {}
     classes: dict[str, list[str]] = {}
     names: dict[str, dict[str, list[str]]] = {}
@@ -109,6 +110,10 @@ class Lexicon:
     @cached_property
     def whole_names(self) -> frozenset[str]:
         return frozenset(domain for file in self.files for domain in file.whole_names)
+
+    @cached_property
+    def never_guessed(self) -> frozenset[str]:
+        return frozenset(word for file in self.files for word in file.never_guessed)
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -68,19 +68,30 @@ class Proposal:
         return not self.sources.isdisjoint(("plain order", "plain more"))
 
 
-def propose(scan: Scan, doubts: moods.Doubts, guessed: Collection[str], situation: Situation) -> list[Proposal]:
-    """Only the order words in `guessed` are proposed without a pattern."""
+def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situation: Situation) -> list[Proposal]:
+    """`weighed` are the kinds of order that have weights. Any other kind is read by its patterns alone."""
     sources = _sources(scan, doubts, situation)
     # Where the patterns account for every word, as a club's own may, no weight overrules them.
     is_all_read = not scan.unread(scan.chosen) and "doubted" not in sources.values()
     hinted = Counter(match.row.words for match, source in sources.items() if source == "plain hint")
     if len(scan.words) <= _LONGEST_GUESSED:
-        sources |= dict.fromkeys(guesses(scan, situation.grammar.specs.keys() & guessed), "guess")
+        words = {kind.partition(" ")[0] for kind in weighed} - scan.lexicon.never_guessed
+        sources |= dict.fromkeys(guesses(scan, situation.grammar.specs.keys() & words), "guess")
     proposals = _merged(scan, sources, situation)
+    unweighed = {one for one in proposals if one.is_plain and one.kind not in weighed}
+    taken, passages = {at for one in unweighed for at in one.match.taken}, {one.passage for one in unweighed}
+    # In "if Ben attacks me, play the card", Ben belongs to the condition.
+    ifs = {match.start for match in scan.matches if match.marker == "unsure"}
+    conditions = [one.match for one in proposals if one.is_plain and one.match.start in ifs]
+    taken |= {at for match in conditions for at in range(match.start, match.end)}
+    proposals = [
+        one for one in proposals if not (one.is_guess and (one.start in taken if one.main else one.passage in passages))
+    ]
     for one in proposals:
         is_asked = one.word in situation.asked_for
         is_only_hint = is_asked and "plain hint" in one.sources and hinted[one.match.row.words] == 1
         one.is_certain = (is_all_read and one.is_plain) or (is_only_hint and (is_all_read or bool(situation.earlier)))
+        one.is_certain |= one in unweighed
         # Where a plain order has no place now, its writer should hear why.
         if not (is_asked or one.is_plain):
             one.sources.add("not asked for")

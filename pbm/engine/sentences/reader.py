@@ -34,7 +34,7 @@ def read_sentences(
     chosen = scan.chosen
     if len(chosen) > 10 * MOST_ORDERS:
         return found
-    proposals = proposals_in(scan, {kind.partition(" ")[0] for kind in weights}, situation)
+    proposals = proposals_in(scan, () if found.answer else weights, situation)
     meant = likely(proposals, weights)
     fill_lists([one.match for one in meant], chosen, scan.mentions, situation.group_of)
 
@@ -59,14 +59,18 @@ def read_sentences(
             asked = versions_of(match, match.row.meaning, situation, scan.line_of(match))
             found.questions += asked[:1]
             found.used_lines |= {scan.words[match.start].line} if asked else set()
+    read = {
+        scan.words[match.start].sentence for match in (*used, *(one for one in chosen if one.row.kind == "question"))
+    }
+    found.other_questions = scan.questions_in(found.used_lines, read)
     return found
 
 
-def proposals_in(scan: Scan, guessed: Collection[str], situation: Situation) -> list[Proposal]:
+def proposals_in(scan: Scan, weighed: Collection[str], situation: Situation) -> list[Proposal]:
     """With their features."""
     rivals = [one for one in scan.mentions if one.domain == "rival" and situation.grammar.speaker]
     doubts = moods.doubts(scan.words, scan.chosen, rivals, scan.lexicon)
-    proposals = propose(scan, doubts, guessed, situation)
+    proposals = propose(scan, doubts, weighed, situation)
     describe(proposals, scan, doubts, situation.grammar.speaker)
     return proposals
 

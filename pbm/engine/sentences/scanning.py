@@ -19,7 +19,7 @@ _LONGEST_NEW_NAME = 4
 _IN_ANY_CHAT = {"player", "rival", "number", "date", "day", "later_day", "time", "unit", WEEKDAY, _NEW_NAME}
 _ALWAYS_ASKED = {"player", "rival", MONTH}
 _LONGEST_PASSAGE = 32
-_NEVER_IN_NAMES = ("item", "hero", "group", "number")
+_NEVER_IN_NAMES = ("type", "item", "hero", "group", "number")
 
 
 class Scan:
@@ -191,8 +191,22 @@ class Scan:
     def greeting_lines(self) -> set[int]:
         return set(range(len(self._lines))) - {self.words[at].line for at in self._content}
 
+    def questions_in(self, lines: Collection[int], read: Collection[int]) -> list[tuple[str, bool]]:
+        """Those on these lines, outside the sentences that were `read`, each with whether it is telling."""
+        found = []
+        for passage in self.passages:
+            words = self.words[passage.start : passage.stop]
+            if "?" in words[-1].after and words[0].line in lines and words[0].sentence not in read:
+                text = "".join(word.typed + (word.after or " " * (word.line != words[-1].line)) for word in words)
+                found.append((text.strip(), not self._telling.isdisjoint(passage)))
+        return found
+
     @property
     def telling_lines(self) -> set[int]:
+        return {self.words[at].line for at in self._telling}
+
+    @cached_property
+    def _telling(self) -> set[int]:
         situation = self._situation
         offered = [one for option in situation.options for one in option]
         slots = {
@@ -202,7 +216,7 @@ class Scan:
         starts += [
             one.start for one in self.matches if one.row.kind == "order" and one.row.words[0] in situation.asked_for
         ]
-        return {self.words[at].line for at in starts}
+        return set(starts)
 
 
 def _is_among_capitals(words: Sequence[Word], mention: Mention) -> bool:

@@ -59,6 +59,8 @@ class Understanding:
     """What was clearly meant, and is not legal."""
     unused_names: list[str] = field(default_factory=list)
     """Names beside the readings that may belong to an order which was not understood."""
+    other_questions: list[tuple[str, bool]] = field(default_factory=list)
+    """Questions for a person that share a line with an order, each with whether it is telling."""
     used_lines: set[int] = field(default_factory=set)
     telling_lines: set[int] = field(default_factory=set)
     """The lines that name something from a legal order, such as a place or a card, whatever they mean by it."""

@@ -16,6 +16,7 @@ _SURE_PASSAGE = 150
 # Below even odds: a wrong reading costs its writer a "no", and one that is missed a whole mail.
 LEAST_SCORE = -140
 _LEAST_ALONE = -220
+_LEAST_WITH_NO_NAME = -120
 _LEAST_BESIDE = -20
 
 
@@ -60,7 +61,7 @@ def _sum(weights: Weights, kind: str, features: set[str]) -> int:
 def _least(one: Proposal, best: int) -> int:
     """The likeliest order of a mail needs less, and a guess that adds a bare or unasked word to it needs more."""
     if one.score == best:
-        return _LEAST_ALONE
+        return _LEAST_WITH_NO_NAME if one.is_guess and not one.main else _LEAST_ALONE
     is_extra = one.is_guess and (one.lines[0] == one.word or "not asked for" in one.sources)
     return _LEAST_BESIDE if is_extra else LEAST_SCORE
 

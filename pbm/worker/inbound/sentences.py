@@ -76,6 +76,10 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         return answer
     if found.answer == "yes" and not exact.orders and (approvals := _approvals_shown(referee, seat, answered)):
         return Sentences(ParsedOrders(), readings=approvals)
+    if answered and found.answer == "yes" and not exact.orders and meetings.acceptance(referee, seat.player):
+        return Sentences(ParsedOrders(orders=[order("AGREE")]))
+    messages += [text for text, is_telling in found.other_questions if is_telling]
+    questions = [text for text, is_telling in found.other_questions if not is_telling]
     read = {lines[at] for at in found.used_lines}
     meant = [*found.readings, *(reading for reading, _ in found.refused)]
     waiting = _waiting(referee, seat, exact, meant, options)
@@ -89,7 +93,7 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         extracted.parsed_orders if extracted.in_quote and not meant and not found.questions else orders,
         [tuple(one for one in reading if one not in now) for reading in found.readings],
         found.refused,
-        [*(lines[at] for at in rest), *messages],
+        [*(lines[at] for at in rest), *questions, *messages],
         is_telling=bool(messages) or not found.telling_lines.isdisjoint(rest),
         unused_names=found.unused_names,
     )

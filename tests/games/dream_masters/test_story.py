@@ -91,9 +91,9 @@ def test_a_game_of_the_first_edition_keeps_its_deck_when_its_files_are_read_agai
     assert play.state.cards["H4"].has("fragment") and not CARDS["H4"].has("fragment")
 
 
-def test_a_new_game_has_the_present_edition_and_a_simulation_the_first():
+def test_a_new_game_has_the_present_edition_and_so_has_a_simulation():
     assert GAME.start(Setup(SEATS), Dice(lambda _: "seed")).state.cards == CARDS
-    assert next(simulate(GAME, players=2, turns=None, seed=1)).state.cards == first_cards()
+    assert next(simulate(GAME, players=2, turns=None, seed=1)).state.cards == CARDS
 
 
 def test_a_reading_of_a_card_tells_the_price_that_the_nemesis_asks():

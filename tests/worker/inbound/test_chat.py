@@ -9,9 +9,9 @@ def stands(club, who="Ada"):
     return club.ask(who, "STATUS").text
 
 
-def test_an_order_put_on_its_own_line_as_pbm_asked_is_taken(club):
+def test_an_order_inside_a_sentence_is_asked_about_and_on_its_own_line_is_taken(club):
     club.start().ask("Ada", "STAY")
-    assert "line of its own" in club.ask("Ada", "Here is my new move: DESTINATION N, ACTION control").text
+    assert "Is that right?" in club.ask("Ada", "Here is my new move: DESTINATION N, ACTION control").text
     club.mails_after("Ada", f"Here is my new move:\n{MOVE}")
     assert "› North Gate" in stands(club)
 

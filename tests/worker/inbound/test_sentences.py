@@ -165,6 +165,48 @@ def test_casualties_wait_for_a_sentence_that_adds_to_them(club):
     assert club.status()["battles"]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "kind"),
+    [
+        ("it", "La mia banda è di mercenari del Reikland.", "reiklanders"),
+        ("it", "Gioco skaven.", "skaven"),
+        ("pl", "Biorę łowców czarownic.", "witch-hunters"),
+        ("en", "undead", "undead"),
+    ],
+)
+def test_a_warbands_type_is_read_and_is_no_name_or_hireling(pbm, club, language, text, kind):
+    club.configure(f'language = "{language}"')
+    club.start([{"name": "Ada"}, {"name": "Ben"}])
+    found = json.loads(pbm("explain", club.write("mail.eml", club.letter("Ada", text)), "--json"))
+    assert found["proposed"] == [[f"TYPE {kind}"]]
+
+
+def test_a_hero_who_is_to_learn_a_skill_is_not_dismissed(club):
+    bring_about(club, "ludus-report", "pl")
+    club.do("ROLL advance Ola Wanda 5 6")
+    club.do("WINNER Ola\nOUT nobody\nKILLS Wanda", "Ola")
+    club.do("AGREE\nOUT Wanda", "Bartek")
+    club.tick()
+    assert "„UMIEJĘTNOŚĆ Wanda: Unik”" in club.ask("Ola", "Wanda niech się nauczy uniku.").text
+    assert "ZWOLNIJ" not in club.ask("Ola", "Wanda bardzo się wyrobiła.").text
+
+
+def test_a_plain_yes_takes_the_date_that_is_on_offer(club):
+    bring_about(club, "ludus-report", "pl")
+    club.ask("Ola", "GRAMY sobota 17:00")
+    answer = club.ask("Bartek", "Pasuje, do zobaczenia!")
+    assert "sobota 7 marca, 17:00" in answer.text
+    assert "ZWYCIĘZCA Bartek”." not in answer.text.partition("\n")[0]
+    assert not club.query("SELECT id FROM held")
+
+
+def test_a_question_for_a_person_beside_an_order_is_not_lost(club):
+    bring_about(club, "ludus-report", "en")
+    club.ask("Ada", "I won. Could somebody bring my dice bag back?")
+    club.tick(days=2)
+    assert any("bring my dice bag back?" in mail.text for mail in [*club.sent(GM), *club.sent("Ben")])
+
+
 def test_the_gm_may_write_in_sentences(club):
     club.start()
     before = club.status()["deadline"]

@@ -57,6 +57,11 @@ def _answer(rulebook: Rulebook, band: Warband, text: str) -> Label:
     return joined([text.removesuffix(label["en"]).strip(), label])
 
 
+def _learnt(rulebook: Rulebook, band: Warband, text: str) -> Label:
+    who, _, what = text.rpartition(": ")
+    return joined([f"{who}:", _label((*rulebook.skills.values(), WORDS["roll"]), what)])
+
+
 def _member(rulebook: Rulebook, band: Warband, text: str) -> Label:
     heading, _, gear = text.partition(":")
     name, _, unit = heading.rpartition(",")
@@ -72,6 +77,8 @@ _WORDINGS: dict[str, Callable[[Rulebook, Warband, str], Label]] = {
     "RECRUIT": _recruits,
     "HIRE": _hireling,
     "CHOOSE": _answer,
+    "SKILL": _learnt,
+    "SPELL": _learnt,
     "HERO": _member,
     "GROUP": _member,
 }

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pbm.engine.protocol import Names
 from pbm.games.mordheim.tables.names import WORDS, Named
 from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.warband.learning import open_skills
 from pbm.games.mordheim.warband.roster import role_of
 from pbm.games.mordheim.warband.warband import Warband
 
@@ -19,9 +20,13 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
     is_new = not roster and not band.rating
     # A member also goes by his unit, as "the captain" does.
     members = {one.name: [one.name, *_short(roster.fighter(rulebook, one))] for one in roster.members} if roster else {}
+    learners = [(roster, one) for one in roster.members if one.owed_skills] if roster else []
     return {
         **_shared_names(rulebook),
+        # Until a warband has a type, "witch hunters" are that and no hirelings.
+        "type" if band.type else "hireling": {},
         "member": members,
+        "skill": _by_name(skill for one in learners for skill in open_skills(rulebook, *one)),
         "hero": {unit.label["en"]: _short(unit) for unit in units if is_new and role_of(unit) == "hero"},
         "group": _by_name(unit for unit in units if is_new and role_of(unit) == "group"),
         "recruit": _by_name(unit for unit in units if roster and role_of(unit) == "group"),
