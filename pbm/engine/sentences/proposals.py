@@ -1,7 +1,7 @@
 """Every order that a text may mean, from the patterns that fit it and from guesses, before any is weighed."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -79,14 +79,7 @@ def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situatio
         sources |= dict.fromkeys(guesses(scan, situation.grammar.specs.keys() & words), "guess")
     proposals = _merged(scan, sources, situation)
     unweighed = {one for one in proposals if one.is_plain and one.kind not in weighed}
-    taken, passages = {at for one in unweighed for at in one.match.taken}, {one.passage for one in unweighed}
-    # In "if Ben attacks me, play the card", Ben belongs to the condition.
-    ifs = {match.start for match in scan.matches if match.marker == "unsure"}
-    conditions = [one.match for one in proposals if one.is_plain and one.match.start in ifs]
-    taken |= {at for match in conditions for at in range(match.start, match.end)}
-    proposals = [
-        one for one in proposals if not (one.is_guess and (one.start in taken if one.main else one.passage in passages))
-    ]
+    proposals = _without_misreadings(scan, proposals, unweighed)
     for one in proposals:
         is_asked = one.word in situation.asked_for
         is_only_hint = is_asked and "plain hint" in one.sources and hinted[one.match.row.words] == 1
@@ -98,6 +91,26 @@ def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situatio
         if offered := situation.offered.get(one.word):
             one.sources.add("not offered" if offered.isdisjoint(map(str.casefold, one.lines)) else "offered")
     return proposals
+
+
+def _without_misreadings(scan: Scan, proposals: Sequence[Proposal], unweighed: set[Proposal]) -> list[Proposal]:
+    """Leaves out those that want words which a pattern has plainly read as something else."""
+    taken, passages = {at for one in unweighed for at in one.match.taken}, {one.passage for one in unweighed}
+    # The 21 of "see you at 21" is no section.
+    ignored = (name for match in scan.chosen if match.marker == "ignore" for name in match.slots.values())
+    times = {name.start for name in ignored if name.domain in ("number", "day", "time")}
+    # In "if Ben attacks me, play the card", Ben belongs to the condition.
+    ifs = {match.start for match in scan.matches if match.marker == "unsure"}
+    conditions = [one.match for one in proposals if one.is_plain and one.match.start in ifs]
+    in_condition = {at for match in conditions for at in range(match.start, match.end)}
+
+    def is_misread(one: Proposal) -> bool:
+        if not one.main:
+            return one.is_guess and one.passage in passages
+        is_time = one.start in times and one.main.domain == "section"
+        return not one.is_plain and (is_time or one.start in in_condition or (one.is_guess and one.start in taken))
+
+    return [one for one in proposals if not is_misread(one)]
 
 
 def _sources(scan: Scan, doubts: moods.Doubts, situation: Situation) -> dict[Match, str]:

@@ -13,11 +13,9 @@ MOST_ORDERS = 60
 # These weights say whether a passage gives any order. What it lacks of a sure score counts against its proposals.
 PASSAGE = "passage"
 _SURE_PASSAGE = 150
-# Below even odds: a wrong reading costs its writer a "no", and one that is missed a whole mail.
-LEAST_SCORE = -140
-_LEAST_ALONE = -220
-_LEAST_WITH_NO_NAME = -120
-_LEAST_BESIDE = -20
+# The least scores of a proposal: in general, as the best of its mail, as that with no name in it, and as an extra.
+# They are below even odds, as a wrong reading costs its writer a "no", and one that is missed a whole mail.
+_LEAST, _LEAST_ALONE, _LEAST_WITH_NO_NAME, _LEAST_BESIDE = -140, -220, -120, -20
 
 
 def likely(proposals: Sequence[Proposal], weights: Weights) -> list[Proposal]:
@@ -63,7 +61,7 @@ def _least(one: Proposal, best: int) -> int:
     if one.score == best:
         return _LEAST_WITH_NO_NAME if one.is_guess and not one.main else _LEAST_ALONE
     is_extra = one.is_guess and (one.lines[0] == one.word or "not asked for" in one.sources)
-    return _LEAST_BESIDE if is_extra else LEAST_SCORE
+    return _LEAST_BESIDE if is_extra else _LEAST
 
 
 def _place(one: Proposal) -> int:

@@ -11,7 +11,8 @@ def stands(club, who="Ada"):
 
 def test_an_order_inside_a_sentence_is_asked_about_and_on_its_own_line_is_taken(club):
     club.start().ask("Ada", "STAY")
-    assert "Is that right?" in club.ask("Ada", "Here is my new move: DESTINATION N, ACTION control").text
+    asked = club.ask("Ada", "Here is my new move: DESTINATION N, ACTION control").text
+    assert ("DESTINATION N; ACTION control" in asked, "› North Gate" in stands(club)) == (True, False)
     club.mails_after("Ada", f"Here is my new move:\n{MOVE}")
     assert "› North Gate" in stands(club)
 
