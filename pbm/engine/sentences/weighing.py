@@ -13,6 +13,7 @@ MOST_ORDERS = 60
 # These weights say whether a passage gives any order. What it lacks of a sure score counts against its proposals.
 PASSAGE = "passage"
 _SURE_PASSAGE = 150
+_DEFAULT_TIME = 100
 # The least scores of a proposal: in general, as the best of its mail, as that with no name in it, and as an extra.
 # They are below even odds, as a wrong reading costs its writer a "no", and one that is missed a whole mail.
 _LEAST, _LEAST_ALONE, _LEAST_WITH_NO_NAME, _LEAST_BESIDE = -140, -220, -120, -20
@@ -24,6 +25,8 @@ def likely(proposals: Sequence[Proposal], weights: Weights) -> list[Proposal]:
     lacking = {one: max(_SURE_PASSAGE - _sum(weights, PASSAGE, one.features), 0) for one in passages}
     for one in proposals:
         score = _sum(weights, ANY, one.features) + _sum(weights, one.kind, one.features) - lacking[one.passage]
+        # An hour that is named beats the usual one.
+        score -= _DEFAULT_TIME * ("{time=" in one.template and "time" not in one.names)
         one.score = max(score, 0) if one.is_certain else score
     best = max((one.score for one in proposals), default=0)
     kept: list[Proposal] = []

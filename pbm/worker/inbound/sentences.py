@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-from pbm.club.date_names import calendar_names
-from pbm.engine.notes import note
 from pbm.engine.orders import Order, order
 from pbm.engine.parsing.order_text import ParsedOrders
 from pbm.engine.parsing.problems import ParseProblem
-from pbm.engine.protocol import GM, Option, Orders, Refusal
-from pbm.engine.sentences.situation import Reading, Situation, Understanding
+from pbm.engine.protocol import GM, Option, Refusal
+from pbm.engine.sentences.situation import Reading, Understanding
 from pbm.engine.text import folded_words
 from pbm.store.models import Held, Outgoing, Seat
-from pbm.worker.campaign import deadlines, meetings
+from pbm.worker.campaign import meetings
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.extract_orders import ExtractedOrders, is_thanks
+from pbm.worker.inbound.understanding import options_for, understand, why_not
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_in
 from pbm.worker.runtime.shared_words import is_shared
@@ -46,7 +44,7 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     earlier = {held.id: _orders_in(held) for held in asked if held.is_reading}
     if chosen := _chosen(earlier, exact.orders):
         return Sentences(_answering("CONFIRM", [chosen], exact.model_copy(update={"orders": []})))
-    options = _options(referee, seat) if earlier else []
+    options = options_for(referee, seat) if earlier else []
     # Part of an order, in reply to a reading, changes that part of it.
     if earlier and exact.orders and _amends(referee, seat, exact.orders, [*earlier.values()], options):
         exact = ParsedOrders()
@@ -62,8 +60,8 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     if not any(lines) or (exact.orders and is_thanks("\n".join(lines), referee.grammar(seat.player))):
         return Sentences(extracted.parsed_orders, chat=messages, is_telling=bool(messages))
 
-    options = options or _options(referee, seat)
-    found = _understand(
+    options = options or options_for(referee, seat)
+    found = understand(
         referee,
         seat,
         without_codes("\n".join(lines)).split("\n"),
@@ -115,58 +113,9 @@ def _is_sentence(referee: Referee, seat: Seat, given: Order, exact: ParsedOrders
     if "text" not in forms or sum(one.line == given.line for one in exact.orders) > 1:
         return False
     others = [one for one in exact.orders if one is not given]
-    readings = _understand(referee, seat, [given.line], _options(referee, seat), others).readings
+    readings = understand(referee, seat, [given.line], options_for(referee, seat), others).readings
     read = {one.word for one in readings[0] if one not in others} if readings else set()
-    return given.word in read and (len(read) > 1 or bool(_why_not(referee, seat, exact.orders)))
-
-
-def _understand(
-    referee: Referee,
-    seat: Seat,
-    lines: Sequence[str],
-    options: Sequence[Option],
-    exact: Sequence[Order],
-    earlier: Sequence[Reading] = (),
-    text: str = "",
-) -> Understanding:
-    # A tick that reads only exact orders has no use for these.
-    from pbm.club.sentences import load_lexicons, load_weights
-    from pbm.engine.sentences.reader import read_sentences
-
-    club, game = referee.club, referee.game
-    due = max((row.due for row, _ in deadlines.open_deadlines(referee)), default=club.now)
-    situation = Situation(
-        referee.grammar(seat.player),
-        options,
-        {**(game.text_names(referee.state, seat.player) if seat.player else {}), **calendar_names()},
-        today=club.now.astimezone(club.zone).date(),
-        deadline=due.astimezone(club.zone).date(),
-        check=partial(_why_not, referee, seat),
-        exact=exact,
-        earlier=earlier,
-        text=text,
-    )
-    return read_sentences(lines, load_lexicons(club.home, game, seat.language), load_weights(), situation)
-
-
-def _options(referee: Referee, seat: Seat) -> Sequence[Option]:
-    if seat.player is GM:
-        return [option for what in decisions(referee).values() for option in options_of(what)]
-    return referee.game.options(referee.state, seat.player or "")
-
-
-def _why_not(referee: Referee, seat: Seat, orders: Sequence[Order]) -> Refusal | None:
-    state = referee.state
-    for group in groups_in(referee.game, seat.player, ParsedOrders(orders=list(orders))):
-        is_pbms = is_shared(group.orders[0].word, gm=seat.player is GM, game=referee.game)
-        if is_pbms and group.name == "MEET" and not meetings.unplayed_by(referee, seat.player):
-            return Refusal(note("usage_meet"))
-        if not is_pbms:
-            step = referee.dry_run(state, Orders(seat.player, group.orders, confirmed=True))
-            if isinstance(step, Refusal):
-                return step
-            state = step.state
-    return None
+    return given.word in read and (len(read) > 1 or bool(why_not(referee, seat, exact.orders)))
 
 
 def _is_message(problem: ParseProblem) -> bool:
