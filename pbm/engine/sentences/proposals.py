@@ -90,7 +90,24 @@ def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situatio
             one.sources.add("not asked for")
         if offered := situation.offered.get(one.word):
             one.sources.add("not offered" if offered.isdisjoint(map(str.casefold, one.lines)) else "offered")
-    return proposals
+    return _as_offered(proposals, situation)
+
+
+def _as_offered(proposals: Sequence[Proposal], situation: Situation) -> list[Proposal]:
+    """Where a group offers just one word, as only CAMP before the first turn, going to a name on offer means that."""
+    words = Counter(situation.group_of(word) for word in situation.offered)
+    only = {
+        (situation.group_of(one.word), one.start): one
+        for one in proposals
+        if one.main and "offered" in one.sources and words[situation.group_of(one.word)] == 1
+    }
+    kept = []
+    for one in proposals:
+        if (meant := only.get((situation.group_of(one.word), one.start))) and one.main and one.word != meant.word:
+            meant.is_certain |= one.is_plain or one.is_certain
+        else:
+            kept.append(one)
+    return kept
 
 
 def _without_misreadings(scan: Scan, proposals: Sequence[Proposal], unweighed: set[Proposal]) -> list[Proposal]:

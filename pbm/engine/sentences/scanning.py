@@ -17,7 +17,7 @@ from pbm.engine.text import folded_words
 _NEW_NAME = "name"
 _LONGEST_NEW_NAME = 4
 _IN_ANY_CHAT = {"player", "rival", "number", "date", "day", "later_day", "time", "unit", WEEKDAY, _NEW_NAME}
-_ALWAYS_ASKED = {"player", "rival", MONTH}
+_ALWAYS_ASKED = {"player", "rival", "type", MONTH}
 _LONGEST_PASSAGE = 32
 _NEVER_IN_NAMES = ("type", "item", "hero", "group", "number")
 

@@ -172,6 +172,7 @@ def test_casualties_wait_for_a_sentence_that_adds_to_them(club):
     [
         ("it", "La mia banda è di mercenari del Reikland.", "reiklanders"),
         ("it", "Gioco skaven.", "skaven"),
+        ("it", "Sono le Sorelle di Sigmar", "sisters-of-sigmar"),
         ("pl", "Biorę łowców czarownic.", "witch-hunters"),
         ("en", "undead", "undead"),
     ],
@@ -181,6 +182,16 @@ def test_a_warbands_type_is_read_and_is_no_name_or_hireling(pbm, club, language,
     club.start([{"name": "Ada"}, {"name": "Ben"}])
     found = json.loads(pbm("explain", club.write("mail.eml", club.letter("Ada", text)), "--json"))
     assert found["proposed"] == [[f"TYPE {kind}"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "camp"), [("ci accampiamo al Rifugio di Sigmar", "30"), ("noi andiamo alla Fossa Nera", "1")]
+)
+def test_before_the_first_turn_a_place_is_a_camp(pbm, club, text, camp):
+    club.configure('language = "it"')
+    club.start([{"name": "Ada", "type": "reiklanders" if camp == "30" else "skaven"}, {"name": "Ben"}])
+    found = json.loads(pbm("explain", club.write("mail.eml", club.letter("Ada", text)), "--json"))
+    assert found["proposed"] == [[f"CAMP {camp}"]]
 
 
 def test_a_hero_who_is_to_learn_a_skill_is_not_dismissed(club):
