@@ -1,5 +1,6 @@
 """Things to tell people, as ids and values. The templates' phrase files word them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -16,6 +17,12 @@ class Note(BaseModel):
 
 def note(kind: str, /, **values: Any) -> Note:
     return Note(kind=kind, values=values)
+
+
+def not_overtaken(said: Sequence[Note]) -> list[Note]:
+    """A note's `unless_told` names the kinds that make it needless or untrue in the same answer."""
+    kinds = {what.kind for what in said}
+    return [what for what in said if kinds.isdisjoint(what.values.get("unless_told", ()))]
 
 
 class Fault(BaseModel):

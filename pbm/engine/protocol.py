@@ -153,6 +153,8 @@ class Report:
     documents: Sequence[Document] = ()
     can_wait: bool = False
     """As for a happening. While it waits it gives way to any later report, which must tell all that it did."""
+    gives_way: bool = False
+    """Whether it does so too, without waiting, when a later report is ready before it has left."""
 
 
 @dataclass

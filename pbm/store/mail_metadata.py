@@ -27,6 +27,8 @@ class MailMetadata(BaseModel):
     """Whether a game wrote it. RESEND repeats such a mail, and REWIND drops one that has not left."""
     is_interim: bool = False
     """Whether it is a report that waits, and that a later one makes needless."""
+    gives_way: bool = False
+    """Whether a later report makes it needless, although it does not wait."""
     parts: list[int] = []
     """For a joined mail: the mails that it stands for."""
     goes_alone: bool = False

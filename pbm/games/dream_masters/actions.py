@@ -151,6 +151,9 @@ def _roll_off(play: Play, contest: odds.Contest, player: PlayerId, defence_die: 
     play.log(note("rolled_off", player=player, rival=defender, **rolls))
     if result and not odds.outcome(attack, die, defence, defence_die, "stall"):
         play.log(note("tie_broken"))
+    elif result and result * (die + attack.added - defence_die - defence.added) <= 0:
+        winners_die = die if result > 0 else defence_die
+        play.log(note("natural_wins" if winners_die == 10 else "natural_loses"))
     _spend_boosts(play.state, player, attack)
     return result
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from pbm.club.timing import duration_in
-from pbm.engine.notes import Note, note
+from pbm.engine.notes import Note, not_overtaken, note
 from pbm.engine.orders import Order, order
 from pbm.engine.parsing.order_text import Group
 from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
@@ -62,7 +62,7 @@ def propose(
     kept, steps = dry_run(referee, seat, groups, receipt)
     if kept:
         held = _create(referee, seat, kept, arrived, on_time, is_reading=True)
-        outcome = [what for step in steps if not has_rolled(step) for what in step.answer]
+        outcome = not_overtaken([what for step in steps if not has_rolled(step) for what in step.answer])
         for group in kept:
             if is_shared(group.orders[0].word, gm=seat.player is GM, game=referee.game):
                 outcome += [what for one in group.orders for what in in_words(referee, one)]

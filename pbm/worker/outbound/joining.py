@@ -120,7 +120,7 @@ def _join(club: Club, seat: Seat, mails: Sequence[Outgoing]) -> None:
         mail.save()
     receipts = list(filter(_is_receipt, parts))
     reports = [part for part in parts if part.metadata.is_report]
-    reports = [part for part in reports if not part.metadata.is_interim or part is reports[-1]]
+    reports = [part for part in reports if not _gives_way(part) or part is reports[-1]]
     # Any receipt or report says what is owed, and so does the work of a reminder.
     shown = [*receipts, *reports] or [max(parts, key=_weight_as_news)]
     # A report with no view only carries a file.
@@ -142,6 +142,10 @@ def _join(club: Club, seat: Seat, mails: Sequence[Outgoing]) -> None:
         queued_at=latest.queued_at,
         next_try_at=club.now,
     )
+
+
+def _gives_way(report: Outgoing) -> bool:
+    return bool(report.metadata.is_interim or report.metadata.gives_way)
 
 
 def _is_urgent_news(mail: Outgoing) -> bool:

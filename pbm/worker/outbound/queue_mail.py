@@ -113,6 +113,7 @@ def _queue_report(
         ]
     metadata = common_metadata(referee, seat, with_options=True)
     metadata.is_report, metadata.is_interim = True, bool(until)
+    metadata.gives_way = report.gives_way
     return queue(
         referee.club,
         referee.campaign,

@@ -3,7 +3,7 @@
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.later_words import taken_by
-from pbm.engine.notes import Note, note
+from pbm.engine.notes import Note, not_overtaken, note
 from pbm.engine.protocol import View
 from pbm.store.mail_metadata import MailMetadata
 from pbm.store.models import Outgoing, Seat
@@ -30,7 +30,7 @@ def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[N
         news = [*news, *(warning for row in given for warning in warning_of_early_close(referee, seat, row))]
     return {
         **common_context(referee, seat, timed),
-        "answer": {**vars(receipt), "documents": []},
+        "answer": {**vars(receipt), "said": not_overtaken(receipt.said), "documents": []},
         "news": news,
         "position": referee.game.view(referee.state, seat.player) if needs_view or is_enrolling else None,
         "summary_of": 0,

@@ -327,6 +327,15 @@ def test_l37_deaths_and_what_cannot_be_treated():
     assert table.visit("apothecary").visit("apothecary").ada.gold == 180
 
 
+def test_a_visit_with_no_patient_is_not_priced():
+    with_patient, without = (Table({"roster": roster, "camp": 9}) for roster in (LAME, ROSTER))
+    with_patient.say("Ada", "VISIT sawbones")
+    without.say("Ada", "VISIT sawbones")
+    assert "10 gc" in with_patient.story
+    assert "will be skipped" in without.story
+    assert "10 gc" not in without.story
+
+
 def test_l38_l39_recruits_from_the_special_places():
     table = Table().roll("barrel/Ada", 5).visit("barrel")
     table.say("Ada", "CHOOSE 1 Champion: Max")

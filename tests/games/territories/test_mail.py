@@ -92,3 +92,49 @@ def test_the_call_for_a_roster_asks_for_all_that_a_roster_needs(club):
     club.start([{"name": "Ada"}, {"name": "Ben"}], game="territories")
     about_rosters = club.latest("Ada").text.partition("If you keep it on paper")[0]
     assert "“TYPE Reikland" in about_rosters
+
+
+@pytest.mark.parametrize("orders", ["STAY\nYIELD", "YIELD\nSTAY"])
+@pytest.mark.parametrize("earlier", ["STATUS", "DEFEND all"])
+def test_a_receipt_tells_only_of_the_move_and_the_defence_that_stand(campaign, earlier, orders):
+    campaign.ask("Ben", earlier)
+    receipt = campaign.ask("Ben", orders).text
+    assert receipt.count("defend") == receipt.count("will defend no neighbouring field") == 1
+    assert receipt.count("round 1") == 1
+
+
+def fight_with_a_roster(club, rounds):
+    club.write(f"campaigns/{NAME}/rosters/Ada.txt", "HERO Hans, Captain: sword\nGROUP Lads, 3 Warrior: club")
+    ada = {"name": "Ada", "type": "reiklanders", "gold": 100, "start": "B5"}
+    club.start([ada, PLAYERS[1]], f"turns = {rounds}", game="territories")
+    club.do("MOVE C6", "Ada")
+    club.do("MOVE C6", "Ben")
+    club.do("RESOLVE")
+    club.do("WINNER Ada", "Ada")
+    club.do("AGREE", "Ben")
+    club.tick()
+
+
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_a_round_that_closes_in_the_tick_of_a_report_is_told_once(club, rounds):
+    fight_with_a_roster(club, rounds)
+    club.post("Ada", "OUT nobody")
+    club.post("Ben", "UNCHANGED")
+    club.tick()
+    text = club.latest("Ada").text
+    assert "This round brought you" in text
+    assert text.lower().count("your warband in round 1") == 1
+    assert text.count("To trade") == rounds - 1
+
+
+@pytest.mark.parametrize(("rounds", "is_offered"), [(1, False), (2, True)])
+def test_the_market_is_offered_after_a_battle_unless_it_was_the_last(club, rounds, is_offered):
+    fight_with_a_roster(club, rounds)
+    text = club.ask("Ada", "OUT nobody").text
+    assert "your warband in round 1" in text.lower()
+    assert ("To trade" in text, "BUY" in text, "next moves" in text.lower()) == (is_offered,) * 3
+
+
+def test_only_a_player_is_told_how_to_ask_for_prices(campaign):
+    assert "your warband can buy and hire" in campaign.ask("Ben", "HELP").text
+    assert "your warband can buy and hire" not in campaign.ask(GM, "HELP").text

@@ -83,6 +83,18 @@ def test_each_receipt_of_the_set_up_says_what_is_missing(club, game):
 
 @pytest.mark.parametrize(
     ("language", "example"),
+    [("en", "I play Reiklanders"), ("it", "Gioco i Mercenari del Reikland"), ("pl", "Gram Reiklandczykami")],
+)
+def test_the_example_of_a_type_is_understood(club, language, example):
+    club.start([{"name": "Ada", "language": language}, {"name": "Ben"}])
+    assert example in club.ask("Ada", "WARBAND Ravens").text
+    club.ask("Ada", example)
+    assert example not in club.ask("Ada", "CONFIRM").text
+    assert "Reikland" in club.latest("Ada").text
+
+
+@pytest.mark.parametrize(
+    ("language", "example"),
     [("en", "Captain Hans with a sword"), ("it", "Capitano Hans con spada"), ("pl", "Kapitan Hans z mieczem")],
 )
 def test_the_example_of_a_roster_line_is_understood(club, language, example):

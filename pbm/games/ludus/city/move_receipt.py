@@ -24,18 +24,19 @@ def describe_move(state: State, player: PlayerId, move: Move) -> list[Note]:
         said.append(note("move_new_base"))
     if move.visits:
         said.append(note("move_visits", visits=move.visits))
-    said += describe_patients(state, player, move)
-    return said + _costs(state, player, move, settles)
+    patients = describe_patients(state, player, move)
+    skipped = [what.values["visit"] for what in patients if what.kind == "warn_no_patient"]
+    return said + patients + _costs(state, player, move, settles, skipped)
 
 
-def _costs(state: State, player: PlayerId, move: Move, settles: bool) -> list[Note]:
+def _costs(state: State, player: PlayerId, move: Move, settles: bool, skipped: list[str]) -> list[Note]:
     band = state.bands[player]
     walked = routes.affordable_part(state, player, move.path)
     halts = walked != move.path
     camp = move.path[-1] if settles and not halts else band.camp
     fee = figures_of(state).sections[camp].fee_for(state.rulebook.alignment_of(band.type))
     tolls = routes.gate_tolls(state, player, move.path)
-    priced = [visit for visit in move.visits if figures_of(state).places[visit].price]
+    priced = [visit for visit in move.visits if visit not in skipped and figures_of(state).places[visit].price]
     said = [note("cost_toll", **toll.model_dump()) for toll in tolls]
     said += [note("cost_visit", visit=visit, amount=figures_of(state).places[visit].price) for visit in priced]
     if bridge := routes.toll_bridge(state, player, move.path):

@@ -9,6 +9,8 @@ from pbm.games.territories.rules import battles, directions
 from pbm.games.territories.rules.encounters import defensible, is_present
 from pbm.games.territories.state import ANY, Move, Play, State
 
+_MOVES = ("will_reenter", "will_step", "will_stay")
+_DEFENCES = ("will_defend", "will_defend_any", "will_yield")
 MOVE_SPECS = (
     OrderSpec("MOVE", ["section", "direction"], "move", relative=True),
     OrderSpec("STAY", ["", "section"], "move"),
@@ -62,7 +64,7 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     _mark_present(state, player)
     said = describe_move(state, player)
     play.answer += said if ways else [note("secret", what=what) for what in said]
-    play.answer += [note("secret", what=what) for what in describe_defence(state, player)]
+    play.answer += [note("secret", what=what, unless_told=_DEFENCES) for what in describe_defence(state, player)]
 
 
 def _out_of_reach(state: State, player: PlayerId, to: str) -> Note:
@@ -82,7 +84,7 @@ def _mark_present(state: State, player: PlayerId) -> None:
 def describe_move(state: State, player: PlayerId) -> list[Note]:
     band, move, number = state.bands[player], state.round.moves.get(player), state.round.number
     if not move:
-        return [note("no_move_yet", turn=number)]
+        return [note("no_move_yet", turn=number, unless_told=_MOVES)]
     if not band.field:
         return [note("will_reenter", turn=number, place=band.start)]
     if move.to != band.field:

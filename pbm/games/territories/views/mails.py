@@ -124,7 +124,7 @@ def follow_up(play: Play) -> None:
             view = {"turn": state.round.number, "band": state_views.accounts(state, player)}
             view["position"], subject = position_of(state, player), note("subject_debrief", turn=state.round.number)
             view["story"] = LandTeller.story(state, player)
-            play.reports.append(Report(player, subject, "mail/debrief.txt", view))
+            play.reports.append(Report(player, subject, "mail/debrief.txt", view, gives_way=True))
         for choice in (choice for choice in band.choices if not choice.shown):
             choice.shown = True
             if player not in (*reached, *play.owed_summary):
