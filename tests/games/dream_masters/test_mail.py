@@ -61,7 +61,7 @@ def test_a_notice_has_the_odds_the_hand_and_the_table_and_bystanders_get_no_mail
     notice = club.latest("Bo")
     assert "Ann draws a Hyperbole." in notice.text
     # Will 3 against Kafka's Spirit 2 wins 62 of the 100 pairs of dice.
-    assert "With “ATTACK Ann VOL”: 62% to win, 38% to lose." in notice.text
+    assert "With “ATTACK Ann VOL”: 62% to win." in notice.text
     assert "You hold Beatrice's Smile [H9]" in notice.text
     assert "Ann: 5 soul, 0 fragments, 2 Hyperboles" in notice.text
     assert list(notice.files) == ["table.pdf"]

@@ -34,6 +34,7 @@ ENVELOPE = Envelope(
 def results(club):
     """Ada's mail after a turn in which she took the North Gate."""
     club.start().do("DESTINATION N\nACTION control", "Ada")
+    club.tick()
     club.do("RESOLVE")
     club.tick()
     return club.latest("Ada")
