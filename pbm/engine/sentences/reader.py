@@ -10,7 +10,7 @@ from pbm.engine.protocol import Refusal
 from pbm.engine.sentences import moods
 from pbm.engine.sentences.features import describe
 from pbm.engine.sentences.lexicon import Lexicon
-from pbm.engine.sentences.matching import Match, choose
+from pbm.engine.sentences.matching import choose
 from pbm.engine.sentences.proposals import Proposal, propose
 from pbm.engine.sentences.ranking import MOST_READINGS, Candidate, attempts, versions_of
 from pbm.engine.sentences.references import fill_lists
@@ -38,7 +38,7 @@ def read_sentences(
     meant = likely(proposals, weights)
     fill_lists([one.match for one in meant], chosen, scan.mentions, situation.group_of)
 
-    candidates = _candidates(scan, meant, chosen, situation)
+    candidates = _candidates(scan, meant, situation)
     scores = {one.lines[0]: one.score for one in sorted(proposals, key=lambda one: one.score)}
     groups = {name: _read_group(one, scores, situation) for name, one in candidates.items()}
     legal = [readings for readings, _ in groups.values() if readings]
@@ -75,11 +75,9 @@ def proposals_in(scan: Scan, weighed: Collection[str], situation: Situation) -> 
     return proposals
 
 
-def _candidates(
-    scan: Scan, meant: Sequence[Proposal], chosen: Sequence[Match], situation: Situation
-) -> dict[str, list[Candidate]]:
+def _candidates(scan: Scan, meant: Sequence[Proposal], situation: Situation) -> dict[str, list[Candidate]]:
     """By group. What is written with its keyword stands, whatever the chat around it says."""
-    second_thoughts = [match.start for match in chosen if match.marker == "instead"]
+    second_thoughts = [match.start for match in scan.chosen if match.marker == "instead"]
     given = {one.word for one in situation.exact if not situation.grammar.specs[one.word].repeatable}
     groups: dict[str, list[Candidate]] = defaultdict(list)
     for one in meant:
@@ -95,8 +93,7 @@ def _is_needless(versions: Sequence[Order], situation: Situation) -> bool:
     first = versions[0]
     if not set(map(str, versions)).isdisjoint(map(str, situation.exact)):
         return True
-    is_offered = any(one.word == first.word for option in situation.options for one in option)
-    return not (first.values or is_offered) and bool(situation.check([first]))
+    return not (first.values or first.word in situation.offered) and bool(situation.check([first]))
 
 
 def _read_group(candidates: Sequence[Candidate], scores: Mapping[str, int], situation: Situation) -> _Group:

@@ -90,14 +90,18 @@ def fight_for_a4(club):
     club.do("RESOLVE")
 
 
-@pytest.mark.parametrize("game", ["ludus", "territories"])
-def test_the_gm_adds_a_casualty_a_kill_and_a_find_after_the_rolls(club, game):
+def win_with_a_roster(club, game):
     club.write(f"campaigns/{NAME}/rosters/Ada.txt", ROSTER)
     ada, *others = THREE_PLAYERS if game == "ludus" else NEIGHBOURS
     club.start([{**ada, "rating": "", "heroes": ""}, *others], game=game)
     club.battle() if game == "ludus" else fight_for_a4(club)
     club.do("WINNER Ada\nOUT nobody\nEXPLORATION 1 2 3 4", "Ada")
     club.do("AGREE", "Ben")
+
+
+@pytest.mark.parametrize("game", ["ludus", "territories"])
+def test_the_gm_adds_a_casualty_a_kill_and_a_find_after_the_rolls(club, game):
+    win_with_a_roster(club, game)
     before = club.player("Ada")
     assert "Only the GM can correct it" in club.ask("Ada", "OUT Otto").text
 
@@ -225,12 +229,7 @@ def test_in_the_territories_kills_are_checked_against_casualties(club):
 @pytest.mark.parametrize("game", ["ludus", "territories"])
 @pytest.mark.parametrize("lines", ["OUT 1 The Lads", "KILLS Hans", "LOOT 2 shards", "BUY helmet"])
 def test_what_the_gm_enters_twice_counts_twice_only_when_confirmed(club, game, lines):
-    club.write(f"campaigns/{NAME}/rosters/Ada.txt", ROSTER)
-    ada, *others = THREE_PLAYERS if game == "ludus" else NEIGHBOURS
-    club.start([{**ada, "rating": "", "heroes": ""}, *others], game=game)
-    club.battle() if game == "ludus" else fight_for_a4(club)
-    club.do("WINNER Ada\nOUT nobody\nEXPLORATION 1 2 3 4", "Ada")
-    club.do("AGREE", "Ben")
+    win_with_a_roster(club, game)
     assert "a second time" not in club.ask(GM, f"FOR Ada: {lines}").text
     before = club.player("Ada")
     (question,) = club.mails_after(GM, f"FOR Ada: {lines}")
