@@ -31,6 +31,9 @@ def test_each_names_its_warriors(name, tmp_path):
         context = json.loads(text)
         page = renderers[game, language].page(template, context)
         view = context["view"]
+        if template == "pdf/roster.html":
+            show = renderers[game, language].wording_for(context).show
+            assert all(show(what) in unescape(page) for what in view["band"]["log"])
         for roster in filter(None, view.get("rosters", {"": view.get("roster")}).values()):
             assert all(member["name"] in unescape(page) for member in roster["members"])
             checked.add(template)

@@ -149,12 +149,12 @@ def test_the_chronicle_and_the_site_drop_the_headline_of_a_corrected_battle(club
     assert "The Mordheim Crier · Turn 2 Cat wins the campaign!" in text_of_page(club, "index.html")
 
 
-def test_the_log_is_in_the_players_roster_and_not_in_the_gms_report(club):
+def test_the_log_follows_the_players_map_and_is_not_in_the_gms_report(club):
     club.write("campaigns/autumn/rosters/Ada.txt", ROSTER)
     club.start().battle().do("WINNER Ben")
     club.do("OUT Otto", "Ada")
     end_turn(club, 1)
-    assert "Went out of action: Otto" in gazette(club, file="roster-Ada.pdf")
+    assert "Went out of action: Otto" in gazette(club, file="map-Ada.pdf")
     report = gazette(club, GM, "report.pdf")
     assert "Went out of action" not in report
     assert report.index("To decide") < report.index("Standings") < report.index("The purses")

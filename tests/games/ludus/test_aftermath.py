@@ -341,7 +341,7 @@ def test_loot_under_its_own_words_survives_a_loot_line():
 
 def test_the_roster_marks_what_this_turn_changed_and_forgets_it_the_next():
     def otto(table):
-        (sheet, _) = GAME.documents(table.state, "Ada", "roster")
+        sheet, *_ = GAME.documents(table.state, "Ada", "roster")
         return next(member for member in sheet.view["roster"]["members"] if member["name"] == "Otto")
 
     table = hurt(22)

@@ -41,7 +41,7 @@ def test_a_ludus_map_marks_the_entrances_at_first_and_then_what_footholds_open(c
     results = view_sent(club, club.latest("Ada"))
     assert set(results["city"]["reach"]) == {"N", "NB", "21", "25", "13", "26", "2", "9"}
     assert (results["turn"], results["city"]["tracks_turn"], results["city"]["routes"]) == (2, 1, {"Ada": ["30", "N"]})
-    assert view_sent(club, club.ask("Ada", "MAP")) == results
+    assert view_sent(club, club.ask("Ada", "MAP")) | {"logs": results["logs"]} == results
 
 
 def test_a_territory_map_marks_the_fields_next_to_the_warband(club):

@@ -43,7 +43,7 @@ def test_a_turn_from_the_inbox_to_its_pdfs(tmp_path, quiet_dice, kind):
     assert flags == [{b"\\Seen"}, set(), set(), set()]
     assert club.sent("shop@dice.example") == []
     assert club.status()["players"]["Ada"]["footholds"] == {"30": 1, "N": 1}
-    assert "Reported by the player +25 45" in text_of(club.latest("Ada").files["roster-Ada.pdf"])
+    assert "Reported by the player +25 45" in text_of(club.latest("Ada").files["map-Ada.pdf"])
     assert "MiddleBridge" in text_of(club.latest("Cat").files["map-Cat.pdf"]).replace(" ", "")
     report = club.latest(GM).files["report.pdf"]
     assert all(

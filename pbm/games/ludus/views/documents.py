@@ -9,6 +9,7 @@ from pbm.games.ludus.views import map_views, state_views
 from pbm.games.mordheim.press.chronicle import STANDINGS_SO_FAR, chronicle
 from pbm.games.mordheim.press.gazette import gazette
 from pbm.games.mordheim.roster_io.roster_views import sheet_rows
+from pbm.games.mordheim.story.turn_log import log_so_far
 
 
 class DocumentBuilder:
@@ -50,7 +51,8 @@ class DocumentBuilder:
             return [self.map_for(viewer), *([self.chronicle()] if viewer is GM and state.phase == "finished" else [])]
         players = [player for player in state.bands if viewer in (GM, player)]
         sheets = [self.spreadsheet(player) for player in players if viewer or state.bands[player].roster]
-        return [*map(self.roster, players), *sheets]
+        logs = log_so_far(viewer, self._turn, [self.accounts[player] for player in players])
+        return [*map(self.roster, players), *sheets, *logs]
 
     def map_for(self, viewer: Viewer) -> Document:
         """A player who has a move to make gets a map of their own. Everybody else shares one."""
@@ -62,7 +64,7 @@ class DocumentBuilder:
 
     def roster(self, player: PlayerId) -> Document:
         view = {"turn": self._turn, "band": self.accounts[player], "roster": state_views.roster(self.state, player)}
-        return Document(f"roster-{player}", "pdf/roster.html", view, self._turn)
+        return Document(f"roster-{player}", "pdf/roster.html", view | {"log_apart": True}, self._turn)
 
     def spreadsheet(self, player: PlayerId) -> Document:
         view = {"rows": sheet_rows(self.state.rulebook, self.state.bands[player])}

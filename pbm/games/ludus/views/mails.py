@@ -12,6 +12,7 @@ from pbm.games.ludus.views.story import CityTeller
 from pbm.games.mordheim.orders.choices import describe
 from pbm.games.mordheim.press.chronicle import chronicle_mails
 from pbm.games.mordheim.press.gazette import with_picture
+from pbm.games.mordheim.story.turn_log import map_and_log
 
 
 def invitation(state: State) -> list[Report]:
@@ -102,7 +103,13 @@ def results(closed: State, following: State) -> list[Report]:
                 "missed_totals": player in closed.turn.missed_totals and not finished,
                 "next": None if finished else state_views.position(following, player),
             },
-            [builder.common_map if finished else next_builder.map_for(player), builder.roster(player), builder.gazette],
+            [
+                map_and_log(
+                    builder.common_map if finished else next_builder.map_for(player), number, builder.accounts[player]
+                ),
+                builder.roster(player),
+                builder.gazette,
+            ],
         )
         for player in played
     ]

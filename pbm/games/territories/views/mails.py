@@ -6,6 +6,7 @@ from pbm.games.mordheim.orders.choices import describe
 from pbm.games.mordheim.press.chronicle import STANDINGS_SO_FAR, chronicle, chronicle_mails
 from pbm.games.mordheim.press.gazette import gazette, with_picture
 from pbm.games.mordheim.roster_io.roster_views import public_roster, sheet_rows
+from pbm.games.mordheim.story.turn_log import log_so_far, map_and_log
 from pbm.games.territories.rules import results, scoring, starts
 from pbm.games.territories.rules.encounters import undecided
 from pbm.games.territories.state import Play, State, TerritoryBattle
@@ -86,7 +87,8 @@ def summaries(closed: State, following: State) -> list[Report]:
         view = {**story, "band": state_views.accounts(closed, player), "position": position_of(following, player)}
         view["story"] = LandTeller.story(closed, player, closed=True)
         view["totals_lacking"] = bool(fought and not band.roster and player not in closed.round.sequenced)
-        documents = [shared_map if is_over else map_for(following, player), _sheet(closed, player), page]
+        chart = shared_map if is_over else map_for(following, player)
+        documents = [map_and_log(chart, number, view["band"]), _sheet(closed, player), page]
         found.append(Report(player, subject, "mail/results.txt", view, documents))
     found += [_notice(following, player) for player in newcomers]
     to_gm = subject if is_over else note("subject_report", turn=number)
@@ -136,7 +138,8 @@ def on_request(state: State, viewer: Viewer, topic: str) -> list[Document]:
         return [map_for(state, viewer), *([_chronicle(state)] if viewer is GM and state.phase == "finished" else [])]
     players = list(state.players) if viewer is GM else [name for name in state.players if name == viewer]
     forms = [_spreadsheet(state, player) for player in players if viewer or state.bands[player].roster]
-    return [_sheet(state, player) for player in players] + forms
+    logs = log_so_far(viewer, state.round.number, [state_views.accounts(state, player) for player in players])
+    return [_sheet(state, player) for player in players] + forms + logs
 
 
 def _sheet(state: State, player: PlayerId) -> Document:
@@ -144,6 +147,7 @@ def _sheet(state: State, player: PlayerId) -> Document:
         "turn": state.round.number,
         "band": state_views.accounts(state, player),
         "roster": state_views.roster(state, player),
+        "log_apart": True,
     }
     return Document(f"roster-{player}", "pdf/roster.html", view, state.round.number)
 
