@@ -75,7 +75,7 @@ class DocumentBuilder:
             "turn": self._turn,
             "battle": next(shown for shown in self.summary["battles"] if shown["place"] == battle.place),
             "weather": self.summary["weather"],
-            "rosters": {player: state_views.roster(self.state, player) for player in battle.players},
+            "rosters": {player: state_views.roster(self.state, player, for_battle=True) for player in battle.players},
             "offer": self.summary["offer"],
             "table_dice": self.state.rules.table_dice,
             "event": self.summary["event"] if battle.has_event else None,

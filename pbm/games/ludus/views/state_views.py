@@ -17,7 +17,7 @@ from pbm.games.ludus.players.enrolment import outstanding
 from pbm.games.ludus.state import LudusBattle, State, Text, Trip
 from pbm.games.mordheim.campaign.legal_orders import market_text
 from pbm.games.mordheim.orders.choices import questions
-from pbm.games.mordheim.roster_io.roster_views import roster_view
+from pbm.games.mordheim.roster_io.roster_views import battle_roster, roster_view
 from pbm.games.mordheim.warband.limits import breaches
 
 # The number of a scenario.
@@ -25,8 +25,8 @@ _ENDS_AT_HALF_LOSSES = 22
 
 
 def warband(state: State, player: PlayerId) -> View:
-    band = state.bands[player]
-    base = camps.base_of(band)
+    band, figures = state.bands[player], figures_of(state)
+    base, footholds = camps.base_of(band), band.footholds
     return {
         **{key: getattr(band, key) for key in ("name", "type", "rating", "shards", "heroes")},
         "hirelings": list(band.hirelings),
@@ -37,13 +37,13 @@ def warband(state: State, player: PlayerId) -> View:
         "alignment": state.rulebook.alignment_of(band.type),
         "gold": band.gold,
         "base": base,
-        "base_rule": figures_of(state).base_rule(base) if base else None,
+        "base_rule": figures.base_rule(base) if base else None,
         "fee": camps.fee_owed(state, band) if band.camp else 0,
-        "camp_rule": figures_of(state).section_rule(band.camp) if band.camp else None,
+        "camp_rule": figures.section_rule(band.camp) if band.camp else None,
         "footholds": [
-            {"place": place, "count": band.footholds[place], "controller": state.control.get(place)}
+            {"place": place, "count": footholds[place], "controller": state.control.get(place)}
             for place in state.board.places
-            if place in band.footholds
+            if place in footholds
         ],
         "controls": controlled_by(state, player),
         "bonuses": bonuses(state, player),
@@ -65,7 +65,7 @@ def accounts(state: State, player: PlayerId) -> View:
     return {"opening_gold": band.opening_gold, "ledger": band.ledger, "log": state.turn.log.get(player, [])}
 
 
-def roster(state: State, player: PlayerId) -> View | None:
+def roster(state: State, player: PlayerId, for_battle: bool = False) -> View | None:
     band = state.bands[player]
     if not band.roster:
         return None
@@ -75,7 +75,7 @@ def roster(state: State, player: PlayerId) -> View | None:
             state.rulebook, band.roster, house_modifiers(state.rulebook, band.type, figures_of(state))
         )
     ]
-    return {**roster_view(state.rulebook, band.roster), "faults": faults}
+    return {**(battle_roster if for_battle else roster_view)(state.rulebook, band.roster), "faults": faults}
 
 
 def business(state: State, player: PlayerId) -> View:

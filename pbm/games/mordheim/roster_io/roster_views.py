@@ -79,6 +79,11 @@ def _save(rulebook: Rulebook, gear: tuple[str, ...]) -> str:
     return f"{save}+" if save else "–"
 
 
+def _save_of(rulebook: Rulebook, member: Member, gear: tuple[str, ...]) -> str:
+    # A hireling comes with gear that no table here lists.
+    return _save(rulebook, gear) if gear or member.role != "hireling" else ""
+
+
 def _difficulty(spell: KnownSpell | None) -> Note | None:
     return note("spell_difficulty" if spell.difficulty else "spell_automatic", n=spell.difficulty) if spell else None
 
@@ -111,8 +116,7 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
         "xp_change": member.xp - before.xp,
         "next_advance": next((step for step in steps if step > member.xp), None),
         "track": steps,
-        # A hireling comes with gear that no table here lists.
-        "save": _save(rulebook, gear) if gear or member.role != "hireling" else "",
+        "save": _save_of(rulebook, member, gear),
         "rules": special_rules(rulebook, roster, member),
         "gains_xp": bool(fighter.race),
         "rating": roster.worth(rulebook, member),
@@ -149,6 +153,35 @@ def roster_view(rulebook: Rulebook, roster: Roster) -> View:
         "item_rules": [{"item": item.label, "text": item.rule} for item in items.values() if item.rule],
         "gear_rules": [{"name": rule.label, "text": rule.rule} for rule in explained.values()],
         "reminders": [{"name": rule.label, "text": rule.rule} for rule in reminders(rulebook, roster)],
+        "rout": _rout(roster),
+    }
+
+
+def _at_the_table(rulebook: Rulebook, member: Member) -> View:
+    gear = tuple(dict.fromkeys(piece.item for piece in member.gear))
+    details = zip(gear_labels(rulebook, member.gear), _gear_details(rulebook, gear, member.profile["S"]), strict=True)
+    lists = {
+        "gear": [{"label": label, **more} for label, more in details],
+        "skills": [{"label": skill_name(rulebook, skill)} for skill in member.skills],
+        "spells": [{"label": spell_name(rulebook, spell)} for spell in member.spells],
+    }
+    return {
+        "name": member.name,
+        "role": member.role,
+        "fights": _fights(member),
+        "absence": absence(member),
+        "profile": [{"value": member.profile[stat]} for stat in STATS],
+        "save": _save_of(rulebook, member, gear),
+        "lists": [{"title": WORDS[key].label, "entries": entries} for key, entries in lists.items() if entries],
+    }
+
+
+def battle_roster(rulebook: Rulebook, roster: Roster) -> View:
+    """What a battle sheet prints: who fights, and with what."""
+    return {
+        "stats": [WORDS[stat].label for stat in STATS],
+        "members": [_at_the_table(rulebook, member) for member in _in_order(roster)],
+        "boons": [rulebook.label(key) for key in roster.boons],
         "rout": _rout(roster),
     }
 

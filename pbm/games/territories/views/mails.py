@@ -158,7 +158,7 @@ def _spreadsheet(state: State, player: PlayerId) -> Document:
 
 
 def battle_sheet(state: State, battle: TerritoryBattle) -> Document:
-    rosters = {side: state_views.roster(state, side) for side in battle.players}
+    rosters = {side: state_views.roster(state, side, for_battle=True) for side in battle.players}
     view = {"turn": state.round.number, "battle": state_views.battle_view(state, battle), "rosters": rosters}
     view["table_dice"] = state.rules.table_dice
     neutrals = {side: neutral_roster(state, battle, side) for side in battle.players if side not in state.players}

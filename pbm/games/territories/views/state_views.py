@@ -3,7 +3,7 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import PlayerId, View
-from pbm.games.mordheim.roster_io.roster_views import roster_view
+from pbm.games.mordheim.roster_io.roster_views import battle_roster, roster_view
 from pbm.games.mordheim.warband.limits import breaches
 from pbm.games.territories.rules import scoring
 from pbm.games.territories.rules.encounters import invaders
@@ -40,13 +40,12 @@ def accounts(state: State, player: PlayerId) -> View:
     return {**warband(state, player), **books, "fields": fields}
 
 
-def roster(state: State, side: str) -> View | None:
+def roster(state: State, side: str, for_battle: bool = False) -> View | None:
     kept = state.bands[side].roster if side in state.bands else None
     if not kept:
         return None
-    return roster_view(state.rulebook, kept) | {
-        "faults": [one.what for one in breaches(state.rulebook, kept, NO_MODIFIERS)]
-    }
+    faults = [one.what for one in breaches(state.rulebook, kept, NO_MODIFIERS)]
+    return {**(battle_roster if for_battle else roster_view)(state.rulebook, kept), "faults": faults}
 
 
 def standings(state: State) -> list[View]:
