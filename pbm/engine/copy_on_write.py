@@ -19,7 +19,7 @@ class CopyOnWrite(BaseModel):
     """A state that is changed only in a `working_copy`, so that successive states can share their unchanged parts."""
 
     def working_copy(self) -> Self:
-        """Until `finish` is called, its dicts of mutable values are LazyCopy mappings."""
+        """Until `finish` is called, its dicts of mutable values are LazyCopy mappings, unless they are empty."""
         return copied_model(self, _working_copy)
 
     def finish(self) -> None:
@@ -112,7 +112,7 @@ def _uncopied(table: Mapping[Key, Value]) -> Mapping[Key, Value]:
 
 def _working_copy(value: Any) -> Any:
     if type(value) is dict:
-        return LazyCopy(value)
+        return LazyCopy(value) if value else {}
     return value.working_copy() if _is_copy_on_write(value) else copied(value)
 
 

@@ -45,7 +45,7 @@ def _costs(state: State, player: PlayerId, move: Move, settles: bool, skipped: l
         said.append(note("cost_fee", camp=camp, amount=fee))
     said.append(note("purse_holds" if said else "costs_nothing", gold=band.gold))
 
-    purse = band.gold - sum(toll.amount for toll in routes.gate_tolls(state, player, walked))
+    purse = band.gold - sum(toll.amount for toll in tolls if toll.place in walked[:-1])
     if halts:
         said.append(note("warn_halt", place=walked[-1]))
     for visit in () if halts else priced:

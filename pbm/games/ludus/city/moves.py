@@ -26,6 +26,7 @@ MOVE_SPECS = (
 _MOST_VISITS = 2
 _MOST_CHOICES = 4
 _NO_ACTION = "none"
+_NO_MOVE = Move()
 
 Given = dict[str, Order]
 
@@ -67,6 +68,8 @@ def move_fault(state: State, player: PlayerId, move: Move) -> MoveFault | None:
         return MoveFault(why, "staying" if move.action == "camp" else "nearby")
     if (move.visits or move.new_base) and move.action != "camp":
         return MoveFault(note("cannot_camp_here", place=end), "staying")
+    if not move.visits:
+        return None
     here = [name for name, place in figures_of(state).places.items() if place.is_in(end)]
     if elsewhere := next((visit for visit in move.visits if visit not in here), None):
         return MoveFault(note("place_elsewhere", visit=elsewhere, camp=end, places=here), "nothing")
@@ -157,7 +160,7 @@ def _with_action(path: list[str], orders: Sequence[Order], earlier: Move | None)
     given = {one.word: one for one in orders}
     in_camp = not path or is_camp(path[-1])
     names_a_place = given.keys() & {"STAY", "CAMP", "DESTINATION", "ROUTE", "ENTRANCE"}
-    kept = earlier if earlier and not names_a_place else Move()
+    kept = earlier if earlier and not names_a_place else _NO_MOVE
     visits = [visit for one in orders if one.word == "VISIT" for visit in one.values] or kept.visits
     new_base = "REBASE" in given or kept.new_base
     if "ACTION" in given:

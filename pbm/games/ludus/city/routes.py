@@ -38,13 +38,13 @@ def cheapest_path(state: State, player: PlayerId, end: str, entrance: str) -> li
 
 
 def _ways(state: State, player: PlayerId, entrance: str) -> dict[str, list[str]]:
-    is_first_turn = state.is_first_turn(player)
+    is_first_turn, sections = state.is_first_turn(player), figures_of(state).sections
 
     def crossing(section: str) -> int | None:
         if is_first_turn or not may_cross(state, player, section):
             return None
-        average_roll = figures_of(state).sections[section].toll_dice * 7 // 2
-        return figures_of(state).sections[section].toll + average_roll if collector_owed(state, player, section) else 0
+        average_roll = sections[section].toll_dice * 7 // 2
+        return sections[section].toll + average_roll if collector_owed(state, player, section) else 0
 
     return state.board.cheapest_paths([entrance] if entrance else first_steps(state, player), crossing)
 
@@ -81,9 +81,9 @@ def legal_actions(state: State, player: PlayerId, section: str) -> list[str]:
 def gate_tolls(state: State, player: PlayerId, path: Sequence[str]) -> list[Toll]:
     """Stopping is not crossing, so the last section is free."""
     return [
-        Toll(place=section, collector=collector, amount=figures_of(state).sections[section].toll)
+        Toll(place=section, collector=collector, amount=toll)
         for section in path[:-1]
-        if figures_of(state).sections[section].toll and (collector := collector_owed(state, player, section))
+        if (collector := collector_owed(state, player, section)) and (toll := figures_of(state).sections[section].toll)
     ]
 
 

@@ -113,6 +113,8 @@ class Campaign(CopyOnWrite):
     @property
     def seating(self) -> list[str]:
         """A warband's place in this list gives its colour and emblem. The place of one that has left is blank."""
+        if not self.kept_seats:
+            return self.on_the_map
         seated = set(self.kept_seats)
         return [*self.kept_seats, *(name for name in self.on_the_map if name not in seated)]
 

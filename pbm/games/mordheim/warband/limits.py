@@ -230,7 +230,8 @@ def _shooters(rulebook: Rulebook, roster: Roster, modifiers: Modifiers) -> Itera
 
 
 def _of_member(rulebook: Rulebook, roster: Roster, member: Member, modifiers: Modifiers) -> Iterator[Breach]:
-    traits, name, key = roster.fighter(rulebook, member).traits, member.name, member.key
+    fighter, tags = roster.fighter(rulebook, member), rulebook.tags_of(roster.type)
+    traits, name, key = fighter.traits, member.name, member.key
     items = [] if "fixed-gear" in traits else [rulebook.item(piece.item) for piece in member.gear]
     carried = [tag for item in items for tag in item.tags]
     if "melee" in carried and any(item.id == DAGGER for item in items):
@@ -247,11 +248,9 @@ def _of_member(rulebook: Rulebook, roster: Roster, member: Member, modifiers: Mo
                 yield Breach(f"{key}/bulky/{tag}", len(bulky) - modifiers.most_bulky, what)
     if "unarmed" in traits and (loose := sum(not item.is_mutation for item in items)):
         yield Breach(f"{key}/unarmed", loose, note("carries_nothing", name=name))
-    for item in {
-        item.id: item for item in items if not (item.suits(rulebook.tags_of(roster.type)) or item.is_mutation)
-    }.values():
+    for item in {item.id: item for item in items if not (item.suits(tags) or item.is_mutation)}.values():
         yield Breach(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
-    for stat, listed in zip(STATS, roster.fighter(rulebook, member).profile, strict=True):
+    for stat, listed in zip(STATS, fighter.profile, strict=True):
         # No limit is below what the list itself gives.
         if (value := member.profile[stat]) == listed:
             continue
