@@ -15,6 +15,7 @@ from pbm.engine.text import without_invisible
 from pbm.render import maps
 from pbm.render.chart import draw_chart
 from pbm.render.columns import in_columns
+from pbm.render.compiled_templates import CompiledTemplates
 from pbm.render.mail_lines import FILTERS, PLACES, Line, lines_of
 from pbm.render.wording import Wording
 
@@ -33,6 +34,7 @@ def environment(folders: tuple[Path, ...]) -> Environment:
     """`folders` are template folders, the overriding one first."""
     found = Environment(
         loader=_OverrideLoader(folders, encoding="utf-8-sig"),
+        bytecode_cache=CompiledTemplates(),
         autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
         trim_blocks=True,
