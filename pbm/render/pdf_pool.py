@@ -46,7 +46,9 @@ class PdfPool:
         self._executors: dict[int, ProcessPoolExecutor] = {}
         # The processes share the maps' overlays here. It also takes what one that dies would leave behind.
         self._folder = tempfile.TemporaryDirectory(prefix="pbm-", ignore_cleanup_errors=True)
-        # They load WeasyPrint while the caller fills its first templates.
+        self._starting = threading.Lock()
+        self._is_closed = False
+        # They load WeasyPrint while the caller works on: one at a time, which leaves it a core.
         for _ in range(processes):
             self._threads.submit(self._executor)
 
@@ -54,6 +56,7 @@ class PdfPool:
         return self._threads.submit(self._print, html, folders, with_picture)
 
     def close(self) -> None:
+        self._is_closed = True
         self._threads.shutdown(cancel_futures=True)
         for executor in self._executors.values():
             executor.shutdown()
@@ -76,7 +79,11 @@ class PdfPool:
     def _executor(self) -> ProcessPoolExecutor:
         """This thread's."""
         thread = threading.get_ident()
-        if thread not in self._executors:
+        if thread in self._executors:
+            return self._executors[thread]
+        with self._starting:
+            if self._is_closed:
+                raise NoProcess
             try:
                 # Spawned on every system: a fork would carry the database and the club's lock along.
                 self._executors[thread] = executor = ProcessPoolExecutor(1, get_context("spawn"))
@@ -85,7 +92,7 @@ class PdfPool:
                 log.info("no process could be started for a PDF: %s", type(error).__name__)
                 self._drop_executor()
                 raise NoProcess from error
-        return self._executors[thread]
+        return executor
 
     def _drop_executor(self) -> None:
         if executor := self._executors.pop(threading.get_ident(), None):

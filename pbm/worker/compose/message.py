@@ -230,7 +230,14 @@ def is_lone_file(mail: Outgoing) -> bool:
 def _page(document: Document, renderer: Renderer) -> Page:
     context = with_past(document) | map_setting(document.campaign)
     context["house_rules"] = document.campaign.settings.get("house_rules")
-    return Page(renderer.page(document.template, context), renderer.folders, with_picture=document.inline)
+    with_picture = document.inline or _is_sent_as_picture(document)
+    return Page(renderer.page(document.template, context), renderer.folders, with_picture)
+
+
+def _is_sent_as_picture(document: Document) -> bool:
+    later = "SELECT 1 FROM document WHERE id > ? AND campaign_id = ? AND file_name = ?"
+    name = document.file_name.removesuffix("pdf") + PICTURE
+    return bool(run(later, document.id, document.campaign_id, name).fetchall())
 
 
 def _subject_of(mail: Outgoing, renderer: Renderer) -> Note:

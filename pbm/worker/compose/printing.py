@@ -32,14 +32,19 @@ class Printer:
         self._begun: dict[int, Future[Printed]] = {}
         self._pictures: dict[int, bytes | None] = {}
 
-    def takes_ahead(self, pdfs: int) -> bool:
-        """Whether there is a pool to `begin` them in. This starts it."""
-        if self._with_pool and not self._pool and pdfs >= _LEAST_FOR_POOL:
+    def start_pool(self) -> None:
+        """If one is allowed, and there is a second core."""
+        if self._with_pool and not self._pool:
             from pbm.render.pdf_pool import PdfPool, processes_to_use
 
             # It needs a temporary folder.
             with suppress(OSError):
                 self._pool = PdfPool(processes_to_use()) if processes_to_use() > 1 else None
+
+    def takes_ahead(self, pdfs: int) -> bool:
+        """Whether there is a pool to `begin` them in. Enough of them start it."""
+        if pdfs >= _LEAST_FOR_POOL:
+            self.start_pool()
         return self._pool is not None
 
     def begin(self, document: int, page: Page) -> None:
@@ -73,3 +78,4 @@ class Printer:
     def close(self) -> None:
         if self._pool:
             self._pool.close()
+            self._pool = None

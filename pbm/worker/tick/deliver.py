@@ -5,7 +5,6 @@ takes somebody else's mail and then refuses this one again. Until then the mail 
 """
 
 import logging
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PurePath
@@ -21,7 +20,7 @@ from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
 from pbm.worker.runtime.outbox import NOTE, queue, retry_time
 from pbm.worker.tick.outage_check import witnesses_for
-from pbm.worker.tick.sending_order import pdfs_of, pdfs_to_begin, quick_first
+from pbm.worker.tick.sending_order import SendingOrder
 
 log = logging.getLogger(__name__)
 
@@ -44,10 +43,10 @@ class _Refusal:
     taken_before: int
 
 
-def deliver(club: Club, with_pool: bool = False) -> None:
+def deliver(club: Club, printer: Printer) -> None:
     """Sends what is due, and then whatever that gave the GM to hear of."""
     try:
-        with club.sender() as sender, closing(Printer(with_pool)) as printer:
+        with club.sender() as sender:
             _Delivery(club, sender, printer).run()
     except (ServerDown, CommandError) as error:
         incidents.report(club, incidents.OUTBOX, note("trouble_outbox", why=incidents.why_down(error)), quiet_for=None)
@@ -81,18 +80,15 @@ class _Delivery:
 
     def _send_all(self) -> None:
         while batch := self._next():
-            worked, has_begun, pdfs = self._server_works, False, pdfs_of(batch)
-            batch = quick_first(batch, pdfs)
-            for at, mail_id in enumerate(batch):
+            worked = self._server_works
+            order = SendingOrder(batch, self._room and self._room - len(self._taken))
+            for mail_id in order.mails:
                 if self._room is not None and len(self._taken) >= self._room:
                     log.info("per_minute is reached, and the rest of the mail waits for the next tick")
                     return
                 if sum(one.rejected.stage == "unanswered" for one in self._refusals.values()) >= _MOST_UNANSWERED:
                     return
-                if mail_id in pdfs and not has_begun:
-                    within_rate = batch[at:][: self._room and self._room - len(self._taken)]
-                    self._builder.begin_pdfs(pdfs_to_begin(within_rate, pdfs))
-                    has_begun = True
+                self._builder.begin_pdfs(order.pdfs_to_begin(mail_id))
                 self._tried.add(mail_id)
                 self._send(Outgoing.get_by_id(mail_id))
                 if self._server_works and not worked:

@@ -1,12 +1,15 @@
 """One pass of the worker."""
 
 import logging
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from pbm.engine.notes import CommandError, Note, note
 from pbm.store.database import rows_written
 from pbm.store.models import Marker, Outgoing
+from pbm.store.sql import run
+from pbm.worker.compose.printing import Printer
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.idle import clear_idle, is_idle, mark_idle
 from pbm.worker.runtime.open_club import Club, open_locked
@@ -18,6 +21,10 @@ _LATEST_TIME = "latest-time"
 # A time server may step a healthy clock back by this much.
 _CLOCK_TOLERANCE = timedelta(minutes=1)
 _LOOKED_AT_EVERY_TICK = (incidents.INBOX, incidents.OUTPUTS, incidents.BACKUP)
+# A deadline has passed, or as many mails wait as there are players who were asked for something.
+_MAY_CLOSE = """SELECT 1 FROM deadline JOIN campaign ON campaign.id = campaign_id, json_each(notices) AS asked
+WHERE paused_at IS NULL GROUP BY campaign_id HAVING min(coalesce(early_at, set_for)) <= ?
+OR count(DISTINCT asked.key) <= (SELECT count(*) FROM incoming WHERE status = 'new')"""
 
 
 def tick(home: Path, now: datetime | None = None, accept_clock: bool = False, with_pool: bool = False) -> list[Note]:
@@ -32,12 +39,16 @@ def tick(home: Path, now: datetime | None = None, accept_clock: bool = False, wi
             log.info("nothing is due")
         else:
             clear_idle()
-            _work(club, was_read, with_pool)
+            with closing(Printer(with_pool)) as printer:
+                # The pool then loads WeasyPrint while this process loads the game and reads the orders.
+                if with_pool and was_read and run(_MAY_CLOSE, club.now).fetchall():
+                    printer.start_pool()
+                _work(club, was_read, printer)
         log.info("tick done; faults: %d", len(club.faults))
         return club.faults
 
 
-def _work(club: Club, was_read: bool, with_pool: bool) -> None:
+def _work(club: Club, was_read: bool, printer: Printer) -> None:
     # An idle tick would spend most of its time importing these.
     from pbm.store.packing import pack_if_grown
     from pbm.worker.outbound.joining import join_mail
@@ -52,15 +63,16 @@ def _work(club: Club, was_read: bool, with_pool: bool) -> None:
         advance(club)
         remind(club)
     join_mail(club)
-    if incidents.exists(incidents.OUTPUTS):
-        _save_missed_copies(club)
     if Outgoing.where("status = 'queued' LIMIT 1"):
         from pbm.worker.tick.deliver import deliver
 
-        deliver(club, with_pool)
+        deliver(club, printer)
     else:
         incidents.clear(incidents.OUTBOX)
     # Last, so that no player waits for these.
+    printer.close()
+    if incidents.exists(incidents.OUTPUTS):
+        _save_missed_copies(club)
     back_up_after_turn(club)
     refresh_sites(club)
     pack_if_grown()
@@ -73,9 +85,8 @@ def _save_missed_copies(club: Club) -> None:
     from pbm.worker.runtime import outputs
 
     if first := outputs.first_to_save_again(club):
-        faults = len(club.faults)
         MessageBuilder(club).save_missed_copies(first)
-        if not any(fault.kind == "trouble_outputs" for fault in club.faults[faults:]):
+        if not any(fault.kind == "trouble_outputs" for fault in club.faults):
             incidents.clear(incidents.OUTPUTS)
 
 

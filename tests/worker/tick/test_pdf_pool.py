@@ -2,8 +2,10 @@
 
 import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -110,6 +112,85 @@ def test_a_receipt_leaves_before_any_pdf_is_made_and_passes_no_mail_to_its_reade
     assert club.tick() == []
     assert sent_by_then == [[address_of("Ben")]]
     assert "roster-Ada.pdf" in sent_to("Ada", club.all_sent()[before:])[0].files
+
+
+def noting_pdfs(club, monkeypatch):
+    """For each PDF, as it is made: its HTML, and whom this tick has written to by then."""
+    before, made = len(club.all_sent()), []
+
+    def make_pdf(html, folders):
+        made.append((html, [mail.to for mail in club.all_sent()[before:]]))
+        return b"%PDF"
+
+    monkeypatch.setattr("pbm.render.pdf.make_pdf", make_pdf)
+    return made
+
+
+def test_results_that_carry_a_receipt_leave_before_anybody_elses_pdfs_are_made(club, monkeypatch):
+    club.start().do("RESOLVE")
+    made = noting_pdfs(club, monkeypatch)
+    club.post("Cat", "STATUS")
+    before = len(club.all_sent())
+    assert club.tick() == []
+    first, *others = club.all_sent()[before:]
+    assert first.to == address_of("Cat") and first.message["In-Reply-To"] and "roster-Cat.pdf" in first.files
+    assert sorted(mail.to for mail in others) == sorted(map(address_of, ("Ada", "Ben", GM)))
+    assert sum(not sent for _, sent in made) == sum(name.endswith(".pdf") for name in first.files) < len(made)
+
+
+def test_the_pool_begins_with_the_pdfs_of_a_receipt_and_is_given_the_rest_as_mail_leaves(club, notes, monkeypatch):
+    before, begun, submit = len(club.all_sent()), [], pdf_pool.PdfPool.submit
+
+    def noting(pool, html, *rest):
+        begun.append((html.encode(), len(club.all_sent()) - before))
+        return submit(pool, html, *rest)
+
+    monkeypatch.setattr(pdf_pool.PdfPool, "submit", noting)
+    monkeypatch.setattr("pbm.worker.tick.sending_order._PDFS_AHEAD", 2)
+    club.post("Cat", "STATUS")
+    assert pooled_tick(club) == []
+    first = club.all_sent()[before]
+    own = [made for name, made in first.files.items() if name.endswith(".pdf")]
+    assert first.to == address_of("Cat") and [html for html, _ in begun[: len(own)]] == own
+    assert sum(not sent for _, sent in begun) == len(own) + 2 < len(begun)
+
+
+def test_a_message_passes_its_readers_results(club, monkeypatch):
+    club.start().do("RESOLVE")
+    made = noting_pdfs(club, monkeypatch)
+    club.post("Ada", "TELL Ben: well played")
+    assert club.tick() == []
+    assert made[0][1] == [address_of("Ben")]
+
+
+def test_copies_that_were_missed_are_made_after_the_receipts(club, monkeypatch):
+    outputs = club.start().home / "outputs"
+    shutil.rmtree(outputs)
+    outputs.touch()
+    club.post("Ada", "ROSTER")
+    assert [fault.kind for fault in club.tick()] == ["trouble_outputs"]
+    outputs.unlink()
+    made = noting_pdfs(club, monkeypatch)
+    club.post("Ben", MOVE)
+    assert club.tick() == []
+    assert list(outputs.rglob("roster-Ada.pdf")) and all(address_of("Ben") in sent for _, sent in made)
+
+
+@pytest.mark.parametrize("writers, days, starts", [(PLAYERS[:2], 0, False), (PLAYERS, 0, True), ((), 30, True)])
+def test_the_pool_starts_before_the_orders_are_read_if_a_phase_may_close(club, monkeypatch, writers, days, starts):
+    steps = []
+    club.start()
+    monkeypatch.setattr("pbm.worker.compose.printing.Printer.start_pool", lambda printer: steps.append("pool"))
+    monkeypatch.setattr("pbm.worker.tick.advance.advance", lambda club: steps.append("orders"))
+    for who in writers:
+        club.post(who, MOVE)
+    tick(club.home, club.now + timedelta(days=days), with_pool=True)
+    assert steps == ["pool"] * starts + ["orders"]
+
+
+def test_a_pool_that_got_nothing_to_do_leaves_no_process():
+    pdf_pool.PdfPool(2).close()
+    assert multiprocessing.active_children() == []
 
 
 def test_no_process_outlives_a_tick_that_is_killed(tmp_path):
