@@ -1,5 +1,7 @@
 """A warband's log of the turn: after its player's map, once, and in nothing that another player gets."""
 
+from email import message_from_bytes, policy
+
 import pypdfium2
 import pytest
 
@@ -60,3 +62,14 @@ def test_it_is_an_upright_page_of_its_own_after_a_clubs_own_map_page_too(club):
     chart, log = pypdfium2.PdfDocument(make_pdf(club.latest("Ada").files["map-Ada.pdf"].decode(), [shipped.TEMPLATES]))
     assert "Our map" in page_text(chart) and "Gold ledger" not in page_text(chart)
     assert ENTRIES["Ada"] in page_text(log) and log.get_height() > log.get_width()
+
+
+def test_a_map_that_is_asked_for_as_the_turn_closes_does_not_replace_it(club):
+    start(club, "ludus")
+    club.post(GM, "RESOLVE")
+    club.post("Ada", "MAP")
+    assert club.tick() == []
+    raw = max(club.home.glob("mail/sent/new/*"), key=lambda path: path.read_bytes().count(b"map-Ada.pdf")).read_bytes()
+    files = [part.get_content() for part in message_from_bytes(raw, policy=policy.default).iter_attachments()]
+    assert sum(ENTRIES["Ada"] in text_of(file) for file in files if isinstance(file, bytes)) == 1
+    assert raw.count(b'filename="map-Ada.pdf"') == 2

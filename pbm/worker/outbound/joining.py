@@ -212,10 +212,10 @@ def _is_overtaken(part: Outgoing, parts: Sequence[Outgoing]) -> bool:
 
 
 def _documents(parts: Sequence[Outgoing]) -> list[int]:
-    """Of two versions of a file, the later."""
+    """Of two versions of a file, the later. One from another template has other contents, so both stay."""
     ids = [document for part in parts for document in part.documents]
-    files = run(f"SELECT turn, file_name, max(id) FROM document WHERE id IN {marks(ids)} GROUP BY 1, 2", *ids)
-    latest = {document for *_, document in files}
+    files = run(f"SELECT max(id) FROM document WHERE id IN {marks(ids)} GROUP BY turn, file_name, template", *ids)
+    latest = {document for (document,) in files}
     return [document for document in dict.fromkeys(ids) if document in latest]
 
 
