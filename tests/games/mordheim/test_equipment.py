@@ -229,3 +229,27 @@ def test_no_other_buyer_or_seller_is_passed_over_in_silence():
     assert "leave out “Ben”" in band.refused("SELL axe FROM Kurt TO Ben")
     assert band.do("BUY helmet FROM Ben") == 10
     assert "I left out “Ben”" in band.story
+
+
+@pytest.mark.parametrize("material", ["gromril", "ithilmar", "obsidian"])
+def test_a_weapon_of_a_rare_material_counts_as_one(material):
+    def too_many(gear):
+        roster = roster_of("cult-of-the-possessed", f"HERO Hans, Magister: {gear}")
+        return [one.what.values["n"] for one in breaches(BOOK, roster, Modifiers()) if "n" in one.what.values]
+
+    assert (too_many(f"{material} sword, axe"), too_many(f"{material} sword, axe, mace")) == ([], [3])
+
+
+def test_a_new_warband_may_have_a_hired_sword_for_his_fee_but_not_in_ludus():
+    ogre = "HIRELING Grog, Ogre Bodyguard: sword, axe, light armour"
+    assert founding_faults("reiklanders", ogre) == ""
+    assert total_cost(BOOK, roster_of("reiklanders", f"{STARTING['reiklanders']}\n{ogre}")) == COSTS["reiklanders"] + 80
+    assert "cannot start with" in founding_faults("reiklanders", ogre, house_modifiers(BOOK, "reiklanders"))
+    assert "cannot start with" in founding_faults("reiklanders", "HIRELING Aenur")
+
+
+def test_a_hirelings_row_names_only_what_exists():
+    lists = {key for skill in BOOK.skills.values() for key in (skill.id, *skill.lists)}
+    for one in BOOK.hirelings.values():
+        assert {*one.gear, *one.weapon_choice} <= BOOK.items.keys() and set(one.skills) <= lists, one.id
+        assert set(one.special_rules) <= BOOK.tables.special_rules.keys(), one.id

@@ -111,3 +111,11 @@ def test_a_club_adds_skills_and_spells_and_the_gm_allows_an_exception():
     assert "cannot learn" in band.refused("SKILL Dreg: Volare")
     amend_roster(band.context, "Dreg skills Volare; skills to name 0")
     assert (band["Vampire"].skills, band["Dreg"].skills, band["Dreg"].owed_skills) == (["Volare"], ["Volare"], 0)
+
+
+def test_a_hireling_learns_from_his_own_lists():
+    band = Band("reiklanders", "HIRELING Ela, Elf Ranger | HIRELING Will, Human Scout | HERO Otto, Champion")
+    assert {"fey", "luck", "quick-shot", "dodge"} <= offered(band, "Ela")
+    assert offered(band, "Ela").isdisjoint({"mighty-blow", "haggle", "step-aside", "backstabber"})
+    assert ("quick-shot" in offered(band, "Will"), "pistolier" in offered(band, "Will")) == (True, False)
+    assert "fey" not in offered(band, "Otto")

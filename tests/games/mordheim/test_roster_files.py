@@ -118,8 +118,59 @@ def test_no_member_is_lost_to_a_repeated_section_a_wrong_key_or_broken_notes():
 
 def test_broken_yaml_names_its_line():
     with pytest.raises(Refusal) as refused:
-        read(f"gc: 5\n\nheros:\n{entry('A (Captain) [20XP]', rules='a: b')}")
-    assert "line 6" in worded(refused.value.why)
+        read(f"gc: 5\n\nheros:\n{entry('A (Captain) [20XP]', rules='a: b')}    no key here\n    weapons: Axe\n")
+    assert "line 7" in worded(refused.value.why)
+
+
+def test_a_colon_in_a_value_or_a_wrong_indent_loses_nobody():
+    captain = entry("A (Captain) [20XP]", rules="Mutation: Agile  # new", weapons="Axe")
+    lines, _ = read(f"heros:\n{captain}- hero: B (Champion) [8XP]\n      stats: {HUMAN}\n")
+    profile = "M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7"
+    assert lines == [
+        f"HERO A, Captain: Axe; xp 20; {profile}; notes Mutation: Agile",
+        f"HERO B, Champion: xp 8; {profile}",
+    ]
+
+
+def test_an_easier_spell_a_missed_game_and_loose_spellings_keep_their_meaning():
+    rules = "Wizard (Stench of Nurgle [-1]), MISSES NEXT GAME, Old Battlewound, Blind in One Eye"
+    master = member_of("carnival-of-chaos", "Pox (Carnival Master) [27XP]", rules=rules, armour="Rabbit Foot")
+    assert (master.spells, master.misses, master.notes) == (["Stench of Nurgle"] * 2, 1, [])
+    assert (master.injuries, master.gear[0].item) == (["old-wound", "blind-eye"], "rabbit-s-foot")
+
+
+@pytest.mark.parametrize(
+    ("written", "items"),
+    [
+        ("Dagger (free), Sword (10)", "dagger sword"),
+        ("Dagger (2), Axe (gromril)", "dagger dagger gromril-axe"),
+        ("Sunstaff (Lustria), Sword (cursed)", "sunstaff-lustria Sword (cursed) dagger"),
+    ],
+)
+def test_brackets_after_gear(written, items):
+    hero = read_member(BOOK, "reiklanders", "HERO", f"Hans, Captain: {written}")
+    assert " ".join(piece.item for piece in hero.gear) == items
+
+
+@pytest.mark.parametrize(
+    ("sheet", "lines", "left_out"),
+    [
+        (
+            "Warband name:,Crows,Warband type:,Reiklanders\nGold crowns,35 gc,Wyrdstone,2\nPlayer,Ada\n"
+            "Name,Type,Total Exp\nHans,Captain,24 XP",
+            "WARBAND: Crows | TYPE: Reiklanders | STASH: 35 gold | STASH: 2 shards | GROUP Hans, Captain: xp 24",
+            "I left out these rows, which hold no warriors: 3.",
+        ),
+        ("Tipo;N°;Equipaggiamento\nGuerrieri;3;lancia / elmo", "GROUP , 3 Guerrieri: lancia, elmo", ""),
+        (
+            'Name,M,WS,BS,S\nCaptain,4",4,4,3(4)\nEquipment:,Sword,Helmet\nSkills:,Dodge',
+            "GROUP , Captain: Sword, Helmet; M4 WS4 BS4 S3; skills Dodge",
+            "",
+        ),
+    ],
+)
+def test_other_layouts_of_a_sheet(sheet, lines, left_out):
+    assert read(sheet, "band.csv") == (lines.split(" | "), left_out)
 
 
 SHEET = """My warband,,,,,
@@ -173,7 +224,7 @@ def test_a_roster_that_cannot_be_read_is_refused_with_the_cause(upload, cause):
     assert cause in worded(refused.value.why)
 
 
-@pytest.mark.parametrize("name", ["roster-Ada.pdf", "logo.png"])
+@pytest.mark.parametrize("name", ["roster-Ada.pdf", "log-Ada.pdf", "gazette.pdf", "logo.png"])
 def test_our_own_documents_and_pictures_are_passed_over(name):
     assert roster_files.lines_from(BOOK, Upload(name)) == []
 

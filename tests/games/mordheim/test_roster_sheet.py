@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from pbm.games.mordheim.roster_io.profiles import armour_save, profile_line, profiles
+from pbm.games.mordheim.roster_io.profiles import armour_save, profile_line, profile_of, profiles
 from pbm.games.mordheim.tables.rulebook import rulebook_for
 from tests.games.ludus.table import ROSTER, worded
 
@@ -24,6 +24,9 @@ BOOK = rulebook_for({})
         ("throwing-knives", 4, "6″, S4, Thrown Weapon"),
         ("brace-of-warplock-pistols", 3, "8″, S5, save −3, Prepare Shot, Hand-to-hand"),
         ("sunstaff", 3, "24″, S4, no save, Accurate"),
+        ("tufenk", 4, "8″, S2, Fire, Prepare Shot"),
+        ("starsword", 3, "S4, no save, Parry"),
+        ("obsidian-axe", 3, "S4, save −1, Blemished, Strike Last"),
         ("heavy-armour", None, "save 5+, Movement Penalty"),
     ],
 )
@@ -34,6 +37,7 @@ def test_an_items_profile_in_a_line(item, strength, line):
 def test_every_profile_is_an_items_and_its_rules_are_translated():
     materials = {item.material for item in BOOK.items.values()}
     assert profiles().keys() - BOOK.items.keys() - materials == set()
+    assert [item.id for item in BOOK.items.values() if item.is_arms and not profile_of(item)] == []
     assert all(rule.italian and rule.polish for one in profiles().values() for rule in one.special_rules)
 
 
@@ -47,6 +51,7 @@ def test_every_profile_is_an_items_and_its_rules_are_translated():
         ("gromril-armour light-armour shield", 3),
         ("toughened-leathers shield", 6),
         ("heavy-armour barding", 5),
+        ("light-armour shield cathayan-quilted-silk-armour", 4),
         ("heavy-armour shield warhorse barding", 2),
     ],
 )

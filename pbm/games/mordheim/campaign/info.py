@@ -15,6 +15,7 @@ from pbm.games.mordheim.tables.names import STATS, WORDS, Label, Named, joined, 
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Injury, InjuryEffect, Item, Unit
 from pbm.games.mordheim.warband.equipment import listed_items
+from pbm.games.mordheim.warband.roster import Gear, gear_labels
 
 RULES = ("rating", "rarity", "shards", "upkeep", "veterans")
 EXPLAINED_WORDS = ("AGREE", "DONE", "UNCHANGED")
@@ -142,6 +143,12 @@ def _hireling(customer: Customer, hireling: Hireling) -> Iterator[Note]:
     fee = fee_of(Customer(customer.rulebook), hireling)
     yield note("info_hireling", name=hireling.label, fee=fee, upkeep=upkeep_of(hireling), rating=hireling.rating)
     yield from _fighter(customer.rulebook, hireling)
+    if hireling.gear:
+        yield note("info_comes_with", items=_labels(customer.rulebook, hireling.gear))
+    if hireling.weapon_choice:
+        yield note("info_weapon_choice", items=_labels(customer.rulebook, hireling.weapon_choice))
+    if hireling.has_unlisted_gear:
+        yield note("info_more_gear")
     if hireling.kind == "persona":
         yield note("info_persona")
     if not customer.type:
@@ -150,6 +157,10 @@ def _hireling(customer: Customer, hireling: Hireling) -> Iterator[Note]:
         yield why
     else:
         yield note("info_your_fee", fee=fee_of(customer, hireling))
+
+
+def _labels(rulebook: Rulebook, items: Sequence[str]) -> list[Label]:
+    return gear_labels(rulebook, [Gear(item=key) for key in items])
 
 
 def _unit(customer: Customer, unit: Unit) -> Iterator[Note]:

@@ -17,7 +17,7 @@ from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Explained, Item
 
 _NO_SAVE, _BEST_SAVE = 7, 1
-_NO_SHIELD = "No shield"
+_NO_SHIELD, _WORN_OVER = "No shield", "Worn over Armour"
 
 
 class Profile(FrozenModel):
@@ -86,13 +86,15 @@ def profile_line(item: Item, user_strength: int | str | None = None) -> Note | N
 
 
 def armour_save(rulebook: Rulebook, gear: Sequence[str]) -> int | None:
-    """The best suit, improved by one shield, by a mount and by its barding."""
+    """The best suit, improved by one shield, by what is worn over it, by a mount and by its barding."""
     items = [rulebook.item(key) for key in gear]
     worn = [(item, profile) for item in items if (profile := profile_of(item))]
+    over = max((profile.improves_save for _, profile in worn if _WORN_OVER in profile.rules), default=0)
+    worn = [(item, profile) for item, profile in worn if _WORN_OVER not in profile.rules]
     shield = max((profile.improves_save for item, profile in worn if "barding" not in item.id), default=0)
     barding = max((profile.improves_save for item, profile in worn if "barding" in item.id), default=0)
     suits = [
         profile.save - (0 if _NO_SHIELD in profile.rules else shield) for _, profile in worn if profile.save is not None
     ]
-    save = min([_NO_SAVE - shield, *suits]) - (1 + barding if any("mount" in item.tags for item in items) else 0)
+    save = min([_NO_SAVE - shield, *suits]) - over - (1 + barding if any("mount" in item.tags for item in items) else 0)
     return max(_BEST_SAVE, save) if save < _NO_SAVE else None

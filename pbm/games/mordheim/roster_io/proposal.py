@@ -11,7 +11,7 @@ from pbm.games.mordheim.roster_io.roster_lines import read_member, unlisted_faul
 from pbm.games.mordheim.tables.modifiers import Modifiers
 from pbm.games.mordheim.tables.names import STATS, WORDS, joined, times
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.tables.schemas import Unit
+from pbm.games.mordheim.tables.schemas import Fighter, Hireling, Unit
 from pbm.games.mordheim.warband import equipment
 from pbm.games.mordheim.warband.goods import read_valuables
 from pbm.games.mordheim.warband.lengths import limits_met_in
@@ -123,7 +123,7 @@ def faults_of(
     if accepted and budget is None:
         excused = [breach.what for breach in all_breaches(rulebook, accepted, modifiers, accepted.members)]
         excused += unlisted_faults(rulebook, accepted)
-    found = list(_faults_of_a_new_warband(rulebook, roster, budget)) if budget is not None else []
+    found = list(_faults_of_a_new_warband(rulebook, roster, modifiers, budget)) if budget is not None else []
     if budget is not None:
         found += map(RosterFault, _gear_faults_of_a_new_warband(rulebook, roster, modifiers))
     found += [RosterFault(what) for what in unlisted_faults(rulebook, roster) if what not in excused]
@@ -151,11 +151,18 @@ def _gear_faults_of_a_new_warband(rulebook: Rulebook, roster: Roster, modifiers:
             yield note("item_not_for_type", item=item.label, type=roster.type)
 
 
+def _has_fixed_fee(fighter: Fighter) -> bool:
+    """A new warband rolls for no price, and has had no chance to search for a persona."""
+    return isinstance(fighter, Hireling) and fighter.kind == "sword" and not fighter.dice
+
+
 def _buyer(unit: Unit) -> Member | None:
     return None if {"unarmed", "fixed-gear"} & set(unit.traits) else new_member(unit, "", role_of(unit))
 
 
-def _faults_of_a_new_warband(rulebook: Rulebook, roster: Roster, budget: int) -> Iterator[RosterFault]:
+def _faults_of_a_new_warband(
+    rulebook: Rulebook, roster: Roster, modifiers: Modifiers, budget: int
+) -> Iterator[RosterFault]:
     if (cost := total_cost(rulebook, roster)) > budget:
         yield RosterFault(note("over_budget", cost=cost, most=budget, over=cost - budget))
     if own_models(roster) < rulebook.tables.least_models:
@@ -165,7 +172,7 @@ def _faults_of_a_new_warband(rulebook: Rulebook, roster: Roster, budget: int) ->
             yield RosterFault(note("unit_is_needed", unit=times(unit.least, unit.label)), "minimum")
     for member in roster.members:
         fighter = roster.fighter(rulebook, member)
-        if member.role == "hireling":
+        if member.role == "hireling" and (modifiers.starts_without_hirelings or not _has_fixed_fee(fighter)):
             yield RosterFault(note("hireling_at_start", hireling=fighter.label))
         elif is_veteran(rulebook, roster, member):
             yield RosterFault(note("veteran_at_start", name=member.name))

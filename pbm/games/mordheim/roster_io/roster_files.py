@@ -15,7 +15,7 @@ _OTHER_ROSTER_FORMATS = (".ods", ".xls", ".numbers", ".ros", ".rosz")
 _PICTURES = (".jpg", ".jpeg", ".png", ".heic")
 _ROSTER_NAME = re.compile(r"roster|warband|mordheim|band[ay]|scheda|rozpisk|dru[zż]yn", re.IGNORECASE)
 # A reply may carry back the documents that pbm sent.
-_OWN_DOCUMENT = re.compile(r"(roster-.*|battle-.*|map(-.*)?|guide|report|chronicle)\.(pdf|png)")
+_OWN_DOCUMENT = re.compile(r"(roster-.*|battle-.*|(map|log)(-.*)?|guide|gazette|report|chronicle)\.(pdf|png)")
 _FEWEST_UNITS = 2
 
 

@@ -34,6 +34,8 @@ _NUMBERS = ("xp", "count", "misses", "resting", "owed_skills")
 _TEXTS = ("skills", "spells", "injuries", "notes")
 _STAT = re.compile(rf"({pattern(*STATS)})[\s:=]*([0-9]?[dD][36](?:\+[0-9])?(?![0-9])|[0-9]{{1,2}}|-)")
 _MOST_LOST_TO_INJURIES = 3
+_MOST_OF_A_KIND = 2
+_FREE = re.compile(r"(?:1st |first )?free|gratis|gratuit[oa]|darmow[ya]|za darmo", re.IGNORECASE)
 
 
 class UnknownUnit(Refusal):
@@ -96,8 +98,8 @@ def read_heading(rulebook: Rulebook, warband_type: str, text: str, hired: bool =
             unnamed = re.sub(rf"^{pattern('small')}[ ']", "", typed.strip())
             unnamed = unnamed[:1].upper() + unnamed[1:]
             return clean_name(name if folded_words(name) else unnamed), found[0], _models(models)
-    typed = readings[0][1].strip()
-    near = _nearest(rulebook, warband_type, counted(typed)[1], hired)
+    typed = counted(readings[0][1])[1]
+    near = _nearest(rulebook, warband_type, typed, hired)
     if hired and near:
         raise UnknownUnit(note("which_of", typed=typed, choices=near), kind="unreadable")
     units = [unit.label for unit in rulebook.units[warband_type].values()]
@@ -186,19 +188,26 @@ def _sort_notes(rulebook: Rulebook, member: Member, fighter: Fighter) -> None:
     notes, member.notes = member.notes, []
     for text in notes:
         bracketed = re.search(r"[(\[](.*)[)\]]", text)
-        names = [re.sub(r"\s*[(\[].*", "", part) for part in listed(bracketed[1] if bracketed else text)]
+        names = [name for part in listed(bracketed[1] if bracketed else text) for name in _times_learnt(part)]
+        skills = [one for one in rulebook.skill_index.find(text) if one.id in fighter.skills or not one.is_a_hirelings]
         if inborn.exactly(text):
             continue
         if mutations := [item for item in rulebook.item_index.exactly(text) if item.is_mutation]:
             member.gear = [*member.gear, *_gear(rulebook, mutations[0].label["en"])]
-        elif has_fought and len(skills := rulebook.skill_index.find(text)) == 1:
+        elif has_fought and len(skills) == 1:
             member.skills = [*member.skills, skills[0].label["en"]]
-        elif has_fought and (conditions := rulebook.condition_index.exactly(text)):
+        elif has_fought and len(conditions := rulebook.condition_index.find(text)) == 1:
             member.injuries = [*member.injuries, conditions[0].id]
         elif member.role != "group" and names and all(map(rulebook.spell_index.exactly, names)):
             member.spells = [*member.spells, *names]
         else:
             member.notes.append(text)
+
+
+def _times_learnt(spell: str) -> list[str]:
+    """One that is "[-1]" to cast was learnt twice."""
+    easier = re.search(r"[(\[]\s*[-−]([1-5])\s*[)\]]", spell)
+    return [re.sub(r"\s*[(\[].*", "", spell)] * (1 + int(easier[1]) if easier else 1)
 
 
 def member_line(word: str, row: Mapping[str, str]) -> str:
@@ -268,7 +277,7 @@ def _condition(rulebook: Rulebook, text: str) -> str:
 def _gear(rulebook: Rulebook, text: str) -> list[Gear]:
     """At list prices, with no dice. The first dagger is the free one."""
     gear = []
-    for entry in read_goods(rulebook, text):
+    for entry in read_goods(rulebook, ", ".join(_without_remark(rulebook, part) for part in listed(text))):
         if entry.item in (GOLD, SHARDS):
             raise Refusal(note("treasure_goes_in_stash"), kind="unreadable")
         gear += [Gear(item=entry.item, paid=rulebook.items[entry.item].cost if entry.known else entry.price)] * (
@@ -277,6 +286,17 @@ def _gear(rulebook: Rulebook, text: str) -> list[Gear]:
     if (first := next((at for at, piece in enumerate(gear) if piece.item == DAGGER), None)) is not None:
         gear[first] = Gear(item=DAGGER, paid=0)
     return gear
+
+
+def _without_remark(rulebook: Rulebook, text: str) -> str:
+    """In brackets may be that it is free, its list price, or what it is made of. Any other remark stays."""
+    found = re.fullmatch(r"(.+?)\s*\((.+)\)", text)
+    if not found or rulebook.item_index.exactly(text) or len(items := rulebook.item_index.find(found[1])) != 1:
+        return text
+    if _FREE.fullmatch(found[2]) or (found[2] == str(items[0].cost) and items[0].cost > _MOST_OF_A_KIND):
+        return found[1]
+    orders = (f"{found[2]} {found[1]}", f"{found[1]} {found[2]}")
+    return next((name for name in orders if rulebook.item_index.exactly(name)), text)
 
 
 def _recognise_member(rulebook: Rulebook, band: Warband | None, given: Order) -> Order | None:

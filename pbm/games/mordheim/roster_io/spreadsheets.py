@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import Refusal
@@ -10,12 +11,14 @@ from pbm.engine.setup import Grid, Upload
 from pbm.engine.text import folded_words
 from pbm.games.mordheim.roster_io.roster_lines import DETAILS, member_line
 from pbm.games.mordheim.tables.figures import DATA, read_toml
-from pbm.games.mordheim.tables.names import STATS, Index, Named, word_in
+from pbm.games.mordheim.tables.names import STATS, Index, Named, pattern, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
 
 COLUMNS = ("role", "name", "unit", "count", "xp", *STATS, *DETAILS)
 _LISTS = ("gear", "skills", "spells", "injuries", "notes")
 _ROLES = ("hero", "group", "hireling", "stash", "warband")
+# Enough for a header: a sheet may leave its warriors unnamed, or give their types as their names.
+_HEADERS = ({"name", "unit"}, {"unit", "count", "gear"}, {"unit", "WS", "BS"}, {"name", "WS", "BS"})
 _TITLE_ROWS = 30
 _MOST_NAMED = 12
 
@@ -41,7 +44,8 @@ def read_sheet(rulebook: Rulebook, upload: Upload) -> tuple[list[str], list[Note
 
 def _read_grid(rulebook: Rulebook, grid: Grid) -> tuple[list[str], list[Note]]:
     """Under a title such as Equipment, only a row that is plainly a warrior's is read."""
-    lines, skipped, unread = [], [], dict[str, None]()
+    above, skipped, unread = list[str](), list[int](), dict[str, None]()
+    rows: list[tuple[dict[str, str], int, str]] = []
     header: Sequence[str] = ()
     columns: Sequence[str] = ()
     role, role_is_used, in_table = "", False, True
@@ -56,6 +60,10 @@ def _read_grid(rulebook: Rulebook, grid: Grid) -> tuple[list[str], list[Note]]:
             role, role_is_used, in_table = "" if "role" in columns else title, False, True
         elif not columns:
             in_table = not _words("titles").exactly(filled[0])
+            above += (labelled := _labelled(filled))
+            skipped += [number] * (len(filled) > max(1, 2 * len(labelled)))
+        elif in_table and rows and filled[0].endswith(":") and (key := _column(filled[0])) in _LISTS and filled[1:]:
+            rows[-1][0][key] = ", ".join(filter(None, (rows[-1][0][key], *filled[1:])))
         else:
             row = _row(columns, cells)
             is_warrior = _is_unit(rulebook, row["unit"]) or all(row[stat] for stat in STATS)
@@ -67,7 +75,7 @@ def _read_grid(rulebook: Rulebook, grid: Grid) -> tuple[list[str], list[Note]]:
             elif row["name"] or row["unit"] or row["gear"]:
                 if any(cells[len(columns) :]):
                     raise Refusal(note("sheet_row_unreadable", row=number), kind="unreadable")
-                lines += _lines(row, number, role)
+                rows.append((row, number, role))
                 role_is_used = True
                 unread |= {
                     text or str(at): None
@@ -77,13 +85,26 @@ def _read_grid(rulebook: Rulebook, grid: Grid) -> tuple[list[str], list[Note]]:
             elif len(filled) > bool(row["role"]):
                 skipped.append(number)
     left_out = [note("columns_left_out", columns=list(unread)[:_MOST_NAMED])] if unread else []
-    return lines, [*left_out, *([note("rows_left_out", rows=_runs(skipped))] if skipped else [])]
+    lines = [line for row in rows for line in _lines(*row)]
+    return lines and above + lines, [*left_out, *([note("rows_left_out", rows=_runs(skipped))] if skipped else [])]
 
 
 def _columns(cells: Sequence[str]) -> list[str]:
     """What each cell of a header stands for. Empty for any other row."""
     columns = [_column(cell) if cell else "" for cell in cells]
-    return columns if {"name", "unit"} <= set(columns) else []
+    return columns if any(needed <= set(columns) for needed in _HEADERS) else []
+
+
+def _labelled(cells: Sequence[str]) -> list[str]:
+    """The lines for cells such as "Gold crowns", "35"."""
+    lines = []
+    for label, value in pairwise(cells):
+        key = word_in(label, ("gold", "shards")) or next((word.id for word in _words("labels").exactly(label)), "")
+        if key in ("WARBAND", "TYPE") and not value.endswith(":"):
+            lines.append(f"{key}: {value}")
+        elif key and (amount := _figure(value)).isdecimal():
+            lines.append(f"STASH: {amount} {key}")
+    return lines
 
 
 def _column(header: str) -> str:
@@ -106,8 +127,14 @@ def _row(columns: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
     row = dict.fromkeys(COLUMNS, "")
     for key, cell in zip(columns, map(_tidy, cells), strict=False):
         if key and cell:
+            cell = cell.replace(" / ", ", ") if key in _LISTS else _figure(cell) if key in ("xp", *STATS) else cell
             row[key] = f"{row[key]}, {cell}" if row[key] and key in _LISTS else row[key] or cell
-    return row
+    return row if "unit" in columns else row | {"unit": row["name"], "name": ""}
+
+
+def _figure(cell: str) -> str:
+    """Without its unit, or what a weapon makes of it: 4", 20 XP, 3(4)."""
+    return re.sub(rf"""^([0-9]+)\s*(?:["″”]|\([0-9+]+\)|{pattern("xp", "gold")})$""", r"\1", _tidy(cell))
 
 
 def _is_unit(rulebook: Rulebook, text: str) -> bool:

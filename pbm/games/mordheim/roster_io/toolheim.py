@@ -1,7 +1,9 @@
 """The YAML files of the roster program Toolheim, turned into order lines."""
 
+import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from textwrap import dedent
 from typing import Any
 
@@ -18,6 +20,8 @@ _SECTION = re.compile(r"^\s*(heros|heroes|henchmen)\s*:\s*(#.*)?$", re.MULTILINE
 _TOP_KEY = re.compile(r"^(\w+) *:(?=\s|$)", re.MULTILINE)
 _BARE_HEADING = re.compile(r"^( *- )(?=[^:\n]*XP *\] *$)", re.MULTILINE | re.IGNORECASE)
 _HEADING = re.compile(r"(?P<name>.*)\((?P<unit>[^()]*)\)\s*(?:\[\s*(?P<xp>[0-9]{0,3})\s*XP\s*\])?\s*", re.IGNORECASE)
+_ENTRY_LINE = re.compile(r"^ *(- +)?(\w+) *:(?: +(?!#)(.*?))?(?: +#.*| *)$", re.MULTILINE)
+_MISSES = re.compile(r"miss(?:es)? (?:the )?next (?:([0-9]) )?(?:game|battle)s?", re.IGNORECASE)
 _PRICE_IN_NAME = re.compile(r"[{\[(]\s*[0-9]+\s*GC\s*[}\])]", re.IGNORECASE)
 _STAT = re.compile(r"\b(M|WS|BS|S|T|W|I|A|Ld)\s*([0-9]?D[36](?:\+[0-9])?|[0-9]+|-)")
 _GEAR_KEYS = ("weapons", "armour", "armor", "equipment")
@@ -74,8 +78,7 @@ def _load(text: str) -> dict[str, Any]:
             file[key] = re.sub(r"#.*|[\s|\"0]", "", block)
         else:
             try:
-                # The base loader makes only text, lists and tables.
-                value = yaml.load(f"{key}:{block}", Loader=yaml.BaseLoader)[key]
+                value = _value(key, block)
             except (yaml.YAMLError, RecursionError, KeyError, TypeError) as error:
                 mark = getattr(error, "problem_mark", None)
                 raise Refusal(
@@ -88,8 +91,23 @@ def _load(text: str) -> dict[str, Any]:
     return file
 
 
+def _value(key: str, block: str) -> Any:
+    """Members that are no valid YAML are tried again with even indents, and with each value in quotes."""
+    import yaml
+
+    def evened(line: re.Match[str]) -> str:
+        return f"{'- ' if line[1] else '  '}{line[2]}: {json.dumps(line[3], ensure_ascii=False) if line[3] else ''}"
+
+    # The base loader makes only text, lists and tables.
+    with suppress(*([yaml.YAMLError] if key in _SECTIONS else [])):
+        return yaml.load(f"{key}:{block}", Loader=yaml.BaseLoader)[key]
+    return yaml.load(f"{key}:{_ENTRY_LINE.sub(evened, block)}", Loader=yaml.BaseLoader)[key]
+
+
 def _details(entry: Mapping[str, Any]) -> dict[str, str]:
-    rules = listed(_text(entry, "rules"))
+    written = listed(_text(entry, "rules"))
+    rules = [rule for rule in written if not _MISSES.fullmatch(rule)]
+    misses = [found[1] or "1" for found in map(_MISSES.fullmatch, written) if found]
     notes = [rule for rule in rules if not word_in(rule.partition("(")[0], ["leader"])]
     gear = [item for key in _GEAR_KEYS for item in _items(entry, key)]
     # In these English files a lance is never the Italian for spears.
@@ -97,6 +115,7 @@ def _details(entry: Mapping[str, Any]) -> dict[str, str]:
     return {
         **dict(_STAT.findall(_text(entry, "stats"))),
         **{key: _text(entry, key) for key in ("injuries", "skills", "spells")},
+        "misses": "".join(misses[:1]),
         "gear": ", ".join([*gear, *(["leader"] if len(notes) < len(rules) else [])]),
         "notes": ", ".join(dict.fromkeys([*notes, *(["Large"] if _is_set(entry, "large") else [])])),
     }

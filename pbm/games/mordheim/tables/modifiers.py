@@ -74,6 +74,7 @@ class Modifiers(FrozenModel):
     not_shooting: tuple[str, ...] = ()
     free_blunderbusses: int = 0
     most_bulky: int = 0
+    starts_without_hirelings: bool = False
 
 
 _NONE = Modifiers()

@@ -169,7 +169,7 @@ def _with_materials(items: list[Item]) -> Iterator[Item]:
                         f"{name} {polish}" for name in weapon.polish.split("|") if name and material.polish
                     ),
                     "cost": weapon.cost * material.times,
-                    "tags": (*weapon.tags, *material.tags),
+                    "tags": tuple(dict.fromkeys((*weapon.tags, *material.tags))),
                     "counts_as": weapon.counts_as or weapon.id,
                     "material": material.id,
                     "made_from": weapon.id,

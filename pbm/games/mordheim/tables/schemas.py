@@ -125,6 +125,11 @@ class Skill(Named):
     lists: Tags = ()
     only: Tags = ()
 
+    @property
+    def is_a_hirelings(self) -> bool:
+        """Only one whose `skills` name it may take it."""
+        return self.lists == ("hirelings",)
+
 
 class Spell(Named):
     """With no `roll` it is always known, and with no `difficulty` it always succeeds. `only` holds units."""
@@ -227,6 +232,8 @@ class Unit(Fighter):
 
 
 class Hireling(Fighter, Restricted):
+    """He comes with his `gear`, and one kind of weapon from `weapon_choice`. An id is repeated for each piece."""
+
     kind: Literal["sword", "priest", "persona"] = "sword"
     dice: Amount = ""
     shards: int = 0
@@ -236,6 +243,13 @@ class Hireling(Fighter, Restricted):
     dear_upkeep: int = 0
     rival: str = ""
     replaces: str = ""
+    gear: Tags = ()
+    weapon_choice: Tags = ()
+
+    @property
+    def has_unlisted_gear(self) -> bool:
+        is_known = self.gear or self.weapon_choice or self.kind == "priest" or "unarmed" in self.traits
+        return "more-gear" in self.traits or not is_known
 
 
 class Advance(FrozenModel):

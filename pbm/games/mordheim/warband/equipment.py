@@ -130,6 +130,9 @@ def price_at_founding(rulebook: Rulebook, roster: Roster) -> None:
     for member in roster.members:
         listed = list_of(rulebook, roster, member)
         member.gear = list(_priced(rulebook, member.gear, [listed]))
+        if member.role == "hireling":
+            # His gear comes with him.
+            member.gear = [Gear(item=piece.item, paid=0) for piece in member.gear]
         _price_mutations(rulebook, member)
         if listed and listed.kits and (kit := kit_of(rulebook, listed, member)):
             parts = [at for at, piece in enumerate(member.gear) if piece.item in kit.items]

@@ -79,7 +79,7 @@ def skill_lists(rulebook: Rulebook, roster: Roster, member: Member) -> set[str]:
 
 
 def open_skills(rulebook: Rulebook, roster: Roster, member: Member) -> list[Skill]:
-    """Those that he may take and does not know yet."""
+    """Those that he may take and does not know yet. His lists may name single skills."""
     lists, known = skill_lists(rulebook, roster, member), {skill_id(rulebook, text) for text in member.skills}
     is_caster = member.spells or lores_of(rulebook, roster, member)
     kinds = {member.unit, "leader" if member.leader else "", "caster" if is_caster else ""}
@@ -87,6 +87,6 @@ def open_skills(rulebook: Rulebook, roster: Roster, member: Member) -> list[Skil
         skill
         for skill in rulebook.skills.values()
         if skill.id not in known
-        and not (skill.lists and lists.isdisjoint(skill.lists))
+        and not (skill.lists and lists.isdisjoint((skill.id, *skill.lists)))
         and not (skill.only and kinds.isdisjoint(skill.only))
     ]
