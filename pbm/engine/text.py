@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 FoldedWords = tuple[str, ...]
 
-_WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f])+")
+_WORD = re.compile(r"\d+|(?:[^\W\d_]+|[\u0300-\u036f])+")
 _ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")
 # Control characters, and marks that hide in a word or turn the direction of writing. The joiners in emoji stay.
 _INVISIBLE = re.compile(
@@ -45,7 +45,9 @@ def folded_words(text: str) -> FoldedWords:
 
 
 def _folded_words(text: str) -> FoldedWords:
-    return tuple(_ASCII_WORD.findall(text.lower()) if text.isascii() else map(fold, _WORD.findall(text)))
+    if text.isascii():
+        return tuple(_ASCII_WORD.findall(text.lower()))
+    return tuple([word.lower() if word.isascii() else fold(word) for word in _WORD.findall(text)])
 
 
 _cached_folded_words = lru_cache(maxsize=8192)(_folded_words)

@@ -66,9 +66,10 @@ class Echoes:
         self._sent = sent
         self._new = set(new.splitlines())
         self._proves_nothing = proves_nothing
-        self._lines = [(line, words) for line in whole.splitlines() if (words := folded_words(line))]
+        self._words = {line: folded_words(line) for line in set(whole.splitlines())}
+        self._lines = [(line, words) for line in whole.splitlines() if (words := self._words[line])]
         self._echoed: set[FoldedWords] = set()
-        self._typed: Counter[FoldedWords] = Counter()
+        typed: list[FoldedWords] = []
         quoted = self._in_long_quotations()
         as_written = self._rejoin_cut_words(quoted)
         if any(pieces[1:] for pieces in as_written):
@@ -77,13 +78,14 @@ class Echoes:
             if index in quoted or self._is_echo(index):
                 self._echoed.update(pieces)
             else:
-                self._typed.update(pieces)
+                typed += pieces
+        self._typed = Counter(typed)
 
     def removed_from(self, text: str) -> str:
         """A line that was both typed and echoed stays as often as it was typed."""
         left = dict(self._typed)
         lines = text.splitlines()
-        for at, words in enumerate(map(folded_words, lines)):
+        for at, words in enumerate(map(self._words_of, lines)):
             if left.get(words):
                 left[words] -= 1
             elif words in self._echoed:
@@ -93,8 +95,11 @@ class Echoes:
     def from_the_first(self, text: str) -> str:
         """The part of a text from its first echo on; nothing if it has none."""
         lines = text.splitlines()
-        first = next((at for at, line in enumerate(lines) if folded_words(line) in self._echoed), len(lines))
+        first = next((at for at, line in enumerate(lines) if self._words_of(line) in self._echoed), len(lines))
         return "\n".join(lines[first:])
+
+    def _words_of(self, line: str) -> FoldedWords:
+        return self._words.get(line) or folded_words(line)
 
     def _rejoin_cut_words(self, quoted: set[int]) -> list[list[FoldedWords]]:
         """Joins the lines that a client cut inside a word of ours, such as a hash. Returns each line's pieces."""

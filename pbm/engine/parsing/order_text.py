@@ -43,7 +43,7 @@ class Group:
 
 
 def parse_orders(text: str, grammar: Grammar) -> ParsedOrders:
-    parsed = ParsedOrders()
+    parsed = ParsedOrders(orders=[], problems=[])
     lines = [line.strip() for line in text.splitlines()]
     above: list[Order] | ParseProblem = []
     at, after_chat = 0, False

@@ -42,6 +42,8 @@ class Part(Message):
         return {name: tuple(found) for name, found in values.items()}
 
     def parameter(self, name: str, header: str = "content-type", language: str = "en") -> str:
+        if name not in self.get(header, "").lower():
+            return ""
         try:
             value = self.get_param(name, "", header)
         except (TypeError, ValueError):  # wrongly numbered RFC 2231 sections
@@ -151,6 +153,11 @@ class RawMail:
         self._head = b"".join(field[1] + field[2].replace(b"\r", b" ") + b"\n" for field in fields) + b"\n"
         self._head_too_long = bool(fields) and not blank_line and len(source) > MAX_HEADER_BYTES
         self.body = source[fields[-1].end() if fields else 0 :].removeprefix(b"\n")
+        self._parsed: Part | None = None
+
+    def headers(self) -> Part:
+        """After `parse`, they are not parsed again."""
+        return self.parse_headers() if self._parsed is None else self._parsed
 
     def parse_headers(self, body_bytes: int = 0) -> Part:
         """The headers, with at most `body_bytes` of the body, not split into parts."""
@@ -163,7 +170,7 @@ class RawMail:
             raise OverLimit("too-much-text")
         # The parser raises on some malformed boundary parameters.
         with suppress(TypeError, ValueError):
-            message = self._parse(self._head)
+            message = self._parsed = self._parse(self._head)
             lacks_parts = message.content_type.startswith("multipart/") and not message.children
             if lacks_parts and (used := _FIRST_BOUNDARY.search(self.body, 0, 4096)):
                 # The body uses another boundary than the header names.

@@ -76,11 +76,6 @@ class ParsedMail:
 def parse_mail(raw: bytes, markers: QuoteMarkers, *, language: str = "en", truncated: bool = False) -> ParsedMail:
     """Read any bytes, without raising. `truncated` says that they are only the headers of an oversize mail."""
     mail = RawMail(raw)
-    message = mail.parse_headers()
-    written_by = next(iter(names_and_addresses(message.header("from", language))), ("", ""))
-    name, sender = _author_behind_group(message, *written_by, language) or written_by
-    subject = decode_words(message.header("subject", language), language)
-    message_id = next(iter(MESSAGE_ID.findall(message.header("message-id"))), "")
     body, refused = Body(), ""
     if truncated or len(raw) > MAX_MESSAGE_BYTES:
         refused = "too-large"
@@ -89,6 +84,11 @@ def parse_mail(raw: bytes, markers: QuoteMarkers, *, language: str = "en", trunc
             body = read_body(mail.parse(), language)
         except OverLimit as limit:
             refused = limit.reason
+    message = mail.headers()
+    written_by = next(iter(names_and_addresses(message.header("from", language))), ("", ""))
+    name, sender = _author_behind_group(message, *written_by, language) or written_by
+    subject = decode_words(message.header("subject", language), language)
+    message_id = next(iter(MESSAGE_ID.findall(message.header("message-id"))), "")
     splitter = QuoteSplitter(markers, is_forward=markers.forward_subject.match(subject) is not None)
     splitter.add(percent_decoded(without_links("\n".join(body.inline))))
     for text in body.attached:
