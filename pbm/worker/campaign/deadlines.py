@@ -17,6 +17,8 @@ _DAY = timedelta(days=1)
 _NOTICE = """SELECT queued_at, left_at, outgoing.status, outgoing.id FROM seat JOIN outgoing ON seat_id = seat.id
 WHERE campaign_id = ? AND player = ? AND seat.status = 'active' AND outgoing.id >= ?
 AND outgoing.status IN ('queued', 'sent', 'failed') ORDER BY outgoing.id LIMIT 1"""
+_PRESENT = """SELECT player FROM seat WHERE campaign_id = ? AND player IS NOT NULL AND status = 'active'
+AND (away_until IS NULL OR away_until <= ?)"""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def sync_with_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
             due = referee.calendar.deadline(settings.get(wait.deadline, wait.deadline), club.now)
             opened.append((Deadline.create(campaign=campaign, wait=wait.id, opened_at=club.now, set_for=due), wait))
     for row, wait in running_deadlines(referee):
-        _close_early(referee, row, wait)
+        if wait.sealed or row.early_at:
+            _close_early(referee, row, wait)
     return opened
 
 
@@ -181,8 +184,8 @@ def held_in_time(referee: Referee, row: Deadline, wait: Wait) -> list[Held]:
 def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:
     """Nobody waits for those who are away; but with everybody away, turns must not race by."""
     early = referee.settings.deadlines.early
-    present = [player for player in referee.players if not is_away(referee, player)]
-    all_in = bool(present) and not set(present) & set(wait.owed_by)
+    present = {player for (player,) in run(_PRESENT, referee.campaign.id, referee.club.now)}
+    all_in = bool(present) and present.isdisjoint(wait.owed_by)
     if not all_in and row.early_at:
         row.early_at = None
     elif early and wait.sealed and all_in and not (row.early_at or row.wait_asked):

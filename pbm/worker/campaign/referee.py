@@ -78,6 +78,7 @@ class Referee:
         self.gm_must_hear = False
         self.appointments: dict[Viewer, Owed] = {}
         self._stored = StoredState(campaign, club.states)
+        self._seats_by_id: dict[int, Seat] = {}
         self._waits: tuple[Any, list[Wait]] = (None, [])
 
     @cached_property
@@ -91,7 +92,8 @@ class Referee:
     @cached_property
     def every_seat(self) -> list[Seat]:
         """Applicants and those who have left too."""
-        return Seat.where("campaign_id = ? ORDER BY id", self.campaign.id)
+        found = Seat.where("campaign_id = ? ORDER BY id", self.campaign.id)
+        return [self._seats_by_id.setdefault(seat.id, seat) for seat in found]
 
     @property
     def seats(self) -> list[Seat]:
@@ -120,7 +122,10 @@ class Referee:
         return self.campaign.phase == FINISHED
 
     def seat(self, seat_id: int) -> Seat:
-        return next(seat for seat in self.every_seat if seat.id == seat_id)
+        """The same object as in `every_seat`. Most mails concern no other seat, so it is loaded alone."""
+        if seat_id not in self._seats_by_id:
+            (self._seats_by_id[seat_id],) = Seat.where("id = ? AND campaign_id = ?", seat_id, self.campaign.id)
+        return self._seats_by_id[seat_id]
 
     def seat_of(self, player: PlayerId, status: str = "active") -> Seat | None:
         return next((seat for seat in self.every_seat if (seat.player, seat.status) == (player, status)), None)
@@ -128,8 +133,10 @@ class Referee:
     def add_seat(self, player: Viewer, addresses: list[str], language: str = "", status: str = "active") -> Seat:
         known = self.every_seat
         fields = {"player": player, "addresses": addresses, "language": language or self.campaign.language}
-        known.append(Seat.create(campaign=self.campaign, code=new_code(), status=status, **fields))
-        return known[-1]
+        seat: Seat = Seat.create(campaign=self.campaign, code=new_code(), status=status, **fields)
+        known.append(seat)
+        self._seats_by_id[seat.id] = seat
+        return seat
 
     def played_by(self, gm: Seat) -> Seat | None:
         """The seat in which this GM also plays."""

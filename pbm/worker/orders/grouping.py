@@ -60,8 +60,8 @@ def groups_in(game: Game[Any], speaker: Viewer, parsed_orders: ParsedOrders) -> 
     rest = parsed_orders.model_copy(
         update={"orders": [one for one in parsed_orders.orders if all(one is not s for s in standing)]}
     )
-    own = {spec.word: spec for spec in game.orders if spec.open_to(gm=False)}
-    specs = [own.get(spec.word, spec) for spec in specs_of(game) if spec.open_to(gm=False)]
+    own = {spec.word: spec for spec in game.orders if spec.speaker != "gm"}
+    specs = [own.get(spec.word, spec) for spec in specs_of(game) if spec.speaker != "gm"]
     for group in groups_of(rest, specs):
         if group.name == "STANDING" and at is not None:
             # The game's orders after that word are for later. A line that failed may have been one of them.
@@ -73,6 +73,8 @@ def groups_in(game: Game[Any], speaker: Viewer, parsed_orders: ParsedOrders) -> 
 
 def last_version(game: Game[Any], group: Group) -> tuple[Group, str]:
     """Where a group says one thing in two ways: its last version, and the word that came twice."""
+    if len({one.word for one in group.orders}) == len(group.orders):
+        return replace(group), ""
     repeatable = {spec.word for spec in specs_of(game) if spec.repeatable}
     single = [one for one in group.orders if one.word not in repeatable]
     if len({(one.word, one.values) for one in single}) == len({one.word for one in single}):

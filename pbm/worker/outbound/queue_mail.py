@@ -32,7 +32,8 @@ def queue_pending_mail(referee: Referee) -> dict[int, View]:
     attachments, hashes = Attachments(referee), DiceHashes(referee)
     contexts = {}
     has_more_than_replies = bool(referee.happenings or referee.reports or opened)
-    for seat in (seat for seat in referee.seats if has_more_than_replies or seat.id in referee.replies):
+    readers = referee.every_seat if has_more_than_replies else map(referee.seat, sorted(referee.replies))
+    for seat in [seat for seat in readers if seat.status == "active"]:
         heard = [one for one in referee.happenings if seat.player in one.audience]
         news = [one.what for one in heard]
         reports = [report for report in referee.reports if report.to == seat.player]

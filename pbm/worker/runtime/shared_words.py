@@ -69,6 +69,7 @@ _LAST = (
     _gm("REOPEN", any_turn=False),
     *(_gm(word, f"choice={ALL}", "number+") for word in ("REPLAY", "SKIP")),
 )
+_WORDS = {spec.word for spec in (*_FIRST, *_LAST)}
 
 
 def _last_in(game: Game[Any] | None) -> tuple[OrderSpec, ...]:
@@ -95,7 +96,7 @@ def specs_for_reading(game: Game[Any]) -> list[OrderSpec]:
 
 
 def is_shared(word: str, gm: bool, game: Game[Any]) -> bool:
-    return any(spec.word == word and spec.open_to(gm) for spec in (*_FIRST, *_last_in(game)))
+    return word in _WORDS and any(spec.word == word and spec.open_to(gm) for spec in (*_FIRST, *_last_in(game)))
 
 
 def only_asks(word: str, game: Game[Any]) -> bool:

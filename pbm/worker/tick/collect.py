@@ -42,7 +42,8 @@ def collect(club: Club) -> bool:
                 for arrival in batch:
                     if arrival.raw and arrival.arrived >= since:
                         _sort(club, arrival, only_newcomers=arrival.arrived < first.started_at)
-                    run("REPLACE INTO bookmark (key, value) VALUES (?, ?)", *arrival.bookmark)
+                for key, value in dict(arrival.bookmark for arrival in batch).items():
+                    run("REPLACE INTO bookmark (key, value) VALUES (?, ?)", key, value)
     except (ServerDown, CommandError) as error:
         incidents.report(
             club, incidents.INBOX, note("trouble_inbox", why=incidents.why_down(error)), quiet_for=_QUIET_FOR
