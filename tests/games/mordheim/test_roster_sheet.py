@@ -66,7 +66,7 @@ def printed(club, pattern):
 
 
 def test_the_roster_and_the_battle_sheet_hold_what_the_table_needs(club):
-    more = "HIRELING Zed, Warlock: spells Fires of U'Zhul\nHERO Ill, Champion: games to miss 1"
+    more = "HIRELING Zed, Warlock: spells Fires of U'Zhul, Fires of U'Zhul\nHERO Ill, Champion: games to miss 1"
     club.write("campaigns/autumn/rosters/Ada.txt", ROSTER.replace("helmet", "light armour, shield; xp 22") + more)
     players = [{"name": name, "type": "reiklanders", "gold": 50, "camp": 30, "base": 6} for name in ("Ada", "Ben")]
     club.start([players[0], {**players[1], "rating": 100}])
@@ -76,8 +76,27 @@ def test_the_roster_and_the_battle_sheet_hold_what_the_table_needs(club):
     assert club.tick() == []
     roster, battle = printed(club, "roster-Ada"), printed(club, "battle-N")
     assert "4 4 4 3 3 1 4 1 8 5+ 22 ■ 20 ●●○□ 24 ○○○□ 28 ○○○□ 32 □ □ □ □ □ Sword S3, Parry." in roster
-    assert "Fires of U'Zhul (difficulty 7)" in roster
+    assert "Fires of U'Zhul (difficulty 6)" in roster and roster.count("Fires of") == battle.count("Fires of") == 1
     # Nine of the ten models fight, and a quarter of them is more than two.
     assert "3 out: rout test on 8" in roster and "Rout test from 3 out of action, on Leadership 8." in battle
     assert "Hans 4 4 4 3 3 1 4 1 8 5+ Sword, Dagger." in battle and "Sits out: Ill" in battle
     assert "Hidden Treasure (7): +2 XP for finding the chest." in battle
+
+
+def test_a_hireling_has_his_own_gear_or_a_pointer_to_the_book(club):
+    hired = "HIRELING Sir, Freelancer\nHIRELING Grog, Ogre Bodyguard\nHIRELING Ela, Elf Ranger: axe\nHIRELING Aenur"
+    club.write("campaigns/autumn/items.csv", "name,cost,tags\nRune axe,30,weapon melee\n")
+    club.write("campaigns/autumn/rosters/Ada.txt", ROSTER.replace("helmet", "rune axe") + hired)
+    players = [{"name": name, "type": "reiklanders", "gold": 50, "camp": 30, "base": 6} for name in ("Ada", "Ben")]
+    club.start([players[0], {**players[1], "rating": 100}])
+    for name in ("Ada", "Ben"):
+        club.do("DESTINATION N\nACTION control", name)
+    club.do("RESOLVE")
+    assert club.tick() == []
+    roster, battle = printed(club, "roster-Ada"), printed(club, "battle-N")
+    assert "Rune axe no figures here: see the book." in roster
+    assert "Cavalry lance S4, Cavalry Weapon, +2 Strength in a charge. Sword S4, Parry. Heavy armour," in roster
+    assert "One of: 2 \N{MULTIPLICATION SIGN} Sword (S4, Parry)" in roster and "Elf bow" not in roster
+    assert roster.count("For gear that is not listed here, see the book.") == 1
+    assert "Sir 4 4 3 4 3 1 4 1 7 4+ Cavalry lance, Sword." in battle and "Grog 6 3 2 4 4 3 3 2 7 6+ One of:" in battle
+    assert "Comes with: Elf bow, Sword, Elven cloak." in club.ask("Ada", "INFO Elf Ranger").text

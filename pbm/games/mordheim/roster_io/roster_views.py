@@ -1,5 +1,6 @@
 """A roster for its readers: as a view for a PDF, and as the rows of a spreadsheet that can be sent back."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import ceil
 from typing import Any
@@ -11,8 +12,9 @@ from pbm.games.mordheim.roster_io.profiles import armour_save, profile_line, pro
 from pbm.games.mordheim.roster_io.spreadsheets import COLUMNS
 from pbm.games.mordheim.tables.names import STATS, WORDS, Label, joined
 from pbm.games.mordheim.tables.rulebook import Rulebook
+from pbm.games.mordheim.tables.schemas import Hireling
 from pbm.games.mordheim.warband.learning import KnownSpell, known_spells, skill_name, spell_name
-from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
+from pbm.games.mordheim.warband.roster import Gear, Member, Roster, gear_labels
 from pbm.games.mordheim.warband.rules import reminders, special_rules
 from pbm.games.mordheim.warband.warband import Warband
 
@@ -48,10 +50,34 @@ def _lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
     }
 
 
+def _own_kit(rulebook: Rulebook, member: Member) -> Hireling | None:
+    """The row of a hireling with no gear written for him. The gear that it lists is printed, never stored."""
+    return rulebook.hirelings[member.unit] if member.hired and member.role == "hireling" and not member.gear else None
+
+
+def _carried(rulebook: Rulebook, member: Member) -> dict[str, Sequence[Gear]]:
+    if not (kit := _own_kit(rulebook, member)):
+        return {"gear": member.gear}
+    lists = {"gear": kit.gear, "weapon_choice": kit.weapon_choice}
+    return {key: [Gear(item=item) for item in items] for key, items in lists.items()}
+
+
+def _printed_lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
+    carried = {key: gear_labels(rulebook, gear) for key, gear in _carried(rulebook, member).items()}
+    lists: dict[str, list[Label]] = {"gear": [], "weapon_choice": []}
+    lists |= _lists(rulebook, member) | carried
+    return lists | {"spells": _once_each(lists["spells"])}
+
+
+def _once_each(spells: Iterable[Label]) -> list[Label]:
+    """One that was learnt again shows it in its difficulty."""
+    return list({label["en"]: label for label in spells}.values())
+
+
 @lru_cache(maxsize=2048)
 def _as_stored(rulebook: Rulebook, stored: str) -> tuple[Member, dict[str, list[Label]]]:
     member = Member.model_validate_json(stored)
-    return member, _lists(rulebook, member)
+    return member, _printed_lists(rulebook, member)
 
 
 def _fights(member: Member) -> int:
@@ -60,14 +86,19 @@ def _fights(member: Member) -> int:
 
 @lru_cache(maxsize=1024)
 def _gear_details(rulebook: Rulebook, gear: tuple[str, ...], strength: int | str) -> list[View]:
-    return [
-        {
-            "figures": profile_line(item, strength) if "weapon" in item.tags else None,
-            "is_mutation": item.is_mutation,
-            "is_weapon": "weapon" in item.tags,
-        }
-        for item in map(rulebook.item, gear)
-    ]
+    details = []
+    for item in map(rulebook.item, gear):
+        profile = profile_of(item)
+        is_weapon = "weapon" in item.tags or bool(profile and profile.strength)
+        figures = profile_line(item, strength) if is_weapon else None
+        if item.is_arms and not (profile or item.rule):
+            figures = note("profile_unknown")
+        details.append({"figures": figures, "is_mutation": item.is_mutation, "is_weapon": is_weapon})
+    return details
+
+
+def _kinds(gear: Sequence[Gear]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(piece.item for piece in gear))
 
 
 @lru_cache(maxsize=1024)
@@ -79,9 +110,11 @@ def _save(rulebook: Rulebook, gear: tuple[str, ...]) -> str:
     return f"{save}+" if save else "–"
 
 
-def _save_of(rulebook: Rulebook, member: Member, gear: tuple[str, ...]) -> str:
-    # A hireling comes with gear that no table here lists.
-    return _save(rulebook, gear) if gear or member.role != "hireling" else ""
+def _save_of(rulebook: Rulebook, member: Member, gear: Sequence[Gear]) -> str:
+    """Empty too for a hireling whose armour the tables may lack."""
+    save, kit = _save(rulebook, _kinds(gear)), _own_kit(rulebook, member)
+    is_unsure = kit.has_unlisted_gear if kit else member.role == "hireling" and not gear
+    return "" if is_unsure and save == "–" else save
 
 
 def _difficulty(spell: KnownSpell | None) -> Note | None:
@@ -100,10 +133,9 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
     """Each figure and list entry says whether this turn changed it. On a newcomer only the name is marked."""
     fighter = roster.fighter(rulebook, member)
     stored = roster.opening.get(member.key)
-    lists = _lists(rulebook, member)
+    lists, carried = _printed_lists(rulebook, member), _carried(rulebook, member)
     before, earlier = _as_stored(rulebook, stored) if stored else (member, lists)
-    gear = tuple(dict.fromkeys(piece.item for piece in member.gear))
-    details = {"gear": _gear_details(rulebook, gear, member.profile["S"])}
+    details = {key: _gear_details(rulebook, _kinds(gear), member.profile["S"]) for key, gear in carried.items()}
     if member.spells:
         spells = {spell.label["en"]: spell for spell in known_spells(rulebook, roster, member) if spell.listed}
         details["spells"] = [{"figures": _difficulty(spells.get(label["en"]))} for label in lists["spells"]]
@@ -116,7 +148,8 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
         "xp_change": member.xp - before.xp,
         "next_advance": next((step for step in steps if step > member.xp), None),
         "track": steps,
-        "save": _save_of(rulebook, member, gear),
+        "save": _save_of(rulebook, member, carried["gear"]),
+        "see_book": bool((kit := _own_kit(rulebook, member)) and kit.has_unlisted_gear),
         "rules": special_rules(rulebook, roster, member),
         "gains_xp": bool(fighter.race),
         "rating": roster.worth(rulebook, member),
@@ -140,7 +173,9 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
 
 
 def roster_view(rulebook: Rulebook, roster: Roster) -> View:
-    items = {piece.item: rulebook.item(piece.item) for piece in roster.all_gear}
+    kits = (kit for member in roster.members if (kit := _own_kit(rulebook, member)))
+    keys = [*_kinds(list(roster.all_gear)), *(key for kit in kits for key in (*kit.gear, *kit.weapon_choice))]
+    items = {key: rulebook.item(key) for key in keys}
     carried = (profile_of(item) for item in items.values())
     explained = {rule.name: rule for profile in carried if profile for rule in profile.special_rules if rule.text}
     return {
@@ -158,12 +193,15 @@ def roster_view(rulebook: Rulebook, roster: Roster) -> View:
 
 
 def _at_the_table(rulebook: Rulebook, member: Member) -> View:
-    gear = tuple(dict.fromkeys(piece.item for piece in member.gear))
-    details = zip(gear_labels(rulebook, member.gear), _gear_details(rulebook, gear, member.profile["S"]), strict=True)
+    def entries(gear: Sequence[Gear]) -> list[View]:
+        details = _gear_details(rulebook, _kinds(gear), member.profile["S"])
+        return [{"label": label, **more} for label, more in zip(gear_labels(rulebook, gear), details, strict=True)]
+
+    carried = _carried(rulebook, member)
     lists = {
-        "gear": [{"label": label, **more} for label, more in details],
+        **{key: entries(gear) for key, gear in carried.items()},
         "skills": [{"label": skill_name(rulebook, skill)} for skill in member.skills],
-        "spells": [{"label": spell_name(rulebook, spell)} for spell in member.spells],
+        "spells": [{"label": label} for label in _once_each(spell_name(rulebook, spell) for spell in member.spells)],
     }
     return {
         "name": member.name,
@@ -171,8 +209,8 @@ def _at_the_table(rulebook: Rulebook, member: Member) -> View:
         "fights": _fights(member),
         "absence": absence(member),
         "profile": [{"value": member.profile[stat]} for stat in STATS],
-        "save": _save_of(rulebook, member, gear),
-        "lists": [{"title": WORDS[key].label, "entries": entries} for key, entries in lists.items() if entries],
+        "save": _save_of(rulebook, member, carried["gear"]),
+        "lists": [{"title": WORDS[key].label, "entries": shown} for key, shown in lists.items() if shown],
     }
 
 
