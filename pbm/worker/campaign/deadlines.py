@@ -161,7 +161,7 @@ def notices_sent_at(row: Deadline, wait: Wait) -> datetime | None:
 def give_time_to_answer(referee: Referee) -> None:
     """Moves each deadline whose notices left too late to be answered."""
     for row, wait in running_deadlines(referee):
-        notices = notices_of(row, wait).values()
+        notices = [notice for notice in notices_of(row, wait).values() if notice.status != "failed"]
         # A deadline that is short by design needs only half of its span.
         if all(notice.left_at for notice in notices) and any(
             notice.left_at and notice.left_at + min(TIME_TO_ANSWER, (row.due - notice.queued_at) / 2) > row.due

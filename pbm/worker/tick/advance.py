@@ -33,6 +33,9 @@ def advance(club: Club) -> None:
     # One failed tick, as on a laptop that wakes before its network, is no outage.
     was_down = incidents.has_lasted(incidents.INBOX)
     with transaction():
+        # First, since a notice that came back told nobody of its deadline.
+        for bounce in Incoming.where("status IN ('new', 'replay') AND rule = ? ORDER BY arrived_at, id", BOUNCE):
+            _take_bounce(club, bounce)
         for campaign in _with_deadlines():
             with incidents.isolated(club, partial(incidents.campaign_failed, club, campaign)):
                 move_unfair_deadlines(Referee(club, campaign), was_down)
@@ -61,19 +64,22 @@ def _with_deadlines() -> list[Campaign]:
     return list(Campaign.select().where(timed | Campaign.ends_at.is_null(False)))
 
 
-def _take_mail(club: Club, incoming: Incoming) -> None:
+def _take_bounce(club: Club, incoming: Incoming) -> None:
     raw = bytes(incoming.content)
-    mail = InboundMail(club, raw, incoming.truncated)
+    with incidents.isolated(club, partial(_set_aside, club, incoming, InboundMail(club, raw, incoming.truncated))):
+        for bounced in bounced_mail(raw):
+            incoming.seat = bounced.seat
+            take_bounce(club, bounced)
+        incoming.status = "done"
+        incoming.save()
+
+
+def _take_mail(club: Club, incoming: Incoming) -> None:
+    mail = InboundMail(club, bytes(incoming.content), incoming.truncated)
     for campaign_id in {seat.campaign_id for seat in mail.possible_seats}:
         close_due(club, campaign_id, before=incoming.arrived_at)
     with incidents.isolated(club, partial(_set_aside, club, incoming, mail)):
-        if incoming.rule == BOUNCE:
-            for bounced in bounced_mail(raw):
-                incoming.seat = bounced.seat
-                take_bounce(club, bounced)
-            incoming.status = "done"
-        else:
-            incoming.status = _read(club, incoming, mail)
+        incoming.status = _read(club, incoming, mail)
         incoming.save()
 
 

@@ -2,13 +2,14 @@
 
 import re
 
-from pbm.store.models import Campaign, Outgoing
+from pbm.store.models import Campaign, Outgoing, Seat
 from pbm.store.sql import marks, run
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import retry_time
+from pbm.worker.tick.outage_check import has_untried_mail, release_waiting_news, witnesses_for
 
 _TAG_END = re.compile(r"(\d{1,6}\.\d{1,6})\s*#\s*(\w{10})\b")
 _MOST_TAGS = 20
@@ -32,7 +33,7 @@ def take_bounce(club: Club, bounced: Outgoing) -> None:
         if bounced.status == "sent":
             bounced.status = "failed"
             bounced.save()
-            _send_again_if_nobody_was_told(Referee(club, Campaign.get_by_id(seat.campaign_id)))
+            _send_again_in_an_outage(Referee(club, Campaign.get_by_id(seat.campaign_id)))
 
 
 def _named_by_subject(text: str) -> list[Outgoing]:
@@ -46,15 +47,36 @@ def _named_by_subject(text: str) -> list[Outgoing]:
     ]
 
 
-def _send_again_if_nobody_was_told(referee: Referee) -> None:
-    """Some providers take the mail of a blocked account, and then return all of it. That is an outage too."""
-    latest = "SELECT status FROM outgoing WHERE seat_id = ? AND tries > 0 ORDER BY id DESC LIMIT 1"
-    outcomes = [status for seat in referee.seats if seat.player for (status,) in run(latest, seat.id).fetchall()]
-    if "sent" in outcomes or len(outcomes) < 2:
+def _send_again_in_an_outage(referee: Referee) -> None:
+    """Some providers take the mail of a blocked account, and then return all of it."""
+    club = referee.club
+    notices = [
+        Outgoing.get_by_id(notice.mail_id)
+        for row, wait in deadlines.open_deadlines(referee)
+        for notice in deadlines.notices_of(row, wait).values()
+        if notice.status == "failed"
+    ]
+    doubtful = [mail for mail in notices if _may_be_an_outage(club, mail)]
+    if not doubtful:
         return
-    for row, wait in deadlines.open_deadlines(referee):
-        for notice in deadlines.notices_of(row, wait).values():
-            if notice.status == "failed":
-                mail = Outgoing.get_by_id(notice.mail_id)
-                mail.status, mail.left_at, mail.next_try_at = "queued", None, retry_time(referee.club, mail)
-                mail.save()
+    release_waiting_news(club)
+    # All go in one tick, as an outage may begin or end between two.
+    everybody = [seat.addresses[0] for seat in referee.seats]
+    again_at = club.now if has_untried_mail(everybody) else retry_time(club, doubtful[0])
+    ticks = [mail.left_at for mail in doubtful]
+    for mail in Outgoing.where(f"status = 'failed' AND left_at IN {marks(ticks)}", *ticks):
+        if mail.seat.status == "active" and mail.recipient in mail.seat.addresses:
+            mail.status, mail.left_at, mail.next_try_at = "queued", None, again_at
+            mail.save()
+
+
+def _may_be_an_outage(club: Club, bounced: Outgoing) -> bool:
+    """Only mail that left with this one, or between its tries, shows that the account could send."""
+    since = bounced.left_at if bounced.tries == 1 else bounced.queued_at
+    others = {seat.addresses[0] for seat in Seat.where("status = 'active'")} - {bounced.recipient}
+    for addresses in (witnesses_for(club, bounced.recipient), list(others)):
+        left = f"SELECT status FROM outgoing WHERE left_at BETWEEN ? AND ? AND recipient IN {marks(addresses)}"
+        outcomes = [status for (status,) in run(left, since, bounced.left_at, *addresses)]
+        if outcomes or has_untried_mail(addresses):
+            return "sent" not in outcomes
+    return False

@@ -19,7 +19,7 @@ from pbm.worker.compose.printing import Printer
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
 from pbm.worker.runtime.outbox import NOTE, queue, retry_time
-from pbm.worker.tick.outage_check import witnesses_for
+from pbm.worker.tick.outage_check import has_untried_mail, release_waiting_news, witnesses_for
 from pbm.worker.tick.sending_order import SendingOrder
 
 log = logging.getLogger(__name__)
@@ -73,6 +73,7 @@ class _Delivery:
         self._send_all()
         if self._refusals:
             self._report_outage()
+            release_waiting_news(self._club)
             # The mail that tells the GM may pass, and show that the fault is one address's.
             self._send_all()
         if self._server_works and not _refused_addresses():
@@ -112,8 +113,9 @@ class _Delivery:
         refusal = self._refusals.get(mail_id)
         if not refusal or not (since := set(self._taken[refusal.taken_before :]) - {refusal.recipient}):
             return False
+        witnesses = witnesses_for(self._club, refusal.recipient)
         is_alone = refusal.rejected.stage == "content" and _refused_addresses() == [refusal.recipient]
-        return is_alone or not since.isdisjoint(witnesses_for(self._club, refusal.recipient))
+        return not since.isdisjoint(witnesses) or (is_alone and not has_untried_mail(witnesses))
 
     def _send(self, mail: Outgoing) -> None:
         club, key = self._club, f"mail/{mail.id}"

@@ -1,8 +1,12 @@
 """Whose mail must pass before a refusal is blamed on one address, and not on the club's account."""
 
-from pbm.store.models import Seat
+from collections.abc import Sequence
+
+from pbm.store.models import Outgoing, Seat
+from pbm.store.sql import marks, run
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
+from pbm.worker.runtime.outbox import UNSENT
 
 
 def witnesses_for(club: Club, refused: str) -> list[str]:
@@ -18,3 +22,12 @@ def witnesses_for(club: Club, refused: str) -> list[str]:
     addresses = dict.fromkeys(address for address, _ in best)
     # Those in trouble come last, but they come: a blocked account may have bounced everybody's mail.
     return sorted(addresses, key=lambda address: incidents.exists(incidents.unreachable_key(address)))
+
+
+def has_untried_mail(addresses: Sequence[str]) -> bool:
+    return bool(Outgoing.where(f"{UNSENT} AND tries = 0 AND recipient IN {marks(addresses)} LIMIT 1", *addresses))
+
+
+def release_waiting_news(club: Club) -> None:
+    """A notice may have gone alone. Whether this news passes shows whose fault its refusal was."""
+    run("UPDATE outgoing SET next_try_at = ? WHERE status = 'waiting'", club.now)

@@ -207,13 +207,52 @@ def test_a_bounce_of_a_forward_to_somebody_else_blames_no_player(club):
     assert club.tick() == []
 
 
+def replace_the_last_to_move(club):
+    """The others' news of it can wait, so the newcomer's notice leaves alone."""
+    club.tick()
+    for who in ("Ada", "Cat"):
+        club.post(who, "STAY")
+    club.tick(hours=1)
+    club.wait(hours=1)
+    club.do(f"REPLACE Ben {address_of('Dan')}")
+
+
+def test_a_lone_notice_that_bounces_in_an_outage_holds_its_deadline(club):
+    replace_the_last_to_move(club)
+    club.tick()
+    bounce(club, club.latest("Dan"), address_of("Dan"))
+    club.tick(minutes=5)
+    for who in ("Ada", "Cat", "Dan"):
+        bounce(club, club.latest(who), address_of(who))
+    club.tick(days=8)
+    club.tick(minutes=10)
+    assert (club.status()["turn"], sum("Welcome" in mail.text for mail in club.sent("Dan"))) == (1, 3)
+
+
+def test_a_lone_notice_that_bounces_again_while_other_mail_passes_holds_nothing(club):
+    replace_the_last_to_move(club)
+    club.tick()
+    for _ in range(2):
+        bounce(club, club.latest("Dan"), address_of("Dan"))
+        club.tick(days=8)
+    assert (club.status()["turn"], told_to_gm(club, "Mail to Ben (dan@players.example)")) == (2, 1)
+
+
+@pytest.mark.parametrize(("whom", "turn"), [("*@players.example", 1), (address_of("Dan"), 2)])
+def test_mail_that_reaches_only_the_gm_does_not_put_the_blame_on_a_lone_notice(club, smtp, whom, turn):
+    replace_the_last_to_move(club)
+    smtp.refuse_content[whom] = "552 5.2.0 spam detected"
+    for hours in (0, 2, 2, 200):
+        club.tick(hours=hours)
+    assert club.status()["turn"] == turn
+
+
 def test_notices_that_all_come_back_are_sent_again_and_hold_the_deadline(club):
     club.tick()
     for who in PLAYERS:
         bounce(club, club.latest(who), f"You have reached a limit for sending mail.\n{address_of(who)}")
     club.now = START + timedelta(days=8)
     club.tick()
-    club.tick(minutes=5)
     assert (club.status()["turn"], counts(club)) == (1, [2, 2, 2])
     club.tick(minutes=5)
-    assert "The new deadline is Tuesday 10 March, 22:10" in club.latest("Ada").text
+    assert "The new deadline is Tuesday 10 March, 22:05" in club.latest("Ada").text
