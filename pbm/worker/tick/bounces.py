@@ -31,8 +31,9 @@ def take_bounce(club: Club, bounced: Outgoing) -> None:
     if seat.status == "active" and bounced.recipient in seat.addresses:
         incidents.report_unreachable(club, seat, bounced.recipient, "")
         if bounced.status == "sent":
-            bounced.status = "failed"
-            bounced.save()
+            # A bounce may not say which of a tick's mails to one address it returns.
+            together = "status = 'sent' AND recipient = ? AND left_at = ?"
+            run(f"UPDATE outgoing SET status = 'failed' WHERE {together}", bounced.recipient, bounced.left_at)
             _send_again_in_an_outage(Referee(club, Campaign.get_by_id(seat.campaign_id)))
 
 
