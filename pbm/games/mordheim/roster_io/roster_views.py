@@ -1,6 +1,6 @@
 """A roster for its readers: as a view for a PDF, and as the rows of a spreadsheet that can be sent back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from math import ceil
 from typing import Any
@@ -10,11 +10,11 @@ from pbm.engine.protocol import View
 from pbm.games.mordheim.post_battle.experience import track
 from pbm.games.mordheim.roster_io.profiles import armour_save, profile_line, profile_of
 from pbm.games.mordheim.roster_io.spreadsheets import COLUMNS
-from pbm.games.mordheim.tables.names import STATS, WORDS, Label, joined
+from pbm.games.mordheim.tables.names import STATS, WORDS, Label, joined, times
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.tables.schemas import Hireling
 from pbm.games.mordheim.warband.learning import KnownSpell, known_spells, skill_name, spell_name
-from pbm.games.mordheim.warband.roster import Gear, Member, Roster, gear_labels
+from pbm.games.mordheim.warband.roster import Member, Roster, gear_labels
 from pbm.games.mordheim.warband.rules import reminders, special_rules
 from pbm.games.mordheim.warband.warband import Warband
 
@@ -55,15 +55,18 @@ def _own_kit(rulebook: Rulebook, member: Member) -> Hireling | None:
     return rulebook.hirelings[member.unit] if member.hired and member.role == "hireling" and not member.gear else None
 
 
-def _carried(rulebook: Rulebook, member: Member) -> dict[str, Sequence[Gear]]:
-    if not (kit := _own_kit(rulebook, member)):
-        return {"gear": member.gear}
-    lists = {"gear": kit.gear, "weapon_choice": kit.weapon_choice}
-    return {key: [Gear(item=item) for item in items] for key, items in lists.items()}
+def _carried(rulebook: Rulebook, member: Member) -> dict[str, tuple[str, ...]]:
+    """The id of each piece."""
+    if kit := _own_kit(rulebook, member):
+        return {"gear": kit.gear, "weapon_choice": kit.weapon_choice}
+    return {"gear": tuple(piece.item for piece in member.gear)}
 
 
 def _printed_lists(rulebook: Rulebook, member: Member) -> dict[str, list[Label]]:
-    carried = {key: gear_labels(rulebook, gear) for key, gear in _carried(rulebook, member).items()}
+    carried = {
+        key: [entry["label"] for entry in _gear_entries(rulebook, gear, member.profile["S"])]
+        for key, gear in _carried(rulebook, member).items()
+    }
     lists: dict[str, list[Label]] = {"gear": [], "weapon_choice": []}
     lists |= _lists(rulebook, member) | carried
     return lists | {"spells": _once_each(lists["spells"])}
@@ -85,20 +88,19 @@ def _fights(member: Member) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _gear_details(rulebook: Rulebook, gear: tuple[str, ...], strength: int | str) -> list[View]:
-    details = []
-    for item in map(rulebook.item, gear):
+def _gear_entries(rulebook: Rulebook, gear: tuple[str, ...], strength: int | str) -> list[View]:
+    """One for each kind of item."""
+    entries = []
+    for key in dict.fromkeys(gear):
+        item = rulebook.item(key)
         profile = profile_of(item)
         is_weapon = "weapon" in item.tags or bool(profile and profile.strength)
         figures = profile_line(item, strength) if is_weapon else None
         if item.is_arms and not (profile or item.rule):
             figures = note("profile_unknown")
-        details.append({"figures": figures, "is_mutation": item.is_mutation, "is_weapon": is_weapon})
-    return details
-
-
-def _kinds(gear: Sequence[Gear]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(piece.item for piece in gear))
+        label = times(gear.count(key), item.label)
+        entries.append({"label": label, "figures": figures, "is_mutation": item.is_mutation, "is_weapon": is_weapon})
+    return entries
 
 
 @lru_cache(maxsize=1024)
@@ -110,9 +112,9 @@ def _save(rulebook: Rulebook, gear: tuple[str, ...]) -> str:
     return f"{save}+" if save else "–"
 
 
-def _save_of(rulebook: Rulebook, member: Member, gear: Sequence[Gear]) -> str:
+def _save_of(rulebook: Rulebook, member: Member, gear: tuple[str, ...]) -> str:
     """Empty too for a hireling whose armour the tables may lack."""
-    save, kit = _save(rulebook, _kinds(gear)), _own_kit(rulebook, member)
+    save, kit = _save(rulebook, gear), _own_kit(rulebook, member)
     is_unsure = kit.has_unlisted_gear if kit else member.role == "hireling" and not gear
     return "" if is_unsure and save == "–" else save
 
@@ -135,7 +137,7 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
     stored = roster.opening.get(member.key)
     lists, carried = _printed_lists(rulebook, member), _carried(rulebook, member)
     before, earlier = _as_stored(rulebook, stored) if stored else (member, lists)
-    details = {key: _gear_details(rulebook, _kinds(gear), member.profile["S"]) for key, gear in carried.items()}
+    details = {key: _gear_entries(rulebook, gear, member.profile["S"]) for key, gear in carried.items()}
     if member.spells:
         spells = {spell.label["en"]: spell for spell in known_spells(rulebook, roster, member) if spell.listed}
         details["spells"] = [{"figures": _difficulty(spells.get(label["en"]))} for label in lists["spells"]]
@@ -174,7 +176,10 @@ def _member(rulebook: Rulebook, roster: Roster, member: Member) -> View:
 
 def roster_view(rulebook: Rulebook, roster: Roster) -> View:
     kits = (kit for member in roster.members if (kit := _own_kit(rulebook, member)))
-    keys = [*_kinds(list(roster.all_gear)), *(key for kit in kits for key in (*kit.gear, *kit.weapon_choice))]
+    keys = [
+        *(piece.item for piece in roster.all_gear),
+        *(key for kit in kits for key in (*kit.gear, *kit.weapon_choice)),
+    ]
     items = {key: rulebook.item(key) for key in keys}
     carried = (profile_of(item) for item in items.values())
     explained = {rule.name: rule for profile in carried if profile for rule in profile.special_rules if rule.text}
@@ -193,22 +198,18 @@ def roster_view(rulebook: Rulebook, roster: Roster) -> View:
 
 
 def _at_the_table(rulebook: Rulebook, member: Member) -> View:
-    def entries(gear: Sequence[Gear]) -> list[View]:
-        details = _gear_details(rulebook, _kinds(gear), member.profile["S"])
-        return [{"label": label, **more} for label, more in zip(gear_labels(rulebook, gear), details, strict=True)]
-
-    carried = _carried(rulebook, member)
-    lists = {
-        **{key: entries(gear) for key, gear in carried.items()},
-        "skills": [{"label": skill_name(rulebook, skill)} for skill in member.skills],
-        "spells": [{"label": label} for label in _once_each(spell_name(rulebook, spell) for spell in member.spells)],
-    }
+    carried, profile = _carried(rulebook, member), member.profile
+    lists = {key: _gear_entries(rulebook, gear, profile["S"]) for key, gear in carried.items()}
+    if member.skills:
+        lists["skills"] = [{"label": skill_name(rulebook, skill)} for skill in member.skills]
+    if member.spells:
+        lists["spells"] = [{"label": one} for one in _once_each(spell_name(rulebook, spell) for spell in member.spells)]
     return {
         "name": member.name,
         "role": member.role,
         "fights": _fights(member),
         "absence": absence(member),
-        "profile": [{"value": member.profile[stat]} for stat in STATS],
+        "profile": [{"value": profile[stat]} for stat in STATS],
         "save": _save_of(rulebook, member, carried["gear"]),
         "lists": [{"title": WORDS[key].label, "entries": shown} for key, shown in lists.items() if shown],
     }
