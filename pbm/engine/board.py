@@ -71,7 +71,8 @@ class Board(BaseModel):
             best[path[-1]] = path
             if (price := crossing(path[-1])) is not None:
                 for neighbour in self.neighbours(path[-1]):
-                    heapq.heappush(frontier, (cost + price, length + 1, [*path, neighbour]))
+                    if neighbour not in best:
+                        heapq.heappush(frontier, (cost + price, length + 1, [*path, neighbour]))
         return best
 
 

@@ -176,9 +176,11 @@ class Ludus(MordheimGame[State]):
                     play.tell(note("last_turn", turn=play.state.last_turn), *state.bands, None)
         except Refusal as refusal:
             return refusal
-        play.state.recount()
         if isinstance(given, Proceed | Close | Resolve):
+            # These recount as they go, for their mails show the totals.
             mails.follow_up(play, state.turn.log)
+        else:
+            play.state.recount()
         play.state.finish()
         return play
 

@@ -16,6 +16,7 @@ def city(state: State) -> View:
     for player, band in state.playing.items():
         for key in tokens.keys() & {band.camp, *band.footholds}:
             tokens[key][player] = band.footholds_at(key)
+    control, battles, sections = state.control, tracks.battles, SHIPPED.sections
     return {
         "sections": [
             {
@@ -23,10 +24,10 @@ def city(state: State) -> View:
                 "x": place.x,
                 "y": place.y,
                 "neighbours": place.neighbours,
-                "kind": SHIPPED.sections[key].kind,
-                "owner": state.control.get(key),
+                "kind": sections[key].kind,
+                "owner": control.get(key),
                 "tokens": tokens[key],
-                "battle": key in tracks.battles,
+                "battle": key in battles,
             }
             for key, place in state.board.places.items()
         ],

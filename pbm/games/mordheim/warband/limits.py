@@ -143,7 +143,7 @@ def _models_of(roster: Roster, units: Sequence[str]) -> int:
 
 
 def _numbers(rulebook: Rulebook, roster: Roster) -> Iterator[Breach]:
-    counts = defaultdict[str, int](int)
+    counts: dict[str, int] = defaultdict(int)
     for member in roster.members:
         counts[rulebook.hirelings[member.unit].replaces if member.hired else member.unit] += member.count
     if (models := size(rulebook, roster)) > (most := most_models(rulebook, roster)):
@@ -151,7 +151,7 @@ def _numbers(rulebook: Rulebook, roster: Roster) -> Iterator[Breach]:
     if (over := len(roster.heroes) - rulebook.tables.most_heroes) > 0:
         yield Breach("heroes", over, note("too_many_heroes", most=rulebook.tables.most_heroes))
     for key, unit in rulebook.units[roster.type].items():
-        if (n := counts[key]) and unit.most is not None and n > unit.most:
+        if (n := counts.get(key, 0)) and unit.most is not None and n > unit.most:
             yield Breach(key, n - unit.most, note("too_many_of_unit", unit=unit.label, n=n, most=unit.most))
         if n and unit.escorts:
             yield from _unescorted(rulebook, roster, key, unit)
@@ -250,9 +250,10 @@ def _of_member(rulebook: Rulebook, roster: Roster, member: Member, modifiers: Mo
         yield Breach(f"{key}/unarmed", loose, note("carries_nothing", name=name))
     for item in {item.id: item for item in items if not (item.suits(tags) or item.is_mutation)}.values():
         yield Breach(f"{key}/{item.id}", 1, note("item_not_for_type", item=item.label, type=roster.type))
+    profile = member.profile
     for stat, listed in zip(STATS, fighter.profile, strict=True):
         # No limit is below what the list itself gives.
-        if (value := member.profile[stat]) == listed:
+        if (value := profile[stat]) == listed:
             continue
         if isinstance(value, int) and (limit := roster.limit(rulebook, member, stat)) is not None and value > limit:
             what = note("over_maximum", name=name, stat=WORDS[stat].label, most=limit)
