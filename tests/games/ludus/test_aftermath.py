@@ -39,7 +39,7 @@ def close(table, prefix):
 def test_a_heros_injury(roll, follow_up, stats, injuries, misses):
     otto = hurt(roll, *follow_up).member("Otto")
     champion = {"M": 4, "WS": 4, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
-    assert (otto.profile, otto.injuries, otto.misses) == (champion | stats, injuries, misses)
+    assert (otto.profile, otto.injuries, otto.misses) == (champion | stats, tuple(injuries), misses)
 
 
 def test_death_robbery_and_long_odds():
@@ -48,7 +48,7 @@ def test_death_robbery_and_long_odds():
 
 def test_multiple_injuries_reroll_deaths_and_captures():
     table = Table().roll("injury/Ada/otto", 16, 12, 22, 61, 21, 26).roll("follow-up/Ada/otto", 2).fight("OUT Otto")
-    assert table.member("Otto").injuries == ["leg-wound", "chest-wound"]
+    assert table.member("Otto").injuries == ("leg-wound", "chest-wound")
 
 
 def test_a_second_blind_eye_retires_him():
@@ -99,10 +99,10 @@ def test_l53_districts_soften_battle_injuries(holds, roll, die, unhurt):
 
 
 def test_l53_overlapping_saves_roll_once_and_none_helps_at_the_base():
-    assert hurt(33, 4, 6, holds="24 34").member("Otto").injuries == ["nervous-condition"]
+    assert hurt(33, 4, 6, holds="24 34").member("Otto").injuries == ("nervous-condition",)
     table = Table({"base": 9}, holds=34).roll("base-effect/Ada", 1).roll("random-model/Ada", 2)
     table.roll("injury/Ada/otto", 61, 22).roll("follow-up/Ada/otto", 6).resolve()
-    assert table.member("Otto").injuries == ["leg-wound"]
+    assert table.member("Otto").injuries == ("leg-wound",)
 
 
 def test_the_pits_are_won_lost_or_won_outright_with_the_amphitheatre():
@@ -110,7 +110,7 @@ def test_the_pits_are_won_lost_or_won_outright_with_the_amphitheatre():
     won.say("Ada", "CHOOSE Otto won")
     lost.say("Ada", "scelgo 1 perso")
     assert (won.ada.gold, won.member("Otto").xp) == (250, 11)
-    assert (lost.gear("Otto"), lost.member("Otto").injuries) == ([], ["leg-wound"])
+    assert (lost.gear("Otto"), lost.member("Otto").injuries) == ([], ("leg-wound",))
     assert hurt(65, holds=29).ada.gold == 250
 
 
@@ -175,7 +175,7 @@ def advance(faces, *follow_up, roster=ROSTER, holds=""):
     ("faces", "die", "stat"), [(33, 3, "S"), (33, 4, "A"), (44, 1, "I"), (44, 6, "Ld"), (45, 4, "T")]
 )
 def test_a_heros_advance(faces, die, stat):
-    assert advance(faces, die).member("Uwe").advances == [stat]
+    assert advance(faces, die).member("Uwe").advances == (stat,)
 
 
 def test_a_choice_of_stat_has_a_default_and_a_skill_keeps_until_it_is_named():
@@ -184,7 +184,7 @@ def test_a_choice_of_stat_has_a_default_and_a_skill_keeps_until_it_is_named():
     assert (table.member("Uwe").profile["BS"], advance(34).end_turn().member("Uwe").profile["WS"]) == (3, 3)
     table = advance(56).end_turn().end_turn()
     table.say("Ada", "abilità Uwe: Tiro Rapido")
-    assert table.member("Uwe").skills == ["Tiro Rapido"]
+    assert table.member("Uwe").skills == ("Tiro Rapido",)
     assert "No advance" in table.refused("Ada", "SKILL Uwe: Dodge")
 
 
@@ -199,14 +199,14 @@ def test_a_capped_stat_gives_way_to_the_other_and_then_to_any():
 def test_l49_the_clock_tower_rerolls_one_advance_die():
     table = advance(56, 1, holds=5).roll("reroll/Ada", 1)
     table.say("Ada", "CHOOSE 1 Uwe 6")
-    assert (table.member("Uwe").advances, table.member("Uwe").owed_skills) == (["S"], 0)
+    assert (table.member("Uwe").advances, table.member("Uwe").owed_skills) == (("S",), 0)
 
 
 def test_a_henchman_is_promoted_and_the_rest_reroll_past_promotions_and_repeats():
     table = Table({"roster": ROSTER.replace("shield", "shield; xp 4; I4")})
     table.roll("advance/Ada/the-lads", 55, 66, 12, 44).roll("advance/Ada/the-lads-b", 11).fight()
     hero, lads = table.member("The Lads B"), table.member("The Lads")
-    assert (hero.role, hero.xp, hero.owed_skills, lads.count, lads.advances) == ("hero", 5, 1, 2, ["I", "A"])
+    assert (hero.role, hero.xp, hero.owed_skills, lads.count, lads.advances) == ("hero", 5, 1, 2, ("I", "A"))
     table.say("Ada", "RENAME The Lads B: Max")
     assert table.gear("Max") == ["dagger", "shield", "spear"]
 

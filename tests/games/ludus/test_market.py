@@ -314,7 +314,11 @@ def test_l51_the_bridge_toll_cannot_be_spent():
 def test_l37_cures(place, roll, injuries, fit):
     table = Table({"roster": LAME, "camp": 30 if place == "apothecary" else 9}).roll(f"{place}/Ada", roll)
     otto = table.visit(place, "PATIENT Otto: leg wound").member("Otto")
-    assert (otto.injuries, otto.is_fit, otto.profile["M"]) == (injuries, fit, 3 if "leg-wound" in injuries else 4)
+    assert (otto.injuries, otto.is_fit, otto.profile["M"]) == (
+        tuple(injuries),
+        fit,
+        3 if "leg-wound" in injuries else 4,
+    )
 
 
 def test_l37_deaths_and_what_cannot_be_treated():
@@ -341,9 +345,9 @@ def test_l38_l39_recruits_from_the_special_places():
     table.say("Ada", "CHOOSE 1 Champion: Max")
     assert (table.member("Max").xp, table.ada.gold, table.state.turn.number) == (8, 200, 2)
     assert Table().roll("barrel/Ada", 6).visit("barrel").spent("CHOOSE 1 Ogre") == 40
-    assert Table().roll("barrel/Ada", 1).visit("barrel", "PATIENT Otto").member("Otto").injuries == [
-        "nervous-condition"
-    ]
+    assert Table().roll("barrel/Ada", 1).visit("barrel", "PATIENT Otto").member("Otto").injuries == (
+        "nervous-condition",
+    )
     table = Table({"camp": 2}).roll("goat/Ada", 6).visit("goat")
     assert "not one of the answers" in table.refused("Ada", "CHOOSE 1 Road Warden")
     table = Table({"camp": 9}).visit("slaver")
@@ -377,7 +381,7 @@ def test_l55_the_ogre_joins_the_roster_or_maims_a_hero():
     assert (table.ada.gold, table.ada.rating, table.ada.hirelings) == (90, 93, ["ogre-bodyguard"])
     table = Table(ben={"gold": 300}).roll("event", 11).resolve()
     table.say("Ada", "DECLINE")
-    assert table.member("Uwe").injuries == ["nervous-condition"]
+    assert table.member("Uwe").injuries == ("nervous-condition",)
 
 
 def test_some_hirelings_leave_steal_or_serve_free_after_a_battle():

@@ -27,7 +27,7 @@ def test_dice_from_the_table_are_used_and_marked_and_the_rest_are_rolled():
         "OUT Eyes",
     )
     # 22 is a leg wound; 9 and then 4 is Toughness; 7 finds two shards.
-    assert (table.member("Otto").profile["M"], table.member("Uwe").advances, table.ada.shards) == (3, ["T"], 2)
+    assert (table.member("Otto").profile["M"], table.member("Uwe").advances, table.ada.shards) == (3, ("T",), 2)
     assert [physical for _, physical in rolls(table, "injury/Ada/the-lads")] == [True, False]
     assert rolls(table, "exploration/Ada") == [((1, 2, 4), True)]
     assert not any(physical for _, physical in rolls(table, "exploration/Ben"))
@@ -41,7 +41,7 @@ def test_an_injury_may_bring_its_second_die_and_an_advance_its_total():
 def test_dice_that_no_roll_called_for_are_named_and_not_kept():
     table = fought("OUT nobody | ADVANCE Hans 3 4")
     assert "do not count: Hans 3, 4" in table.story
-    assert (table.member("Hans").advances, table.dice.physical) == ([], [])
+    assert (table.member("Hans").advances, table.dice.physical) == ((), [])
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_question_that_a_default_raises_is_asked_before_it_is_defaulted():
     table = fought("OUT nobody | XP Uwe 1 | ADVANCE Uwe 3 4 | EXPLORATION 1 2 3 4", holds=5)
     table.play(Close("choices/1/Ada/1"))
     table.play(Close("totals/1/Ada/0"))
-    assert (table.member("Uwe").advances, "choices/1/Ada/2" in waits(table)) == ([], True)
+    assert (table.member("Uwe").advances, "choices/1/Ada/2" in waits(table)) == ((), True)
 
 
 def test_a_question_that_arises_as_the_moves_lock_is_asked_too():

@@ -96,7 +96,7 @@ def test_a_warband_on_paper_can_be_adopted_with_its_veterans():
         "Ada", "HERO Hans, Captain: sword; xp 31; WS5; skills Dodge; injuries leg wound | GROUP B, 2 Warrior: 5 xp"
     )
     table.gm("APPROVE Ada")
-    assert (table.ada.gold, table.ada.rating, table.member("Hans").advances) == (200, 36 + 2 * 10, ["WS"])
+    assert (table.ada.gold, table.ada.rating, table.member("Hans").advances) == (200, 36 + 2 * 10, ("WS",))
     assert "work these totals out myself" in table.refused("Ada", "GOLD 900")
 
 
@@ -114,7 +114,7 @@ def test_set_reaches_the_roster_and_the_rest():
     table.gm("SET Ada Uwe models 0 | SET Ada hero Max, Champion | SET Ada stash 2 swords | SET Ada Max leader")
     table.gm("SET Ada conditions smith, immobile | SET Ada finds guide | SET weather fog | IMPOSTA Ada Otto salta 2")
     hans = table.member("Hans")
-    assert (hans.xp, hans.profile["WS"], hans.skills, hans.leader) == (25, 5, ["Dodge"], False)
+    assert (hans.xp, hans.profile["WS"], hans.skills, hans.leader) == (25, 5, ("Dodge",), False)
     assert (table.gear("Otto"), table.gear(), table.member("Otto").misses) == (["bow"], ["sword", "sword"], 2)
     assert table.ada.rating == 7 * 5 + 25 + 8 + 8
     assert (table.ada.tokens, table.ada.grounded, table.ada.roster.boons) == (["smith"], "immobile", ["guide"])

@@ -200,7 +200,7 @@ def test_a_mutation_changes_the_profile_once_and_is_no_advance(warband_type, lin
     written = " ".join(f"{stat}{value}" for stat, value in band["Kurt"].profile.items())
     rosters = [roster_of(warband_type, f"HERO {text}") for text in (line, f"{line}; {written}")]
     for member in (band["Kurt"], *(roster.members[0] for roster in rosters)):
-        assert (figures(member), member.advances) == (expected, [])
+        assert (figures(member), member.advances) == (expected, ())
     assert [remarks(BOOK, roster) for roster in rosters] == [[], []]
 
 

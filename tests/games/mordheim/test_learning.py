@@ -27,7 +27,7 @@ def test_a_hero_takes_only_a_skill_of_his_own_lists():
     assert "cannot learn Dodge" in band.refused("SKILL Otto: Dodge")
     assert "no list of spells" in band.refused("SPELL Otto: Fires of U'Zhul")
     band.do("SKILL Otto: mighty blwo")
-    assert (band["Otto"].skills, band["Otto"].owed_skills) == (["Mighty Blow"], 0)
+    assert (band["Otto"].skills, band["Otto"].owed_skills) == (("Mighty Blow",), 0)
 
 
 def test_an_advance_offers_each_of_his_skills_and_each_offer_is_accepted():
@@ -53,7 +53,7 @@ def test_a_promoted_henchman_keeps_to_the_first_two_lists_that_he_draws_on():
     assert {"haggle", "quick-shot"} <= offered(band, "Pip") and "mighty-blow" not in offered(band, "Pip")
     band.do("SKILL Pip: Quick Shot")
     assert {"sprint", "nimble"} <= offered(band, "Pip") and "haggle" not in offered(band, "Pip")
-    band["Pip"].notes.append("academic")
+    band["Pip"].notes += ("academic",)
     assert "haggle" in offered(band, "Pip")
 
 
@@ -110,7 +110,7 @@ def test_a_club_adds_skills_and_spells_and_the_gm_allows_an_exception():
     assert known_spells(book, band.roster, band["Necromancer"])[0].difficulty == 8
     assert "cannot learn" in band.refused("SKILL Dreg: Volare")
     amend_roster(band.context, "Dreg skills Volare; skills to name 0")
-    assert (band["Vampire"].skills, band["Dreg"].skills, band["Dreg"].owed_skills) == (["Volare"], ["Volare"], 0)
+    assert (band["Vampire"].skills, band["Dreg"].skills, band["Dreg"].owed_skills) == (("Volare",), ("Volare",), 0)
 
 
 def test_a_hireling_learns_from_his_own_lists():

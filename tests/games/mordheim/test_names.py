@@ -65,7 +65,7 @@ def test_a_polish_roster_line_is_read_whole():
     line = "Olaf, Wampir: miecz z gromrilu, lekką zbroję, line z hakiem; rany rana nogi; umiejetnosci potezny cios"
     vampire = read_member(BOOK, "undead", "HERO", line)
     assert [piece.item for piece in vampire.gear] == ["gromril-sword", "light-armour", "rope-and-hook", "dagger"]
-    assert vampire.injuries == ["leg-wound"]
+    assert vampire.injuries == ("leg-wound",)
     assert skill_name(BOOK, vampire.skills[0]) == {"en": "Mighty Blow", "it": "Colpo Possente", "pl": "Potężny cios"}
     assert skill_name(BOOK, "Latanie")["en"] == "Latanie"
 

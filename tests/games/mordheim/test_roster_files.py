@@ -81,14 +81,14 @@ def test_a_refused_roster_names_the_line_at_fault():
 def test_rules_are_sorted_into_skills_spells_mutations_and_injuries():
     rules = "Leader, Wizard (Vision of Torment), Step aside, Great Claw, Smashed Leg, Lucky"
     magister = member_of("cult-of-the-possessed", "Akara {70GC} (Magister) [25XP]", rules=rules, armor="Helmet")
-    assert (magister.name, magister.skills, magister.spells) == ("Akara", ["Step Aside"], ["Vision of Torment"])
-    assert (magister.injuries, magister.notes) == (["smashed-leg"], ["Lucky"])
+    assert (magister.name, magister.skills, magister.spells) == ("Akara", ("Step Aside",), ("Vision of Torment",))
+    assert (magister.injuries, magister.notes) == (("smashed-leg",), ("Lucky",))
     assert {piece.item for piece in magister.gear} == {"helmet", "dagger", "great-claw"}
 
 
 def test_what_a_recruit_is_born_with_is_no_skill_or_injury():
     recruit = member_of("reiklanders", "Uwe (Youngblood) [0XP]", rules="Fearsome, Frenzy")
-    assert (recruit.skills, recruit.injuries, recruit.notes) == ([], [], ["Fearsome", "Frenzy"])
+    assert (recruit.skills, recruit.injuries, recruit.notes) == ((), (), ("Fearsome", "Frenzy"))
 
 
 @pytest.mark.parametrize(
@@ -135,8 +135,8 @@ def test_a_colon_in_a_value_or_a_wrong_indent_loses_nobody():
 def test_an_easier_spell_a_missed_game_and_loose_spellings_keep_their_meaning():
     rules = "Wizard (Stench of Nurgle [-1]), MISSES NEXT GAME, Old Battlewound, Blind in One Eye"
     master = member_of("carnival-of-chaos", "Pox (Carnival Master) [27XP]", rules=rules, armour="Rabbit Foot")
-    assert (master.spells, master.misses, master.notes) == (["Stench of Nurgle"] * 2, 1, [])
-    assert (master.injuries, master.gear[0].item) == (["old-wound", "blind-eye"], "rabbit-s-foot")
+    assert (master.spells, master.misses, master.notes) == (("Stench of Nurgle",) * 2, 1, ())
+    assert (master.injuries, master.gear[0].item) == (("old-wound", "blind-eye"), "rabbit-s-foot")
 
 
 @pytest.mark.parametrize(

@@ -70,11 +70,11 @@ def test_a_troll_is_paid_or_fed_or_leaves():
 def test_a_goblin_dies_of_promotion_and_an_ungor_rolls_again():
     orcs = Band("orc-mob").roll("advance/Ada/goblin", 66, 11)
     take_advances(orcs.context, [orcs["Goblin"]])
-    assert (len(orcs.roster.heroes), orcs["Goblin"].count, orcs["Goblin"].advances) == (2, 1, ["I"])
+    assert (len(orcs.roster.heroes), orcs["Goblin"].count, orcs["Goblin"].advances) == (2, 1, ("I",))
     assert "kill him" in orcs.story and [death.name for death in orcs.band.dead] == ["Goblin"]
     herd = Band("beastmen-raiders").roll("advance/Ada/ungor", 66, 23)
     take_advances(herd.context, [herd["Ungor"]])
-    assert (len(herd.roster.heroes), herd["Ungor"].count, herd["Ungor"].advances) == (2, 3, ["S"])
+    assert (len(herd.roster.heroes), herd["Ungor"].count, herd["Ungor"].advances) == (2, 3, ("S",))
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_an_extra_tough_dwarf_rolls_again_once():
         "injury/Ada/bardin", 11, 22, 12, 13
     )
     injure(band.context, band["Bardin"], "Ben")
-    assert band["Bardin"].injuries == ["leg-wound"] and "roll again" in band.story
+    assert band["Bardin"].injuries == ("leg-wound",) and "roll again" in band.story
     injure(band.context, band["Bardin"], "Ben")
     assert not band["Bardin"]
 
@@ -164,7 +164,7 @@ def test_an_extra_tough_dwarf_rolls_again_once():
 def test_the_spell_of_awakening_raises_a_slain_enemy_with_his_profile_and_arms():
     band = Band("sisters-of-sigmar", foe="undead").roll("injury/Ada/matriarch", 11)
     foe = band.context.of("Ben")
-    foe.roster.named(BOOK, "Necromancer").spells = ["Spell of Awakening"]
+    foe.roster.named(BOOK, "Necromancer").spells = ("Spell of Awakening",)
     injure(band.context, band["Matriarch"], "Ben")
     assert "raise him as a zombie" in said(questions(foe))
     take_defaults(foe)
@@ -218,7 +218,7 @@ def test_searches_for_rare_items():
     dead.band.market.searchers.remove(dead["Liche"].key)
     assert dead.do("BUY lucky charm") == 10
     caravan = Band("merchant-caravans").roll("follow-up/Ada/merchant", 6)
-    caravan["Merchant"].skills = ["Wholesale"]
+    caravan["Merchant"].skills = ("Wholesale",)
     open_market(caravan.context, [caravan["Merchant"]])
     assert len(caravan.band.market.searchers) == 4
     ogres = Band("maneaters").roster
@@ -229,13 +229,13 @@ def test_searches_for_rare_items():
 def test_a_dog_of_war_opens_the_mercenaries_hirelings():
     band = Band("maneaters")
     assert "Will not serve" in band.refused("HIRE Freelancer")
-    band["Captain"].skills = ["Dog of War"]
+    band["Captain"].skills = ("Dog of War",)
     assert band.do("HIRE Freelancer") == 50
 
 
 def test_a_founding_caster_has_a_spell_by_his_first_battle():
     table = Table({"type": "undead", "roster": STARTING["undead"]}).roll("follow-up/Ada/necromancer", 2).meet()
-    assert table.member("Necromancer").spells == ["Re-Animation"]
+    assert table.member("Necromancer").spells == ("Re-Animation",)
 
 
 def test_a_started_campaigns_roster_files_are_not_judged_again():

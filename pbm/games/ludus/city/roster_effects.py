@@ -146,7 +146,7 @@ def _not_cured(at: EffectContext) -> None:
 
 
 def _incurable(at: EffectContext) -> None:
-    at.hero.incurable.append(at.ailment)
+    at.hero.incurable += (at.ailment,)
     at.context.say(note("never_cured", name=at.hero.name, condition=at.context.rulebook.label(at.ailment)))
 
 

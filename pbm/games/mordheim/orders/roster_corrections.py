@@ -78,7 +78,7 @@ def _amend_member(context: WarbandContext, member: Member, text: str) -> Note:
     if member.count > most:
         raise Refusal(note("tally_too_high", name=name, most=most))
     if "injuries" in given:
-        member.incurable = [key for key in member.incurable if key in member.injuries]
+        member.incurable = tuple(key for key in member.incurable if key in member.injuries)
     if not member.count:
         remove(context, member, 0)
         return note("change_removed", name=name)

@@ -71,7 +71,7 @@ def answer_successor(context: WarbandContext, choice: Choice, answer: str) -> No
         if answer == "yes" and open_spells(context.rulebook, context.roster, hero):
             roll_spell(context, hero)
         else:
-            hero.lores = []
+            hero.lores = ()
             take_advances(context, [hero])
 
 
@@ -170,7 +170,7 @@ def _raise(context: WarbandContext, member: Member, stats: list[str], faces: lis
         context.ask("stat", question, stats, "WS" if "WS" in stats else stats[0], member, faces=faces)
     elif stats:
         member.shift(stats[0], 1)
-        member.advances.append(stats[0])
+        member.advances += (stats[0],)
         values = {"name": member.name, "faces": faces, "stat": WORDS[stats[0]].label, "now": member.profile[stats[0]]}
         context.say(note("advance_stat_by_die" if die else "advance_stat", die=die, **values))
     else:

@@ -144,11 +144,11 @@ def afflict(context: WarbandContext, hero: Member, key: str, foe: PlayerId = "")
         remove(context, hero)
         return
     if condition.stat or key not in hero.injuries:
-        hero.injuries.append(key)
+        hero.injuries += (key,)
     if condition.stat:
         hero.shift(condition.stat, -1)
     if condition.names_foe and foe:
-        hero.notes.append(f"⚔ {foe}")
+        hero.notes += (f"⚔ {foe}",)
     context.say(note("condition_gained", name=hero.name, condition=condition.label))
 
 
@@ -160,7 +160,8 @@ def ailments(context: WarbandContext, hero: Member) -> list[str]:
 
 
 def cure(context: WarbandContext, hero: Member, key: str) -> None:
-    hero.injuries.remove(key)
+    at = hero.injuries.index(key)
+    hero.injuries = hero.injuries[:at] + hero.injuries[at + 1 :]
     if (condition := context.rulebook.tables.conditions.get(key)) and condition.stat:
         limit = context.roster.limit(context.rulebook, hero, condition.stat)
         hero.shift(condition.stat, int(limit is None or hero.stat(condition.stat) < limit))

@@ -211,10 +211,10 @@ def _take_experience_and_recruits(context: WarbandContext, at: _Visit, find: Fin
 
 def _apply_to_hero(context: WarbandContext, hero: Member, find: Find) -> None:
     if find.learns:
-        hero.notes.append(find.learns)
+        hero.notes += (find.learns,)
         context.say(note("condition_gained", name=hero.name, condition=context.rulebook.label(find.learns)))
     if find.raises_limit:
-        hero.raised_limits.append(find.raises_limit)
+        hero.raised_limits += (find.raises_limit,)
     if find.misses:
         hero.misses += find.misses
         context.say(note("misses_games", name=hero.name, n=find.misses))

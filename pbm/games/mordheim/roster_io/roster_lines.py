@@ -141,7 +141,7 @@ def read_member(rulebook: Rulebook, warband_type: str, word: str, text: str) -> 
         if mutated and stat not in given:
             member.shift(stat, mutated)
         if isinstance(listed_value, int):
-            member.advances += [stat] * (member.stat(stat) - listed_value - mutated)
+            member.advances += (stat,) * (member.stat(stat) - listed_value - mutated)
     return member
 
 
@@ -185,7 +185,7 @@ def _sort_notes(rulebook: Rulebook, member: Member, fighter: Fighter) -> None:
     """
     has_fought = member.role != "group" and (member.xp > fighter.xp or role_of(fighter) == "group")
     inborn = Index(rule for key, rule in rulebook.tables.special_rules.items() if key in fighter.special_rules)
-    notes, member.notes = member.notes, []
+    notes, member.notes = member.notes, ()
     for text in notes:
         bracketed = re.search(r"[(\[](.*)[)\]]", text)
         names = [name for part in listed(bracketed[1] if bracketed else text) for name in _times_learnt(part)]
@@ -195,13 +195,13 @@ def _sort_notes(rulebook: Rulebook, member: Member, fighter: Fighter) -> None:
         if mutations := [item for item in rulebook.item_index.exactly(text) if item.is_mutation]:
             member.gear = [*member.gear, *_gear(rulebook, mutations[0].label["en"])]
         elif has_fought and len(skills) == 1:
-            member.skills = [*member.skills, skills[0].label["en"]]
+            member.skills += (skills[0].label["en"],)
         elif has_fought and len(conditions := rulebook.condition_index.find(text)) == 1:
-            member.injuries = [*member.injuries, conditions[0].id]
+            member.injuries += (conditions[0].id,)
         elif member.role != "group" and names and all(map(rulebook.spell_index.exactly, names)):
-            member.spells = [*member.spells, *names]
+            member.spells += tuple(names)
         else:
-            member.notes.append(text)
+            member.notes += (text,)
 
 
 def _times_learnt(spell: str) -> list[str]:
@@ -229,7 +229,7 @@ def apply_details(rulebook: Rulebook, member: Member, text: str) -> set[str]:
         field, rest = _heading(clause)
         if field in _TEXTS:
             texts = [] if word_in(rest, ["none"]) else [part.replace("|", " ")[:LONGEST_TEXT] for part in listed(rest)]
-            setattr(member, field, [_condition(rulebook, one) for one in texts] if field == "injuries" else texts)
+            setattr(member, field, tuple(_condition(rulebook, one) if field == "injuries" else one for one in texts))
             given.add(field)
             continue
         for part in listed(rest if field == "gear" else clause):

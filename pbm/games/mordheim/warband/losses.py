@@ -43,7 +43,7 @@ def find_leader(context: WarbandContext) -> None:
     successor.leader = True
     context.say(note("new_leader", name=successor.name))
     for rule in member_rules(rulebook, roster, successor, "successor_lore"):
-        successor.lores, successor.may_swap_advance = [rule.successor_lore], True
+        successor.lores, successor.may_swap_advance = (rule.successor_lore,), True
     if heir and successor.unit != heir:
         context.band.lacked_heir = True
         context.say(note("no_heir", unit=context.rulebook.units[roster.type][heir].label))

@@ -72,7 +72,7 @@ def learn_skill(context: WarbandContext, member: Member, text: str) -> None:
         skills = [skill.label for skill in offered]
         raise Refusal(note("skill_not_open", name=member.name, skill=label, skills=skills))
     member.owed_skills -= 1
-    member.skills.append(typed if skill_id(rulebook, typed) == found[0].id else label["en"])
+    member.skills += (typed if skill_id(rulebook, typed) == found[0].id else label["en"],)
     context.say(note("skill_learnt", name=member.name, skill=label))
 
 

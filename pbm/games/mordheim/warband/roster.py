@@ -40,6 +40,7 @@ class Member(BaseModel):
     `resting` turns, this one included. `sick` models of a group miss this turn, and `sick_next` the next.
     A `unit` that is in no list is free text. A spell that was learnt twice is in `spells` twice.
     A successor has the `lores` of the leader before him, and `may_swap_advance` for one of their spells.
+    What seldom changes is in tuples, which all copies of a member share.
     """
 
     key: int = 0
@@ -51,14 +52,14 @@ class Member(BaseModel):
     count: int = 1
     xp: int = 0
     profile: dict[str, int | str]
-    advances: list[str] = []
-    raised_limits: list[str] = []
-    skills: list[str] = []
+    advances: tuple[str, ...] = ()
+    raised_limits: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
     owed_skills: int = 0
-    spells: list[str] = []
-    injuries: list[str] = []
-    incurable: list[str] = []
-    notes: list[str] = []
+    spells: tuple[str, ...] = ()
+    injuries: tuple[str, ...] = ()
+    incurable: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     gear: list[Gear] = []
     misses: int = 0
     resting: int = 0
@@ -66,7 +67,7 @@ class Member(BaseModel):
     sick_next: int = 0
     benched: bool = False
     captor: str = ""
-    lores: list[str] = []
+    lores: tuple[str, ...] = ()
     may_swap_advance: bool = False
     heirloom: str = ""
 

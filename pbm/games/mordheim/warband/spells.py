@@ -10,7 +10,7 @@ from pbm.games.mordheim.warband.rules import spell_id
 
 def add_spell(context: WarbandContext, member: Member, spell: Spell) -> None:
     again = any(spell_id(context.rulebook, text) == spell.id for text in member.spells)
-    member.spells.append(spell.label["en"])
+    member.spells += (spell.label["en"],)
     context.say(note("spell_easier" if again else "skill_learnt", name=member.name, skill=spell.label))
 
 

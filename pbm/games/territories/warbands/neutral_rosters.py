@@ -46,4 +46,4 @@ def _advance(rulebook: Rulebook, roster: Roster, hero: Member) -> None:
     open_stats = [stat for stat in _ADVANCES if hero.stat(stat) < limits.get(stat, 0)]
     if stat := min(open_stats, key=hero.advances.count, default=""):
         hero.profile[stat] = hero.stat(stat) + 1
-        hero.advances.append(stat)
+        hero.advances += (stat,)
