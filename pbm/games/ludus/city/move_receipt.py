@@ -24,8 +24,7 @@ def describe_move(state: State, player: PlayerId, move: Move) -> list[Note]:
         said.append(note("move_new_base"))
     if move.visits:
         said.append(note("move_visits", visits=move.visits))
-    patients = describe_patients(state, player, move)
-    skipped = [what.values["visit"] for what in patients if what.kind == "warn_no_patient"]
+    patients, skipped = describe_patients(state, player, move)
     return said + patients + _costs(state, player, move, settles, skipped)
 
 

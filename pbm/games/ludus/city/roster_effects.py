@@ -100,8 +100,9 @@ def _described(context: WarbandContext, patient: VisitingHero) -> Note:
     return note(kind, text=patient.hero.name, ailment=context.rulebook.label(patient.ailment))
 
 
-def describe_patients(state: State, player: PlayerId, move: Move) -> list[Note]:
-    said = []
+def describe_patients(state: State, player: PlayerId, move: Move) -> tuple[list[Note], list[str]]:
+    """With the visits that will be skipped, for want of a patient."""
+    said, skipped = [], []
     for visit in move.visits if state.bands[player].roster else ():
         if figures_of(state).places[visit].takes_hero:
             context = preview_context(state, player)
@@ -109,7 +110,8 @@ def describe_patients(state: State, player: PlayerId, move: Move) -> list[Note]:
                 said.append(note("move_patient", visit=visit, patient=_described(context, patient)))
             else:
                 said.append(note("warn_no_patient", visit=visit))
-    return said
+                skipped.append(visit)
+    return said, skipped
 
 
 def _dies(at: EffectContext) -> None:
