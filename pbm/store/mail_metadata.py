@@ -29,6 +29,15 @@ class MailMetadata(BaseModel):
     """Whether it is a report that waits, and that a later one makes needless."""
     gives_way: bool = False
     """Whether a later report makes it needless, although it does not wait."""
+    has_no_view: bool = False
+    """Whether it is a report that only carries files."""
+    refuses: bool = False
+    """Whether it is a receipt with refused lines."""
+    warns_of_early_close: bool = False
+    tells_of_outage: bool = False
+    """Whether it tells a GM that mail cannot be sent."""
+    is_paused: bool = False
+    """Whether the campaign was, when it was queued."""
     parts: list[int] = []
     """For a joined mail: the mails that it stands for."""
     goes_alone: bool = False

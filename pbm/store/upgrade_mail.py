@@ -30,6 +30,8 @@ def _metadata(template: str, subject: str, context: dict[str, Any]) -> dict[str,
     decisions = zip_longest(context.get("decision_keys", []), context.get("decisions", []))
     return {
         "is_report": "view" in context,
+        "has_no_view": "view" in context and not context["view"],
+        "tells_of_outage": template == "mail/note.txt" and context.get("what", {}).get("kind") == "trouble_outbox",
         "goes_alone": True,
         "owed": context["owed"],
         "with_calendar": not context.get("paused")

@@ -52,7 +52,8 @@ def answer_applicant(referee: Referee, mail: InboundMail, extracted: ExtractedOr
     if len(recent_replies(club, seat.addresses[0])) < MOST_REPLIES:
         context = {"answer": receipt, "names": names, "position": None, "summary_of": 0, "no_footer": True}
         subject = note("subject_application")
-        metadata, answered = MailMetadata(choices=receipt.choices), mail.parsed.message_id
+        metadata = MailMetadata(choices=receipt.choices, refuses=bool(receipt.failures))
+        answered = mail.parsed.message_id
         queue(club, referee.campaign, seat, subject, RECEIPT, context, metadata=metadata, in_reply_to=answered)
 
 

@@ -54,6 +54,7 @@ def common_metadata(referee: Referee, seat: Seat, with_options: bool = False) ->
         choices=[(order("CONFIRM", reading["id"]),) for reading in _open_readings(referee, seat)],
         meeting=referee.appointments.get(seat.player),
         with_calendar=not referee.campaign.paused_at,
+        is_paused=bool(referee.campaign.paused_at),
         options=_options(referee, seat) if owed or with_options else [],
         decisions={key: options_of(what) for key, what in decisions(referee).items()} if seat.player is GM else {},
     )

@@ -123,8 +123,7 @@ def _join(club: Club, seat: Seat, mails: Sequence[Outgoing]) -> None:
     reports = [part for part in reports if not _gives_way(part) or part is reports[-1]]
     # Any receipt or report says what is owed, and so does the work of a reminder.
     shown = [*receipts, *reports] or [max(parts, key=_weight_as_news)]
-    # A report with no view only carries a file.
-    main = next((report for report in reversed(reports) if report.context["view"]), shown[-1])
+    main = next((report for report in reversed(reports) if not report.metadata.has_no_view), shown[-1])
     asking = next(filter(_asks, reversed(receipts)), None)
     titled = _giving_subject(parts, main, asking)
     latest, held = parts[-1], asking and parse_tag(asking.tag).held
@@ -160,7 +159,7 @@ def _giving_subject(parts: Sequence[Outgoing], main: Outgoing, asking: Outgoing 
     """Results; or else whatever most needs to be opened."""
     if main.metadata.is_report and not main.metadata.is_interim:
         return main
-    refusing = (part for part in parts if _is_receipt(part) and part.context["answer"]["failures"])
+    refusing = (part for part in parts if part.metadata.refuses)
     urgent = filter(_is_urgent_news, reversed(parts)) if main.metadata.is_interim else ()
     return asking or next(chain(refusing, urgent), main)
 
@@ -230,7 +229,7 @@ def _metadata(parts: Sequence[Outgoing], main: Outgoing, asking: Outgoing | None
         is_report=is_report,
         owed=latest.metadata.owed,
         decisions=latest.metadata.decisions,
-        with_calendar=any(one.with_calendar for one in every) and not latest.context.get("paused"),
+        with_calendar=any(one.with_calendar for one in every) and not latest.metadata.is_paused,
         meeting=next((one.meeting for one in reversed(every) if one.meeting), None),
         headlines=titled.metadata.headlines,
         choices=list(dict.fromkeys(choice for one in answers for choice in one.choices)),

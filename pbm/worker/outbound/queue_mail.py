@@ -17,7 +17,7 @@ from pbm.worker.outbound.contexts import (
     take_news,
 )
 from pbm.worker.outbound.dice_hashes import DiceHashes
-from pbm.worker.outbound.receipts import queue_receipt, receipt_context
+from pbm.worker.outbound.receipts import early_close_warnings, queue_receipt, receipt_context
 from pbm.worker.outbound.small_news import news_expires_at, waits_until
 from pbm.worker.runtime.outbox import NEWS, queue
 
@@ -41,13 +41,14 @@ def queue_pending_mail(referee: Referee) -> dict[int, View]:
         new_hashes = hashes.files_for(seat, news, has_report=bool(reports))
         mail_id = None
         if reply := referee.replies.get(seat.id):
-            told = take_news(referee, seat, news) if reply.recipient else news
-            contexts[seat.id], news = receipt_context(referee, seat, reply.receipt, told, bool(reply.recipient)), []
+            told, timed = take_news(referee, seat, news) if reply.recipient else news, deadlines.open_deadlines(referee)
+            warnings = early_close_warnings(referee, seat, reply.receipt, timed) if reply.recipient else []
+            contexts[seat.id], news = receipt_context(referee, seat, reply.receipt, [*told, *warnings], timed), []
             if reply.recipient:
                 files = [attachments.stored(document, seat) for document in reply.receipt.documents]
                 is_notice = bool(newly_owed and not reports)
                 files += [] if reports else new_hashes
-                mail_id = queue_receipt(referee, reply, contexts[seat.id], files, is_notice)
+                mail_id = queue_receipt(referee, reply, contexts[seat.id], files, is_notice, bool(warnings))
         for at, report in enumerate(reports):
             files = [attachments.stored(document, seat) for document in report.documents]
             dice = [] if at else [*attachments.dice_files, *new_hashes]
@@ -114,7 +115,7 @@ def _queue_report(
         ]
     metadata = common_metadata(referee, seat, with_options=True)
     metadata.is_report, metadata.is_interim = True, bool(until)
-    metadata.gives_way = report.gives_way
+    metadata.gives_way, metadata.has_no_view = report.gives_way, not report.view
     return queue(
         referee.club,
         referee.campaign,

@@ -1,33 +1,39 @@
 """Queues the receipt for a mail, or adds it to an hourly summary where the sender writes too often."""
 
+from collections.abc import Sequence
+
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.later_words import taken_by
 from pbm.engine.notes import Note, not_overtaken, note
-from pbm.engine.protocol import View
+from pbm.engine.protocol import View, Wait
 from pbm.store.mail_metadata import MailMetadata
-from pbm.store.models import Outgoing, Seat
-from pbm.worker.campaign import deadlines
+from pbm.store.models import Deadline, Outgoing, Seat
 from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.contexts import MOST_NEWS, common_context, common_metadata
-from pbm.worker.outbound.small_news import still_true, warning_of_early_close
+from pbm.worker.outbound.small_news import has_warning, still_true, warning_of_early_close
 from pbm.worker.runtime.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, queue, recent_replies
 from pbm.worker.runtime.shared_words import specs_of
 from pbm.worker.runtime.subjects import tag
 
+Timed = Sequence[tuple[Deadline, Wait]]
 
-def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[Note], is_mailed: bool = False) -> View:
+
+def early_close_warnings(referee: Referee, seat: Seat, receipt: Receipt, timed: Timed) -> list[Note]:
+    if not receipt.said or receipt.title:
+        return []
+    given = (row for row, wait in timed if wait.sealed and seat.player not in wait.owed_by)
+    return [warning for row in given for warning in warning_of_early_close(referee, seat, row)]
+
+
+def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[Note], timed: Timed) -> View:
     needs_view = receipt.failures or receipt.question or receipt.wants_position or receipt.wants_help
     # pbm's help for a word does not describe a game's word of the same name.
     taken = taken_by(referee.game.orders)
     specs = [spec for spec in specs_of(referee.game) if spec.word not in taken] if receipt.wants_help else []
-    timed = deadlines.open_deadlines(referee)
     # Before the first turn each player owes something different, which only their view can tell.
     is_enrolling = referee.campaign.turn == 0 and any(seat.player in wait.owed_by for _, wait in timed)
-    if is_mailed and receipt.said and not receipt.title:
-        given = (row for row, wait in timed if wait.sealed and seat.player not in wait.owed_by)
-        news = [*news, *(warning for row in given for warning in warning_of_early_close(referee, seat, row))]
     return {
         **common_context(referee, seat, timed),
         "answer": {**vars(receipt), "said": not_overtaken(receipt.said), "documents": []},
@@ -38,12 +44,12 @@ def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[N
     }
 
 
-def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int], is_notice: bool) -> int:
-    """`is_notice` is for a receipt that is the first to tell of a deadline."""
+def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int], is_notice: bool, warns: bool) -> int:
+    """`is_notice` is for a receipt that is the first to tell of a deadline; `warns`, one of an early close."""
     club, seat, receipt = referee.club, reply.seat, reply.receipt
     metadata = common_metadata(referee, seat, with_options=receipt.wants_position)
     metadata.with_calendar &= is_notice
-    metadata.choices = receipt.choices
+    metadata.choices, metadata.refuses, metadata.warns_of_early_close = receipt.choices, bool(receipt.failures), warns
     metadata.held, metadata.readings = receipt.held, [proposal.id for proposal in receipt.proposals]
     if receipt.proposals:
         metadata.options = [tuple(proposal.orders) for proposal in receipt.proposals]
@@ -88,6 +94,8 @@ def _add_to_summary(summary: Outgoing, context: View, metadata: MailMetadata, fi
     }
     metadata.choices = list(dict.fromkeys([*summary.metadata.choices, *metadata.choices]))
     metadata.held = metadata.held or summary.metadata.held
+    metadata.refuses |= summary.metadata.refuses
+    metadata.warns_of_early_close = has_warning(news[-MOST_NEWS:])
     summary.metadata, summary.documents = metadata, files or summary.documents
     summary.save()
     return int(summary.id)

@@ -67,8 +67,14 @@ def _was_warned(referee: Referee, seat: Seat) -> bool:
     receipts = Outgoing.where(
         "seat_id = ? AND template = ? AND instr(tag, ?) AND status NOT IN ('failed', 'dropped') ORDER BY id DESC",
         *(seat.id, RECEIPT, f" {campaign.turn}.{campaign.step} #"),
+        without="context",
     )
-    return any(what["kind"] == _WARNING for receipt in receipts for what in receipt.context["news"])
+    return any(receipt.metadata.warns_of_early_close for receipt in receipts)
+
+
+def has_warning(news: Sequence[Any]) -> bool:
+    """Of stored news, after `still_true`."""
+    return any(what["kind"] == _WARNING for what in news)
 
 
 def still_true(news: Sequence[Any], closes: str | None) -> list[Any]:

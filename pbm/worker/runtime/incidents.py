@@ -11,6 +11,7 @@ from pbm.engine.notes import CommandError, Note, note
 from pbm.mail.transport.base import ServerDown
 from pbm.store.database import transaction
 from pbm.store.health import is_damage
+from pbm.store.mail_metadata import MailMetadata
 from pbm.store.models import Campaign, Incident, Outgoing, Seat
 from pbm.store.sql import run
 from pbm.worker.runtime.error_log import ERROR_LOG, log_error
@@ -35,7 +36,7 @@ def report(
         incident.what = what
         if not incident.told and quiet_for is not None and club.now - incident.since >= quiet_for:
             incident.told = True
-            tell_gms(club, campaign, note("subject_trouble"), what)
+            tell_gms(club, campaign, note("subject_trouble"), what, MailMetadata(tells_of_outage=key == OUTBOX))
         incident.save()
 
 
@@ -80,14 +81,16 @@ def campaign_failed(club: Club, campaign: Campaign, why: Note) -> None:
     report(club, campaign_key(campaign), what, Campaign.get_by_id(campaign.id))
 
 
-def tell_gms(club: Club, campaign: Campaign | None, subject: Note, what: Note) -> None:
+def tell_gms(
+    club: Club, campaign: Campaign | None, subject: Note, what: Note, metadata: MailMetadata | None = None
+) -> None:
     """With no campaign named, tells those of every running one, once to an address."""
     from pbm.engine.protocol import FINISHED
 
     concerned = Campaign.id == campaign.id if campaign else Campaign.phase != FINISHED
     seats = Seat.select(Seat, Campaign).join(Campaign).where(Seat.player.is_null(), Seat.status == "active", concerned)
     for seat in {seat.addresses[0]: seat for seat in seats}.values():
-        queue(club, seat.campaign, seat, subject, NOTE, {"what": what})
+        queue(club, seat.campaign, seat, subject, NOTE, {"what": what}, metadata=metadata)
 
 
 @contextmanager

@@ -31,7 +31,7 @@ _MOST_WITNESSES_ASKED = 10
 _MOST_UNANSWERED = 3
 # Mail that was refused, for no known fault of its own. The GM's mail about that is tried on every tick.
 _UNEXPLAINED = """status = 'queued' AND tries > 0 AND left_at IS NULL
-AND CASE typeof(context) WHEN 'text' THEN json_extract(context, '$.what.kind') END IS NOT 'trouble_outbox'"""
+AND CASE typeof(metadata) WHEN 'text' THEN json_extract(metadata, '$.tells_of_outage') END IS NOT 1"""
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class _Delivery:
         club, key = self._club, f"mail/{mail.id}"
         has_witness = self._has_witness(mail.id)
         self._refusals.pop(mail.id, None)
-        is_old_news = _tells_of_outage(mail) and self._outage_is_over()
+        is_old_news = mail.metadata.tells_of_outage and self._outage_is_over()
         if is_old_news or (mail.expires_at and mail.expires_at <= club.now):
             mail.status = "dropped"
             mail.save()
@@ -231,10 +231,6 @@ class _Delivery:
 
 def _refused_addresses() -> list[str]:
     return [address for (address,) in run(f"SELECT DISTINCT recipient FROM outgoing WHERE {_UNEXPLAINED}")]
-
-
-def _tells_of_outage(mail: Outgoing) -> bool:
-    return mail.template == NOTE and mail.context.get("what", {}).get("kind") == "trouble_outbox"
 
 
 def _room_in_rate(club: Club) -> int | None:

@@ -64,7 +64,7 @@ def resend(request: OrderRequest) -> None:
         raise Refusal(note("resend_later"))
     context = {**last.context, **common_context(referee, seat)}
     metadata = common_metadata(referee, seat)
-    metadata.is_report = True
+    metadata.is_report, metadata.has_no_view = True, last.metadata.has_no_view
     club, campaign = referee.club, referee.campaign
     queue(club, campaign, seat, last.subject, last.template, context, metadata=metadata, documents=last.documents)
     request.say(note("resent"))
