@@ -9,7 +9,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
-import pbm.cli  # It sets up the garbage collector, as for any command.
+import pbm
 from benchmarks.measuring import Bench, Row
 from tests.support.servers import dovecot_available, imap_server
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 
 import pytest
 import typer.main
@@ -112,6 +113,12 @@ def test_the_architecture_names_files_that_exist():
     named = set(re.findall(r"`((?:\w+/)+\w+\.py)`", PAGES["architecture.md"]))
     assert len(named) > 20
     assert [path for path in named if not any(CHECKOUT.glob(f"pbm/**/{path}")) and not (CHECKOUT / path).exists()] == []
+
+
+def test_no_package_has_more_than_twenty_modules():
+    sizes = Counter(path.parent for path in CHECKOUT.glob("pbm/**/*.py") if path.name != "__init__.py")
+    assert len(sizes) > 20
+    assert [package for package, modules in sizes.items() if modules > 20] == []
 
 
 def test_the_reference_has_every_order_rule_in_its_place():
