@@ -57,8 +57,11 @@ def test_mail_that_the_first_release_queued_in_mid_turn_leaves_as_it_would_have_
     stored = unpack("release-1", club)
     assert_it_stands_as_it_did(club, stored)
     assert club.tick() == []
-    # Each reader's mail keeps its order.
-    sent = sorted(club.all_sent(), key=lambda mail: mail.to)
+    # A reader's mail keeps its order within each campaign.
+    rows = {own_id: (seat, at) for own_id, seat, at in club.query("SELECT message_id, seat_id, id FROM outgoing")}
+    places = [rows[mail.message["Message-ID"]] for mail in club.all_sent()]
+    assert sorted(places, key=lambda place: place[0]) == sorted(places)
+    sent = sorted(club.all_sent(), key=lambda mail: (mail.to, rows[mail.message["Message-ID"]][1]))
     for mail, then in zip(sent, sorted(stored["queued"], key=lambda one: one["to"]), strict=True):
         types = [part.get_content_type() for part in mail.message.walk()]
         assert (mail.to, sorted(mail.files), sorted(links(mail))) == (then["to"], then["files"], then["links"])
