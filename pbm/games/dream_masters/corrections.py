@@ -23,6 +23,7 @@ SET_SPEC = OrderSpec(
         *(f"field={field} {domain}" for field, domain in _TABLE_FIELDS.items()),
     ],
     speaker="gm",
+    repeatable=True,
 )
 
 

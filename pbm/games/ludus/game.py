@@ -218,6 +218,15 @@ class Ludus(MordheimGame[State]):
         reporting = [*battle.options(player), *scenarios.options(battle, player)] if battle else []
         return [*reporting, *((order(word),) for word in words), *shopping.options(state, player)]
 
+    def text_names(self, state: State, player: PlayerId) -> Names:
+        """To pay the hireling that an event offers is not to hire one at a market."""
+        names, offer = super().text_names(state, player), state.turn.offer
+        if not offer or offer.player != player:
+            return names
+        offered = state.rulebook.hirelings[offer.hireling]
+        others = {key: texts for key, texts in names["hireling"].items() if key != offered.label["en"]}
+        return {**names, "hireling": others, "offered": {offered.label["en"]: offered.spellings}}
+
     def view(self, state: State, viewer: Viewer) -> View:
         if viewer is None or viewer not in state.bands:
             return {"band": None, "standings": state_views.standings(state, state_views.warbands(state))}

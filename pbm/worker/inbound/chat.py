@@ -20,7 +20,10 @@ def take_chat(mail: OrderMail, receipt: Receipt) -> bool:
     referee, seat, inbound = mail.referee, mail.seat, mail.inbound
     text = " ".join(mail.extracted.text.split())
     waiting = held_orders.confirmations(referee, seat)
-    if not mail.sentences.chat or inbound.extractions[0].seat.id != seat.id:
+    if mail.sentences.is_stray_yes:
+        # Its writer may believe that it has confirmed an order which another mail asked about.
+        receipt.failures += [RefusedLine("", note("no_orders_found"))] if waiting else []
+    elif not mail.sentences.chat or inbound.extractions[0].seat.id != seat.id:
         # Only a greeting, or a file that is not for the game.
         owes = any(seat.player in wait.owed_by for wait in referee.waits)
         if seat.player is GM or (owes and not text) or (waiting and mail.arrival.tag.held):

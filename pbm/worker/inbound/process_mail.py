@@ -39,7 +39,7 @@ def process_mail(referee: Referee, inbound: InboundMail, extracted: ExtractedOrd
         _take_orders(mail, receipt)
         _propose(mail, receipt)
         take_chat_beside_orders(mail, receipt)
-    elif extracted.only_thanks or not take_chat(mail, receipt):
+    elif (extracted.only_thanks and not mail.sentences.chat) or not take_chat(mail, receipt):
         del referee.replies[seat.id]
     queue_pending_mail(referee)
 

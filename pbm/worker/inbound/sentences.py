@@ -21,6 +21,7 @@ from pbm.worker.runtime.shared_words import is_shared
 from pbm.worker.runtime.subjects import without_codes
 
 _SHORTEST_SENTENCE = 5
+_ANSWERS_TO_AN_OFFER = {"yes": "ACCEPT", "no": "DECLINE"}
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Sentences:
     is_telling: bool = False
     """Whether the chat names something that a legal order could."""
     unused_names: list[str] = field(default_factory=list)
+    is_stray_yes: bool = False
+    """Whether the mail is only a yes, to nothing that pbm or a person asked."""
 
 
 def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered: Outgoing | None) -> Sentences:
@@ -53,7 +56,7 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     ):
         exact = exact.model_copy(update={"orders": [one for one in exact.orders if one not in sentences]})
     lines = _other_lines(extracted.text, exact, seat)
-    if (extracted.only_thanks and not asked) or seat.status != "active":
+    if (extracted.only_thanks and not (asked or _awaits_an_ok(referee, seat, answered))) or seat.status != "active":
         return Sentences(extracted.parsed_orders)
     # "Tell Ben I go north" is no order of either kind. It is chat, and as it is not read it may hold a secret.
     messages = [one.line for one in exact.problems if _is_message(one) and one.kind == "doubtful"]
@@ -76,6 +79,12 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         return Sentences(ParsedOrders(), readings=approvals)
     if answered and found.answer == "yes" and not exact.orders and meetings.acceptance(referee, seat.player):
         return Sentences(ParsedOrders(orders=[order("AGREE")]))
+    if extracted.only_thanks and not asked and found.answer != "yes":
+        return Sentences(extracted.parsed_orders)
+    if found.answer and not exact.orders and answered and not answered.metadata.reply_to:
+        found.readings += [tuple(one) for one in options if one[0].word == _ANSWERS_TO_AN_OFFER.get(found.answer)]
+    if found.answer == "yes" and not (exact.orders or messages or found.readings or found.refused or found.questions):
+        return _stray_yes(extracted, answered)
     messages += [text for text, is_telling in found.other_questions if is_telling]
     questions = [text for text, is_telling in found.other_questions if not is_telling]
     read = {lines[at] for at in found.used_lines}
@@ -83,7 +92,8 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     waiting = _waiting(referee, seat, exact, meant, options)
     now = [one for one in exact.orders if one not in waiting]
     problems = [problem for problem in exact.problems if not any(line and line in problem.line for line in read)]
-    orders = ParsedOrders(orders=[*now, *found.questions], problems=problems)
+    asks = {str(one): one for one in found.questions}.values()
+    orders = ParsedOrders(orders=[*now, *asks], problems=problems)
     failed = [problem.line for problem in problems if problem.kind != "doubtful"]
     rest = [at for at in range(len(lines)) if at not in found.used_lines | found.greeting_lines]
     rest = [at for at in rest if not any(lines[at] in line for line in failed)]
@@ -95,6 +105,21 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         is_telling=bool(messages) or not found.telling_lines.isdisjoint(rest),
         unused_names=found.unused_names,
     )
+
+
+def _awaits_an_ok(referee: Referee, seat: Seat, answered: Outgoing | None) -> bool:
+    """To a person's question, or to the date that an opponent offers, an "ok" is more than thanks."""
+    if not answered:
+        return False
+    is_question = answered.metadata.reply_to and "?" in answered.text
+    return bool(is_question or meetings.acceptance(referee, seat.player))
+
+
+def _stray_yes(extracted: ExtractedOrders, answered: Outgoing | None) -> Sentences:
+    """It is for the person whose message it answers, and otherwise for nobody."""
+    if answered and answered.metadata.reply_to:
+        return Sentences(extracted.parsed_orders, chat=[extracted.text])
+    return Sentences(extracted.parsed_orders, is_stray_yes=True)
 
 
 def _is_sentence(referee: Referee, seat: Seat, given: Order, exact: ParsedOrders) -> bool:
@@ -109,8 +134,8 @@ def _is_sentence(referee: Referee, seat: Seat, given: Order, exact: ParsedOrders
         or is_shared(given.word, gm=seat.player is GM, game=referee.game)
     ):
         return False
-    forms = referee.grammar(seat.player).specs[given.word].forms
-    if "text" not in forms or sum(one.line == given.line for one in exact.orders) > 1:
+    slots = referee.grammar(seat.player).specs[given.word].slots_of(given.values) or ()
+    if all(slot.domain != "text" for slot in slots) or sum(one.line == given.line for one in exact.orders) > 1:
         return False
     others = [one for one in exact.orders if one is not given]
     readings = understand(referee, seat, [given.line], options_for(referee, seat), others).readings

@@ -4,7 +4,7 @@ from typing import Any
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
-from pbm.engine.protocol import GM, Orders, Refusal, Step
+from pbm.engine.protocol import GM, LastTurn, Orders, Refusal, Step
 from pbm.worker.campaign import deadlines
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders.dates import dates_in_words
@@ -26,6 +26,18 @@ def in_words(referee: Referee, given: Order) -> list[Note]:
                 note("would_close", turn=campaign.turn, phase=campaign.phase),
                 *(note("would_not_wait", players=wait.owed_by, what=wait.what) for wait in owed),
             ]
+        # A yes to a reading also answers the question that these would ask first.
+        case "LEAVE" | "END":
+            return [note(f"sure_to_{given.word.lower()}")]
+        case "REMOVE":
+            return [note("sure_to_remove", player=given.values[0])]
+        case "CANCEL" | "WAIT":
+            return [note(f"about_{given.word.lower()}")]
+        case "FINISH":
+            step = referee.dry_run(referee.state, LastTurn())
+            return [step.why] if isinstance(step, Refusal) else [heard.what for heard in step.happenings]
+        case "PREVIEW":
+            return [note("would_preview")]
         case "APPROVE" | "REFUSE":
             return _decision_in_words(referee, given)
     return dates_in_words(referee, given)

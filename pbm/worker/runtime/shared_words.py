@@ -17,13 +17,15 @@ ALL = "all"
 QUESTIONS = ("HELP", "STATUS", "MAP", "ROSTER", "HISTORY", "RESEND", "INFO", "PRICES")
 # The questions that may name something.
 LOOK_UPS = ("INFO", "ROSTER")
+# Where the GM's sentences give two of these, both are meant.
+_SEVERAL = ("APPROVE", "REFUSE", "ADMIT", "REMOVE", "ROLL")
 
 
 _message = partial(OrderSpec, forms=["audience text", "player text"], repeatable=True, any_turn=True, prose=True)
 
 
 def _gm(word: str, *forms: str, any_turn: bool = True, prose: bool = False) -> OrderSpec:
-    return OrderSpec(word, forms or [""], speaker="gm", any_turn=any_turn, prose=prose)
+    return OrderSpec(word, forms or [""], speaker="gm", repeatable=word in _SEVERAL, any_turn=any_turn, prose=prose)
 
 
 # These two run before a mail's orders for the game, so that CANCEL and a new move leave the new move.

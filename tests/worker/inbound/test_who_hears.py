@@ -74,3 +74,28 @@ def test_a_message_past_the_limit_is_not_cut_and_its_writer_is_told(club):
     mails = club.start().mails_after("Ada", "blah " * 1200)
     assert readers(mails) == ["ada"]
     assert "I have not passed your message on: it is longer than 4000 characters" in mails[0].text
+
+
+def test_a_yes_to_nothing_goes_to_nobody(club):
+    club.start()
+    for who, yes in (("Ada", "tak"), ("Ada", "Sì!"), ("Ada", "ok"), ("Ben", "yes please\nBen"), (GM, "tak")):
+        assert club.mails_after(who, yes) == []
+
+
+def test_a_yes_to_the_wrong_mail_says_what_still_waits(club):
+    notice = club.start().latest("Ada")
+    club.ask("Ada", "we take the north gate")
+    mails = club.mails_after("Ada", "tak", to=notice)
+    assert readers(mails) == ["ada"]
+    assert "CONFIRM 1" in links(mails[0])
+
+
+def test_an_ok_to_a_persons_question_reaches_that_person_and_thanks_do_not(club):
+    club.start().ask(GM, "TELL Ada: can you bring the ruins?")
+    question = club.latest("Ada")
+    assert club.mails_after("Ada", "thanks", to=question) == []
+    for yes in ("ok", "tak"):
+        assert readers(club.mails_after("Ada", yes, to=question)) == ["ada", "gm"]
+        assert f"“{yes}”" in club.latest(GM).text
+    club.ask(GM, "TELL Ada: the ruins are in the cupboard")
+    assert club.mails_after("Ada", "ok, thanks") == []

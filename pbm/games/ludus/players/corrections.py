@@ -30,6 +30,7 @@ SET_SPEC = OrderSpec(
         "player text",
     ],
     speaker="gm",
+    repeatable=True,
 )
 
 

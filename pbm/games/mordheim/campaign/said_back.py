@@ -20,7 +20,8 @@ def in_language(rulebook: Rulebook, band: Warband | None, given: Order, language
     except Refusal:
         return given
     # A member with no name is called after his unit, as the order writes it.
-    values = (text,) if given.word in ("HERO", "GROUP") else given.values
+    is_new = given.word in ("HERO", "GROUP") or (given.word == "RECRUIT" and ":" in given.values[0])
+    values = (text,) if is_new else given.values
     return given.model_copy(update={"values": values, "worded": ((language, text),)})
 
 
@@ -41,6 +42,8 @@ def _casualties(rulebook: Rulebook, band: Warband, text: str) -> Label:
 
 
 def _recruits(rulebook: Rulebook, band: Warband, text: str) -> Label:
+    if ":" in text:
+        return _member(rulebook, band, text)
     word = WORDS["for"].label
     return {language: re.sub(r"(?<=\d )FOR\b", word[language].upper(), text) for language in word}
 
@@ -50,7 +53,9 @@ def _hireling(rulebook: Rulebook, band: Warband, text: str) -> Label:
 
 
 def _answer(rulebook: Rulebook, band: Warband, text: str) -> Label:
-    """The answer comes last, after any member's name."""
+    """The answer comes last, after any member's name. Only a ransom has something after it."""
+    if demand := re.fullmatch(r"(\d*) ?ransom (\d+)", text):
+        return joined([demand[1], WORDS["ransom"].label, demand[2]])
     answers = (answer.label for choice in band.choices for answer in choice.answers)
     ending = [label for label in answers if f" {text}".endswith(f" {label['en']}")]
     label = max(ending, key=lambda label: len(label["en"]), default=plain(text))
@@ -59,7 +64,12 @@ def _answer(rulebook: Rulebook, band: Warband, text: str) -> Label:
 
 def _learnt(rulebook: Rulebook, band: Warband, text: str) -> Label:
     who, _, what = text.rpartition(": ")
-    return joined([f"{who}:", _label((*rulebook.skills.values(), WORDS["roll"]), what)])
+    return joined([f"{who}:", _label((*rulebook.skills.values(), *rulebook.spells, WORDS["roll"]), what)])
+
+
+def _patient(rulebook: Rulebook, band: Warband, text: str) -> Label:
+    who, _, what = (part.strip() for part in text.partition(":"))
+    return joined([who, _label(rulebook.tables.conditions.values(), what) if what else ""], ": ")
 
 
 def _member(rulebook: Rulebook, band: Warband, text: str) -> Label:
@@ -79,6 +89,7 @@ _WORDINGS: dict[str, Callable[[Rulebook, Warband, str], Label]] = {
     "CHOOSE": _answer,
     "SKILL": _learnt,
     "SPELL": _learnt,
+    "PATIENT": _patient,
     "HERO": _member,
     "GROUP": _member,
 }

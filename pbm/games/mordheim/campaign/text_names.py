@@ -1,16 +1,19 @@
 """What a player may name in the free text of an order, for the sentence reader."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
 from pbm.engine.protocol import Names
 from pbm.games.mordheim.tables.names import WORDS, Named
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.warband.learning import open_skills
-from pbm.games.mordheim.warband.roster import role_of
+from pbm.games.mordheim.warband.learning import open_skills, open_spells
+from pbm.games.mordheim.warband.roster import Roster, role_of
 from pbm.games.mordheim.warband.warband import Warband
 
 _TOTALS = ("gold", "shards", "rating", "heroes")
+# By the kind of a question, the domain of whom it is about.
+_SUBJECTS = {"captive": "captive", "ransom": "ransomed", "bout": "gladiator"}
 
 
 def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
@@ -31,9 +34,46 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
         "group": _by_name(unit for unit in units if is_new and role_of(unit) == "group"),
         "recruit": _by_name(unit for unit in units if roster and role_of(unit) == "group"),
         "answer": _by_name(answer for choice in band.choices for answer in choice.answers),
+        **_in_questions(band),
+        **_of_roster(rulebook, roster),
         "treasure": {"shards": WORDS["shards"].spellings, "gc": WORDS["gold"].spellings} if roster else {},
         **{total: {} if roster else {total: ()} for total in _TOTALS},
     }
+
+
+def _of_roster(rulebook: Rulebook, roster: Roster | None) -> Names:
+    """A `newcomer` is a unit that no group is there to take in."""
+    if roster is None:
+        return {}
+    grouped = {group.unit for group in roster.of_role("group")}
+    conditions = rulebook.tables.conditions
+    return {
+        "newcomer": {
+            unit.label["en"]: _short(unit) for unit in rulebook.units[roster.type].values() if unit.id not in grouped
+        },
+        "spell": _by_name(spell for hero in roster.members for spell in open_spells(rulebook, roster, hero)),
+        "ailment": _by_name(conditions[key] for hero in roster.heroes for key in hero.injuries if key in conditions),
+    }
+
+
+def _in_questions(band: Warband) -> Names:
+    """These names exist only while a question is open. Most stand for its number."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for choice in band.choices:
+        number, about = str(choice.number), choice.question.values
+        if choice.kind in _SUBJECTS:
+            also = WORDS["ransom"].spellings if choice.kind == "ransom" else []
+            found[_SUBJECTS[choice.kind]][number] = [about["name"], *also]
+        elif choice.kind == "dice":
+            found["die"] = {face: [face] for face in "123456"}
+        elif choice.kind == "advance":
+            found["advancer"] = {(name := one.name.rpartition(" ")[0]): [name] for one in choice.answers[1:]}
+        elif choice.kind in ("location", "reinforcement"):
+            members = (one.name for one in choice.answers if one.id.isdecimal())
+            found["volunteer"] |= {f"{number} {name}": [name] for name in members}
+        if choice.kind == "location":
+            found["site"][number] = list(about["location"].values())
+    return found
 
 
 @lru_cache(maxsize=8)

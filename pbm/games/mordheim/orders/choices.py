@@ -149,16 +149,17 @@ def _recognise_answer(rulebook: Rulebook, band: Warband | None, given: Order) ->
 
 
 def _find_choice(rulebook: Rulebook, band: Warband, text: str) -> tuple[Choice, str]:
-    """By its number, by the member that it is about, or because no other is open."""
+    """By its number, by the member that it is about, or because no other has this answer."""
     choices = band.choices
     if not choices:
         raise Refusal(note("no_choice_open"))
     numbered = re.fullmatch(r"\W*([0-9]{1,4})\b[\s.:,)=-]*(.*)", text)
     if numbered and (found := [choice for choice in choices if choice.number == int(numbered[1])]):
         return found[0], numbered[2]
-    if not numbered and len(choices) == 1 and _answers(choices[0], text):
-        return choices[0], text
-    if not numbered and band.roster:
+    fitting = [] if numbered else [one for one in choices if _answers(one, text) or _demand(one, text)]
+    if len(fitting) == 1:
+        return fitting[0], text
+    if not numbered and band.roster and not (fitting and len(folded_words(text)) == 1):
         member, rest = member_and_rest(rulebook, band.roster, text)
         if found := [choice for choice in choices if choice.member == member.key]:
             return found[0], rest
@@ -169,12 +170,18 @@ def _answers(choice: Choice, text: str) -> list[Named]:
     return Index(choice.answers).find(text.partition(":")[0], partly=choice.kind not in ("dice", "advance", "stat"))
 
 
+def _demand(choice: Choice, text: str) -> str:
+    """The digits of "ransom 30", where that is an answer."""
+    demand = re.fullmatch(r"(\D+?)\W*([0-9]{1,4})\b\D*", text)
+    is_ransom = demand and word_in(demand[1], ["ransom"]) and any(answer.id == "ransom" for answer in choice.answers)
+    return demand[2] if demand and is_ransom else ""
+
+
 def _choose(context: WarbandContext, given: Order) -> None:
     choice, text = _find_choice(context.rulebook, context.band, given.values[0])
-    demand = re.fullmatch(r"(\D+?)\W*([0-9]{1,4})\b\D*", text)
-    if demand and word_in(demand[1], ["ransom"]) and any(answer.id == "ransom" for answer in choice.answers):
+    if amount := _demand(choice, text):
         context.band.choices.remove(choice)
-        captives.demand_ransom(context, choice, int(demand[2]))
+        captives.demand_ransom(context, choice, int(amount))
         return
     found = _answers(choice, text)
     if len(found) != 1 or found[0].id == "ransom":

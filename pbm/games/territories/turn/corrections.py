@@ -37,6 +37,7 @@ SET_SPEC = OrderSpec(
         "player text",
     ],
     speaker="gm",
+    repeatable=True,
 )
 FIELDS = list(dict.fromkeys(slot.only for form in SET_SPEC.slots for slot in form if slot.domain == "field"))
 
