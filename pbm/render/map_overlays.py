@@ -58,19 +58,29 @@ def wrap_pages(maps: Mapping[str, MapOverlays], document: Any, pdf: Any) -> None
 
     When PDFium adds to a page, it drops resources that the page still uses. It leaves those of a form alone.
     """
-    by_reference = {each.reference: each for each in pdf.objects}
     for laid_out, reference in zip(document.pages, pdf.page_references, strict=True):
         if maps.keys() & laid_out.anchors.keys():
-            page = by_reference[reference]
-            form = by_reference[page["Contents"]]
-            form.extra.update(Type="/XObject", Subtype="/Form", BBox=page["MediaBox"], Resources=page["Resources"])
-            pdf.add_object(contents := pydyf.Stream([b"/Text Do"]))
-            page["Contents"] = contents.reference
-            page["Resources"] = pydyf.Dictionary({"XObject": pydyf.Dictionary({"Text": form.reference})})
+            _wrap(pdf, reference)
 
 
-def rename_font_subsets(overlay: str, document: Any, pdf: Any) -> None:
-    """A WeasyPrint finisher. Two subsets of a font need two names, or a printer may take one for the other."""
+def finish_overlay(overlay: str, document: Any, pdf: Any) -> None:
+    """A WeasyPrint finisher. PDFium copies a form as it is, where it would compress a page anew for each document."""
+    _wrap(pdf, next(iter(pdf.page_references)))
+    _rename_font_subsets(overlay, pdf)
+
+
+def _wrap(pdf: Any, page_reference: bytes) -> None:
+    by_reference = {each.reference: each for each in pdf.objects}
+    page = by_reference[page_reference]
+    form = by_reference[page["Contents"]]
+    form.extra.update(Type="/XObject", Subtype="/Form", BBox=page["MediaBox"], Resources=page["Resources"])
+    pdf.add_object(contents := pydyf.Stream([b"/Text Do"]))
+    page["Contents"] = contents.reference
+    page["Resources"] = pydyf.Dictionary({"XObject": pydyf.Dictionary({"Text": form.reference})})
+
+
+def _rename_font_subsets(overlay: str, pdf: Any) -> None:
+    """Two subsets of a font need two names, or a printer may take one for the other."""
     tag = bytes(ord("A") + byte % 26 for byte in sha256(overlay.encode()).digest()[:6])
     for each in (each for each in pdf.objects if isinstance(each, pydyf.Dictionary)):
         for key in each.keys() & {"BaseFont", "FontName"}:

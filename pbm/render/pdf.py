@@ -14,7 +14,7 @@ from weasyprint import CSS, HTML
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
-from pbm.render.map_overlays import Anchors, add_overlays, extract_maps, rename_font_subsets, wrap_pages
+from pbm.render.map_overlays import Anchors, add_overlays, extract_maps, finish_overlay, wrap_pages
 
 _BASE = "file:///pbm-templates/"
 # In points, to try in turn. Below the last, a further page serves the reader better.
@@ -61,7 +61,7 @@ def _overlay_pdf(html: str, folders: tuple[Path, ...]) -> bytes:
     kept = _shared_overlays and _shared_overlays / sha256(repr((html, folders)).encode()).hexdigest()
     if kept and kept.exists():
         return kept.read_bytes()
-    pdf = _write_pdf(html, folders, partial(rename_font_subsets, html))[0]
+    pdf = _write_pdf(html, folders, partial(finish_overlay, html))[0]
     if kept:
         with suppress(OSError):
             (draft := kept.with_suffix(f".{os.getpid()}")).write_bytes(pdf)
