@@ -30,6 +30,8 @@ def opened(path: Path, create: bool = True, migrations: Sequence[Migration] = MI
         _migrate(sqlite, path, migrations)
         for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on", "secure_delete = on"):
             sqlite.execute_sql(f"PRAGMA {pragma}")
+        # Each order is compared with its writer's latest mails, which soon outgrow the default of 2 MB.
+        sqlite.execute_sql("PRAGMA cache_size = -12000")
         yield
     except (DatabaseError, sqlite3.DatabaseError) as error:
         raise (health.damaged(path.parent, str(error)) if health.is_damage(error) else health.failed(error)) from error

@@ -80,12 +80,14 @@ class QuoteSplitter:
         for gathered in (self.new, self.quoted, self.unmarked, self.signature):
             gathered.cut()
         lines = [piece for line in text.split("\n") for piece in split_joined_line(line, self.markers)]
-        self.whole += [line[marks.end() :] if (marks := QUOTE_MARKS.match(line)) else line for line in lines]
+        marks = list(map(QUOTE_MARKS.match, lines))
+        bare = [line[found.end() :] if found else line for line, found in zip(lines, marks, strict=True)]
+        self.whole += bare
         index = 0
         while index < len(lines):
             line = lines[index]
-            if marks := QUOTE_MARKS.match(line):
-                self._take_marked(line[marks.end() :])
+            if marks[index]:
+                self._take_marked(bare[index])
             elif line.strip() and (quote_header := quote_header_at(lines, index, self.markers)):
                 self._take_quote_header(quote_header, lines, index)
                 index = quote_header.end - 1

@@ -68,10 +68,15 @@ def sync_with_waits(referee: Referee) -> list[tuple[Deadline, Wait]]:
             # From now, and not from the deadline before: after an outage nobody has been told anything yet.
             due = referee.calendar.deadline(settings.get(wait.deadline, wait.deadline), club.now)
             opened.append((Deadline.create(campaign=campaign, wait=wait.id, opened_at=club.now, set_for=due), wait))
-    for row, wait in running_deadlines(referee):
-        if wait.sealed or row.early_at:
-            _close_early(referee, row, wait)
     return opened
+
+
+def update_early_close(referee: Referee) -> list[tuple[Deadline, Wait]]:
+    """Sets or lifts it, by who still owes. Returns the open deadlines as they then stand."""
+    timed = open_deadlines(referee)
+    running = [] if referee.campaign.paused_at else timed
+    moved = [row for row, wait in running if (wait.sealed or row.early_at) and _close_early(referee, row, wait)]
+    return open_deadlines(referee) if moved else timed
 
 
 def stop_early_close(referee: Referee, player: str) -> Note | None:
@@ -181,8 +186,11 @@ def held_in_time(referee: Referee, row: Deadline, wait: Wait) -> list[Held]:
     return Held.where(f"seat_id IN {marks(concerned)} AND {in_time}", *concerned, row.opened_at, row.due)
 
 
-def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:
-    """Nobody waits for those who are away; but with everybody away, turns must not race by."""
+def _close_early(referee: Referee, row: Deadline, wait: Wait) -> bool:
+    """Returns whether the row changed.
+
+    Nobody waits for those who are away; but with everybody away, turns must not race by.
+    """
     early = referee.settings.deadlines.early
     present = {player for (player,) in run(_PRESENT, referee.campaign.id, referee.club.now)}
     all_in = bool(present) and present.isdisjoint(wait.owed_by)
@@ -193,4 +201,4 @@ def _close_early(referee: Referee, row: Deadline, wait: Wait) -> None:
         if moment < row.set_for:
             row.early_at = moment
             referee.tell(note("early_close", due=moment, full=row.set_for), *referee.players)
-    row.save()
+    return bool(row.save())

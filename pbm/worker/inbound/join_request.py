@@ -32,14 +32,14 @@ class JoinRequest:
 def find_join_request(club: Club, parsed: ParsedMail, own_seats: Sequence[Seat]) -> JoinRequest | None:
     """It is for the campaign that it names, else one that its sender is in, else the latest."""
     latest = run("SELECT game FROM campaign ORDER BY phase = ?, id DESC LIMIT 1", FINISHED).fetchall()
-    if not latest or not is_address(parsed.sender):
+    if not latest:
         return None
     game = load_game(latest[0][0])
     vocabulary = club.vocabulary(game)
     opening = [line for line in parsed.text.splitlines() if line.strip()][:_OPENING_LINES]
     asked_in = None if own_seats else _language_of_request(f"{parsed.subject} {parsed.text}", vocabulary)
     has_word = any(folded_words(line)[:1] in vocabulary.spellings("JOIN") for line in [*opening, parsed.subject])
-    if not (has_word or asked_in):
+    if not (has_word or asked_in) or not is_address(parsed.sender):
         return None
     started = Campaign.where("1 ORDER BY id DESC")
     running = [campaign for campaign in started if campaign.phase != FINISHED]

@@ -28,6 +28,7 @@ def queue_pending_mail(referee: Referee) -> dict[int, View]:
     Returns each receipt's context by seat, for `pbm do` to print.
     """
     opened = deadlines.sync_with_waits(referee)
+    timed = deadlines.update_early_close(referee)
     end_date.warn_as_turn_opens(referee)
     attachments, hashes = Attachments(referee), DiceHashes(referee)
     contexts = {}
@@ -41,7 +42,7 @@ def queue_pending_mail(referee: Referee) -> dict[int, View]:
         new_hashes = hashes.files_for(seat, news, has_report=bool(reports))
         mail_id = None
         if reply := referee.replies.get(seat.id):
-            told, timed = take_news(referee, seat, news) if reply.recipient else news, deadlines.open_deadlines(referee)
+            told = take_news(referee, seat, news) if reply.recipient else news
             warnings = early_close_warnings(referee, seat, reply.receipt, timed) if reply.recipient else []
             contexts[seat.id], news = receipt_context(referee, seat, reply.receipt, [*told, *warnings], timed), []
             if reply.recipient:

@@ -40,6 +40,7 @@ def names(state: Campaign, viewer: Viewer) -> Names:
 
 
 @lru_cache(maxsize=8)
+@lru_cache(maxsize=8)
 def type_names(rulebook: Rulebook) -> Names:
     """Every warband type, with the names of the club's own."""
     own = domain_of("type", ((key, kind) for key, kind in rulebook.types.items() if kind.name))
