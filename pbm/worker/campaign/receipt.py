@@ -45,6 +45,7 @@ class Receipt:
     ignored: list[ParseProblem] = field(default_factory=list)
     wants_position: bool = False
     wants_help: bool = False
+    asks_status: bool = False
     previews: list[View] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     title: Note | None = None

@@ -6,6 +6,7 @@ from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import note
 from pbm.engine.parsing.order_text import ParsedOrders
+from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.protocol import GM
 from pbm.engine.text import folded_words
 from pbm.store.mail_metadata import MailMetadata
@@ -13,12 +14,13 @@ from pbm.store.models import Seat
 from pbm.worker.campaign.decisions import application_news
 from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.inbound.extract_orders import ExtractedOrders, is_thanks
 from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_to_json, readable_groups
 from pbm.worker.outbound.contexts import keep_for_next_mail
-from pbm.worker.runtime import incidents, subjects
+from pbm.worker.outbound.queue_mail import queue_news
+from pbm.worker.runtime import subjects
 from pbm.worker.runtime.open_club import Club
 from pbm.worker.runtime.outbox import MOST_REPLIES, RECEIPT, queue, recent_replies
 from pbm.worker.runtime.shared_words import is_shared
@@ -40,14 +42,17 @@ def answer_applicant(referee: Referee, mail: InboundMail, extracted: ExtractedOr
     if extracted.only_thanks or not mail.registered_address(seat):
         return
     names = referee.game.names(referee.state)
+    # "Join Paolo" has done its work, though in small letters it is no exact order.
+    given = extracted.parsed_orders
+    problems = [one for one in given.problems if "JOIN" not in one.words]
     if mail.refusal:
         receipt.failures.append(RefusedLine("", mail.refusal))
     elif refusal := referee.pretend_joined(seat.player or ""):
         receipt.fail(refusal)
     else:
-        _amend_application(referee, seat, extracted.parsed_orders, receipt)
-    if extracted.text and not extracted.parsed_orders.has_orders:
-        _pass_on(referee, seat, mail.parsed.sender, extracted.text)
+        _amend_application(referee, seat, given.model_copy(update={"problems": problems}), receipt)
+    if chat := _chat(referee, seat, extracted):
+        _pass_on(referee, seat, mail.parsed.sender, chat)
     receipt.said.insert(0, note("application_noted", name=seat.player, campaign=referee.campaign.name))
     if len(recent_replies(club, seat.addresses[0])) < MOST_REPLIES:
         context = {"answer": receipt, "names": names, "position": None, "summary_of": 0, "no_footer": True}
@@ -57,9 +62,26 @@ def answer_applicant(referee: Referee, mail: InboundMail, extracted: ExtractedOr
         queue(club, referee.campaign, seat, subject, RECEIPT, context, metadata=metadata, in_reply_to=answered)
 
 
+def _chat(referee: Referee, seat: Seat, extracted: ExtractedOrders) -> str:
+    """What is left beside the orders and the request itself, unless that is only a greeting."""
+    given = extracted.parsed_orders
+    failed = (one for one in given.problems if one.kind != "doubtful" or _is_only_a_request(one, seat))
+    taken = "\n".join(one.line for one in (*given.orders, *failed))
+    rest = "\n".join(line for line in extracted.text.splitlines() if line.strip() not in taken)
+    return "" if is_thanks(rest, referee.grammar(seat.player)) else rest
+
+
+def _is_only_a_request(problem: ParseProblem, seat: Seat) -> bool:
+    names = folded_words(f"{seat.player} {seat.campaign.name}")
+    return "JOIN" in problem.words and set(folded_words(problem.line)[1:]) <= set(names)
+
+
 def _pass_on(referee: Referee, seat: Seat, address: str, text: str) -> None:
     what = note("message_from_player", player=seat.player, address=address, text=subjects.without_codes(text))
-    incidents.tell_gms(referee.club, referee.campaign, note("subject_message", player=seat.player), what)
+    # With the decision, so that a plain yes answers it. The other referee pretends that it has been made.
+    real = Referee(referee.club, referee.campaign)
+    for gm in (other for other in real.seats if other.player is GM):
+        queue_news(real, gm, [what], note("subject_message", player=seat.player))
 
 
 def _amend_application(referee: Referee, seat: Seat, parsed_orders: ParsedOrders, receipt: Receipt) -> None:

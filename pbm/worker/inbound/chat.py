@@ -5,6 +5,7 @@ from pbm.engine.orders import Order, order
 from pbm.engine.protocol import GM
 from pbm.engine.text import folded_words
 from pbm.store.models import Seat
+from pbm.worker.campaign.decisions import decisions
 from pbm.worker.campaign.receipt import Receipt, RefusedLine
 from pbm.worker.inbound.order_rules import OrderMail
 from pbm.worker.orders import held_orders
@@ -21,8 +22,9 @@ def take_chat(mail: OrderMail, receipt: Receipt) -> bool:
     text = " ".join(mail.extracted.text.split())
     waiting = held_orders.confirmations(referee, seat)
     if mail.sentences.is_stray_yes:
-        # Its writer may believe that it has confirmed an order which another mail asked about.
-        receipt.failures += [RefusedLine("", note("no_orders_found"))] if waiting else []
+        # Its writer may believe that it has settled what another mail asked about.
+        is_asked = waiting or (seat.player is GM and decisions(referee))
+        receipt.failures += [RefusedLine("", note("no_orders_found"))] if is_asked else []
     elif not mail.sentences.chat or inbound.extractions[0].seat.id != seat.id:
         # Only a greeting, or a file that is not for the game.
         owes = any(seat.player in wait.owed_by for wait in referee.waits)

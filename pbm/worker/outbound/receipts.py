@@ -9,6 +9,7 @@ from pbm.engine.notes import Note, not_overtaken, note
 from pbm.engine.protocol import View, Wait
 from pbm.store.mail_metadata import MailMetadata
 from pbm.store.models import Deadline, Outgoing, Seat
+from pbm.worker.campaign import meetings
 from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.outbound.contexts import MOST_NEWS, common_context, common_metadata
@@ -37,11 +38,19 @@ def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[N
     return {
         **common_context(referee, seat, timed),
         "answer": {**vars(receipt), "said": not_overtaken(receipt.said), "documents": []},
-        "news": news,
+        "news": [*_among_the_others(referee, seat), *news] if receipt.asks_status and seat.player else news,
         "position": referee.game.view(referee.state, seat.player) if needs_view or is_enrolling else None,
         "summary_of": 0,
         "order_words": list(dict.fromkeys(spec.word for spec in specs if spec.open_to(gm=seat.player is None))),
     }
+
+
+def _among_the_others(referee: Referee, seat: Seat) -> list[Note]:
+    """Whom this player is to fight, and who else is awaited. What each of them owes is their own business."""
+    battle = meetings.unplayed_by(referee, seat.player)
+    said = [note("battle_is_between", place=battle.meeting, players=battle.concerns)] if battle else []
+    others = sorted({player for wait in referee.waits for player in wait.owed_by if player != seat.player})
+    return [*said, note("others_awaited", players=others)] if others else said
 
 
 def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int], is_notice: bool, warns: bool) -> int:

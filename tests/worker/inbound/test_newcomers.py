@@ -64,3 +64,22 @@ def test_a_join_for_the_next_campaign_waits_for_its_start(club):
     assert club.mails_after("x", "JOIN Paolo", sender=PAOLO, subject="spring") == []
     club.open("spring")
     assert (applicants(club), len(club.sent(PAOLO))) == ([("Paolo", "spring")], 1)
+
+
+def test_a_join_in_small_letters_is_not_called_unreadable_nor_passed_on_as_chat(club):
+    sent = club.in_italian().start().mails_after("x", "Iscrizione Paolo\nGrazie!", sender=PAOLO, subject="ciao")
+    assert "Non ho preso" not in club.latest(PAOLO).text
+    assert ["APPROVA Paolo" in mail.text for mail in sent_to(GM, sent)] == [True]
+
+
+def test_what_a_newcomer_writes_beside_his_join_reaches_the_gm(club):
+    sent = club.start().mails_after("x", "JOIN Paolo\nMay I borrow some figures?", sender=PAOLO, subject="hello")
+    assert any("“May I borrow some figures?”" in mail.text for mail in sent_to(GM, sent))
+
+
+def test_a_plain_request_comes_with_its_decision_and_a_plain_yes_answers_it(club):
+    sent = club.start().mails_after("x", "Can I join?", sender=f"Paolo <{PAOLO}>", subject="autumn")
+    (request,) = sent_to(GM, sent)
+    assert "“Can I join?”" in request.text
+    assert "Due from Ada, Ben and Cat by" in request.text
+    assert "I understood this: “APPROVE Paolo”" in club.ask(GM, "yes").text

@@ -99,3 +99,11 @@ def test_an_ok_to_a_persons_question_reaches_that_person_and_thanks_do_not(club)
         assert f"“{yes}”" in club.latest(GM).text
     club.ask(GM, "TELL Ada: the ruins are in the cupboard")
     assert club.mails_after("Ada", "ok, thanks") == []
+
+
+def test_pbm_says_whose_move_is_missing_and_whom_a_player_fights(club):
+    club.start().do(MOVE, "Ben")
+    (answer,) = club.mails_after("Ada", "who hasn't moved yet?")
+    assert "Of the other players, I am waiting for Cat." in answer.text
+    (answer,) = club.battle().mails_after("Ada", "who am I fighting?")
+    assert "The battle at North Gate (N) is between Ada and Ben." in answer.text

@@ -15,7 +15,7 @@ _LONGEST_HISTORY = 200
 
 @handles("STATUS")
 def status(request: OrderRequest) -> None:
-    request.receipt.wants_position = True
+    request.receipt.wants_position = request.receipt.asks_status = True
 
 
 @handles("HELP")
