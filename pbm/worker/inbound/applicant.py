@@ -65,8 +65,8 @@ def answer_applicant(referee: Referee, mail: InboundMail, extracted: ExtractedOr
 def _chat(referee: Referee, seat: Seat, extracted: ExtractedOrders) -> str:
     """What is left beside the orders and the request itself, unless that is only a greeting."""
     given = extracted.parsed_orders
-    failed = (one for one in given.problems if one.kind != "doubtful" or _is_only_a_request(one, seat))
-    taken = "\n".join(one.line for one in (*given.orders, *failed))
+    failed = (one.line for one in given.problems if one.kind != "doubtful" or _is_only_a_request(one, seat))
+    taken = "\n".join([*(one.line for one in given.orders), *failed])
     rest = "\n".join(line for line in extracted.text.splitlines() if line.strip() not in taken)
     return "" if is_thanks(rest, referee.grammar(seat.player)) else rest
 

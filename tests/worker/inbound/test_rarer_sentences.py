@@ -160,3 +160,13 @@ def test_a_new_hero_is_said_back_in_his_owners_language_and_joins_with_his_gear(
     club.ask("Ola", "sì")
     assert "Fritz" in club.ask("Ola", "RINOMINA Fritz: Max").text
     assert "Max" in club.latest("Ola").text
+
+
+def test_an_answer_is_said_back_with_its_question(club):
+    captives(club.in_italian())
+    proposal = club.ask("Ola", "pago il riscatto e mando Hans nel pozzo").text
+    assert "Così rispondi alla domanda 4: Bartek" in proposal
+    assert "Così rispondi alla domanda 2:" in proposal
+    assert "ASSEGNA spada DA Hans PER scorta" in club.ask("Ola", "metti la spada di Hans nella scorta").text
+    club.ask("Ola", "sì")
+    assert "Nella scorta: Spada" in club.latest("Ola").text

@@ -12,6 +12,7 @@ from pbm.games.mordheim.campaign import roster_folder, said_back
 from pbm.games.mordheim.campaign.battle import AGREEING
 from pbm.games.mordheim.campaign.state import CampaignState
 from pbm.games.mordheim.campaign.text_names import text_names
+from pbm.games.mordheim.orders import choices
 from pbm.games.mordheim.roster_io import roster_files
 from pbm.games.mordheim.warband.text_orders import TextSpec, roster_of
 
@@ -35,11 +36,12 @@ class MordheimGame(Game[CampaignState]):
 
     def consequences(self, state: CampaignState, player: PlayerId, orders: Sequence[Order]) -> Sequence[Note]:
         is_agreeing = any(one.word in AGREEING for one in orders)
-        return [
+        agreed = [
             note("would_agree", place=battle.place, result=claim.as_note())
             for battle in (state.record.battles if is_agreeing else ())
             if not battle.result and (claim := battle.standing_claim) and player in state.speakers_for(battle.silent)
         ]
+        return [*agreed, *choices.questions_answered(state.rulebook, state.players[player], orders)]
 
     def in_language(self, state: CampaignState, player: PlayerId, given: Order, language: str) -> Order:
         return said_back.in_language(state.rulebook, state.players.get(player), given, language)

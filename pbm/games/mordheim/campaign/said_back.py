@@ -7,7 +7,7 @@ from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.games.mordheim.tables.names import WORDS, Label, Named, counted, joined, listed, plain, times, word_in
 from pbm.games.mordheim.tables.rulebook import Rulebook
-from pbm.games.mordheim.warband.goods import read_goods
+from pbm.games.mordheim.warband.goods import read_goods, read_item_entries
 from pbm.games.mordheim.warband.text_orders import roster_of
 from pbm.games.mordheim.warband.warband import Warband
 
@@ -31,6 +31,11 @@ def _label(rows: Iterable[Named], english: str) -> Label:
 
 def _loot(rulebook: Rulebook, band: Warband, text: str) -> Label:
     return joined([entry.worded(rulebook) for entry in read_goods(rulebook, text)] or [WORDS["none"].label], ", ")
+
+
+def _gift(rulebook: Rulebook, band: Warband, text: str) -> Label:
+    worded = joined([entry.worded(rulebook) for entry in read_item_entries(rulebook, text)], ", ")
+    return {key: re.sub(r"\bstash\b", WORDS["stash"].label[key].lower(), line) for key, line in worded.items()}
 
 
 def _casualties(rulebook: Rulebook, band: Warband, text: str) -> Label:
@@ -83,6 +88,7 @@ def _member(rulebook: Rulebook, band: Warband, text: str) -> Label:
 
 _WORDINGS: dict[str, Callable[[Rulebook, Warband, str], Label]] = {
     "LOOT": _loot,
+    "GIVE": _gift,
     "OUT": _casualties,
     "RECRUIT": _recruits,
     "HIRE": _hireling,

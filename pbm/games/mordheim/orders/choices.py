@@ -1,7 +1,8 @@
 """A warband's open choices, and the orders that answer them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from pbm.engine.notes import Note, note
@@ -164,6 +165,14 @@ def _find_choice(rulebook: Rulebook, band: Warband, text: str) -> tuple[Choice, 
         if found := [choice for choice in choices if choice.member == member.key]:
             return found[0], rest
     raise Refusal(note("which_choice", numbers=[choice.number for choice in choices]), kind="ambiguous")
+
+
+def questions_answered(rulebook: Rulebook, band: Warband, orders: Sequence[Order]) -> Iterator[Note]:
+    """A number alone does not tell a player what they are about to answer."""
+    for given in (one for one in orders if one.word == "CHOOSE"):
+        with suppress(Refusal):
+            choice, _ = _find_choice(rulebook, band, given.values[0])
+            yield note("would_answer", number=choice.number, question=choice.question)
 
 
 def _answers(choice: Choice, text: str) -> list[Named]:
