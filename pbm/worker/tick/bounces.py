@@ -76,8 +76,8 @@ def _may_be_an_outage(club: Club, bounced: Outgoing) -> bool:
     since = bounced.left_at if bounced.tries == 1 else bounced.queued_at
     others = {seat.addresses[0] for seat in Seat.where("status = 'active'")} - {bounced.recipient}
     for addresses in (witnesses_for(club, bounced.recipient), list(others)):
-        left = f"SELECT status FROM outgoing WHERE left_at BETWEEN ? AND ? AND recipient IN {marks(addresses)}"
-        outcomes = [status for (status,) in run(left, since, bounced.left_at, *addresses)]
-        if outcomes or has_untried_mail(addresses):
-            return "sent" not in outcomes
+        left = f"left_at BETWEEN ? AND ? AND recipient IN {marks(addresses)} ORDER BY left_at, id"
+        latest = {mail.recipient: mail.status for mail in Outgoing.where(left, since, bounced.left_at, *addresses)}
+        if latest or has_untried_mail(addresses):
+            return "sent" not in latest.values()
     return False

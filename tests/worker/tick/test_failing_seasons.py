@@ -20,7 +20,8 @@ from tests.support.harness import Mail, address_of
 from tests.support.online_club import OnlineClub
 from tests.support.servers import imap_server, smtp_server
 
-SEASONS = int(os.environ.get("PBM_SEASONS", "4"))
+# In each of the last five, a notice that left alone or late meets an outage.
+SEEDS = sorted({*range(int(os.environ.get("PBM_SEASONS", "4"))), 29, 43, 77, 134, 179})
 TURNS = 2
 SETTINGS = f'turns = {TURNS}\n[deadlines]\nmove = "2 days"\nreminders = ["12 hours"]\n'
 START = datetime(2024, 3, 4, 9, tzinfo=UTC)
@@ -190,7 +191,7 @@ def servers():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(SEASONS))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_every_order_counts_once_nobody_is_closed_on_untold_and_the_season_ends(
     tmp_path, html_for_pdf, quiet_dice, servers, seed
 ):
