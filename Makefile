@@ -31,7 +31,7 @@ lint: $(TOOLS)
 translations: $(INSTALLED)
 	$(BIN)/python -m scripts.translations
 
-# After changing the sentence reader's features, its sentence files or the training mails. It takes some minutes.
+# After changing the sentence reader's features, its sentence files or the training mails.
 weights: setup
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[weights]'
 	$(BIN)/pytest tests/sentences/train.py

@@ -24,6 +24,7 @@ SampleFiles = Mapping[str, list[dict[str, str]] | str]
 
 GM: Viewer = None
 FINISHED = "finished"
+AWAITED = "awaited"
 SPREADSHEET = "xlsx"
 PICTURE = "jpg"
 
@@ -250,7 +251,7 @@ class Game(Protocol[State]):
     def text_names(self, state: State, player: PlayerId) -> Names:
         """What this player may name in the free text of an order, by domain, for reading their plain sentences.
 
-        An id is the text that the order takes.
+        An id is the text that the order takes. Under `AWAITED` are order words that are due but have no options.
         """
         return {}
 

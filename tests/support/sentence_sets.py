@@ -36,6 +36,17 @@ def mails_by_situation(path):
     return found
 
 
+def training_mails():
+    """Each file is named SITUATION.LANGUAGE.txt, and each line of it is `text => ORDER; ORDER`."""
+    found = defaultdict(list)
+    for path in sorted((SETS / "training").glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            text, _, orders = line.rpartition(" =>")
+            mail = {"text": text.replace("\\n", "\n"), "orders": [one.strip() for one in orders.split(";") if one]}
+            found[tuple(path.stem.split("."))].append(mail)
+    return found
+
+
 def read(club, situation, language, mails, seconds=None):
     """Yields each mail with its campaign, its writer and what was read in it."""
     who = bring_about(club, situation, language)

@@ -12,16 +12,19 @@ from pbm.engine.sentences.moods import Doubts
 from pbm.engine.sentences.names import MISSPELT, Mention
 from pbm.engine.sentences.proposals import Proposal
 from pbm.engine.sentences.scanning import Scan
+from pbm.engine.sentences.situation import Situation
 
-_ROOT, _ENDING = 5, 3
+_ROOT, _SHORT_ROOT, _ENDING = 5, 4, 3
 _NEAR, _FAR = 4, 14
 _NO_KIND_OF_NAME = ("name", "player", "day", "later_day", "weekday", "month")
+_FIGURES = {"<number>", "<time>", "<date>", "<unit>"}
+_TURNING = {"!not", "<rival>", "<me>"}
 _OFTEN_BY_CHANCE = ("section", "scenario")
 
 
-def describe(proposals: Sequence[Proposal], scan: Scan, doubts: Doubts, speaker: str | None) -> None:
+def describe(proposals: Sequence[Proposal], scan: Scan, doubts: Doubts, situation: Situation) -> None:
     """Gives each its features, and its passage too."""
-    around, patterns = _Surroundings(scan, speaker), _Patterns(scan, proposals, doubts)
+    around, patterns = _Surroundings(scan, situation.grammar.speaker), _Patterns(scan, proposals, doubts)
     wording = {passage: frozenset(around.in_passage(passage.words)) for passage in {one.passage for one in proposals}}
     for passage, features in wording.items():
         passage.features = {"", *features, *(doubt for at in passage.words for doubt in doubts.get(at, ()))}
@@ -31,6 +34,8 @@ def describe(proposals: Sequence[Proposal], scan: Scan, doubts: Doubts, speaker:
             one.features.update(
                 around.between(slot, one.main, name) if one.main and name is not one.main else around.of_name(name)
             )
+            if name.domain == "member" and name.ids[0] in situation.names.get("henchmen", ()):
+                one.features.add(f"henchmen with {' '.join(one.names)}")
         if not one.is_guess:
             one.passage.features.update(
                 one.sources, (f"{source} {one.kind}" for source in one.sources), patterns.unread(one)
@@ -64,8 +69,9 @@ class _Patterns:
             yield from (f"{source} {where} {kind}" for kind in self._plain_in.get(near, ()) if kind != one.kind)
         for slot, name in one.names.items():
             yield f"{slot} quality {name.quality:.2f} of {len(name.ids)}"
+            yield f"{slot} quality {name.quality:.2f} in {name.end - name.start} words"
             if name.quality < MISSPELT:
-                yield f"{slot} by the word {self._words[name.start].text}"
+                yield from (f"{slot} by the word:{word.text}" for word in self._words[name.start : name.end])
             for other in self._plain_at.get(name.start, set()) - {one}:
                 kind = "its like" if other.kind == one.kind else other.kind
                 yield f"{slot} taken by {kind} {len(other.names) - len(one.names)}"
@@ -85,6 +91,9 @@ class _Surroundings:
     def __init__(self, scan: Scan, speaker: str | None) -> None:
         self._scan, self._words, self._speaker = scan, scan.words, speaker
         self._of_name: dict[tuple[int, int], frozenset[str]] = {}
+        self._starts: dict[str, list[int]] = defaultdict(list)
+        for one in sorted(scan.mentions):
+            self._starts[one.domain].append(one.start)
 
     @cached_property
     def _tags(self) -> list[list[str]]:
@@ -112,8 +121,10 @@ class _Surroundings:
         language, forms = self._scan.lexicon.language, []
         for word, tags in zip(self._words, self._tags, strict=True):
             text = word.text
-            if any(tag[0] == "<" for tag in tags):
-                forms.append(sorted(tags, key=lambda tag: tag[0] == "<"))
+            if kinds := [tag for tag in tags if tag[0] == "<"]:
+                # "Both" and "0" say more than that they are numbers.
+                own = [f"{language}:{text}"] if set(kinds) <= _FIGURES and (len(text) < 2 or text.isalpha()) else []
+                forms.append([*own, *(tag for tag in tags if tag not in kinds), *kinds])
             elif len(text) > _ROOT:
                 forms.append(
                     [*tags, f"{language}:-{text[-_ENDING:]}", f"{language}:{text}", f"{language}:{text[:_ROOT]}"]
@@ -126,15 +137,30 @@ class _Surroundings:
         """Its words, their pairs, and the words around it."""
         words, forms, tags = self._words, self._forms, self._tags
         yield from (f"in {form}" for at in passage for form in forms[at])
+        # A shorter root joins more forms of a word, and survives more typos.
+        plain = (words[at].text for at in passage if forms[at][-1][0] != "<")
+        yield from (f"root {self._scan.lexicon.language}:{text[:_SHORT_ROOT]}" for text in plain if len(text) > 3)
         yield from (f"first {form}" for form in forms[passage.start])
         yield from (f"pair {forms[at][-1]} {forms[at + 1][-1]}" for at in passage[:-1])
         for first, second in pairwise(at for at in passage if tags[at]):
             if words[first].clause == words[second].clause:
                 yield from (f"tags {one} {other}" for one in tags[first] for other in tags[second] if one != other)
+        for at in passage:
+            # In "Ben didn't win" and "I beat Ben", what the verb says depends on these.
+            for tag in _TURNING.intersection(tags[at]):
+                yield from (f"behind {tag} {form}" for form in self._near(at, passage.stop, 1))
+                yield from (f"ahead of {tag} {form}" for form in self._near(at, passage.start - 1, -1) if tag[0] == "<")
         around = (*range(max(0, passage.start - _FAR), passage.start), *range(passage.stop, passage.stop + _FAR))
         yield from (f"around {form}" for at in around if at < len(words) for form in {*tags[at], forms[at][-1]})
         yield f"length {min(len(passage) // 3, 6)}"
         yield from (f"mark {mark}" for mark in "?!" if mark in words[passage[-1]].after)
+
+    def _near(self, start: int, stop: int, direction: int) -> Iterator[str]:
+        """The roots and tags of the next few words in its clause."""
+        clause = self._words[start].clause
+        for at in range(start + direction, stop, direction)[: _NEAR - 1]:
+            if self._words[at].clause == clause:
+                yield from {*self._tags[at], self._forms[at][-1]}
 
     def of_name(self, mention: Mention) -> frozenset[str]:
         """The words on either side of it, within its sentence."""
@@ -147,7 +173,9 @@ class _Surroundings:
             )
             shape = "digits" if first.text.isdigit() else "capital" if first.typed.istitle() else "small letters"
             self._of_name[mention[:2]] = frozenset((*sides, *marks, shape))
-        return self._of_name[mention[:2]]
+        starts = self._starts[mention.domain] or [mention.start]
+        is_first, is_last = mention.start <= starts[0], mention.start >= starts[-1]
+        return self._of_name[mention[:2]] | {f"first of its kind {is_first}, last {is_last}"}
 
     def _beside(self, side: str, start: int, direction: int) -> Iterator[str]:
         words, own, others = self._words, self._words[start], 0
@@ -158,6 +186,7 @@ class _Surroundings:
             is_close = words[at].clause == own.clause
             if at == start + direction:
                 yield from (f"just {side} {form}" for form in (self._forms[at] if is_close else ["comma"]))
+                yield from [f"just {side} a capital"] * (is_close and words[at].typed.istitle())
             if is_close and others < _NEAR:
                 yield from (f"{side} {form}" for form in self._forms[at])
             if is_close and not others and not words[at].is_small:
@@ -174,4 +203,4 @@ class _Surroundings:
         yield f"{side} apart {(first.clause != last.clause) + (first.sentence != last.sentence)}"
         yield from (f"{side} over {form}" for at in gap[:_FAR] for form in {*self._tags[at], self._forms[at][-1]})
         yield from (f"{side} over joint" for at in gap[:_FAR] if self._words[at].is_joint)
-        yield from (f"{slot} {one}" for one in self.of_name(other) if one.startswith(("just", "next")))
+        yield from (f"{slot} {one}" for one in self.of_name(other) if one.startswith(("just", "next", "mark", "first")))

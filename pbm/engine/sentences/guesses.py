@@ -4,14 +4,15 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 
 from pbm.engine.sentences.lexicon import SLOT, Lexicon, Row
 from pbm.engine.sentences.matching import Match, domain_of
 from pbm.engine.sentences.names import Mention
 from pbm.engine.sentences.scanning import Scan
 
-_FARTHEST = 12
+_FARTHEST = 15
+_MOST_LISTED, _MOST_BETWEEN_LISTED = 4, 2
 
 
 def guesses(scan: Scan, words: Collection[str]) -> Iterator[Match]:
@@ -44,14 +45,25 @@ def slots_of(template: str) -> tuple[str, ...]:
 
 
 def _nearest(scan: Scan, mentions: Sequence[Mention], main: Mention) -> Iterator[Mention]:
+    """On either side, with those that stand in a list with it or overlap it."""
     before, after = (bisect_left(mentions, at, key=lambda one: one.start) for at in (main.start, main.end))
-    for one in (*mentions[max(0, before - 1) : before], *mentions[after : after + 1]):
+    most = 1 if mentions and mentions[0].domain == "number" else _MOST_LISTED
+    sides = (mentions[max(0, before - most) : before][::-1], mentions[after : after + most])
+    for one in (one for side in sides for one in _listed(side)):
         gap = max(one.start - main.end, main.start - one.end)
         is_in_sentence = scan.words[one.start].sentence == scan.words[main.start].sentence
         # A "one" may be a mere article.
-        counts = is_in_sentence and one.ids != ("0",) and (one.ids != ("1",) or gap <= 2)
+        counts = is_in_sentence and one.ids != ("0",) and (one.ids != ("1",) or gap <= 3)
         if gap <= _FARTHEST and (one.domain != "number" or counts):
             yield one
+
+
+def _listed(mentions: Sequence[Mention]) -> Iterator[Mention]:
+    yield from mentions[:1]
+    for last, one in pairwise(mentions):
+        if max(one.start - last.end, last.start - one.end) > _MOST_BETWEEN_LISTED:
+            return
+        yield one
 
 
 @lru_cache(maxsize=32)

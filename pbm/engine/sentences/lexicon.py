@@ -31,8 +31,9 @@ class SentenceFile(BaseModel):
     auxiliaries: list[str] = []
     greetings: list[str] = []
     endings: list[str] = []
+    changed_endings: dict[str, str] = {}
     whole_names: list[str] = []
-    never_guessed: list[str] = []
+    before_hours: list[str] = []
     numbers: dict[str, list[str]] = {}
     classes: dict[str, list[str]] = {}
     names: dict[str, dict[str, list[str]]] = {}
@@ -108,12 +109,16 @@ class Lexicon:
         return _words(file.endings for file in self.files)
 
     @cached_property
+    def changed_endings(self) -> dict[str, str]:
+        return {end: root for file in self.files for end, root in file.changed_endings.items()}
+
+    @cached_property
     def whole_names(self) -> frozenset[str]:
         return frozenset(domain for file in self.files for domain in file.whole_names)
 
     @cached_property
-    def never_guessed(self) -> frozenset[str]:
-        return frozenset(word for file in self.files for word in file.never_guessed)
+    def before_hours(self) -> frozenset[str]:
+        return _words(file.before_hours for file in self.files)
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -148,6 +153,10 @@ class Lexicon:
             for number, texts in file.numbers.items()
             for text in texts
         }
+
+    @cached_property
+    def round_numbers(self) -> list[tuple[str, int]]:
+        return [(text, int(number)) for text, number in self.numbers.items() if int(number) > 10 and number[-1] == "0"]
 
     def names(self, domain: str) -> Iterator[tuple[str, str]]:
         """Everyday names, each with its id."""

@@ -151,7 +151,8 @@ def choose(matches: Sequence[Match], asked_for: Collection[str]) -> list[Match]:
 
 def go_on_with_lists(words: Sequence[Word], chosen: Sequence[Match], matches: Sequence[Match]) -> list[Match]:
     """Adds each `more` match that stands next to an order of its word, as the Otto of "lost Hans and Otto"."""
-    owner = {at: match for match in chosen if match.row.kind != "hint" for at in match.taken}
+    firm = (match for match in chosen if match.row.kind != "hint" and match.marker != "request")
+    owner = {at: match for match in firm for at in match.taken}
     candidates = [match for match in matches if match.row.kind == "more"]
     added = []
     for direction in (-1, 1):
@@ -160,7 +161,7 @@ def go_on_with_lists(words: Sequence[Word], chosen: Sequence[Match], matches: Se
                 match.listed_with = first
                 owner |= dict.fromkeys(match.taken, match)
                 added.append(match)
-    kept = [match for match in chosen if all(owner.get(at, match) is match for at in match.taken)]
+    kept = [match for match in chosen if match.marker or all(owner.get(at, match) is match for at in match.taken)]
     return sorted([*kept, *added], key=lambda match: match.start)
 
 

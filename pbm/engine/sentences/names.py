@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import Stemmer
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.sentences.words import Word
@@ -18,6 +18,7 @@ _MOST_MEANINGS = 4
 _LONGEST_NAME = 9
 _SHORTEST_ROOT = 6
 _NEAR = 2
+_PEOPLE = ("player", "member")
 NameList = tuple[tuple[FoldedWords, str], ...]
 
 
@@ -49,6 +50,7 @@ def _said_twice(words: Sequence[Word], mentions: Sequence[Mention]) -> list[Ment
         for first in mentions
         for second in starting[first.domain, first.end]
         if first.is_whole and second.is_whole and words[first.start].sentence == words[second.start].sentence
+        if min(first.quality, second.quality) > FAINT
         if (ids := tuple(key for key in first.ids if key in second.ids))
     ]
 
@@ -64,6 +66,8 @@ def without_hidden(words: Sequence[Word], mentions: Sequence[Mention], asked_for
             near[at].append(mention)
 
     def hides(other: Mention, mention: Mention) -> bool:
+        if other.quality <= FAINT < mention.quality:
+            return False
         if other[:2] == mention[:2] or (mention.domain in asked_for and other.domain not in asked_for):
             return False
         if other.start <= mention.start and mention.end <= other.end:
@@ -95,6 +99,9 @@ class _Index:
             for root in {_stem(word, lexicon.language), *_roots(word)}:
                 self._by_root[root].add(word)
         self._long_words = sorted(word for word in self._names if len(word) > 3)
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for word in self._long_words:
+            self._by_start[word[:3]].append(word)
 
     def mentions(self, words: Sequence[Word]) -> Iterator[Mention]:
         known: dict[str, dict[str, float]] = {}
@@ -128,6 +135,7 @@ class _Index:
         if word.is_small or len(text) < 3 or text.isdigit():
             return exact
         roots = {_stem(text, lexicon.language), *(text.removesuffix(ending) for ending in lexicon.endings)}
+        roots |= {text.removesuffix(end) + root for end, root in lexicon.changed_endings.items() if text.endswith(end)}
         # The last letters of a long word may change with its case: Miecznicy, mieczników.
         roots |= {f"{text[:end]}*" for end in range(max(_SHORTEST_ROOT, len(text) - 4), len(text) + 1)}
         if inflected := {one for root in roots for one in self._by_root.get(root, ())}:
@@ -136,7 +144,15 @@ class _Index:
             return exact
         typos = 1 if len(text) < 9 else 2
         near = process.extract(text, self._long_words, scorer=OSA.distance, processor=None, score_cutoff=typos)
-        return {one: MISSPELT for one, _, _ in near if len(text) > 4 or set(one) == set(text)} | exact
+        misspelt = {one: MISSPELT for one, _, _ in near if len(text) > 4 or set(one) == set(text)}
+        return misspelt | exact or dict.fromkeys(self._familiar(text), FAINT)
+
+    def _familiar(self, text: str) -> Iterator[str]:
+        """The words of which this may be a short or a pet form: "amphi", "hełmik", "Bartuś"."""
+        for word in self._by_start.get(text[:3], ()):
+            shared = Prefix.similarity(text, word)
+            if self._domain in _PEOPLE or (shared > 3 and shared >= min(len(text), len(word) - 1)):
+                yield word
 
     def _code_at(self, words: Sequence[Word], start: int) -> Iterator[Mention]:
         for end in (start + 1, start + 2) if self._codes else ():

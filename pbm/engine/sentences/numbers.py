@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from pbm.engine.sentences.lexicon import Lexicon
-from pbm.engine.sentences.names import Mention
+from pbm.engine.sentences.names import FAINT, Mention
 from pbm.engine.sentences.words import Word
 
 MONTH, WEEKDAY, DAYS_AHEAD = "month", "weekday", "days_ahead"
+_FIRST_HOUR = 10
 _ORDINAL_MARKS = ("st", "nd", "rd", "th", "go", "ego", "tego")
 
 
@@ -23,7 +24,11 @@ def find_numbers(
     # Marco is a player, and no form of March.
     exact = {name.start for name in names if name.quality == 1}
     names = [
-        name for name in names if name.domain not in (MONTH, WEEKDAY) or name.quality == 1 or name.start not in exact
+        name
+        for name in names
+        if name.domain not in (MONTH, WEEKDAY, DAYS_AHEAD)
+        or name.quality == 1
+        or (name.start not in exact and name.quality > FAINT)
     ]
     numbers = {at: number for at in range(len(words)) if (number := _number(words, at, lexicon)) is not None}
     parts = {(name.domain, name.start): int(name.ids[0]) for name in names if name.domain in (MONTH, WEEKDAY)}
@@ -41,6 +46,7 @@ def find_numbers(
             for domain, after in (("date", today), ("day", today), ("later_day", max(today, deadline))):
                 ahead = (int(name.ids[0]) - after.weekday() - 1) % 7 + 1
                 found.append(_mention(name.start, name.end, domain, after + timedelta(days=ahead)))
+    found += _bare_hours(words, {at: hour for at, hour in numbers.items() if at not in inside}, lexicon)
     found += [_mention(at, at + 1, "number", number) for at, number in numbers.items() if at not in inside]
     return [*found, *(name for name in names if name.start not in inside)]
 
@@ -63,9 +69,17 @@ def _times(words: Sequence[Word]) -> Iterator[Mention]:
         if not hour.text.isdecimal() or len(hour.text) > 2 or int(hour.text) > 23:
             continue
         if hour.after in (":", ".") and minute.text in ("00", "15", "30", "45", "59"):
-            yield _mention(at, at + 2, "time", f"{hour.text}:{minute.text}")
-        elif minute.text == "pm":
-            yield _mention(at, at + 2, "time", f"{int(hour.text) % 12 + 12}:00")
+            is_pm = [word.text for word in words[at + 2 : at + 3]] == ["pm"] and int(hour.text) < 12
+            yield _mention(at, at + 2, "time", f"{int(hour.text) + 12 * is_pm}:{minute.text}")
+        elif minute.text in ("am", "pm"):
+            yield _mention(at, at + 2, "time", f"{int(hour.text) % 12 + 12 * (minute.text == 'pm')}:00")
+
+
+def _bare_hours(words: Sequence[Word], numbers: dict[int, int], lexicon: Lexicon) -> Iterator[Mention]:
+    """Nobody plays at 8 in the morning."""
+    for at, hour in numbers.items():
+        if at and words[at - 1].text in lexicon.before_hours and 0 < hour < 24:
+            yield _mention(at - 1, at + 1, "time", f"{hour + 12 * (hour < _FIRST_HOUR)}:00")
 
 
 def _dates(

@@ -71,13 +71,15 @@ class Proposal:
 def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situation: Situation) -> list[Proposal]:
     """`weighed` are the kinds of order that have weights. Any other kind is read by its patterns alone."""
     sources = _sources(scan, doubts, situation)
-    # Where the patterns account for every word, as a club's own may, no weight overrules them.
-    is_all_read = not scan.unread(scan.chosen) and "doubted" not in sources.values()
+    # Where the patterns account for every word, as a club's own may, the weights seldom overrule them.
+    is_all_read = (
+        not scan.unread([one for one in scan.chosen if one.marker != "aside"]) and "doubted" not in sources.values()
+    )
     hinted = Counter(match.row.words for match, source in sources.items() if source == "plain hint")
     if len(scan.words) <= _LONGEST_GUESSED:
-        words = {kind.partition(" ")[0] for kind in weighed} - scan.lexicon.never_guessed
+        words = {kind.partition(" ")[0] for kind in weighed}
         sources |= dict.fromkeys(guesses(scan, situation.grammar.specs.keys() & words), "guess")
-    proposals = _merged(scan, sources, situation)
+    proposals = [one for one in _merged(scan, sources, situation) if not one.is_guess or one.kind in weighed]
     unweighed = {one for one in proposals if one.is_plain and one.kind not in weighed}
     proposals = _without_misreadings(scan, proposals, unweighed)
     for one in proposals:
@@ -89,7 +91,10 @@ def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situatio
         if not (is_asked or one.is_plain):
             one.sources.add("not asked for")
         if offered := situation.offered.get(one.word):
-            one.sources.add("not offered" if offered.isdisjoint(map(str.casefold, one.lines)) else "offered")
+            if not offered.isdisjoint(map(str.casefold, one.lines)):
+                one.sources.add("offered")
+            elif not one.is_plain:
+                one.sources.add("not offered")
     return _as_offered(proposals, situation)
 
 
@@ -122,6 +127,8 @@ def _without_misreadings(scan: Scan, proposals: Sequence[Proposal], unweighed: s
     in_condition = {at for match in conditions for at in range(match.start, match.end)}
 
     def is_misread(one: Proposal) -> bool:
+        if "outranked" in one.sources and not one.is_plain and not taken.isdisjoint(one.match.taken):
+            return True
         if not one.main:
             return one.is_guess and one.passage in passages
         is_time = one.start in times and one.main.domain == "section"

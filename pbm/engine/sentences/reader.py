@@ -16,10 +16,13 @@ from pbm.engine.sentences.ranking import MOST_READINGS, Candidate, attempts, ver
 from pbm.engine.sentences.references import fill_lists
 from pbm.engine.sentences.scanning import Scan
 from pbm.engine.sentences.situation import Reading, Situation, Understanding
-from pbm.engine.sentences.weighing import MOST_ORDERS, Weights, likely
+from pbm.engine.sentences.weighing import MOST_ORDERS, Weights, likely, weigh
 
 _MOST_BESIDE_A_QUESTION = 3
+# The best guess for a word, if it has this score, is not dropped to make the rest legal.
+_SURE = 150
 _Group = tuple[list[Reading], tuple[Reading, Refusal] | None]
+_Choice = tuple[dict[str, list[Candidate]], dict[str, _Group]]
 
 
 def read_sentences(
@@ -35,12 +38,8 @@ def read_sentences(
     if len(chosen) > 10 * MOST_ORDERS:
         return found
     proposals = proposals_in(scan, () if found.answer else weights, situation)
-    meant = likely(proposals, weights)
-    fill_lists([one.match for one in meant], chosen, scan.mentions, situation.group_of)
-
-    candidates = _candidates(scan, meant, situation)
-    scores = {one.lines[0]: one.score for one in sorted(proposals, key=lambda one: one.score)}
-    groups = {name: _read_group(one, scores, situation) for name, one in candidates.items()}
+    weigh(proposals, weights)
+    candidates, groups = _best_choice(scan, proposals, situation)
     legal = [readings for readings, _ in groups.values() if readings]
     found.readings = [sum(parts, ()) for parts in islice(product(*legal), MOST_READINGS)] if legal else []
     found.refused = [refused for readings, refused in groups.values() if refused and not readings]
@@ -71,8 +70,29 @@ def proposals_in(scan: Scan, weighed: Collection[str], situation: Situation) -> 
     rivals = [one for one in scan.mentions if one.domain == "rival" and situation.grammar.speaker]
     doubts = moods.doubts(scan.words, scan.chosen, rivals, scan.lexicon)
     proposals = propose(scan, doubts, weighed, situation)
-    describe(proposals, scan, doubts, situation.grammar.speaker)
+    describe(proposals, scan, doubts, situation)
     return proposals
+
+
+def _best_choice(scan: Scan, proposals: Sequence[Proposal], situation: Situation) -> _Choice:
+    """An order that is refused gives way to a likely one that wanted the same words, if all is legal then."""
+    meant = likely(proposals)
+    first = _read_groups(scan, meant, proposals, situation)
+    failed = {name for name, (readings, _) in first[1].items() if not readings}
+    for out in [one for one in meant if situation.group_of(one.word) in failed][:MOST_READINGS]:
+        others = likely([one for one in proposals if one.lines != out.lines])
+        if any(one.score > 0 and one not in meant for one in others):
+            second = _read_groups(scan, others, proposals, situation)
+            if all(readings for readings, _ in second[1].values()):
+                return second
+    return first
+
+
+def _read_groups(scan: Scan, meant: Sequence[Proposal], every: Sequence[Proposal], situation: Situation) -> _Choice:
+    fill_lists([one.match for one in meant], scan.chosen, scan.mentions, situation.group_of)
+    candidates = _candidates(scan, meant, situation)
+    scores = {one.lines[0]: one.score for one in sorted(every, key=lambda one: one.score)}
+    return candidates, {name: _read_group(one, scores, situation) for name, one in candidates.items()}
 
 
 def _candidates(scan: Scan, meant: Sequence[Proposal], situation: Situation) -> dict[str, list[Candidate]]:
@@ -84,7 +104,8 @@ def _candidates(scan: Scan, meant: Sequence[Proposal], situation: Situation) -> 
         versions = versions_of(one.match, one.template, situation, scan.line_of(one.match))
         if versions and one.word not in given and not _is_needless(versions, situation):
             rank = (bisect_left(second_thoughts, one.start), one.score)
-            groups[situation.group_of(one.word)].append(Candidate(versions, rank, one.match, one.is_plain))
+            is_sure = one.score >= max(_SURE, *(other.score for other in meant if other.word == one.word))
+            groups[situation.group_of(one.word)].append(Candidate(versions, rank, one.match, one.is_plain or is_sure))
     return groups
 
 
@@ -108,6 +129,8 @@ def _read_group(candidates: Sequence[Candidate], scores: Mapping[str, int], situ
         for reading in situation.earlier[:1]
         for one in reading
         if one in shared and situation.group_of(one.word) == name and one.word not in said
+        # Or an attack would come after the DRAW that it was meant to replace.
+        if one.values or not situation.grammar.specs[one.word].repeatable
     ]
     refused = None
     every = [*kept, *sorted([*exact, *candidates], key=lambda one: situation.text.find(one.versions[0].line))]

@@ -8,18 +8,16 @@ from pbm.engine.orders import NUMERIC, OrderSpec
 from pbm.engine.sentences.lexicon import Lexicon, Row
 from pbm.engine.sentences.matching import Match, Matcher, choose, domain_of, go_on_with_lists
 from pbm.engine.sentences.names import FAINT, MISSPELT, Mention, NameList, find_names, without_hidden
+from pbm.engine.sentences.new_names import NEW_NAME, likely_names, possible_names
 from pbm.engine.sentences.numbers import DAYS_AHEAD, MONTH, WEEKDAY, find_numbers
 from pbm.engine.sentences.references import IMPLIED_SLOT
 from pbm.engine.sentences.situation import Situation
-from pbm.engine.sentences.words import Word, best_lexicon, split_words, with_digits
+from pbm.engine.sentences.words import best_lexicon, split_words, with_digits
 from pbm.engine.text import folded_words
 
-_NEW_NAME = "name"
-_LONGEST_NEW_NAME = 4
-_IN_ANY_CHAT = {"player", "rival", "number", "date", "day", "later_day", "time", "unit", WEEKDAY, _NEW_NAME}
+_IN_ANY_CHAT = {"player", "rival", "number", "date", "day", "later_day", "time", "unit", WEEKDAY, NEW_NAME}
 _ALWAYS_ASKED = {"player", "rival", "type", MONTH}
 _LONGEST_PASSAGE = 32
-_NEVER_IN_NAMES = ("type", "item", "hero", "group", "number")
 
 
 class Scan:
@@ -50,14 +48,15 @@ class Scan:
         speaker = situation.grammar.speaker
         names += [one._replace(domain="rival") for one in names if one.domain == "player" and speaker not in one.ids]
         mentions = find_numbers(self.words, names, lexicon, situation.today, situation.deadline)
-        named = {at for one in mentions if one.is_whole for at in range(one.start, one.end)}
+        named = {at for one in mentions if one.is_whole and one.quality > FAINT for at in range(one.start, one.end)}
         typos: dict[str, set[str]] = {}
         for at, word in enumerate(self.words):
             if at not in named and not word.is_cue and not lexicon.knows(word.text) and len(word.text) < 20:
                 if word.text not in typos:
                     typos[word.text] = lexicon.keys_with_a_typo(word.text)
                 word.keys |= typos[word.text]
-        return [*mentions, *(self._new_names(mentions) if _NEW_NAME in wanted else ())]
+        new = list(likely_names(self.words, mentions, lexicon)) if NEW_NAME in wanted else []
+        return [*mentions, *new, *(possible_names(self.words, new) if NEW_NAME in self.asked_domains else ())]
 
     def _may_be_meant(self, mention: Mention, names: NameList) -> bool:
         """Where some names of its kind are on offer, a part of a name counts only for those."""
@@ -76,32 +75,6 @@ class Scan:
         everyday = [name for name in _everyday_names(self.lexicon, domain) if is_open or name[1] in known]
         taken = {name for name, _ in everyday}
         return (*(one for one in names if one[0] not in taken), *everyday)
-
-    def _new_names(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
-        """What could be a name that the writer makes up: capitalised words, or any unknown word if there are none."""
-        words = self.words
-        taken = (one for one in mentions if one.domain in _NEVER_IN_NAMES)
-        sure = (one for one in taken if one.quality == 1 or one.domain != "item" or words[one.start].typed.islower())
-        sure = (one for one in sure if not _is_among_capitals(words, one))
-        known = {at for one in sure for at in range(one.start, one.end)}
-        opening = {at for at, word in enumerate(words) if not at or words[at - 1].sentence != word.sentence}
-        capitals = {at for at, word in enumerate(words) if word.typed.istitle() and len(word.text) > 1}
-        capitals -= {at for at in capitals if words[at].text in self.lexicon.greetings}
-        unknown = {at for at, word in enumerate(words) if not (self.lexicon.knows(word.text) or word.text.isdigit())}
-        leading = {at for at in capitals & opening if at + 1 in capitals and words[at].after == " "}
-        parts = ((capitals - opening) | (capitals & unknown) if capitals - opening else unknown) - known
-        firsts = parts - {at + 1 for at in parts if words[at].after.isspace()}
-        for start in sorted(firsts | {at for at in leading - known if at + 1 in parts}):
-            end = start + 1
-            for at in range(start + 1, min(len(words), start + _LONGEST_NEW_NAME)):
-                if not words[at].before.isspace() or words[at].line != words[start].line:
-                    break
-                if at in parts:
-                    end = at + 1
-                elif not words[at].is_small or words[at].is_joint or at > end:
-                    break
-            name = " ".join(word.typed for word in words[start:end])
-            yield Mention(start, end, _NEW_NAME, (name[:1].upper() + name[1:],), 0.6 if start in opening else 1)
 
     def _rows_from_keywords(self) -> Iterator[Row]:
         """For an offered word that no sentence file has, as a plug-in game's: its keyword, then its values."""
@@ -217,13 +190,6 @@ class Scan:
             one.start for one in self.matches if one.row.kind == "order" and one.row.words[0] in situation.asked_for
         ]
         return set(starts)
-
-
-def _is_among_capitals(words: Sequence[Word], mention: Mention) -> bool:
-    """As the lantern of "the Lantern Street Company"."""
-    own, beside = words[mention.start], words[max(0, mention.start - 1) : mention.end + 1]
-    is_titled = own.typed.istitle() and sum(word.typed.istitle() and word.clause == own.clause for word in beside) > 1
-    return mention.domain == "item" and is_titled
 
 
 def _plain_forms(spec: OrderSpec) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pbm.engine.orders import Order
 from pbm.engine.parsing.line_parser import Grammar
-from pbm.engine.protocol import Names, Option, Refusal
+from pbm.engine.protocol import AWAITED, Names, Option, Refusal
 
 Reading = tuple[Order, ...]
 
@@ -34,8 +34,9 @@ class Situation:
 
     @cached_property
     def asked_for(self) -> set[str]:
-        """The words of every group that has options, or exact orders in this mail."""
-        groups = {self.group_of(one.word) for option in (*self.options, self.exact) for one in option}
+        """The words of every group that is awaited, has options, or has exact orders in this mail."""
+        words = {one.word for option in (*self.options, self.exact) for one in option}
+        groups = set(map(self.group_of, words.union(self.names.get(AWAITED, ()))))
         return {word for word in self.grammar.specs if self.group_of(word) in groups}
 
     @cached_property

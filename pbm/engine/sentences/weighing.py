@@ -12,43 +12,48 @@ ANY = "*"
 MOST_ORDERS = 60
 # These weights say whether a passage gives any order. What it lacks of a sure score counts against its proposals.
 PASSAGE = "passage"
-_SURE_PASSAGE = 150
-_DEFAULT_TIME = 100
-# The least scores of a proposal: in general, as the best of its mail, as that with no name in it, and as an extra.
+_SURE_PASSAGE = 300
+# The least scores of a proposal: in general, as the best of its mail, and as an extra.
 # They are below even odds, as a wrong reading costs its writer a "no", and one that is missed a whole mail.
-_LEAST, _LEAST_ALONE, _LEAST_WITH_NO_NAME, _LEAST_BESIDE = -140, -220, -120, -20
+_LEAST, _LEAST_ALONE, _LEAST_BESIDE = -140, -250, -60
+# Below this, not even patterns that account for every word make a proposal likely.
+_LEAST_CERTAIN = -600
 
 
-def likely(proposals: Sequence[Proposal], weights: Weights) -> list[Proposal]:
-    """In the order of the text. Of those that want the same name or number, the likeliest."""
+def weigh(proposals: Sequence[Proposal], weights: Weights) -> None:
+    """Gives each its score."""
     passages = {one.passage for one in proposals}
     lacking = {one: max(_SURE_PASSAGE - _sum(weights, PASSAGE, one.features), 0) for one in passages}
     for one in proposals:
         score = _sum(weights, ANY, one.features) + _sum(weights, one.kind, one.features) - lacking[one.passage]
-        # An hour that is named beats the usual one.
-        score -= _DEFAULT_TIME * ("{time=" in one.template and "time" not in one.names)
-        one.score = max(score, 0) if one.is_certain else score
+        is_lifted = one.is_certain and (score > _LEAST_CERTAIN or one.kind not in weights)
+        one.score = max(score, 0) if is_lifted else score
+
+
+def likely(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """In the order of the text. Of those that want the same name or number, the likeliest."""
     best = max((one.score for one in proposals), default=0)
     kept: list[Proposal] = []
     users: dict[int, list[Proposal]] = defaultdict(list)
-    first_of: dict[tuple[Passage, str], Proposal] = {}
+    first_of: dict[tuple[Passage | None, str], Proposal] = {}
     for one in sorted((one for one in proposals if one.score >= _least(one, best)), key=lambda one: -one.score):
         places = {at: name for name in one.names.values() for at in range(name.start, name.end)}
         # OUT nobody does not go with OUT Hans, but two readings of one word, such as two actions, may both be offered.
-        is_at_odds = bool(first_of.get((one.passage, one.word), one).main) != bool(one.main)
+        is_at_odds = bool(first_of.get((None if one.is_guess else one.passage, one.word), one).main) != bool(one.main)
         if not is_at_odds and all(_may_share(one, other, name) for at, name in places.items() for other in users[at]):
             kept.append(one)
-            first_of.setdefault((one.passage, one.word), one)
+            first_of = {(one.passage, one.word): one, (None, one.word): one} | first_of
             for at in places:
                 users[at].append(one)
-    return sorted(_said_once(kept), key=_place)
+    by_pattern = {one.lines: one for one in proposals if one.is_plain}
+    return sorted(_said_once(kept), key=lambda one: _place(by_pattern.get(one.lines, one) if one.is_guess else one))
 
 
 def _said_once(proposals: Sequence[Proposal]) -> list[Proposal]:
     """An order goes if another has all of its words: "Hans killed" and "he got one" are one kill."""
     found: dict[frozenset[str], Proposal] = {}
     for one in sorted(proposals[:MOST_ORDERS], key=lambda one: -len(one.lines[0])):
-        words = frozenset(one.lines[0].split())
+        words = frozenset(one.lines[0].split()) - {"1"}
         if not any(words < other for other in found):
             found.setdefault(words, one)
     return list(found.values())
@@ -60,11 +65,11 @@ def _sum(weights: Weights, kind: str, features: set[str]) -> int:
 
 
 def _least(one: Proposal, best: int) -> int:
-    """The likeliest order of a mail needs less, and a guess that adds a bare or unasked word to it needs more."""
+    """The likeliest order of a mail needs less. A guess at a bare or unasked word needs more, beside it or as both."""
+    signs = one.is_guess * ((one.lines[0] == one.word) + ("not asked for" in one.sources))
     if one.score == best:
-        return _LEAST_WITH_NO_NAME if one.is_guess and not one.main else _LEAST_ALONE
-    is_extra = one.is_guess and (one.lines[0] == one.word or "not asked for" in one.sources)
-    return _LEAST_BESIDE if is_extra else _LEAST
+        return _LEAST_BESIDE if signs == 2 else _LEAST_ALONE
+    return _LEAST_BESIDE if signs else _LEAST
 
 
 def _place(one: Proposal) -> int:
@@ -79,5 +84,9 @@ def _may_share(one: Proposal, other: Proposal, name: Mention) -> bool:
     if name.domain == "number" or all(used.domain != name.domain for used in other.names.values()):
         return False
     if name is one.main and other.main and other.main.start == name.start:
-        return one.word != other.word and one.score > 0
+        # As in "a helmet each for Hans and Otto".
+        is_for_another = any(
+            own.domain == "member" and other.names.get(slot, own).ids != own.ids for slot, own in one.names.items()
+        )
+        return (one.word != other.word or is_for_another) and one.score > 0
     return True

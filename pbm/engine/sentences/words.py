@@ -8,6 +8,7 @@ from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.text import tokens
 
 _FULL_LINE = 58
+_LONGEST_NUMBER = 30
 _SENTENCE_END = re.compile(r"[!?…]|\.(?:\s|$|\.)")
 # So that "won't" is no win.
 _CONTRACTION = re.compile(r"(?<=[nN])['’][tT]\b")
@@ -62,7 +63,7 @@ def with_digits(words: Sequence[Word], lexicon: Lexicon) -> list[Word]:
     """Numbers from ten up become digits, so that "twenty four" is one word and may name a section."""
     found: list[Word] = []
     for word in words:
-        number, last = int(lexicon.numbers.get(word.text, 0)), found[-1] if found else None
+        number, last = _value(word.text, lexicon), found[-1] if found else None
         if number == 100 and last and int(lexicon.numbers.get(last.text, 10)) < 10:
             last.text, last.after = str(100 * int(lexicon.numbers[last.text])), word.after
         elif last and number and _takes(last, number):
@@ -73,6 +74,19 @@ def with_digits(words: Sequence[Word], lexicon: Lexicon) -> list[Word]:
         else:
             found.append(replace(word, text=str(number)) if number >= 10 else word)
     return found
+
+
+def _value(text: str, lexicon: Lexicon) -> int:
+    """That of a number word, or 0. Italian joins them, and may drop a vowel: duecentoquaranta, trentotto."""
+    if text in lexicon.numbers:
+        return int(lexicon.numbers[text])
+    for spelling, number in lexicon.round_numbers if len(text) < _LONGEST_NUMBER else ():
+        if text.startswith(spelling[:-1]):
+            rest = text.removeprefix(spelling[:-1])
+            part = _value(rest[1:], lexicon) or _value(rest, lexicon)
+            if 0 < part < (100 if number % 100 == 0 else 10):
+                return number + part
+    return 0
 
 
 def _takes(word: Word, number: int) -> bool:

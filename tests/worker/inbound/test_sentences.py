@@ -244,7 +244,7 @@ def test_a_sentence_that_begins_with_a_keyword_loses_none_of_its_orders(club):
 
 def test_a_reading_names_what_it_made_no_order_of(club):
     who = bring_about(club, "ludus-market", "en")
-    proposal = club.ask(who, "I will take a helmet for Hans. The wyrdstone can be turned into something shinier.")
+    proposal = club.ask(who, "I will take a helmet for Hans. The wyrdstone is another matter.")
     assert "I made no order of these words: wyrdstone." in proposal.text
 
 

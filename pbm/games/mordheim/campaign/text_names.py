@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from pbm.engine.protocol import Names
+from pbm.engine.protocol import AWAITED, Names
 from pbm.games.mordheim.tables.names import WORDS, Named
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.learning import open_skills, open_spells
@@ -28,6 +28,7 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
         **_shared_names(rulebook),
         # Until a warband has a type, "witch hunters" are that and no hirelings.
         "type" if band.type else "hireling": {},
+        AWAITED: {"HERO": ()} if is_new else {},
         "member": members,
         "skill": _by_name(skill for one in learners for skill in open_skills(rulebook, *one)),
         "hero": {unit.label["en"]: _short(unit) for unit in units if is_new and role_of(unit) == "hero"},
@@ -48,6 +49,7 @@ def _of_roster(rulebook: Rulebook, roster: Roster | None) -> Names:
     grouped = {group.unit for group in roster.of_role("group")}
     conditions = rulebook.tables.conditions
     return {
+        "henchmen": {group.name: () for group in roster.of_role("group")},
         "newcomer": {
             unit.label["en"]: _short(unit) for unit in rulebook.units[roster.type].values() if unit.id not in grouped
         },
