@@ -78,11 +78,6 @@ def _write_pdf(html: str, folders: Sequence[Path], finisher: Callable[[Any, Any]
         raise ValueError(str(error)) from error
 
 
-# CPython keeps frames in blocks of 16 kB, and gives each back to the system as it empties. WeasyPrint's recursion
-# would do that a thousand times a page. A frame of just over 512 kB gets a block of 1 MB, with room for the rest.
-_write_pdf.__code__ = _write_pdf.__code__.replace(co_stacksize=2**16)
-
-
 def _lay_out(html: str, folders: Sequence[Path]) -> Any:
     """A page's `most-pages` is kept by making its font smaller, if that is enough."""
     styles = tuple(found["css"] for found in _STYLE.finditer(html) if found["css"])
