@@ -13,9 +13,9 @@ MOST_ORDERS = 60
 # These weights say whether a passage gives any order. What it lacks of a sure score counts against its proposals.
 PASSAGE = "passage"
 _SURE_PASSAGE = 300
-# The least scores of a proposal: in general, as the best of its mail, and as an extra.
+# The least score of a proposal, by how many things speak against it.
 # They are below even odds, as a wrong reading costs its writer a "no", and one that is missed a whole mail.
-_LEAST, _LEAST_ALONE, _LEAST_BESIDE = -140, -250, -60
+_LEAST = (-250, -140, -60, -60)
 # Below this, not even patterns that account for every word make a proposal likely.
 _LEAST_CERTAIN = -600
 
@@ -46,7 +46,8 @@ def likely(proposals: Sequence[Proposal]) -> list[Proposal]:
             for at in places:
                 users[at].append(one)
     by_pattern = {one.lines: one for one in proposals if one.is_plain}
-    return sorted(_said_once(kept), key=lambda one: _place(by_pattern.get(one.lines, one) if one.is_guess else one))
+    place = {one: _place(by_pattern.get(one.lines, one) if one.is_guess else one) for one in kept}
+    return sorted(_said_once(kept), key=place.__getitem__)
 
 
 def _said_once(proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -65,11 +66,9 @@ def _sum(weights: Weights, kind: str, features: set[str]) -> int:
 
 
 def _least(one: Proposal, best: int) -> int:
-    """The likeliest order of a mail needs less. A guess at a bare or unasked word needs more, beside it or as both."""
-    signs = one.is_guess * ((one.lines[0] == one.word) + ("not asked for" in one.sources))
-    if one.score == best:
-        return _LEAST_BESIDE if signs == 2 else _LEAST_ALONE
-    return _LEAST_BESIDE if signs else _LEAST
+    """It needs more if it is not the likeliest of its mail, and as a guess if its word is bare or not asked for."""
+    is_bare, is_unasked = one.lines[0] == one.word, "not asked for" in one.sources
+    return _LEAST[(one.score < best) + one.is_guess * (is_bare + is_unasked)]
 
 
 def _place(one: Proposal) -> int:

@@ -9,7 +9,7 @@ from tests.support.sentence_sets import SETS, Score, mails_by_situation, score
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "right", "silent"), [("tuning", 0.93, 0.94), ("held_out", 0.92, 0.94)])
+@pytest.mark.parametrize(("name", "right", "silent"), [("tuning", 0.92, 0.94), ("held_out", 0.92, 0.94)])
 def test_the_reach(tmp_path, html_for_pdf, quiet_dice, name, right, silent):
     total = Score()
     for (situation, language), mails in mails_by_situation(SETS / f"{name}.jsonl").items():

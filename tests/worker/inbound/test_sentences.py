@@ -131,6 +131,11 @@ def test_a_clear_move_that_is_not_legal_gets_the_reason_and_the_nearest_moves(cl
         ("ludus-market", "it", "prendo uno scudo per Hans e vendo la malapietra", "BUY 1 shield FOR Hans; SELL shards"),
         ("ludus-roster", "it", "Capitano Hans - spada, pistola", "HERO Hans, Mercenary Captain: Sword, Pistol"),
         ("ludus-gm", "it", "sposta la scadenza a martedì", "DEADLINE 2026-03-17"),
+        ("ludus-move", "it", "esploriamo l'anfi", "DESTINATION 29; ACTION explore"),
+        ("ludus-report", "en", "how about friday at 8?", "MEET 2026-03-06 20:00"),
+        ("ludus-market", "it", "un elmo sia a Hans che a Ottone", "BUY 1 helmet FOR Hans; BUY helmet FOR Ottone"),
+        ("ludus-paper-report", "it", "in cassa ho duecentoquaranta corone", "GOLD 240"),
+        ("dream-masters-turn", "pl", "Atak A2", ""),
         ("territories-move", "pl", "zajmuję C5", "MOVE C5"),
         ("territories-move", "pl", "idę sobie na południowy wschód", "MOVE D4"),
         (
