@@ -28,7 +28,7 @@ def test_a_clubs_broken_twin_gives_way_to_the_shipped_one(club):
     club.open_unsent()
     club.tick()
     assert "mailto:" in club.latest("Ada").html
-    assert "mail/twin.html" in club.latest(GM).text
+    assert sum("mail/twin.html" in mail.text for mail in club.sent(GM)) == 1
 
 
 def test_a_clubs_own_words_and_triage_rules_count(club):
