@@ -50,7 +50,7 @@ def _nearest(scan: Scan, mentions: Sequence[Mention], main: Mention) -> Iterator
     most = 1 if mentions and mentions[0].domain == "number" else _MOST_LISTED
     sides = (mentions[max(0, before - most) : before][::-1], mentions[after : after + most])
     for one in (one for side in sides for one in _listed(side)):
-        gap = max(one.start - main.end, main.start - one.end)
+        gap = _gap(one, main)
         is_in_sentence = scan.words[one.start].sentence == scan.words[main.start].sentence
         # A "one" may be a mere article.
         counts = is_in_sentence and one.ids != ("0",) and (one.ids != ("1",) or gap <= 3)
@@ -58,10 +58,15 @@ def _nearest(scan: Scan, mentions: Sequence[Mention], main: Mention) -> Iterator
             yield one
 
 
+def _gap(one: Mention, other: Mention) -> int:
+    """In words, whichever comes first."""
+    return max(one.start - other.end, other.start - one.end)
+
+
 def _listed(mentions: Sequence[Mention]) -> Iterator[Mention]:
     yield from mentions[:1]
     for last, one in pairwise(mentions):
-        if max(one.start - last.end, last.start - one.end) > _MOST_BETWEEN_LISTED:
+        if _gap(one, last) > _MOST_BETWEEN_LISTED:
             return
         yield one
 

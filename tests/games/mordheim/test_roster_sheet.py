@@ -65,16 +65,21 @@ def printed(club, pattern):
     return " ".join(unescape(re.sub(r"<style.*?</style>|<[^>]+>", " ", html, flags=re.DOTALL)).split())
 
 
-def test_the_roster_and_the_battle_sheet_hold_what_the_table_needs(club):
-    more = "HIRELING Zed, Warlock: spells Fires of U'Zhul, Fires of U'Zhul\nHERO Ill, Champion: games to miss 1"
-    club.write("campaigns/autumn/rosters/Ada.txt", ROSTER.replace("helmet", "light armour, shield; xp 22") + more)
+def sheets_for_a_battle(club):
+    """Ada's roster and the battle sheet, once she meets Ben, who keeps his warband on paper."""
     players = [{"name": name, "type": "reiklanders", "gold": 50, "camp": 30, "base": 6} for name in ("Ada", "Ben")]
     club.start([players[0], {**players[1], "rating": 100}])
     for name in ("Ada", "Ben"):
         club.do("DESTINATION N\nACTION control", name)
     club.do("RESOLVE")
     assert club.tick() == []
-    roster, battle = printed(club, "roster-Ada"), printed(club, "battle-N")
+    return printed(club, "roster-Ada"), printed(club, "battle-N")
+
+
+def test_the_roster_and_the_battle_sheet_hold_what_the_table_needs(club):
+    more = "HIRELING Zed, Warlock: spells Fires of U'Zhul, Fires of U'Zhul\nHERO Ill, Champion: games to miss 1"
+    club.write("campaigns/autumn/rosters/Ada.txt", ROSTER.replace("helmet", "light armour, shield; xp 22") + more)
+    roster, battle = sheets_for_a_battle(club)
     assert "4 4 4 3 3 1 4 1 8 5+ 22 ■ 20 ●●○□ 24 ○○○□ 28 ○○○□ 32 □ □ □ □ □ Sword S3, Parry." in roster
     assert "Fires of U'Zhul (difficulty 6)" in roster and roster.count("Fires of") == battle.count("Fires of") == 1
     # Nine of the ten models fight, and a quarter of them is more than two.
@@ -87,13 +92,7 @@ def test_a_hireling_has_his_own_gear_or_a_pointer_to_the_book(club):
     hired = "HIRELING Sir, Freelancer\nHIRELING Grog, Ogre Bodyguard\nHIRELING Ela, Elf Ranger: axe\nHIRELING Aenur"
     club.write("campaigns/autumn/items.csv", "name,cost,tags\nRune axe,30,weapon melee\n")
     club.write("campaigns/autumn/rosters/Ada.txt", ROSTER.replace("helmet", "rune axe") + hired)
-    players = [{"name": name, "type": "reiklanders", "gold": 50, "camp": 30, "base": 6} for name in ("Ada", "Ben")]
-    club.start([players[0], {**players[1], "rating": 100}])
-    for name in ("Ada", "Ben"):
-        club.do("DESTINATION N\nACTION control", name)
-    club.do("RESOLVE")
-    assert club.tick() == []
-    roster, battle = printed(club, "roster-Ada"), printed(club, "battle-N")
+    roster, battle = sheets_for_a_battle(club)
     assert "Rune axe no figures here: see the book." in roster
     assert "Cavalry lance S4, Cavalry Weapon, +2 Strength in a charge. Sword S4, Parry. Heavy armour," in roster
     assert "One of: 2 \N{MULTIPLICATION SIGN} Sword (S4, Parry)" in roster and "Elf bow" not in roster
