@@ -52,7 +52,7 @@ def test_the_games_page_has_every_rule_with_a_test_that_exists():
     rows = re.findall(
         r"^\| L(\d+) \|.*\| (.+) \|$", (HERE.parents[2] / "docs/ludus.md").read_text("utf-8"), re.MULTILINE
     )
-    files = [*HERE.glob("test_*.py"), *HERE.glob("cases/*"), *HERE.parent.glob("mordheim/*.py")]
+    files = [*HERE.rglob("test_*.py"), *HERE.glob("cases/*"), *HERE.parent.glob("mordheim/*/test_*.py")]
     names = [name for path in files for name in re.findall(r"^(?:def test_|== )(.*)", path.read_text("utf-8"), re.M)]
     assert [int(number) for number, _ in rows] == list(range(1, 63))
     assert [test for _, test in rows if not any(test.strip("`") in name for name in names)] == []

@@ -1,4 +1,4 @@
-"""Markets, prices and the camps, on the roster in table.py."""
+"""Markets, prices and the camps, on the roster in ludus/table.py."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""The post-battle sequence, on the roster in table.py. Expected values are worked by hand from the tables."""
+"""The post-battle sequence, on the roster in ludus/table.py. Expected values are worked by hand from the tables."""
 
 import pytest
 

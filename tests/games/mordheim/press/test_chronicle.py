@@ -4,7 +4,6 @@ import json
 import re
 import zipfile
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 
@@ -14,6 +13,7 @@ from pbm.worker.compose.past_turns import with_past
 from pbm.worker.runtime.open_club import open_readonly
 from pbm.worker.runtime.renderer import Renderer
 from tests.support.harness import GM, THREE_PLAYERS
+from tests.support.paths import CHECKOUT
 
 
 @pytest.fixture(autouse=True)
@@ -81,7 +81,7 @@ def test_the_gm_gets_it_again_after_a_correction(club):
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "turns"), [("ludus", 2), ("territories", 4)])
 def test_it_has_the_turns_that_older_code_played(club, name, turns):
-    stored = Path(__file__).parents[1] / "releases/schema-1.zip"
+    stored = CHECKOUT / "tests/releases/schema-1.zip"
     zipfile.ZipFile(stored).extractall(club.home)
     club.now = datetime.fromisoformat(json.loads(stored.with_suffix(".json").read_text())["now"])
     club.do("END", name=name)

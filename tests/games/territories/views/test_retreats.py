@@ -1,6 +1,6 @@
 from pbm.games.territories.game import Territories
 from pbm.render.maps import draw_map
-from tests.games.territories.test_starts import opened
+from tests.games.territories.rules.test_starts import opened
 
 
 def test_a_retreat_is_a_dashed_arrow_across_a_border_that_nobody_else_crossed():

@@ -11,7 +11,7 @@ from pbm.games.mordheim.warband.limits import breaches
 from pbm.games.territories.state import Play, TerritoryBattle
 from pbm.games.territories.warbands.context import context_for
 from pbm.games.territories.warbands.neutral_rosters import neutral_roster
-from tests.games.territories.test_starts import opened
+from tests.games.territories.rules.test_starts import opened
 
 KEYS = [str(face) * count for count in range(2, 7) for face in range(1, 7)]
 
