@@ -40,8 +40,24 @@ def test_a_place_tells_what_it_gives_and_the_toll_for_the_asker(club):
     assert "30 › N › 25, with no toll" in club.do("INFO 25", "Ben")
     assert "You cannot get there this turn" in club.do("INFO 17", "Ben")
     notice = club.do("STATUS", "Ada")
-    assert "- 21 University: some gear at half price. Toll: 5 gc.\n" in notice
-    assert "- N North Gate: toll income, Road Warden at half price.\n" in notice
+    assert "- 21 University: some gear half-price. Toll: 5 gc.\n" in notice
+    assert "- N North Gate: toll income, Road Warden half-price.\n" in notice
+
+
+@pytest.mark.parametrize(
+    ("language", "lines"),
+    [
+        ("en", ["- 15 Imperial Stables: mounts half-price.", "- 30 Sigmar's Haven: 10 gc a turn, prices +300%."]),
+        ("it", ["- 15 Stalle Imperiali: cavalcature a metà prezzo.", "- 1 Fossa Nera: gratis."]),
+        ("pl", ["- 15 Stajnie Imperialne: wierzchowce za pół ceny.", "- 1 Czarna Jama: bez opłat."]),
+    ],
+)
+def test_the_text_of_a_results_mail_says_what_each_destination_gives_and_costs(club, language, lines):
+    club.configure(f'language = "{language}"')
+    club.start().do("SET Cat camp 9")
+    next_turn(club)
+    club.tick()
+    assert set(lines) <= set(club.latest("Cat").text.splitlines())
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,11 @@ def house_modifiers(rulebook: Rulebook, warband_type: str, figures: Figures = SH
     return combined(_house_rules(figures, rulebook.tags_of(warband_type)))
 
 
+def market_modifiers(state: State, player: PlayerId, camp: str) -> list[Modifiers]:
+    section = figures_of(state).sections[camp]
+    return [section.market, *_for_kin(section.market_if, state.rulebook.tags_of(state.bands[player].type))]
+
+
 def modifiers_for(state: State, player: PlayerId, *occasions: str) -> Modifiers:
     """From the house rules, its camp, the sections that it controls, its perk and tokens, and the occasion."""
     band, figures = state.bands[player], figures_of(state)
@@ -35,7 +40,7 @@ def modifiers_for(state: State, player: PlayerId, *occasions: str) -> Modifiers:
     for key in dict.fromkeys(filter(None, [band.camp, *controlled_by(state, player)])):
         sources += [figures.sections[key].modifiers, *_for_kin(figures.sections[key].modifiers_if, tags)]
     if band.camp and CAMP_MARKET in occasions:
-        sources += [figures.sections[band.camp].market, *_for_kin(figures.sections[band.camp].market_if, tags)]
+        sources += market_modifiers(state, player, band.camp)
     others = (band.perk, *band.tokens, *occasions)
     return combined([*sources, *(figures.modifiers[key] for key in others if key in figures.modifiers)])
 

@@ -283,7 +283,7 @@ def _destination(state: State, player: PlayerId, path: list[str]) -> View:
     return {
         "place": end,
         "is_camp": is_camp(end),
-        "gives": section_summary(state, end),
+        "gives": section_summary(state, player, end),
         "toll": sum(toll.amount for toll in routes.gate_tolls(state, player, path)),
         "bridge": bool(routes.toll_bridge(state, player, path)),
         "fee": camps.fee_owed(state, state.bands[player], end) if is_camp(end) else 0,
