@@ -3,7 +3,6 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,8 @@ from pbm.club.providers import provider_by_address, provider_by_mx, providers
 from pbm.club.settings import read_settings
 from pbm.club.text_files import expanded
 from pbm.club.zones import likely_zone, local_zone, zone_meant
-from pbm.engine.notes import CommandError, Fault, Note, note
+from pbm.engine.notes import CommandError, Note, note
+from pbm.worker.commands.check import CheckResult
 from pbm.worker.commands.scaffold import SAMPLE_CLUB, keep_password, kept_password, write_club
 from pbm.worker.commands.test_mail import try_mail
 
@@ -54,10 +54,10 @@ def set_up_club(terminal: Terminal, given: Answers) -> None:
         _write(terminal.home, answers)
         if step == KEEP:
             return
-        faults = _try_mailbox(terminal, answers)
-        if not faults:
+        failed = _try_mailbox(terminal, answers)
+        if not failed:
             return
-        certificate_refused |= _has_fault(faults, "server_certificate")
+        certificate_refused |= any(check.down == "certificate" for check in failed)
 
 
 def write_unasked(terminal: Terminal, given: Answers) -> None:
@@ -122,37 +122,28 @@ def _find_provider(
         terminal.say(note("provider_found", provider=providers()[found]["title"]))
 
 
-def _try_mailbox(terminal: Terminal, answers: Answers) -> list[Note | Fault]:
+def _try_mailbox(terminal: Terminal, answers: Answers) -> list[CheckResult]:
     """Some networks block port 465 and let 587 through. If that one answers, it goes into `answers` and pbm.toml."""
     terminal.say(note("trying_mail"))
-    faults, reached = _try_once(terminal, answers)
+    failed, reached = _try_once(terminal, answers)
     smtp = read_settings(terminal.home).smtp
     if reached or not smtp or smtp.security != "tls" or smtp.port not in (None, int(_USUAL_PORTS["smtp"])):
-        return faults
+        return failed
     terminal.say(note("trying_second_port"))
     second = answers | {"smtp_port": _SECOND_SMTP_PORT}
     try:
         _write(terminal.home, second)
-        faults, reached = _try_once(terminal, second)
+        failed, reached = _try_once(terminal, second)
     finally:
         answers |= second if reached else {}
         _write(terminal.home, answers)
-    return faults
+    return failed
 
 
-def _try_once(terminal: Terminal, answers: Answers) -> tuple[list[Note | Fault], bool]:
-    """The faults, and whether the outgoing server was reached."""
-    faults: list[Note | Fault] = []
-    reached = True
-    for found in try_mail(terminal.home, answers["test_to"]):
-        faults += terminal.report([found])
-        if found.subject.kind == "checked_smtp":
-            reached = not _has_fault(found.faults, "server_unreachable")
-    return faults, reached
-
-
-def _has_fault(faults: Iterable[Note | Fault], kind: str) -> bool:
-    return any(isinstance(fault, Note) and fault.kind == kind for fault in faults)
+def _try_once(terminal: Terminal, answers: Answers) -> tuple[list[CheckResult], bool]:
+    """The checks that failed, and whether the outgoing server was reached."""
+    failed = [check for check in try_mail(terminal.home, answers["test_to"]) if terminal.report([check])]
+    return failed, not any(check.is_outgoing_server and check.down == "unreachable" for check in failed)
 
 
 def _questions(home: Path, answers: Answers, certificate_refused: bool) -> dict[str, Question]:

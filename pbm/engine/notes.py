@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Note(BaseModel):
@@ -19,10 +19,19 @@ def note(kind: str, /, **values: Any) -> Note:
     return Note(kind=kind, values=values)
 
 
+class _OnTopic(Note):
+    topic: str = Field(exclude=True)
+    gives_way: bool = Field(exclude=True)
+
+
+def on_topic(topic: str, said: Sequence[Note], gives_way: bool = False) -> list[Note]:
+    """For an answer. What `gives_way` is left out if the same answer says anything else on its topic."""
+    return [_OnTopic(kind=what.kind, values=what.values, topic=topic, gives_way=gives_way) for what in said]
+
+
 def not_overtaken(said: Sequence[Note]) -> list[Note]:
-    """A note's `unless_told` names the kinds that make it needless or untrue in the same answer."""
-    kinds = {what.kind for what in said}
-    return [what for what in said if kinds.isdisjoint(what.values.get("unless_told", ()))]
+    settled = {what.topic for what in said if isinstance(what, _OnTopic) and not what.gives_way}
+    return [what for what in said if not (isinstance(what, _OnTopic) and what.gives_way and what.topic in settled)]
 
 
 class Fault(BaseModel):

@@ -120,6 +120,10 @@ class Happening:
     audience: tuple[Viewer, ...]
     can_wait: bool = False
     """Whether a reader who owes nothing may get it with their next mail."""
+    for_now: bool = False
+    """Whether it says how things stand, so that a later report, or later news that does, makes it needless."""
+    of_last_turn: bool = False
+    """Whether it says that the turn which opens is the last, so that no warning of the end date is needed."""
 
 
 @dataclass(frozen=True)
@@ -167,8 +171,10 @@ class Step(Generic[State]):
     happenings: list[Happening] = field(default_factory=list)
     reports: list[Report] = field(default_factory=list)
 
-    def tell(self, what: Note, *audience: Viewer, can_wait: bool = False) -> None:
-        self.happenings.append(Happening(what, audience, can_wait))
+    def tell(
+        self, what: Note, *audience: Viewer, can_wait: bool = False, for_now: bool = False, of_last_turn: bool = False
+    ) -> None:
+        self.happenings.append(Happening(what, audience, can_wait, for_now, of_last_turn))
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """What the worker needs to know of a queued mail. The mail's context is for its template alone."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import BaseModel, PlainSerializer
 
@@ -22,7 +22,25 @@ class Owed(BaseModel):
     due: datetime
 
 
+class News(Note):
+    """A note of a mail's `news`, with what may make it untrue before the mail leaves."""
+
+    for_now: bool = False
+    """As for a `Happening`."""
+    closes: datetime | None = None
+    """It holds only while the phase closes at this time."""
+    warns_of_early_close: bool = False
+
+    @classmethod
+    def of(cls, what: Note, *, for_now: bool = False, closes: datetime | None = None, warns: bool = False) -> Self:
+        return cls(kind=what.kind, values=what.values, for_now=for_now, closes=closes, warns_of_early_close=warns)
+
+
 class MailMetadata(BaseModel):
+    news: list[News] = []
+    """The template gets it as `news`."""
+    closes: datetime | None = None
+    """When the phase was to close, as the mail was queued."""
     is_report: bool = False
     """Whether a game wrote it. RESEND repeats such a mail, and REWIND drops one that has not left."""
     is_interim: bool = False
@@ -33,7 +51,6 @@ class MailMetadata(BaseModel):
     """Whether it is a report that only carries files."""
     refuses: bool = False
     """Whether it is a receipt with refused lines."""
-    warns_of_early_close: bool = False
     tells_of_outage: bool = False
     """Whether it tells a GM that mail cannot be sent."""
     is_paused: bool = False

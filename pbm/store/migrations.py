@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from peewee import SqliteDatabase
 
-from pbm.store.upgrade_mail import split_contexts
+from pbm.store.upgrade_mail import mark_refused_addresses, split_contexts
 
 Migration = Callable[[SqliteDatabase], None]
 
@@ -79,6 +79,7 @@ def _create_schema(database: SqliteDatabase) -> None:
 
 def _second_schema(database: SqliteDatabase) -> None:
     split_contexts(database)
+    mark_refused_addresses(database)
     database.execute_sql("ALTER TABLE held ADD COLUMN is_reading INTEGER NOT NULL DEFAULT 0")
     database.execute_sql("ALTER TABLE deadline ADD COLUMN moved_for_outage INTEGER NOT NULL DEFAULT 0")
     database.execute_sql("CREATE TABLE pack (id INTEGER NOT NULL PRIMARY KEY, content BLOB NOT NULL)")

@@ -25,10 +25,19 @@ def split_contexts(database: SqliteDatabase) -> None:
     )
 
 
+def mark_refused_addresses(database: SqliteDatabase) -> None:
+    """A bounce had no detail."""
+    database.execute_sql(
+        "UPDATE trouble SET what = json_set(what, '$.was_refused', json('true'))"
+        " WHERE key GLOB 'unreachable/*' AND json_extract(what, '$.values.detail') != ''"
+    )
+
+
 def _metadata(template: str, subject: str, context: dict[str, Any]) -> dict[str, Any]:
     receipt = context.get("answer") or {}
     decisions = zip_longest(context.get("decision_keys", []), context.get("decisions", []))
     return {
+        "news": [_news(what) for what in context["news"]],
         "is_report": "view" in context,
         "has_no_view": "view" in context and not context["view"],
         "tells_of_outage": template == "mail/note.txt" and context.get("what", {}).get("kind") == "trouble_outbox",
@@ -42,6 +51,10 @@ def _metadata(template: str, subject: str, context: dict[str, Any]) -> dict[str,
         "decisions": {key or f"unknown/{at}": list(_options(what)) for at, (key, what) in enumerate(decisions)},
         "headlines": context["news"] if subject in ("subject_news", "subject_owed") else [],
     }
+
+
+def _news(what: dict[str, Any]) -> dict[str, Any]:
+    return {**what, "closes": what["values"]["due"]} if what["kind"] == "early_close" else what
 
 
 def _options(value: Any) -> Iterator[list[Any]]:

@@ -100,7 +100,7 @@ def _send_news(play: Play, player: PlayerId, has_report: bool) -> None:
             standing.append(note(waiting, players=question.owed_by))
         play.tell(_BLANK_LINE, player)
         for what in standing:
-            play.tell(note("for_now", what=what), player)
+            play.tell(what, player, for_now=True)
 
 
 def _tell_the_end(play: Play) -> None:

@@ -9,7 +9,8 @@ from pbm.engine.protocol import Names, PlayerId, View, Viewer
 from pbm.games.dream_masters import hyperboles, odds, piles, questions
 from pbm.games.dream_masters.cards.card import WHOLE_GEM, Card, CardId, Cards, hyperboles_of, of_kind
 from pbm.games.dream_masters.options import card_options, duel_choices, orders_of, turn_choices
-from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, Entry, State, Task
+from pbm.games.dream_masters.state import FRAGMENT, NEMESIS, State, Task
+from pbm.games.dream_masters.story.turns import revealed
 
 _CARDS_IN_A_ROW = 3
 
@@ -185,7 +186,7 @@ def race(state: State) -> list[View]:
 
 def chronicle(state: State) -> View:
     """With every secret, so only for a game that has ended."""
-    rounds = groupby(map(_revealed, state.chronicle), lambda entry: entry.round)
+    rounds = groupby(map(revealed, state.chronicle), lambda entry: entry.round)
     return {
         **table(state),
         "race": race(state),
@@ -195,12 +196,6 @@ def chronicle(state: State) -> View:
         ],
         "hands": {player: [state.cards[key].name for key in state.seats[player].hand] for player in state.players},
     }
-
-
-def _revealed(entry: Entry) -> Entry:
-    """Everybody reads the chronicle, so a card is no longer seen by its holder alone."""
-    is_draw = entry.what.kind == "hyperbole_drawn"
-    return entry.model_copy(update={"what": note("hyperbole_revealed", **entry.what.values)}) if is_draw else entry
 
 
 def status(state: State) -> View:

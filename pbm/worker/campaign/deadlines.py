@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from pbm.club.campaign_settings import CampaignSettings
 from pbm.club.timing import parse_duration
 from pbm.engine.notes import Note, note
-from pbm.engine.protocol import GM, Wait
+from pbm.engine.protocol import GM, Happening, Wait
 from pbm.store.models import Deadline, Held
 from pbm.store.sql import marks, run
 from pbm.worker.campaign.referee import Referee
@@ -29,6 +29,16 @@ class Notice:
     left_at: datetime | None
     status: str
     mail_id: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewDeadline(Happening):
+    due: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class EarlyClose(Happening):
+    due: datetime
 
 
 def open_deadlines(referee: Referee) -> list[tuple[Deadline, Wait]]:
@@ -84,8 +94,9 @@ def stop_early_close(referee: Referee, player: str) -> Note | None:
     for row, wait in open_deadlines(referee):
         if wait.sealed:
             if row.early_at:
-                others = [seat.player for seat in referee.seats if seat.player != player]
-                referee.tell(note("early_close_stopped", player=player, due=row.set_for), *others)
+                others = tuple(seat.player for seat in referee.seats if seat.player != player)
+                what = note("early_close_stopped", player=player, due=row.set_for)
+                referee.happenings.append(NewDeadline(what, others, due=row.set_for))
             row.early_at, row.wait_asked = None, True
             row.save()
             return note("wait_noted", due=row.set_for)
@@ -127,10 +138,8 @@ def announce_move(referee: Referee, row: Deadline, wait: Wait, why: str) -> None
     row.reminded = list(due_reminders(referee, row))
     row.save()
     what = note("deadline_moved", why=note(why), what=wait.what, due=row.due)
-    if wait.sealed:
-        referee.tell_everyone(what)
-    else:
-        referee.tell(what, *wait.owed_by, GM)
+    audience = tuple(seat.player for seat in referee.seats) if wait.sealed else (*wait.owed_by, GM)
+    referee.happenings.append(NewDeadline(what, audience, due=row.due))
 
 
 def due_reminders(referee: Referee, row: Deadline) -> dict[str, datetime]:
@@ -200,5 +209,6 @@ def _close_early(referee: Referee, row: Deadline, wait: Wait) -> bool:
         moment = referee.calendar.deadline(early, referee.club.now)
         if moment < row.set_for:
             row.early_at = moment
-            referee.tell(note("early_close", due=moment, full=row.set_for), *referee.players)
+            what = note("early_close", due=moment, full=row.set_for)
+            referee.happenings.append(EarlyClose(what, tuple(referee.players), due=moment))
     return bool(row.save())

@@ -13,7 +13,7 @@ def warn_as_turn_opens(referee: Referee) -> None:
     campaign, now = referee.campaign, referee.club.now
     if not (campaign.ends_at and referee.closed_turns) or referee.finished:
         return
-    if any(one.what.kind == "last_turn" for one in referee.happenings):
+    if any(one.of_last_turn for one in referee.happenings):
         return
     usual = (now - campaign.started_at) / max(1, campaign.turn - 1)
     length = max([usual, *(row.set_for - now for row, _ in deadlines.open_deadlines(referee))])

@@ -169,11 +169,11 @@ class Referee:
         """A receipt for somebody who did not write, such as the player whose orders the GM entered."""
         return self.replies.setdefault(seat.id, Reply(seat, Receipt(), seat.addresses[0])).receipt
 
-    def tell(self, what: Note, *audience: Viewer) -> None:
-        self.happenings.append(Happening(what, audience))
+    def tell(self, what: Note, *audience: Viewer, can_wait: bool = False) -> None:
+        self.happenings.append(Happening(what, audience, can_wait))
 
-    def tell_everyone(self, what: Note) -> None:
-        self.tell(what, *(seat.player for seat in self.seats))
+    def tell_everyone(self, what: Note, can_wait: bool = False) -> None:
+        self.tell(what, *(seat.player for seat in self.seats), can_wait=can_wait)
 
     def start(self, setup: Setup) -> None:
         dice = self._dice()

@@ -29,6 +29,9 @@ class CheckResult:
     subject: Note
     faults: tuple[Note | Fault, ...] = ()
     warnings: tuple[Note, ...] = ()
+    is_outgoing_server: bool = False
+    down: str = ""
+    """The `reason` of a server that was down."""
 
 
 def check(home: Path) -> Iterator[CheckResult]:
@@ -69,7 +72,7 @@ def check_servers(club: Club) -> Iterator[CheckResult]:
     inbox = note("checked_imap", host=settings.imap.host) if settings.imap else note("checked_maildir_inbox")
     yield run_check(inbox, lambda: club.inbox().check())
     outbox = note("checked_smtp", host=settings.smtp.host) if settings.smtp else note("checked_maildir_sent")
-    yield run_check(outbox, lambda: club.sender().check())
+    yield replace(run_check(outbox, lambda: club.sender().check()), is_outgoing_server=True)
 
 
 def check_pdf_libraries() -> None:
@@ -87,7 +90,7 @@ def run_check(subject: Note, test: Callable[[], object]) -> CheckResult:
     except CommandError as refused:
         return CheckResult(subject, refused.reasons)
     except ServerDown as down:
-        return CheckResult(subject, (why_down(down),))
+        return CheckResult(subject, (why_down(down),), down=down.reason)
     except FoldersMissing as error:
         return CheckResult(subject, (note("folders_missing", missing=error.missing, known=error.known),))
     return CheckResult(subject)

@@ -95,7 +95,7 @@ class MessageBuilder:
         with_html: bool = True,
     ) -> bytes:
         club, seat = self._club, mail.seat
-        news = [*mail.context["news"], *(remark.model_dump() for remark in remarks)]
+        news = [what.model_dump(mode="json", include={"kind", "values"}) for what in (*mail.metadata.news, *remarks)]
         context = {**mail.context, "news": news, "files_missing": files_missing}
         context["attached"] = [file.name for file in files]
 

@@ -1,14 +1,14 @@
 """What the worker adds to a game's views: deadlines, decisions and open readings."""
 
 from collections.abc import Sequence
-from typing import Any
+from datetime import datetime
 
 from pydantic_core import to_jsonable_python
 
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import order
 from pbm.engine.protocol import GM, Option, View, Wait
-from pbm.store.mail_metadata import MailMetadata, Owed
+from pbm.store.mail_metadata import MailMetadata, News, Owed
 from pbm.store.models import Deadline, Held, Seat
 from pbm.worker.campaign import deadlines, meetings
 from pbm.worker.campaign.decisions import decisions, options_of
@@ -18,8 +18,10 @@ from pbm.worker.runtime import incidents
 MOST_NEWS = 50
 _MOST_NEWS_FOR_DECISIONS = 2000
 
+Timed = Sequence[tuple[Deadline, Wait]]
 
-def common_context(referee: Referee, seat: Seat, timed: Sequence[tuple[Deadline, Wait]] | None = None) -> View:
+
+def common_context(referee: Referee, seat: Seat, timed: Timed | None = None) -> View:
     """What is owed by when: by this player, or for a GM by everybody. `timed` are the open deadlines, if at hand."""
     timed = deadlines.open_deadlines(referee) if timed is None else timed
     is_gm = seat.player is GM
@@ -31,9 +33,13 @@ def common_context(referee: Referee, seat: Seat, timed: Sequence[tuple[Deadline,
         "awaited": [{"what": w.what, "due": row.due, "players": w.owed_by} for row, w in timed if is_gm and w.owed_by],
         "decisions": list(decisions(referee).values()) if is_gm else [],
         "open_readings": _open_readings(referee, seat),
-        "closes": next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None),
+        "closes": _closes(referee, timed),
         "paused": bool(referee.campaign.paused_at),
     }
+
+
+def _closes(referee: Referee, timed: Timed) -> datetime | None:
+    return next((row.due for row, wait in timed if wait.sealed and not referee.campaign.paused_at), None)
 
 
 def _open_readings(referee: Referee, seat: Seat) -> list[View]:
@@ -45,12 +51,15 @@ def _open_readings(referee: Referee, seat: Seat) -> list[View]:
     return [{"id": held.id, "orders": [one for group in held.orders for one in group["orders"]]} for held in readings]
 
 
-def common_metadata(referee: Referee, seat: Seat, with_options: bool = False) -> MailMetadata:
+def common_metadata(
+    referee: Referee, seat: Seat, timed: Timed | None = None, with_options: bool = False
+) -> MailMetadata:
     """A player who owes something is always offered their options."""
-    timed = deadlines.open_deadlines(referee) if any(seat.player in wait.owed_by for wait in referee.waits) else []
+    timed = deadlines.open_deadlines(referee) if timed is None else timed
     owed = [Owed(wait=wait.id, what=wait.what, due=row.due) for row, wait in timed if seat.player in wait.owed_by]
     return MailMetadata(
         owed=owed,
+        closes=_closes(referee, timed),
         choices=[(order("CONFIRM", reading["id"]),) for reading in _open_readings(referee, seat)],
         meeting=referee.appointments.get(seat.player),
         with_calendar=not referee.campaign.paused_at,
@@ -76,11 +85,11 @@ def _options(referee: Referee, seat: Seat) -> list[Option]:
     return to_date + [option for option in options if option[0].word not in sampled]
 
 
-def take_news(referee: Referee, seat: Seat, latest: Sequence[Note]) -> list[Any]:
+def take_news(referee: Referee, seat: Seat, latest: Sequence[News]) -> list[News]:
     """The news for a mail that is about to be queued. A GM gets what has piled up, and is shown every decision."""
     if seat.player is not GM:
         return list(latest)
-    news = [*seat.news, *latest]
+    news = [*map(News.model_validate, seat.news), *latest]
     seat.news, seat.told = [], list(decisions(referee))
     seat.save()
     return news

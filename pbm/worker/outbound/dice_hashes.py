@@ -4,14 +4,22 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from pbm.engine.dice import commitment
-from pbm.engine.notes import Note, note
-from pbm.engine.protocol import GM, View
+from pbm.engine.notes import note
+from pbm.engine.protocol import GM, Happening, View
 from pbm.store import journal
 from pbm.store.models import Document, Seat
 from pbm.worker.campaign.referee import Referee
 
 FILE_NAME = "dice-hashes.json"
-NEW_HASHES = note("new_hashes", file=FILE_NAME)
+
+
+class _NewHashes(Happening):
+    """Its mail carries the file."""
+
+
+def tell_new_hashes(referee: Referee) -> None:
+    if not referee.finished:
+        referee.happenings.append(_NewHashes(note("new_hashes", file=FILE_NAME), tuple(referee.players)))
 
 
 class DiceHashes:
@@ -27,9 +35,9 @@ class DiceHashes:
         turns = [] if self._referee.finished else [campaign.turn, campaign.turn + 1]
         return [{"turn": turn, "hash": commitment(journal.seed(campaign, turn))} for turn in turns]
 
-    def files_for(self, seat: Seat, news: Sequence[Note], has_report: bool) -> list[int]:
+    def files_for(self, seat: Seat, heard: Sequence[Happening], has_report: bool) -> list[int]:
         """A report carries them unless its reader has them all. The GM has each turn's in its PDF."""
-        is_announced = NEW_HASHES in news
+        is_announced = any(isinstance(one, _NewHashes) for one in heard)
         if seat.player is GM or not (has_report or is_announced):
             return []
         hashes = [one["hash"] for one in self.open_turns]

@@ -6,13 +6,12 @@ said so. The parts stay as they were, for RESEND and for the cap on receipts.
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
-from pbm.engine.protocol import View
 from pbm.store.database import transaction
-from pbm.store.mail_metadata import MailMetadata
+from pbm.store.mail_metadata import MailMetadata, News
 from pbm.store.models import Outgoing, Seat
 from pbm.store.sql import marks, run
+from pbm.worker.outbound.merged_contexts import Section, joined_context
 from pbm.worker.outbound.small_news import still_true
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import Club
@@ -31,8 +30,6 @@ from pbm.worker.runtime.subjects import parse_tag
 
 _SEATS_TO_LOOK_AT = f"""SELECT seat_id FROM outgoing WHERE {UNSENT} GROUP BY seat_id
 HAVING min(next_try_at) <= ? AND (count(*) > 1 OR max(status = 'waiting' OR template = '{JOINED}'))"""
-_FOR_NOW = "for_now"
-_AS_THINGS_STAND = ("names", "owed", "awaited", "decisions", "open_readings", "closes", "paused")
 
 
 def join_mail(club: Club) -> None:
@@ -127,6 +124,7 @@ def _join(club: Club, seat: Seat, mails: Sequence[Outgoing]) -> None:
     asking = next(filter(_asks, reversed(receipts)), None)
     titled = _giving_subject(parts, main, asking)
     latest, held = parts[-1], asking and parse_tag(asking.tag).held
+    sections, news = _sections(parts, shown, main)
     Outgoing.add(
         seat=seat,
         recipient=main.recipient if main.recipient in seat.addresses else seat.addresses[0],
@@ -135,8 +133,8 @@ def _join(club: Club, seat: Seat, mails: Sequence[Outgoing]) -> None:
         subject=titled.subject,
         tag=f"{mails[-1].tag.partition(seat.code)[0]}{seat.code}{f' /{held}' if held else ''}]",
         template=JOINED,
-        context=_context(parts, shown, main),
-        metadata=_metadata(parts, main, asking, titled),
+        context=joined_context(main, latest, shown, sections),
+        metadata=_metadata(parts, main, asking, titled, news),
         documents=_documents([part for part in parts if part in shown or not part.metadata.is_report]),
         queued_at=latest.queued_at,
         next_try_at=club.now,
@@ -164,50 +162,34 @@ def _giving_subject(parts: Sequence[Outgoing], main: Outgoing, asking: Outgoing 
     return asking or next(chain(refusing, urgent), main)
 
 
-def _context(parts: Sequence[Outgoing], shown: Sequence[Outgoing], main: Outgoing) -> View:
-    """The main part's, with the duties as the latest part knew them."""
-    latest, news = parts[-1].context, _news_by_part(parts)
-    context = {**main.context, **{key: latest[key] for key in _AS_THINGS_STAND if key in latest}}
+def _sections(parts: Sequence[Outgoing], shown: Sequence[Outgoing], main: Outgoing) -> tuple[list[Section], list[News]]:
+    """In the order of the mail; and the rest of the news, which stands in the main part."""
+    news = _news_by_part(parts)
     # News that came before a receipt stays before it, or a question might follow its own answer.
     last_receipt = max((part.id for part in parts if _is_receipt(part)), default=0)
     leading = [part for part in parts if part.id <= last_receipt and (_is_receipt(part) or part not in shown)]
-    sections: list[View] = []
+    sections: list[Section] = []
     for part in [*leading, *(part for part in shown if part not in leading)]:
         own = news.pop(part.id) if part in leading and part is not main else []
-        if part is main:
-            sections.append({"template": part.template, "aside": None})
-        elif part in shown:
-            sections.append({"template": part.template, "aside": {**part.context, "names": {}, "news": own}})
-        elif own:
-            sections.append({"template": NEWS, "aside": {"news": own}})
-    interventions: list[Any] = []
-    for part in shown:
-        interventions += [what for what in part.context.get("interventions", []) if what not in interventions]
-    return {
-        **context,
-        "news": list(chain.from_iterable(news.values())),
-        "open_readings": [] if last_receipt else context.get("open_readings", []),
-        "interventions": interventions,
-        "duties_first": main.metadata.is_report and main is not shown[0],
-        "parts": sections,
-    }
+        if part in shown or own:
+            sections.append((part if part in shown else None, own))
+    return sections, list(chain.from_iterable(news.values()))
 
 
-def _news_by_part(parts: Sequence[Outgoing]) -> dict[int, list[Any]]:
+def _news_by_part(parts: Sequence[Outgoing]) -> dict[int, list[News]]:
     """Without what a later part has made untrue."""
     news = {}
     for part in parts:
-        own = [what for what in part.context["news"] if what["kind"] != _FOR_NOW or not _is_overtaken(part, parts)]
+        own = [one for one in part.metadata.news if not (one.for_now and _is_overtaken(part, parts))]
         news[part.id] = own if _phase(part) == _phase(parts[-1]) else still_true(own, None)
-    kept = set(map(id, still_true(list(chain.from_iterable(news.values())), parts[-1].context.get("closes"))))
-    return {part: [what for what in own if id(what) in kept] for part, own in news.items()}
+    kept = set(map(id, still_true(list(chain.from_iterable(news.values())), parts[-1].metadata.closes)))
+    return {part: [one for one in own if id(one) in kept] for part, own in news.items()}
 
 
 def _is_overtaken(part: Outgoing, parts: Sequence[Outgoing]) -> bool:
     """Whether a later part says how things stand."""
-    later = [one for one in parts if one.id > part.id]
-    kinds = {what["kind"] for one in later for what in one.context["news"]}
-    return _FOR_NOW in kinds or any(one.metadata.is_report for one in later)
+    later = [one.metadata for one in parts if one.id > part.id]
+    return any(one.is_report or any(news.for_now for news in one.news) for one in later)
 
 
 def _documents(parts: Sequence[Outgoing]) -> list[int]:
@@ -218,7 +200,9 @@ def _documents(parts: Sequence[Outgoing]) -> list[int]:
     return [document for document in dict.fromkeys(ids) if document in latest]
 
 
-def _metadata(parts: Sequence[Outgoing], main: Outgoing, asking: Outgoing | None, titled: Outgoing) -> MailMetadata:
+def _metadata(
+    parts: Sequence[Outgoing], main: Outgoing, asking: Outgoing | None, titled: Outgoing, news: list[News]
+) -> MailMetadata:
     every, latest = [part.metadata for part in parts], parts[-1]
     is_report = any(one.is_report for one in every)
     answers = [part.metadata for part in parts if _is_receipt(part)] or [latest.metadata]
@@ -226,6 +210,7 @@ def _metadata(parts: Sequence[Outgoing], main: Outgoing, asking: Outgoing | None
     options = latest.metadata.options or (main.metadata.options if _phase(main) == _phase(latest) else [])
     return MailMetadata(
         parts=[part.id for part in parts],
+        news=news,
         is_report=is_report,
         owed=latest.metadata.owed,
         decisions=latest.metadata.decisions,

@@ -1,34 +1,37 @@
 """Queues the receipt for a mail, or adds it to an hourly summary where the sender writes too often."""
 
-from collections.abc import Sequence
-
-from pydantic_core import to_jsonable_python
-
 from pbm.engine.later_words import taken_by
 from pbm.engine.notes import Note, not_overtaken, note
-from pbm.engine.protocol import View, Wait
-from pbm.store.mail_metadata import MailMetadata
-from pbm.store.models import Deadline, Outgoing, Seat
+from pbm.engine.protocol import View
+from pbm.store.mail_metadata import MailMetadata, News
+from pbm.store.models import Outgoing, Seat
 from pbm.worker.campaign import meetings
 from pbm.worker.campaign.receipt import Receipt, Reply
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.outbound.contexts import MOST_NEWS, common_context, common_metadata
-from pbm.worker.outbound.small_news import has_warning, still_true, warning_of_early_close
+from pbm.worker.outbound.contexts import MOST_NEWS, Timed, common_context, common_metadata, take_news
+from pbm.worker.outbound.merged_contexts import summary_context
+from pbm.worker.outbound.small_news import still_true, warning_of_early_close
 from pbm.worker.runtime.outbox import MOST_REPLIES, RECEIPT, REPLY_WINDOW, queue, recent_replies
 from pbm.worker.runtime.shared_words import specs_of
 from pbm.worker.runtime.subjects import tag
 
-Timed = Sequence[tuple[Deadline, Wait]]
+
+def receipt_news(referee: Referee, reply: Reply, latest: list[News], timed: Timed) -> list[News]:
+    seat, receipt = reply.seat, reply.receipt
+    news = [News.of(what) for what in _among_the_others(referee, seat)] if receipt.asks_status and seat.player else []
+    if not reply.recipient:
+        return news + latest
+    return news + take_news(referee, seat, latest) + _early_close_warnings(referee, seat, receipt, timed)
 
 
-def early_close_warnings(referee: Referee, seat: Seat, receipt: Receipt, timed: Timed) -> list[Note]:
+def _early_close_warnings(referee: Referee, seat: Seat, receipt: Receipt, timed: Timed) -> list[News]:
     if not receipt.said or receipt.title:
         return []
     given = (row for row, wait in timed if wait.sealed and seat.player not in wait.owed_by)
     return [warning for row in given for warning in warning_of_early_close(referee, seat, row)]
 
 
-def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[Note], timed: Timed) -> View:
+def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, timed: Timed) -> View:
     needs_view = receipt.failures or receipt.question or receipt.wants_position or receipt.wants_help
     # pbm's help for a word does not describe a game's word of the same name.
     taken = taken_by(referee.game.orders)
@@ -38,7 +41,6 @@ def receipt_context(referee: Referee, seat: Seat, receipt: Receipt, news: list[N
     return {
         **common_context(referee, seat, timed),
         "answer": {**vars(receipt), "said": not_overtaken(receipt.said), "documents": []},
-        "news": [*_among_the_others(referee, seat), *news] if receipt.asks_status and seat.player else news,
         "position": referee.game.view(referee.state, seat.player) if needs_view or is_enrolling else None,
         "summary_of": 0,
         "order_words": list(dict.fromkeys(spec.word for spec in specs if spec.open_to(gm=seat.player is None))),
@@ -53,12 +55,14 @@ def _among_the_others(referee: Referee, seat: Seat) -> list[Note]:
     return [*said, note("others_awaited", players=others)] if others else said
 
 
-def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int], is_notice: bool, warns: bool) -> int:
-    """`is_notice` is for a receipt that is the first to tell of a deadline; `warns`, one of an early close."""
+def queue_receipt(
+    referee: Referee, reply: Reply, context: View, news: list[News], files: list[int], is_notice: bool, timed: Timed
+) -> int:
+    """`is_notice` is for a receipt that is the first to tell of a deadline."""
     club, seat, receipt = referee.club, reply.seat, reply.receipt
-    metadata = common_metadata(referee, seat, with_options=receipt.wants_position)
+    metadata = common_metadata(referee, seat, timed, with_options=receipt.wants_position)
     metadata.with_calendar &= is_notice
-    metadata.choices, metadata.refuses, metadata.warns_of_early_close = receipt.choices, bool(receipt.failures), warns
+    metadata.news, metadata.choices, metadata.refuses = news, receipt.choices, bool(receipt.failures)
     metadata.held, metadata.readings = receipt.held, [proposal.id for proposal in receipt.proposals]
     if receipt.proposals:
         metadata.options = [tuple(proposal.orders) for proposal in receipt.proposals]
@@ -89,22 +93,11 @@ def queue_receipt(referee: Referee, reply: Reply, context: View, files: list[int
 
 def _add_to_summary(summary: Outgoing, context: View, metadata: MailMetadata, files: list[int]) -> int:
     """The latest receipt takes the summary's place, and keeps its refused lines, its question and its news."""
-    before, latest = summary.context["answer"], context["answer"]
-    news = still_true(*to_jsonable_python([[*summary.context["news"], *context["news"]], context["closes"]]))
-    summary.context = {
-        **context,
-        "answer": {
-            **latest,
-            "failures": [*before["failures"], *latest["failures"]][-MOST_REPLIES:],
-            "question": latest["question"] or before["question"],
-        },
-        "news": news[-MOST_NEWS:],
-        "summary_of": summary.context["summary_of"] + 1,
-    }
+    summary.context = summary_context(summary, context)
+    metadata.news = still_true([*summary.metadata.news, *metadata.news], metadata.closes)[-MOST_NEWS:]
     metadata.choices = list(dict.fromkeys([*summary.metadata.choices, *metadata.choices]))
     metadata.held = metadata.held or summary.metadata.held
     metadata.refuses |= summary.metadata.refuses
-    metadata.warns_of_early_close = has_warning(news[-MOST_NEWS:])
     summary.metadata, summary.documents = metadata, files or summary.documents
     summary.save()
     return int(summary.id)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
-from pbm.engine.notes import Note, note
+from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Happening, Report
+from pbm.store.mail_metadata import News
 from pbm.store.models import Deadline, Outgoing, Seat
+from pbm.worker.campaign.deadlines import EarlyClose, NewDeadline
 from pbm.worker.campaign.decisions import decisions
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime.outbox import RECEIPT
@@ -14,9 +15,10 @@ from pbm.worker.runtime.outbox import RECEIPT
 _A_DAY = timedelta(days=1)
 # A report tells its reader how their own move went.
 _LONGEST_FOR_A_REPORT = timedelta(hours=12)
-_EARLY_CLOSE, _WARNING = "early_close", "may_close_early"
-_OF_DEADLINES = ("deadline_moved", "early_close_stopped")
-_OF_SEATS = ("player_joined", "player_left", "player_replaced")
+
+
+def as_news(heard: Happening) -> News:
+    return News.of(heard.what, for_now=heard.for_now, closes=heard.due if isinstance(heard, EarlyClose) else None)
 
 
 def waits_until(
@@ -30,9 +32,9 @@ def waits_until(
     return referee.club.now + wait if wait > timedelta() and _is_idle(referee, seat) else None
 
 
-def news_expires_at(news: Sequence[Note]) -> datetime | None:
+def news_expires_at(news: Sequence[News]) -> datetime | None:
     """The results themselves show that a phase closed early."""
-    return news[0].values["due"] if [what.kind for what in news] == [_EARLY_CLOSE] else None
+    return news[0].closes if len(news) == 1 else None
 
 
 def _is_idle(referee: Referee, seat: Seat) -> bool:
@@ -42,23 +44,22 @@ def _is_idle(referee: Referee, seat: Seat) -> bool:
 
 
 def _longest_wait(referee: Referee, seat: Seat, heard: Happening) -> timedelta:
-    what = heard.what
-    if what.kind == _EARLY_CLOSE:
+    if isinstance(heard, EarlyClose):
         return _A_DAY if _was_warned(referee, seat) else timedelta()
-    if what.kind in _OF_DEADLINES:
+    if isinstance(heard, NewDeadline):
         # There must be time left to change an order.
-        due: datetime = what.values["due"]
-        return min(_A_DAY, (due - referee.club.now) / 2)
-    return _A_DAY if heard.can_wait or what.kind in _OF_SEATS else timedelta()
+        return min(_A_DAY, (heard.due - referee.club.now) / 2)
+    return _A_DAY if heard.can_wait else timedelta()
 
 
-def warning_of_early_close(referee: Referee, seat: Seat, row: Deadline) -> list[Note]:
+def warning_of_early_close(referee: Referee, seat: Seat, row: Deadline) -> list[News]:
     """For the receipt of somebody whose sealed orders are in. It saves a mail to everybody when the last come."""
     early = referee.settings.deadlines.early
     if not early or seat.player is GM or row.early_at or row.wait_asked or referee.campaign.paused_at:
         return []
     earliest = referee.calendar.deadline(early, referee.club.now)
-    return [note(_WARNING, earliest=earliest, full=row.set_for)] if earliest < row.set_for else []
+    what = note("may_close_early", earliest=earliest, full=row.set_for)
+    return [News.of(what, closes=row.set_for, warns=True)] if earliest < row.set_for else []
 
 
 def _was_warned(referee: Referee, seat: Seat) -> bool:
@@ -69,24 +70,13 @@ def _was_warned(referee: Referee, seat: Seat) -> bool:
         *(seat.id, RECEIPT, f" {campaign.turn}.{campaign.step} #"),
         without="context",
     )
-    return any(receipt.metadata.warns_of_early_close for receipt in receipts)
+    return any(one.warns_of_early_close for receipt in receipts for one in receipt.metadata.news)
 
 
-def has_warning(news: Sequence[Any]) -> bool:
-    """Of stored news, after `still_true`."""
-    return any(what["kind"] == _WARNING for what in news)
-
-
-def still_true(news: Sequence[Any], closes: str | None) -> list[Any]:
-    """Stored news without what it says of an early close that is since past, stopped or certain.
+def still_true(news: Sequence[News], closes: datetime | None) -> list[News]:
+    """Without what it says of an early close that is since past, stopped or certain.
 
     `closes` is when the phase now closes. Of several warnings, the last is kept.
     """
-    last_warning = max((at for at, what in enumerate(news) if what["kind"] == _WARNING), default=None)
-
-    def holds(at: int, kind: str, values: dict[str, Any]) -> bool:
-        if kind == _WARNING:
-            return at == last_warning and values["full"] == closes
-        return kind != _EARLY_CLOSE or values["due"] == closes
-
-    return [what for at, what in enumerate(news) if holds(at, what["kind"], what["values"])]
+    repeated = [at for at, one in enumerate(news) if one.warns_of_early_close][:-1]
+    return [one for at, one in enumerate(news) if one.closes in (None, closes) and at not in repeated]

@@ -26,6 +26,11 @@ OUTPUTS = "outputs"
 BACKUP = "backup"
 
 
+class _Unreachable(Note):
+    was_refused: bool = False
+    """By the club's own server, and not by a bounce."""
+
+
 def report(
     club: Club, key: str, what: Note, campaign: Campaign | None = None, quiet_for: timedelta | None = timedelta()
 ) -> None:
@@ -67,8 +72,16 @@ def report_unreachable(club: Club, seat: Seat, address: str, detail: str) -> Non
     """Not for an address that is no longer in use: nothing would ever clear it."""
     if seat.status == "left" or address not in seat.addresses:
         return
-    what = note("trouble_unreachable", name=seat.player or address, address=address, detail=detail)
+    values = {"name": seat.player or address, "address": address, "detail": detail}
+    what = _Unreachable(kind="trouble_unreachable", values=values, was_refused=bool(detail))
     report(club, unreachable_key(address), what, seat.campaign)
+
+
+def clear_refusal(address: str) -> None:
+    """Once the server has taken a mail for it. A bounce may well follow that mail too, so word of one stays."""
+    for incident in Incident.where("key = ?", unreachable_key(address)):
+        if _Unreachable.model_validate(incident.what).was_refused:
+            incident.delete_instance()
 
 
 def campaign_key(campaign: Campaign) -> str:

@@ -64,7 +64,7 @@ def queue(
         subject=subject,
         tag=subjects.tag(campaign, seat, held),
         template=template,
-        context={"campaign": campaign.name, "reader": seat.player, "news": [], "owed": [], **context},
+        context={"campaign": campaign.name, "reader": seat.player, "owed": [], **context},
         metadata=metadata or MailMetadata(),
         documents=list(documents),
         queued_at=club.now,

@@ -3,10 +3,14 @@
 import tempfile
 from pathlib import Path
 
-from pbm.engine.notes import note
+from pbm.engine.notes import Note
 from pbm.store.models import Document, Incident
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
+
+
+class _MissedCopies(Note):
+    first_document: int
 
 
 def keep_copy(club: Club, document: Document, content: bytes) -> None:
@@ -42,10 +46,17 @@ def _folder(club: Club, document: Document) -> Path:
 
 
 def _first_missed() -> int | None:
-    return next((int(row.what["values"]["first"]) for row in Incident.where("key = ?", incidents.OUTPUTS)), None)
+    rows = Incident.where("key = ?", incidents.OUTPUTS)
+    return next((_MissedCopies.model_validate(row.what).first_document for row in rows), None)
+
+
+def failed_in_this_tick(club: Club) -> bool:
+    return any(isinstance(fault, _MissedCopies) for fault in club.faults)
 
 
 def _report(club: Club, first: int, error: OSError) -> None:
-    club.faults[:] = [fault for fault in club.faults if fault.kind != "trouble_outputs"]
-    what = note("trouble_outputs", folder=str(club.home / OUTPUTS), why=incidents.why_refused(error), first=first)
-    incidents.report(club, incidents.OUTPUTS, what)
+    club.faults[:] = [fault for fault in club.faults if not isinstance(fault, _MissedCopies)]
+    values = {"folder": str(club.home / OUTPUTS), "why": incidents.why_refused(error)}
+    incidents.report(
+        club, incidents.OUTPUTS, _MissedCopies(kind="trouble_outputs", values=values, first_document=first)
+    )

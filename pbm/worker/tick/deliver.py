@@ -12,7 +12,7 @@ from pathlib import PurePath
 from pbm.engine.notes import CommandError, note
 from pbm.mail.transport.base import Rejected, Sender, ServerDown
 from pbm.store.database import transaction
-from pbm.store.models import Document, Incident, Outgoing
+from pbm.store.models import Document, Outgoing
 from pbm.store.sql import run
 from pbm.worker.compose.message import MessageBuilder, Version, is_lone_file
 from pbm.worker.compose.printing import Printer
@@ -194,10 +194,7 @@ class _Delivery:
         mail.status, mail.left_at = "sent", club.now
         self._taken.append(mail.recipient)
         self._server_works = True
-        # A bounce has no detail, and may well follow this mail too.
-        for incident in Incident.where("key = ?", incidents.unreachable_key(mail.recipient)):
-            if incident.what["values"].get("detail"):
-                incident.delete_instance()
+        incidents.clear_refusal(mail.recipient)
         for document in map(Document.get_by_id, mail.documents):
             key, file = f"too-large/{seat.campaign.name}/{document.template}", document.file_name
             if document.id not in version.left_out:

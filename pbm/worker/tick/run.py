@@ -86,7 +86,7 @@ def _save_missed_copies(club: Club) -> None:
 
     if first := outputs.first_to_save_again(club):
         MessageBuilder(club).save_missed_copies(first)
-        if not any(fault.kind == "trouble_outputs" for fault in club.faults):
+        if not outputs.failed_in_this_tick(club):
             incidents.clear(incidents.OUTPUTS)
 
 

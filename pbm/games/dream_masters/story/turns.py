@@ -43,6 +43,12 @@ def paragraph(entries: Sequence[Entry], reader: PlayerId, cards: Cards) -> list[
     return sentences
 
 
+def revealed(entry: Entry) -> Entry:
+    """Everybody reads the chronicle, so a card is no longer seen by its holder alone."""
+    is_draw = entry.what.kind == "hyperbole_drawn"
+    return entry.model_copy(update={"what": note("hyperbole_revealed", **entry.what.values)}) if is_draw else entry
+
+
 def _with_draws_joined(deeds: Iterable[Note]) -> Iterator[Note]:
     for kind, alike in groupby(deeds, lambda what: what.kind):
         if kind == "story_drew_memory":

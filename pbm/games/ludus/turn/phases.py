@@ -139,4 +139,4 @@ def _open_turn(play: Play) -> None:
     state.turn.opening = Opening(owners=dict(state.control), points={one: points(state, one) for one in state.playing})
     state.phase = "move"
     if state.is_last_turn:
-        play.tell(note("last_turn", turn=number), *state.bands, GM)
+        play.tell(note("last_turn", turn=number), *state.bands, GM, of_last_turn=True)

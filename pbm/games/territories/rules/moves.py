@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from pbm.engine.notes import Note, note
+from pbm.engine.notes import Note, note, on_topic
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal
 from pbm.games.territories.rules import battles, directions
 from pbm.games.territories.rules.encounters import defensible, is_present
 from pbm.games.territories.state import ANY, Move, Play, State
 
-_MOVES = ("will_reenter", "will_step", "will_stay")
-_DEFENCES = ("will_defend", "will_defend_any", "will_yield")
 MOVE_SPECS = (
     OrderSpec("MOVE", ["section", "direction"], "move", relative=True),
     OrderSpec("STAY", ["", "section"], "move"),
@@ -63,8 +61,9 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state.round.moves[player] = Move(to=to, searches=len(ways) == len(orders))
     _mark_present(state, player)
     said = describe_move(state, player)
-    play.answer += said if ways else [note("secret", what=what) for what in said]
-    play.answer += [note("secret", what=what, unless_told=_DEFENCES) for what in describe_defence(state, player)]
+    play.answer += on_topic("move", said) if ways else [note("secret", what=what) for what in said]
+    defence = [note("secret", what=what) for what in describe_defence(state, player)]
+    play.answer += on_topic("defence", defence, gives_way=True)
 
 
 def _out_of_reach(state: State, player: PlayerId, to: str) -> Note:
@@ -84,7 +83,7 @@ def _mark_present(state: State, player: PlayerId) -> None:
 def describe_move(state: State, player: PlayerId) -> list[Note]:
     band, move, number = state.bands[player], state.round.moves.get(player), state.round.number
     if not move:
-        return [note("no_move_yet", turn=number, unless_told=_MOVES)]
+        return [note("no_move_yet", turn=number)]
     if not band.field:
         return [note("will_reenter", turn=number, place=band.start)]
     if move.to != band.field:
@@ -114,9 +113,9 @@ def take_defence(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
         play.answer.append(why)
     band.defence = kept
     _mark_present(state, player)
-    play.answer += describe_defence(state, player)
+    play.answer += on_topic("defence", describe_defence(state, player))
     if state.phase == "move" and player not in state.round.moves:
-        play.answer += describe_move(state, player)
+        play.answer += on_topic("move", describe_move(state, player), gives_way=True)
 
 
 def describe_defence(state: State, player: PlayerId) -> list[Note]:

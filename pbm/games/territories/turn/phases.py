@@ -108,7 +108,7 @@ def _open_round(play: Play) -> None:
     state.runners = {side: runner for side, runner in state.runners.items() if side in state.bands}
     play.dice.open_turn(state.round.number)
     if state.round.number == state.last_round:
-        play.tell(note("last_turn", turn=state.last_round), *state.players, GM)
+        play.tell(note("last_turn", turn=state.last_round), *state.players, GM, of_last_turn=True)
     for band in state.bands.values():
         band.open_ledger()
         band.defence = band.defence if state.rules.defence == "standing" else None

@@ -16,8 +16,8 @@ from pbm.worker.campaign.receipt import Receipt
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import last_version, read_strictly, readable_groups
-from pbm.worker.orders.handlers.clock import tell_new_hashes
 from pbm.worker.orders.request import OrderRequest, handles
+from pbm.worker.outbound.dice_hashes import tell_new_hashes
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.shared_words import is_shared, is_the_games
 

@@ -65,7 +65,8 @@ def _decide_on_newcomer(request: OrderRequest, seat: Seat) -> None:
             receipt.fail(refusal, group.orders)
     if _game_asks_about(request, name):
         request.play(Orders(GM, request.orders))
-    referee.tell(note("player_joined", player=name), *(other.player for other in referee.seats if other is not seat))
+    others = (other.player for other in referee.seats if other is not seat)
+    referee.tell(note("player_joined", player=name), *others, can_wait=True)
 
 
 def _decide_on_held(request: OrderRequest, held: Held) -> None:

@@ -8,7 +8,7 @@ from pbm.worker.campaign.decisions import mail_to_review
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders.dates import deadline_named, moved_deadlines
 from pbm.worker.orders.request import OrderRequest, handles
-from pbm.worker.outbound.dice_hashes import NEW_HASHES
+from pbm.worker.outbound.dice_hashes import tell_new_hashes
 
 
 @handles("EXTEND")
@@ -69,11 +69,6 @@ def restart_deadlines(referee: Referee) -> None:
     for seat in referee.seats:
         if seat.player:
             referee.write_to(seat).wants_position = True
-
-
-def tell_new_hashes(referee: Referee) -> None:
-    if not referee.finished:
-        referee.tell(NEW_HASHES, *referee.players)
 
 
 def _move(request: OrderRequest) -> None:

@@ -8,6 +8,7 @@ from pbm.store import journal
 from pbm.store.models import Journal, Outgoing
 from pbm.worker.orders.request import OrderRequest, handles
 from pbm.worker.outbound.contexts import common_context, common_metadata
+from pbm.worker.outbound.merged_contexts import repeated_context
 from pbm.worker.runtime.outbox import MOST_REPLIES, REPLY_WINDOW, queue
 
 _LONGEST_HISTORY = 200
@@ -62,9 +63,9 @@ def resend(request: OrderRequest) -> None:
     copies = Outgoing.select().where(Outgoing.seat == seat, Outgoing.queued_at > referee.club.now - REPLY_WINDOW)
     if copies.count() >= MOST_REPLIES:
         raise Refusal(note("resend_later"))
-    context = {**last.context, **common_context(referee, seat)}
+    context = repeated_context(last, common_context(referee, seat))
     metadata = common_metadata(referee, seat)
-    metadata.is_report, metadata.has_no_view = True, last.metadata.has_no_view
+    metadata.is_report, metadata.has_no_view, metadata.news = True, last.metadata.has_no_view, last.metadata.news
     club, campaign = referee.club, referee.campaign
     queue(club, campaign, seat, last.subject, last.template, context, metadata=metadata, documents=last.documents)
     request.say(note("resent"))

@@ -88,7 +88,7 @@ def _seat_newcomer(request: OrderRequest, name: str, addresses: list[str], langu
     if isinstance(outcome := request.referee.play(Join(name)), Refusal):
         request.receipt.fail(outcome)
         return
-    request.referee.tell_everyone(note("player_joined", player=name))
+    request.referee.tell_everyone(note("player_joined", player=name), can_wait=True)
     welcome(
         request.referee, request.referee.add_seat(name, addresses, language), note("application_approved", name=name)
     )

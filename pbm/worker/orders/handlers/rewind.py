@@ -7,8 +7,9 @@ from pbm.store import journal
 from pbm.store.models import Deadline, Snapshot
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.orders import held_orders
-from pbm.worker.orders.handlers.clock import restart_deadlines, tell_new_hashes
+from pbm.worker.orders.handlers.clock import restart_deadlines
 from pbm.worker.orders.request import OrderRequest, handles
+from pbm.worker.outbound.dice_hashes import tell_new_hashes
 from pbm.worker.runtime.backups import back_up_before_rewind
 
 

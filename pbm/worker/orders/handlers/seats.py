@@ -47,7 +47,7 @@ def replace_player(request: OrderRequest) -> None:
     if is_shared:
         _leave_out_secrets(mail)
     others = [other.player for other in request.referee.seats if other is not seat]
-    request.referee.tell(note("player_replaced", player=old.player), *others)
+    request.referee.tell(note("player_replaced", player=old.player), *others, can_wait=True)
 
 
 @handles("ADDRESS")
@@ -180,7 +180,7 @@ def _change_code(seat: Seat, waiting: Iterable[Outgoing]) -> None:
 def _unseat(request: OrderRequest, seat: Seat, farewell: Note) -> None:
     request.play(Leave(seat.player or ""))
     close_seat(request, seat, farewell)
-    request.referee.tell_everyone(note("player_left", player=seat.player))
+    request.referee.tell_everyone(note("player_left", player=seat.player), can_wait=True)
 
 
 def _addresses(request: OrderRequest) -> list[str]:
