@@ -82,7 +82,7 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     if extracted.only_thanks and not asked and found.answer != "yes":
         return Sentences(extracted.parsed_orders)
     if found.answer and not exact.orders and answered and not answered.metadata.reply_to:
-        found.readings += [tuple(one) for one in options if one[0].word == _ANSWERS_TO_AN_OFFER.get(found.answer)]
+        found.readings += [tuple(one) for one in options if _says(one[0], found.answer)]
     if found.answer == "yes" and not (exact.orders or messages or found.readings or found.refused or found.questions):
         return _stray_yes(extracted, answered)
     messages += [text for text, is_telling in found.other_questions if is_telling]
@@ -105,6 +105,11 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         is_telling=bool(messages) or not found.telling_lines.isdisjoint(rest),
         unused_names=found.unused_names,
     )
+
+
+def _says(option: Order, answer: str) -> bool:
+    """Whether it is the yes or the no to a question of the game's, as ACCEPT and "CHOOSE 3 yes" are."""
+    return answer in _ANSWERS_TO_AN_OFFER and str(option).split()[-1] in (answer, _ANSWERS_TO_AN_OFFER[answer])
 
 
 def _awaits_an_ok(referee: Referee, seat: Seat, answered: Outgoing | None) -> bool:

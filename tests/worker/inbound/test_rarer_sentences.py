@@ -46,6 +46,41 @@ def captor(club, kind):
     club.do("AGREE\nOUT Rolf", "Bartek")
 
 
+def with_roster(club, kind, roster, base=6):
+    players = [{"name": "Ola", "type": kind, "base": base}, {"name": "Bartek", "type": "reiklanders"}]
+    club.prepare([{"gold": 200, "camp": 30, "base": 6, **player} for player in players])
+    club.write(f"campaigns/{NAME}/rosters/Ola.txt", roster)
+    club.write(f"campaigns/{NAME}/rosters/Bartek.txt", CAST.roster)
+    return club.open()
+
+
+def successor(club):
+    with_roster(club, "sisters-of-sigmar", "HERO Berta, Matriarch\nHERO Hilda, Augur\nGROUP Owls, 3 Novice").battle()
+    club.do("SET Ola Hilda xp 1\nROLL injury Ola Berta 11\nROLL exploration Ola 1 2")
+    club.do("WINNER Bartek\nOUT Berta", "Ola")
+    club.do("AGREE\nOUT nobody", "Bartek")
+
+
+def awakening(club):
+    with_roster(club, "undead", "HERO Vlad, Vampire\nHERO Igor, Necromancer\nGROUP Rats, 3 Zombie").battle()
+    club.do("SET Ola Igor spells Spell of Awakening\nROLL injury Bartek Rolf 11\nROLL exploration Ola 1 2 4")
+    club.do("WINNER Ola\nOUT nobody", "Ola")
+    club.do("AGREE\nOUT Rolf", "Bartek")
+
+
+def stayed_at_base(club, base):
+    with_roster(club, "reiklanders", f"{CAST.roster}GROUP Owls, 1 Swordsman", base)
+    club.do("ROLL base-effect Ola 5")
+    club.do("STAY", "Ola")
+    club.do("RESOLVE")
+
+
+def pit(club):
+    with_roster(club, "reiklanders", CAST.roster).do("SET Ola camp 1")
+    club.do("STAY\nVISIT pit\nPATIENT Hans", "Ola")
+    club.do("RESOLVE")
+
+
 def advance(club):
     before = "SET Ola footholds 5 2\nSET Ola Egon xp 1\nROLL advance Ola Egon 2 5"
     battle_is_over(club, before)
@@ -82,6 +117,12 @@ def reaction(club):
     club.do("ATTACK Sara", "Bartek")
 
 
+def duel(club):
+    situations.dream_masters_turn(club, CAST)
+    club.do("SET land L6")
+    club.do("EXPLORE", "Ola")
+
+
 def prize(club):
     reaction(club)
     club.do("PASS", "Ola")
@@ -99,6 +140,11 @@ MOMENTS = {
         lambda club: battle_is_over(club, "SET Ola conditions reroll, nudge\nROLL exploration Ola 1 2 4 6"),
     ),
     "advance": ("Ola", advance),
+    "successor": ("Ola", successor),
+    "awakening": ("Ola", awakening),
+    "free-hero": ("Ola", lambda club: stayed_at_base(club, 2)),
+    "free-hireling": ("Ola", lambda club: battle_is_over(club, "ROLL exploration Ola 1 6 6 6")),
+    "reinforcement": ("Ola", lambda club: stayed_at_base(club, 6)),
     "caster": ("Ola", caster),
     "offer": ("Ola", offer),
     "executioner": ("Ola", executioner),
@@ -109,6 +155,9 @@ MOMENTS = {
     "gm-of-cards": (GM, lambda club: situations.dream_masters_turn(club, CAST)),
     "reaction": ("Ola", reaction),
     "prize": ("Bartek", prize),
+    "duel": ("Ola", duel),
+    "crater": ("Ola", lambda club: battle_is_over(club, "SET Ola footholds 37 2\nROLL exploration Ola 2 2 4 6")),
+    "pit": ("Ola", pit),
 }
 
 
@@ -170,3 +219,9 @@ def test_an_answer_is_said_back_with_its_question(club):
     assert "ASSEGNA spada DA Hans PER scorta" in club.ask("Ola", "metti la spada di Hans nella scorta").text
     club.ask("Ola", "sì")
     assert "Nella scorta: Spada" in club.latest("Ola").text
+
+
+def test_a_plain_yes_to_a_question_is_said_back_and_then_answers_it(club):
+    awakening(club)
+    assert "This answers question 1: The enemy hero Rolf is dead" in club.ask("Ola", "yes please").text
+    assert "Rolf (Awakened" in club.ask("Ola", "yes").text

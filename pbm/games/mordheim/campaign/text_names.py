@@ -13,7 +13,15 @@ from pbm.games.mordheim.warband.warband import Warband
 
 _TOTALS = ("gold", "shards", "rating", "heroes")
 # By the kind of a question, the domain of whom it is about.
-_SUBJECTS = {"captive": "captive", "ransom": "ransomed", "bout": "gladiator"}
+_SUBJECTS = {
+    "captive": "captive",
+    "ransom": "ransomed",
+    "bout": "gladiator",
+    "successor": "successor",
+    "awaken": "corpse",
+}
+# By the kind of a question, the domain and the word for what it offers.
+_MATTERS = {"ransom": ("ransomed", "ransom"), "successor": ("lore", "spells"), "awaken": ("corpse", "zombie")}
 
 
 def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
@@ -24,7 +32,7 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
     # A member also goes by his unit, as "the captain" does.
     members = {one.name: [one.name, *_short(roster.fighter(rulebook, one))] for one in roster.members} if roster else {}
     learners = [(roster, one) for one in roster.members if one.owed_skills] if roster else []
-    return {
+    names: Names = {
         **_shared_names(rulebook),
         # Until a warband has a type, "witch hunters" are that and no hirelings.
         "type" if band.type else "hireling": {},
@@ -40,6 +48,14 @@ def text_names(rulebook: Rulebook, band: Warband | None) -> Names:
         "treasure": {"shards": WORDS["shards"].spellings, "gc": WORDS["gold"].spellings} if roster else {},
         **{total: {} if roster else {total: ()} for total in _TOTALS},
     }
+    # Nobody means to pay the full price for one who offers to join.
+    gifts = names.get("gift", {})
+    for_hire = {
+        domain: {key: texts for key, texts in names.get(domain, {}).items() if key not in gifts}
+        for domain in ("hireling", "newcomer")
+        if gifts
+    }
+    return {**names, **for_hire}
 
 
 def _of_roster(rulebook: Rulebook, roster: Roster | None) -> Names:
@@ -64,15 +80,20 @@ def _in_questions(band: Warband) -> Names:
     for choice in band.choices:
         number, about = str(choice.number), choice.question.values
         if choice.kind in _SUBJECTS:
-            also = WORDS["ransom"].spellings if choice.kind == "ransom" else []
-            found[_SUBJECTS[choice.kind]][number] = [about["name"], *also]
+            found[_SUBJECTS[choice.kind]][number] = [about["name"]]
+        elif choice.kind == "gift":
+            found["gift"] |= _by_name(one for one in choice.answers if one.id != "no")
         elif choice.kind == "dice":
             found["die"] = {face: [face] for face in "123456"}
         elif choice.kind == "advance":
             found["advancer"] = {(name := one.name.rpartition(" ")[0]): [name] for one in choice.answers[1:]}
         elif choice.kind in ("location", "reinforcement"):
             members = (one.name for one in choice.answers if one.id.isdecimal())
-            found["volunteer"] |= {f"{number} {name}": [name] for name in members}
+            domain = "volunteer" if choice.kind == "location" else "reinforced"
+            found[domain] |= {f"{number} {name}": [name] for name in members}
+        if choice.kind in _MATTERS:
+            domain, word = _MATTERS[choice.kind]
+            found[domain].setdefault(number, []).extend(WORDS[word].spellings)
         if choice.kind == "location":
             found["site"][number] = list(about["location"].values())
     return found
