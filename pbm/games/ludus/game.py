@@ -54,7 +54,7 @@ from pbm.games.mordheim.campaign.info import type_names
 from pbm.games.mordheim.orders.choices import CHOICE_SPECS
 from pbm.games.mordheim.orders.shopping import SHOPPING_SPECS
 from pbm.games.mordheim.post_battle.sequence import CASUALTY_SPECS
-from pbm.games.mordheim.press.letters import LETTER_SPEC, take_letter
+from pbm.games.mordheim.publications.letters import LETTER_SPEC, take_letter
 from pbm.games.mordheim.roster_io.roster_lines import ROSTER_SPECS
 from pbm.games.mordheim.warband.context import ROSTER_ROLLS
 from pbm.games.mordheim.warband.totals import TOTALS_SPECS

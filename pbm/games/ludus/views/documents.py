@@ -6,8 +6,8 @@ from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, View, Viewe
 from pbm.games.ludus.city.control import winners
 from pbm.games.ludus.state import LudusBattle, State
 from pbm.games.ludus.views import map_views, state_views
-from pbm.games.mordheim.press.chronicle import STANDINGS_SO_FAR, chronicle
-from pbm.games.mordheim.press.gazette import gazette
+from pbm.games.mordheim.publications.chronicle import STANDINGS_SO_FAR, chronicle
+from pbm.games.mordheim.publications.gazette import gazette
 from pbm.games.mordheim.roster_io.roster_views import sheet_rows
 from pbm.games.mordheim.story.turn_log import log_so_far
 

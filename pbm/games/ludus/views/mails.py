@@ -10,8 +10,8 @@ from pbm.games.ludus.views import state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
 from pbm.games.ludus.views.story import CityTeller
 from pbm.games.mordheim.orders.choices import describe
-from pbm.games.mordheim.press.chronicle import chronicle_mails
-from pbm.games.mordheim.press.gazette import with_picture
+from pbm.games.mordheim.publications.chronicle import chronicle_mails
+from pbm.games.mordheim.publications.gazette import with_picture
 from pbm.games.mordheim.story.turn_log import map_and_log
 
 

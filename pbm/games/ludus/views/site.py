@@ -7,8 +7,8 @@ from pbm.games.ludus.figures import figures_of
 from pbm.games.ludus.state import State
 from pbm.games.ludus.views import map_views, state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
-from pbm.games.mordheim.press.gazette import recalled
-from pbm.games.mordheim.press.site import site_of, turn_view
+from pbm.games.mordheim.publications.gazette import recalled
+from pbm.games.mordheim.publications.site import site_of, turn_view
 
 
 def public_site(state: State, recall: Recall) -> Site:

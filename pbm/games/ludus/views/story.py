@@ -1,8 +1,8 @@
 """The city's part of a warband's story: its way, its camp and its ground."""
 
 from pbm.engine.notes import Note, note
+from pbm.games.mordheim.story.builder import Teller, Values
 from pbm.games.mordheim.story.sentences import Sentence, Weight
-from pbm.games.mordheim.story.teller import Teller, Values
 
 # Each has a phrase with `story_` in place of `log_`, and opens a scene.
 _EVENTS = frozenset({"log_evicted", "log_execution", "log_hireling_strikes", "log_settles", "log_silent", "log_skips"})

@@ -3,8 +3,8 @@
 from pbm.engine.notes import Note, note
 from pbm.engine.protocol import GM, SPREADSHEET, Document, PlayerId, Report, View, Viewer
 from pbm.games.mordheim.orders.choices import describe
-from pbm.games.mordheim.press.chronicle import STANDINGS_SO_FAR, chronicle, chronicle_mails
-from pbm.games.mordheim.press.gazette import gazette, with_picture
+from pbm.games.mordheim.publications.chronicle import STANDINGS_SO_FAR, chronicle, chronicle_mails
+from pbm.games.mordheim.publications.gazette import gazette, with_picture
 from pbm.games.mordheim.roster_io.roster_views import public_roster, sheet_rows
 from pbm.games.mordheim.story.turn_log import log_so_far, map_and_log
 from pbm.games.territories.rules import results, scoring, starts

@@ -2,8 +2,8 @@
 
 from pbm.engine.protocol import View
 from pbm.engine.site import Recall, Site
-from pbm.games.mordheim.press.gazette import recalled
-from pbm.games.mordheim.press.site import site_of, turn_view
+from pbm.games.mordheim.publications.gazette import recalled
+from pbm.games.mordheim.publications.site import site_of, turn_view
 from pbm.games.territories.rules import scoring
 from pbm.games.territories.state import State
 from pbm.games.territories.views import state_views

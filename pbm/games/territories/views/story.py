@@ -1,8 +1,8 @@
 """The map's part of a warband's story: its step, and the fields that it won and lost."""
 
 from pbm.engine.notes import Note, note
+from pbm.games.mordheim.story.builder import Teller, Values
 from pbm.games.mordheim.story.sentences import Sentence, Weight
-from pbm.games.mordheim.story.teller import Teller, Values
 from pbm.games.territories.state import Round, Trip
 
 

@@ -12,7 +12,7 @@ from pbm.engine.notes import note
 from pbm.engine.registry import load_game
 from pbm.engine.simulation import simulate
 from pbm.games.ludus.views.story import CityTeller
-from pbm.games.mordheim.story.teller import Teller
+from pbm.games.mordheim.story.builder import Teller
 from pbm.games.storytelling import Voice
 from pbm.render.catalogue import Catalogue
 from pbm.worker.runtime.open_club import template_folders

@@ -6,7 +6,7 @@ from pbm.engine.notes import note
 from pbm.engine.protocol import GM, Document, PlayerId, Report, View
 from pbm.games.mordheim.campaign.past_results import corrected_results
 from pbm.games.mordheim.campaign.state import Campaign
-from pbm.games.mordheim.press.gazette import recalled
+from pbm.games.mordheim.publications.gazette import recalled
 
 STANDINGS_SO_FAR = {"report": ("standings",)}
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pbm.engine.protocol import PICTURE, Document, PlayerId, View
 from pbm.games.mordheim.campaign.state import Campaign
-from pbm.games.mordheim.press.headlines import headlines
+from pbm.games.mordheim.publications.headlines import headlines
 
 _STORY = ("standings", "trips", "battles", "weather", "event")
 _ROW = ("player", "index", "name", "type", "place", "points", "rating")

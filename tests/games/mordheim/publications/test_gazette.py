@@ -10,7 +10,7 @@ from PIL import Image
 from pbm import shipped
 from pbm.engine.registry import load_game
 from pbm.engine.simulation import bot_names
-from pbm.games.mordheim.press.headlines import WORDINGS
+from pbm.games.mordheim.publications.headlines import WORDINGS
 from pbm.render.catalogue import Catalogue
 from pbm.render.pdf import make_pdf
 from pbm.store.models import Document

@@ -6,7 +6,7 @@ from pbm.engine.protocol import View
 from pbm.engine.site import Site
 from pbm.games.mordheim.campaign.past_results import corrected_results
 from pbm.games.mordheim.campaign.state import Campaign
-from pbm.games.mordheim.press.gazette import only, public_story
+from pbm.games.mordheim.publications.gazette import only, public_story
 from pbm.games.mordheim.roster_io.roster_views import public_roster
 from pbm.games.mordheim.tables.rulebook import Rulebook
 from pbm.games.mordheim.warband.warband import Warband
