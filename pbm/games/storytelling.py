@@ -13,7 +13,7 @@ WORDINGS = 3
 
 
 @dataclass(frozen=True)
-class Voice:
+class PhraseVariants:
     """A varied topic has the phrases `story_TOPIC_1` to `story_TOPIC_3`.
 
     They take turns, in an order that the `seed` shuffles for each topic and for each three values of `count`.
@@ -22,9 +22,13 @@ class Voice:
     seed: str
     count: int
 
-    def vary(self, topic: str, /, **values: Any) -> Note:
+    def pick(self, topic: str, /, **values: Any) -> Note:
         first = crc32(f"{self.seed}/{topic}/{self.count // WORDINGS}".encode())
         return note(f"story_{topic}_{(first + self.count) % WORDINGS + 1}", **values)
+
+    def shifted(self, by: int) -> "PhraseVariants":
+        """So that a topic which comes twice in one story is worded in two ways."""
+        return PhraseVariants(self.seed, self.count + by)
 
 
 class Deferred(BaseModel, frozen=True):

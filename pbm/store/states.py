@@ -15,7 +15,7 @@ from pbm.store.sql import run
 
 
 @dataclass(frozen=True)
-class Remembered:
+class CachedState:
     """A state, and the parts that stood for it. One that was only read may have been upgraded, and so differ."""
 
     parts: dict[str, str]
@@ -29,7 +29,7 @@ class StoredState:
     `memory` outlives a transaction. It counts only while the stored parts are the same, so a rollback cannot fool it.
     """
 
-    def __init__(self, campaign: Campaign, memory: dict[int, Remembered]) -> None:
+    def __init__(self, campaign: Campaign, memory: dict[int, CachedState]) -> None:
         self._id = campaign.id
         self._memory = memory
 
@@ -90,14 +90,14 @@ class StoredState:
     def _part(self, *path: str) -> Any:
         return from_json(self._parts[_path(*path)])
 
-    def _remembered(self) -> Remembered | None:
+    def _remembered(self) -> CachedState | None:
         found = self._memory.get(self._id)
         return found if found and found.parts == self._parts else None
 
     def _remember(self, state: object, was_written: bool) -> None:
         # Any other game's state might be changed in place.
         if isinstance(state, CopyOnWrite):
-            self._memory[self._id] = Remembered(self._parts, state, was_written)
+            self._memory[self._id] = CachedState(self._parts, state, was_written)
 
 
 @lru_cache(maxsize=1024)

@@ -30,13 +30,13 @@ def hoard():
 
 def test_no_change_to_a_copy_reaches_the_original():
     original = hoard()
-    twin = copied(original)
-    twin.name = "other"
-    twin.spare.coins.clear()
-    twin.pair[0].coins.append(Coin(worth=2))
-    twin.tally["a"] = 2
-    twin.rows["a"].append(2)
-    twin.anything["a"][0].add(2)
+    duplicate = copied(original)
+    duplicate.name = "other"
+    duplicate.spare.coins.clear()
+    duplicate.pair[0].coins.append(Coin(worth=2))
+    duplicate.tally["a"] = 2
+    duplicate.rows["a"].append(2)
+    duplicate.anything["a"][0].add(2)
     assert original == hoard()
     assert "name" not in original.model_fields_set
 

@@ -37,7 +37,7 @@ _XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass(frozen=True)
-class Version:
+class MailVersion:
     """A mail's bytes, and the documents that were left out to make it lighter."""
 
     raw: bytes
@@ -54,7 +54,7 @@ class MessageBuilder:
         self._files: dict[int, Attachment | None] = {}
         self._pictures: dict[int, Attachment] = {}
 
-    def versions(self, mail: Outgoing) -> Iterator[Version]:
+    def versions(self, mail: Outgoing) -> Iterator[MailVersion]:
         """The whole mail, then ever lighter ones for a server that refuses it. Each sets the mail's `text`."""
         files = {document: self._file(document) for document in mail.documents}
         made = {document: file for document, file in files.items() if file}
@@ -62,12 +62,12 @@ class MessageBuilder:
         attached = list(made.values())
         pictures = [self._pictures[document] for document in files if document in self._pictures][-1:]
         if pictures and sum(len(part.content) for part in (*attached, *pictures)) <= _MOST_BYTES_WITH_PICTURE:
-            yield Version(message(files=attached, pictures=pictures))
-        yield Version(message(files=attached))
+            yield MailVersion(message(files=attached, pictures=pictures))
+        yield MailVersion(message(files=attached))
         remarks = [note("file_too_large" if is_lone_file(mail) else "files_follow")] if made else []
         if made:
-            yield Version(message(remarks=remarks), tuple(made))
-        yield Version(message(remarks=remarks, with_html=False), tuple(made))
+            yield MailVersion(message(remarks=remarks), tuple(made))
+        yield MailVersion(message(remarks=remarks, with_html=False), tuple(made))
 
     def begin_pdfs(self, document_ids: Sequence[int]) -> None:
         """Has other processes start on them, where that is worth it."""

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from pbm.engine.parsing.vocabulary import Vocabulary
     from pbm.engine.protocol import Game
     from pbm.mail.parsing.parsed_mail import ParsedMail
-    from pbm.store.states import Remembered
+    from pbm.store.states import CachedState
 
 LOCK_FILE = "pbm.lock"
 OUTPUTS = "outputs"
@@ -80,7 +80,7 @@ class Club:
         self.now = now
         self.zone = ZoneInfo(settings.timezone)
         self.faults: list[Note] = []
-        self.states: dict[int, Remembered] = {}
+        self.states: dict[int, CachedState] = {}
         self.grammars: dict[tuple[int, bool], Grammar] = {}
         self.parsed_mails: dict[tuple[bytes, bool, str], ParsedMail] = {}
         self._vocabularies: dict[str, Vocabulary] = {}

@@ -14,7 +14,7 @@ from pbm.mail.transport.base import Rejected, Sender, ServerDown
 from pbm.store.database import transaction
 from pbm.store.models import Document, Outgoing
 from pbm.store.sql import run
-from pbm.worker.compose.message import MessageBuilder, Version, is_lone_file
+from pbm.worker.compose.message import MailVersion, MessageBuilder, is_lone_file
 from pbm.worker.compose.printing import Printer
 from pbm.worker.runtime import incidents
 from pbm.worker.runtime.open_club import OUTPUTS, Club
@@ -130,12 +130,12 @@ class _Delivery:
         outcome = self._offer(mail, key)
         if outcome is None:
             return
-        is_taken = isinstance(outcome, Version)
+        is_taken = isinstance(outcome, MailVersion)
         log.info("%s to %s: %s", PurePath(mail.template).stem, mail.recipient, "sent" if is_taken else outcome)
         is_blamed = isinstance(outcome, Rejected) and self._is_its_own_fault(mail, outcome, has_witness)
         with transaction():
             mail.tries += 1
-            if isinstance(outcome, Version):
+            if isinstance(outcome, MailVersion):
                 self._record_sent(mail, outcome)
             elif is_blamed:
                 self._record_refused(mail, outcome)
@@ -149,7 +149,7 @@ class _Delivery:
     def _outage_is_over(self) -> bool:
         return not self._refusals and (self._server_works or not _refused_addresses())
 
-    def _offer(self, mail: Outgoing, key: str) -> Version | Rejected | None:
+    def _offer(self, mail: Outgoing, key: str) -> MailVersion | Rejected | None:
         """The version that the server took, or its last refusal; None if the mail cannot be written."""
         versions, outcome = self._builder.versions(mail), None
         while True:
@@ -189,7 +189,7 @@ class _Delivery:
         self._has_asked_in_vain = True
         return False
 
-    def _record_sent(self, mail: Outgoing, version: Version) -> None:
+    def _record_sent(self, mail: Outgoing, version: MailVersion) -> None:
         club, seat = self._club, mail.seat
         mail.status, mail.left_at = "sent", club.now
         self._taken.append(mail.recipient)

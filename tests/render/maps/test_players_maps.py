@@ -76,9 +76,9 @@ def test_a_crowded_sheet_is_one_small_page_on_which_no_letters_collide():
         section.update(owner=players[number % 24], tokens={players[number % 24]: 2, players[(number + 1) % 24]: 1})
     city = {"sections": list(board.sections.values()), "players": players, "routes": {players[0]: ["30", "N", "25"]}}
     standings = [{"player": player, "index": index, "points": 100} for index, player in enumerate(players)]
-    voice = Renderer(None, load_game("ludus"), "pl")
+    renderer = Renderer(None, load_game("ludus"), "pl")
     context = {"campaign": "Jesień" * 6, "view": {"turn": 12, "city": city, "standings": standings}}
-    pdf = make_pdf(voice.page("pdf/map.html", context), voice.folders)
+    pdf = make_pdf(renderer.page("pdf/map.html", context), renderer.folders)
     [page] = pypdfium2.PdfDocument(pdf)
     assert len(pdf) < 250_000
     assert [round(side / 72 * 25.4) for side in page.get_size()] == [297, 210]
@@ -97,11 +97,11 @@ def test_a_crowd_of_warbands_is_listed_in_one_key_that_every_reader_shares(count
     players = [f"<Łucja&{number}>" for number in range(count)]
     standings = [{"player": player, "index": index, "points": 900 - index} for index, player in enumerate(players)]
     city = {"sections": list(shipped_map("ludus").sections.values()), "players": players, "routes": {}}
-    voice = Renderer(None, load_game("ludus"), "pl")
+    renderer = Renderer(None, load_game("ludus"), "pl")
     views = [{"turn": 1, "city": city | {"reader": reader}, "standings": standings} for reader in players[:2]]
-    first, second = (voice.page("pdf/map.html", {"campaign": "Jesień", "view": view}) for view in views)
+    first, second = (renderer.page("pdf/map.html", {"campaign": "Jesień", "view": view}) for view in views)
     assert extract_maps(first)[1] == extract_maps(second)[1]
-    [page] = pypdfium2.PdfDocument(make_pdf(first, voice.folders))
+    [page] = pypdfium2.PdfDocument(make_pdf(first, renderer.folders))
     text = "".join(page.get_textpage().get_text_range().split())
     # The reader is named in the heading, and beside their own points.
     assert [text.count(player) for player in players] == [3] + [1] * (count - 1)

@@ -42,9 +42,9 @@ def watch(patch, at_point):
 def clone(club, home):
     shutil.rmtree(home, ignore_errors=True)
     shutil.copytree(club.home, home)
-    twin = copy(club)
-    twin.home, twin._read = home, {}
-    return twin
+    other = copy(club)
+    other.home, other._read = home, {}
+    return other
 
 
 def outcome(club):

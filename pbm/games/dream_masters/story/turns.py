@@ -8,7 +8,7 @@ from pbm.engine.notes import Note, note
 from pbm.engine.protocol import PlayerId
 from pbm.games.dream_masters.cards.card import Cards
 from pbm.games.dream_masters.state import Entry
-from pbm.games.storytelling import Voice
+from pbm.games.storytelling import PhraseVariants
 
 _MOST_DEEDS_IN_A_SENTENCE = 3
 _UNTOLD = frozenset({"reshuffled_land", "reshuffled_memory", "soul_is_full"})
@@ -67,7 +67,7 @@ def _setting(entries: Sequence[Entry], reader: PlayerId, cards: Cards) -> list[N
 
 def _told(entries: Sequence[Entry], reader: PlayerId) -> Iterator[_Told]:
     """A test names nobody, and is that of the last player who explored or challenged."""
-    voice, tested = Voice("dream", entries[0].turn), ""
+    variants, tested = PhraseVariants("dream", entries[0].turn), ""
     for what in (entry.what for entry in entries):
         kind, values = what.kind, what.values
         player = values.get("player", "")
@@ -76,12 +76,14 @@ def _told(entries: Sequence[Entry], reader: PlayerId) -> Iterator[_Told]:
         if kind in _UNTOLD:
             continue
         if kind in _TESTS and tested:
-            deed = note(f"story_own_{kind}", **values) if tested == reader else voice.vary(kind)
+            deed = note(f"story_own_{kind}", **values) if tested == reader else variants.pick(kind)
             yield _Told(deed, tested)
         elif kind in _DEEDS or kind in _VARIED_DEEDS:
             # The entries that follow tell what a card does, and the table lists those that are kept.
             shown = {key: _name(value) if key == "land" or player != reader else value for key, value in values.items()}
-            yield _Told(voice.vary(kind, **shown) if kind in _VARIED_DEEDS else note(f"story_{kind}", **shown), player)
+            yield _Told(
+                variants.pick(kind, **shown) if kind in _VARIED_DEEDS else note(f"story_{kind}", **shown), player
+            )
         else:
             yield _Told(what)
 

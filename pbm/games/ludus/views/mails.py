@@ -8,7 +8,7 @@ from pbm.engine.protocol import GM, PlayerId, Report
 from pbm.games.ludus.state import Play, State
 from pbm.games.ludus.views import state_views
 from pbm.games.ludus.views.documents import DocumentBuilder
-from pbm.games.ludus.views.story import CityTeller
+from pbm.games.ludus.views.story import CityStoryBuilder
 from pbm.games.mordheim.orders.choices import describe
 from pbm.games.mordheim.publications.chronicle import chronicle_mails
 from pbm.games.mordheim.publications.gazette import with_picture
@@ -43,7 +43,11 @@ def follow_up(play: Play, logged: Mapping[PlayerId, list[Note]]) -> None:
         if any(report.to == player for report in play.reports):
             continue
         if band.roster and player in play.owed_summary:
-            view = {**state_views.position(state, player), "events": fresh, "story": CityTeller.story(state, player)}
+            view = {
+                **state_views.position(state, player),
+                "events": fresh,
+                "story": CityStoryBuilder.story(state, player),
+            }
             subject = note("subject_aftermath", turn=state.turn.number)
             play.reports.append(Report(player, subject, "mail/aftermath.txt", view))
             continue
@@ -76,7 +80,7 @@ def moves_revealed(state: State) -> list[Report]:
         )
         view = {**builder.summary, "band": builder.accounts[player], "own_battle": battle and battle.place}
         view |= {"business": state_views.business(state, player), "table_dice": state.rules.table_dice}
-        view["story"] = CityTeller.story(state, player)
+        view["story"] = CityStoryBuilder.story(state, player)
         files = [sheets[battle.place], chart] if battle else [chart]
         reports.append(Report(player, subject, "mail/revealed.txt", view, files, can_wait=not battle))
     documents = [builder.gm_report(closed=False), chart, *sheets.values()]
@@ -99,7 +103,7 @@ def results(closed: State, following: State) -> list[Report]:
             {
                 **summary,
                 "band": builder.accounts[player],
-                "story": CityTeller.story(closed, player, closed=True),
+                "story": CityStoryBuilder.story(closed, player, closed=True),
                 "missed_totals": player in closed.turn.missed_totals and not finished,
                 "next": None if finished else state_views.position(following, player),
             },

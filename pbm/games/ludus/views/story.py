@@ -1,7 +1,7 @@
 """The city's part of a warband's story: its way, its camp and its ground."""
 
 from pbm.engine.notes import Note, note
-from pbm.games.mordheim.story.builder import Teller, Values
+from pbm.games.mordheim.story.builder import StoryBuilder, Values
 from pbm.games.mordheim.story.sentences import Sentence, Weight
 
 # Each has a phrase with `story_` in place of `log_`, and opens a scene.
@@ -17,7 +17,7 @@ _WHILE_OPEN = frozenset({"log_bridge", "log_explore_choices", "log_offered", "lo
 _UNTOLD_EFFECTS = ("effect_nothing", "effect_gains", "effect_loses", "effect_debt", "effect_tent")
 
 
-class CityTeller(Teller):
+class CityStoryBuilder(StoryBuilder):
     def read_map(self, kind: str, values: Values) -> bool:
         return self._read_way(kind, values) or self._read_camp(kind, values) or self._read_ground(kind, values)
 
@@ -26,7 +26,7 @@ class CityTeller(Teller):
             case "log_moves":
                 self.begin(*self._arrival(values["path"][-1]))
             case "log_stays":
-                self.begin(self.voice.vary("stays"))
+                self.begin(self.variants.pick("stays"))
             case "log_halted" | "log_halted_idle":
                 self.begin(note("story_halted", **values))
             case "log_battle":
@@ -34,12 +34,12 @@ class CityTeller(Teller):
             case "log_trade" | "log_opens_trade" | "log_opens_market":
                 self.begin(Sentence(note("story_trades"), Weight.MINOR))
                 terms = [note("story_trade_terms")] if kind == "log_opens_trade" else []
-                self.notices += [] if self.moment.closed else [*terms, *_notes(values["effects"])]
+                self.notices += [] if self.turn.closed else [*terms, *_notes(values["effects"])]
             case _ if kind in _EVENTS:
                 self.begin(note(kind.replace("log_", "story_"), **values))
             case _ if kind in _WHILE_OPEN:
                 retold = kind if kind == "log_explore_choices" else kind.replace("log_", "story_")
-                self.notices += [] if self.moment.closed else [note(retold, **values)]
+                self.notices += [] if self.turn.closed else [note(retold, **values)]
             case _ if kind in _RETOLD:
                 self.notices.append(note(kind.replace("log_", "story_"), **values))
             case _:
@@ -52,8 +52,8 @@ class CityTeller(Teller):
             return []
         if footholds := self._claim:
             topic = "seizes" if place in self._gained else "gains_foothold"
-            return [self.voice.vary(topic, place=place, n=footholds["after"])]
-        return [self.voice.vary("goes", place=place)]
+            return [self.variants.pick(topic, place=place, n=footholds["after"])]
+        return [self.variants.pick("goes", place=place)]
 
     @property
     def _claim(self) -> Values | None:
@@ -75,7 +75,7 @@ class CityTeller(Teller):
                 self.begin(note("story_visits", **values))
                 self._read_effects(values["effects"], note("story_from_visit", **values))
             case "log_base_effect":
-                self.begin(*self._base_gold(values["effects"]), mishap=self.voice.vary("mishap"))
+                self.begin(*self._base_gold(values["effects"]), mishap=self.variants.pick("mishap"))
                 self._read_effects(values["effects"], note("story_from_base", **values))
             case _:
                 return False
@@ -84,12 +84,12 @@ class CityTeller(Teller):
     def _base_gold(self, effects: list[Values]) -> list[Sentence]:
         sums = {one["kind"]: one["values"].get("amount", 0) for one in effects}
         if gold := sums.get("effect_gains"):
-            return [Sentence(self.voice.vary("base_pays", gold=gold), Weight.MINOR, "base", gold)]
+            return [Sentence(self.variants.pick("base_pays", gold=gold), Weight.MINOR, "base", gold)]
         if not (gold := sums.get("effect_loses")):
             return []
         if debt := sums.get("effect_debt"):
             return [Sentence(note("story_base_debt", gold=gold, debt=debt), Weight.VITAL, "base", debt - gold)]
-        return [Sentence(self.voice.vary("base_costs", gold=gold), Weight.MINOR, "base", -gold)]
+        return [Sentence(self.variants.pick("base_costs", gold=gold), Weight.MINOR, "base", -gold)]
 
     def _read_effects(self, effects: list[Values], source: Note) -> None:
         for effect in _notes(effects):
@@ -99,7 +99,7 @@ class CityTeller(Teller):
                 self.notices.append(note("story_holy_water"))
             elif effect.kind == "effect_perk" or effect.kind.startswith("token_"):
                 self.notices.append(effect)
-            elif effect.kind not in _UNTOLD_EFFECTS and not (self.moment.closed and effect.kind == "effect_market"):
+            elif effect.kind not in _UNTOLD_EFFECTS and not (self.turn.closed and effect.kind == "effect_market"):
                 self.notices.append(note(source.kind, **source.values, what=effect))
 
     def _read_ground(self, kind: str, values: Values) -> bool:
@@ -110,9 +110,9 @@ class CityTeller(Teller):
                 self.begin(note(f"story_foothold_{change}", place=values["place"], n=values["after"]))
             case "log_control_gained":
                 if places := [place for place in values["places"] if place != claimed]:
-                    self.begin(self.voice.vary("control_gained", places=places, n=len(places)))
+                    self.begin(self.variants.pick("control_gained", places=places, n=len(places)))
             case "log_control_lost":
-                self.begin(self.voice.vary("control_lost", places=values["places"], n=len(values["places"])))
+                self.begin(self.variants.pick("control_lost", places=values["places"], n=len(values["places"])))
             case _:
                 return kind == "log_footholds"
         return True

@@ -14,7 +14,7 @@ from pbm.games.mordheim.campaign.state import Campaign
 from pbm.games.mordheim.story.scene import Haul, Scene
 from pbm.games.mordheim.story.sentences import Sentence, Weight, purse, shortened
 from pbm.games.mordheim.warband.warband import LedgerEntry
-from pbm.games.storytelling import Deferred, Voice
+from pbm.games.storytelling import Deferred, PhraseVariants
 
 Values = dict[str, Any]
 
@@ -37,7 +37,7 @@ _WHOLE_SENTENCES = frozenset({"eaten", "hireling_moves_on", "renamed", "upkeep_u
 
 
 @dataclass(frozen=True)
-class Moment:
+class TurnSoFar:
     """A warband's turn so far. The step may go on, so what it can still change is copied."""
 
     state: Campaign
@@ -49,18 +49,18 @@ class Moment:
     result: Result | None
 
 
-class Teller:
+class StoryBuilder:
     """The story has what is `told` in one paragraph, and `notices`: what to do on paper, and orders that failed.
 
     An entry of a kind that is not known here becomes a notice, so a new rule cannot go untold.
     """
 
-    def __init__(self, moment: Moment) -> None:
-        self.moment, self.player = moment, moment.player
-        self.band, self.record = moment.state.players[self.player], moment.state.record
+    def __init__(self, turn: TurnSoFar) -> None:
+        self.turn, self.player = turn, turn.player
+        self.band, self.record = turn.state.players[self.player], turn.state.record
         # A turn's results retell its battle in other words.
-        self.voice = Voice(f"{self.player}/{self.band.name}", self.record.number + moment.closed)
-        self.log: list[tuple[str, Values]] = [(one.kind, to_jsonable_python(one.values)) for one in moment.log]
+        self.variants = PhraseVariants(f"{self.player}/{self.band.name}", self.record.number + turn.closed)
+        self.log: list[tuple[str, Values]] = [(one.kind, to_jsonable_python(one.values)) for one in turn.log]
         self.scenes, self.notices = [Scene()], list[Note]()
         members = self.band.roster.members if self.band.roster else []
         self._roles = {one.name: one.role for one in self.band.dead} | {one.name: one.role for one in members}
@@ -70,20 +70,21 @@ class Teller:
     def story(cls, state: Campaign, player: PlayerId, closed: bool = False) -> Deferred:
         band, battle = state.players[player], state.record.battle_of(player)
         log, result = tuple(state.record.log.get(player, ())), battle.result if battle else None
-        moment = Moment(state, player, closed, log, band.opening_gold, tuple(band.ledger), result)
-        return Deferred(make=cls._tell, facts=(moment,))
+        turn = TurnSoFar(state, player, closed, log, band.opening_gold, tuple(band.ledger), result)
+        return Deferred(make=cls._tell, facts=(turn,))
 
     @classmethod
-    def _tell(cls, moment: Moment) -> View:
-        teller = cls(moment)
-        teller.read_log()
+    def _tell(cls, turn: TurnSoFar) -> View:
+        builder = cls(turn)
+        builder.read_log()
         # Before the results, the story is also the receipt for the shopping that was sent ahead.
-        deals = Weight.MINOR if moment.closed else Weight.VITAL
-        voices = (Voice(teller.voice.seed, teller.voice.count + nth) for nth in range(len(teller.scenes)))
-        scenes = zip(teller.scenes, voices, strict=True)
-        kept = shortened([one for scene, voice in scenes for one in scene.sentences(voice, teller._groups, deals)])
-        accounts = purse(teller.voice, moment.opening_gold, moment.ledger, kept)
-        return {"told": [*(one.what for one in kept), *accounts], "notices": teller.notices}
+        deals = Weight.MINOR if turn.closed else Weight.VITAL
+        sentences = []
+        for nth, scene in enumerate(builder.scenes):
+            sentences += scene.sentences(builder.variants.shifted(nth), builder._groups, deals)
+        kept = shortened(sentences)
+        accounts = purse(builder.variants, turn.opening_gold, turn.ledger, kept)
+        return {"told": [*(one.what for one in kept), *accounts], "notices": builder.notices}
 
     @property
     def scene(self) -> Scene:
@@ -113,13 +114,13 @@ class Teller:
         self.scenes.append(Scene([one if isinstance(one, Sentence) else Sentence(one) for one in lead], mishap))
 
     def meeting(self, place: str, foes: Sequence[str]) -> Note:
-        return self.voice.vary("meets", place=place, foes=foes, n=len(foes))
+        return self.variants.pick("meets", place=place, foes=foes, n=len(foes))
 
     def begin_battle(self, meeting: Note) -> None:
         self.begin(meeting, *self._outcome(), *self._best_fighter())
 
     def _outcome(self) -> list[Note]:
-        if not (result := self.moment.result):
+        if not (result := self.turn.result):
             return []
         how = "wins" if result.winner == self.player else "loses" if result.winner else "draws"
         if not result.was_fought:
@@ -127,10 +128,10 @@ class Teller:
         report = self.record.casualties.get(self.player)
         if report and self.entry("log_reported") and self.entry("log_no_casualties") is None:
             if report.models_fallen:
-                return [self.voice.vary(f"{how}_at_a_cost", winner=result.winner, n=report.models_fallen)]
+                return [self.variants.pick(f"{how}_at_a_cost", winner=result.winner, n=report.models_fallen)]
             if how == "wins":
-                return [self.voice.vary("wins_unscathed")]
-        return [self.voice.vary(how, winner=result.winner)]
+                return [self.variants.pick("wins_unscathed")]
+        return [self.variants.pick(how, winner=result.winner)]
 
     def _best_fighter(self) -> list[Sentence]:
         report = self.record.casualties.get(self.player)
@@ -139,14 +140,14 @@ class Teller:
         kills = {one.name: report.kills.get(one.key, 0) for one in self.band.roster.members if one.role != "group"}
         if not (most := max(kills.values(), default=0)):
             return []
-        what = self.voice.vary("fells", name=max(kills, key=kills.__getitem__), n=most)
+        what = self.variants.pick("fells", name=max(kills, key=kills.__getitem__), n=most)
         return [Sentence(what, Weight.MAJOR if most > 1 else Weight.MINOR)]
 
     def _read_injury(self, kind: str, values: Values) -> bool:
         scene, name = self.scene, values.get("name", "")
         match kind:
             case "injury_rolled":
-                injuries = self.moment.state.rulebook.tables.injuries.values()
+                injuries = self.turn.state.rulebook.tables.injuries.values()
                 injury = next((one for one in injuries if values["roll"] in one.on), None)
                 if injury and injury.dies:
                     scene.dead.append(name)

@@ -8,7 +8,7 @@ from typing import Any
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim.story.sentences import Sentence, Weight
 from pbm.games.mordheim.tables.names import Label
-from pbm.games.storytelling import Voice
+from pbm.games.storytelling import PhraseVariants
 
 _MOST_ADVANCES_IN_FULL = 4
 
@@ -61,67 +61,69 @@ class Scene:
     not_found: list[Label] = field(default_factory=list)
     recruits: Haul = field(default_factory=Haul)
 
-    def sentences(self, voice: Voice, groups: Container[str], deals: Weight) -> list[Sentence]:
+    def sentences(self, variants: PhraseVariants, groups: Container[str], deals: Weight) -> list[Sentence]:
         """`deals` is how much its shopping matters."""
-        harm = list(self._harm(voice))
+        harm = list(self._harm(variants))
         mishap = [Sentence(self.mishap)] if self.mishap and harm else []
-        gains = [*self._advances(voice, groups), *self._finds(voice), *self._deals(voice, deals)]
+        gains = [*self._advances(variants, groups), *self._finds(variants), *self._deals(variants, deals)]
         return [*self.lead, *mishap, *harm, *self.fates, *gains]
 
-    def _harm(self, voice: Voice) -> Iterator[Sentence]:
+    def _harm(self, variants: PhraseVariants) -> Iterator[Sentence]:
         if self.dead:
-            yield Sentence(voice.vary("dies", names=self.dead, n=len(self.dead)))
+            yield Sentence(variants.pick("dies", names=self.dead, n=len(self.dead)))
         if self.dead_henchmen:
-            yield Sentence(voice.vary("henchmen_die", names=list(self.dead_henchmen), n=self.dead_henchmen.total()))
+            yield Sentence(variants.pick("henchmen_die", names=list(self.dead_henchmen), n=self.dead_henchmen.total()))
         marked = [name for name in dict.fromkeys([*self.conditions, *self.games_missed]) if name not in self.dead]
         for nth, name in enumerate(marked):
             values = {"name": name, "conditions": self.conditions.get(name), "n": self.games_missed[name]}
             if values["conditions"] and values["n"]:
                 yield Sentence(note("story_hurt_and_benched", **values))
             else:
-                another = Voice(voice.seed, voice.count + nth)
-                yield Sentence(another.vary("hurt" if values["conditions"] else "benched", **values))
+                another = variants.shifted(nth)
+                yield Sentence(another.pick("hurt" if values["conditions"] else "benched", **values))
         told = [*self.dead, *marked, *(one.what.values.get("name") for one in self.fates)]
         if spared := [name for name in dict.fromkeys(self.wounded) if name not in told]:
             weight = Weight.VITAL if self.mishap else Weight.MINOR
-            yield Sentence(voice.vary("recovers", names=spared, n=len(spared)), weight)
+            yield Sentence(variants.pick("recovers", names=spared, n=len(spared)), weight)
 
-    def _advances(self, voice: Voice, groups: Container[str]) -> Iterator[Sentence]:
+    def _advances(self, variants: PhraseVariants, groups: Container[str]) -> Iterator[Sentence]:
         if self.promoted:
-            yield Sentence(voice.vary("promoted", names=self.promoted, n=len(self.promoted)))
+            yield Sentence(variants.pick("promoted", names=self.promoted, n=len(self.promoted)))
         if len(self.growth) > _MOST_ADVANCES_IN_FULL:
             yield Sentence(note("story_many_advance", names=list(self.growth)), Weight.MAJOR)
         elif self.growth:
             clauses = [one for name, grown in self.growth.items() for one in _grows(name, grown, name in groups)]
-            yield Sentence(voice.vary("advances", gains=clauses), Weight.MAJOR)
+            yield Sentence(variants.pick("advances", gains=clauses), Weight.MAJOR)
 
-    def _finds(self, voice: Voice) -> Iterator[Sentence]:
+    def _finds(self, variants: PhraseVariants) -> Iterator[Sentence]:
         if self.loot.parts:
-            yield Sentence(voice.vary("loot", things=self.loot.parts), Weight.MAJOR, "loot", self.loot.gold)
+            yield Sentence(variants.pick("loot", things=self.loot.parts), Weight.MAJOR, "loot", self.loot.gold)
         if self.location and self.shards is not None:
-            yield Sentence(voice.vary("discovers", shards=self.shards, location=self.location))
+            yield Sentence(variants.pick("discovers", shards=self.shards, location=self.location))
         elif self.shards:
-            yield Sentence(voice.vary("explores", shards=self.shards))
+            yield Sentence(variants.pick("explores", shards=self.shards))
         elif self.shards is not None:
             yield Sentence(note("story_explores_in_vain"), Weight.MINOR)
         if self.found.parts:
-            yield Sentence(voice.vary("finds", things=self.found.parts), Weight.VITAL, "find", self.found.gold)
+            yield Sentence(variants.pick("finds", things=self.found.parts), Weight.VITAL, "find", self.found.gold)
 
-    def _deals(self, voice: Voice, weight: Weight) -> Iterator[Sentence]:
+    def _deals(self, variants: PhraseVariants, weight: Weight) -> Iterator[Sentence]:
         sold, bought, recruits = self.sold, self.bought, self.recruits
         major = max(weight, Weight.MAJOR)
         if sold.things:
             things = Haul(shards=sold.shards, things=sold.things).parts
             yield Sentence(note("story_sells_gear", things=things, gold=sold.gold), major, "sold", sold.gold)
         elif sold.shards:
-            yield Sentence(voice.vary("sells", shards=sold.shards, gold=sold.gold), major, "sold", sold.gold)
+            yield Sentence(variants.pick("sells", shards=sold.shards, gold=sold.gold), major, "sold", sold.gold)
         if recruits.gold:
-            what = voice.vary("recruits", names=recruits.things, gold=recruits.gold)
+            what = variants.pick("recruits", names=recruits.things, gold=recruits.gold)
             yield Sentence(what, major, "recruit", -recruits.gold)
         elif recruits.things:
             yield Sentence(note("story_recruits_for_free", names=recruits.things))
         if bought.things:
-            yield Sentence(voice.vary("buys", things=bought.things, gold=bought.gold), weight, "bought", -bought.gold)
+            yield Sentence(
+                variants.pick("buys", things=bought.things, gold=bought.gold), weight, "bought", -bought.gold
+            )
         if self.not_found:
             yield Sentence(note("story_not_found", things=self.not_found), weight)
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from pbm.engine.notes import Note, note
 from pbm.games.mordheim.warband.warband import LedgerEntry
-from pbm.games.storytelling import Voice
+from pbm.games.storytelling import PhraseVariants
 
 # The rules know no language, so length is an estimate in words. The purse comes on top.
 _MOST_WORDS, _WORDS_IN_A_SENTENCE, _WORDS_IN_AN_ITEM = 70, 9, 4
@@ -48,7 +48,9 @@ def shortened(sentences: Sequence[Sentence]) -> list[Sentence]:
     return kept
 
 
-def purse(voice: Voice, opening: int, ledger: Sequence[LedgerEntry], told: Sequence[Sentence]) -> list[Note]:
+def purse(
+    variants: PhraseVariants, opening: int, ledger: Sequence[LedgerEntry], told: Sequence[Sentence]
+) -> list[Note]:
     """Every sum that the story has not `told` yet, by its cause, and then the balance."""
     if not ledger:
         return []
@@ -65,11 +67,14 @@ def purse(voice: Voice, opening: int, ledger: Sequence[LedgerEntry], told: Seque
     elif gains:
         said.append(note("story_gains", gains=gains))
     elif costs:
-        said.append(voice.vary("costs", costs=costs))
+        said.append(variants.pick("costs", costs=costs))
     closing = opening + sum(entry.amount for entry in ledger)
     if closing == opening:
         return [*said, note("story_purse_is_level", after=closing)]
-    return [*said, voice.vary("purse_grows" if closing > opening else "purse_shrinks", before=opening, after=closing)]
+    return [
+        *said,
+        variants.pick("purse_grows" if closing > opening else "purse_shrinks", before=opening, after=closing),
+    ]
 
 
 def _cause(entry: LedgerEntry) -> str:

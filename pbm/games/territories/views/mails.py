@@ -13,7 +13,7 @@ from pbm.games.territories.state import Play, State, TerritoryBattle
 from pbm.games.territories.views import state_views
 from pbm.games.territories.views.map_views import map_for
 from pbm.games.territories.views.position import position_of
-from pbm.games.territories.views.story import LandTeller
+from pbm.games.territories.views.story import LandStoryBuilder
 from pbm.games.territories.warbands.neutral_rosters import neutral_roster
 
 
@@ -69,7 +69,7 @@ def battles_declared(state: State) -> list[Report]:
 
 def _round_mail(state: State, player: PlayerId, subject: Note, story: View, documents: list[Document]) -> Report:
     view = {**story, "band": state_views.accounts(state, player), "position": position_of(state, player)}
-    view |= {"table_dice": state.rules.table_dice, "story": LandTeller.story(state, player)}
+    view |= {"table_dice": state.rules.table_dice, "story": LandStoryBuilder.story(state, player)}
     return Report(player, subject, "mail/revealed.txt", view, documents, can_wait=not results.side_of(state, player))
 
 
@@ -85,7 +85,7 @@ def summaries(closed: State, following: State) -> list[Report]:
         battle = closed.round.battle_of(player)
         fought = battle and battle.result and battle.result.was_fought and player in battle.present
         view = {**story, "band": state_views.accounts(closed, player), "position": position_of(following, player)}
-        view["story"] = LandTeller.story(closed, player, closed=True)
+        view["story"] = LandStoryBuilder.story(closed, player, closed=True)
         view["totals_lacking"] = bool(fought and not band.roster and player not in closed.round.sequenced)
         chart = shared_map if is_over else map_for(following, player)
         documents = [map_and_log(chart, number, view["band"]), _sheet(closed, player), page]
@@ -125,7 +125,7 @@ def follow_up(play: Play) -> None:
         if player in play.owed_summary and player not in reached:
             view = {"turn": state.round.number, "band": state_views.accounts(state, player)}
             view["position"], subject = position_of(state, player), note("subject_debrief", turn=state.round.number)
-            view["story"] = LandTeller.story(state, player)
+            view["story"] = LandStoryBuilder.story(state, player)
             play.reports.append(Report(player, subject, "mail/debrief.txt", view, gives_way=True))
         for choice in (choice for choice in band.choices if not choice.shown):
             choice.shown = True

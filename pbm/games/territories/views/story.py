@@ -1,12 +1,12 @@
 """The map's part of a warband's story: its step, and the fields that it won and lost."""
 
 from pbm.engine.notes import Note, note
-from pbm.games.mordheim.story.builder import Teller, Values
+from pbm.games.mordheim.story.builder import StoryBuilder, Values
 from pbm.games.mordheim.story.sentences import Sentence, Weight
 from pbm.games.territories.state import Round, Trip
 
 
-class LandTeller(Teller):
+class LandStoryBuilder(StoryBuilder):
     def read_log(self) -> None:
         self.begin(*self._step())
         super().read_log()
@@ -25,8 +25,8 @@ class LandTeller(Teller):
         if trip.intercepted or any(kind in named and values["place"] == trip.arrival for kind, values in self.log):
             return []
         if trip.origin != trip.arrival:
-            return [self.voice.vary("steps", place=trip.arrival)]
-        return [] if trip.defended else [self.voice.vary("holds", place=trip.arrival)]
+            return [self.variants.pick("steps", place=trip.arrival)]
+        return [] if trip.defended else [self.variants.pick("holds", place=trip.arrival)]
 
     @property
     def _trip(self) -> Trip | None:
@@ -40,13 +40,13 @@ class LandTeller(Teller):
             case "log_fights":
                 self.begin_battle(self.meeting(values["place"], values["foes"]))
             case "log_claims" | "log_captures" | "log_loses_field":
-                self.begin(self.voice.vary(kind.removeprefix("log_"), **values))
+                self.begin(self.variants.pick(kind.removeprefix("log_"), **values))
             case "goes_back" | "driven_back" | "driven_aside":
-                self.begin(self.voice.vary("retreats", **values))
+                self.begin(self.variants.pick("retreats", **values))
             case "driven_off" | "log_rests" | "log_defence_lapsed" | "log_step_lapsed":
                 self.begin(note(f"story_{kind.removeprefix('log_')}", **values))
             case "log_searches":
-                self.begin(Sentence(self.voice.vary("searches", **values), Weight.VITAL, "search", values["amount"]))
+                self.begin(Sentence(self.variants.pick("searches", **values), Weight.VITAL, "search", values["amount"]))
             case _:
                 # The mail opens with the points.
                 return kind == "log_scores"

@@ -16,7 +16,7 @@ from pbm.games.dream_masters.cards.sheet import CARDS_FILE, first_cards, first_r
 from pbm.games.dream_masters.game import DreamMasters
 from pbm.games.dream_masters.state import Entry, Play
 from pbm.games.dream_masters.story.turns import paragraph
-from pbm.games.storytelling import Voice
+from pbm.games.storytelling import PhraseVariants
 from pbm.worker.runtime.renderer import Renderer
 
 GAME, CARDS = DreamMasters(), starter_cards()
@@ -32,7 +32,7 @@ TURN = [
 
 
 def told(reader, language, monkeypatch, stored=False):
-    monkeypatch.setattr(Voice, "vary", lambda _, topic, **values: note(f"story_{topic}_1", **values))
+    monkeypatch.setattr(PhraseVariants, "pick", lambda _, topic, **values: note(f"story_{topic}_1", **values))
     entries = [Entry(round=1, turn=1, what=what) for what in TURN]
     if stored:
         entries = [Entry.model_validate(to_jsonable_python(entry)) for entry in entries]

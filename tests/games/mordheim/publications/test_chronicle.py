@@ -106,9 +106,9 @@ def test_a_long_campaign_has_every_turn_but_not_every_map(club):
     take(club, "N")
     with open_readonly(club.home):
         context = with_past(Document.get(Document.file_name == "chronicle.pdf"))
-    voice = Renderer(None, load_game("ludus"), "en")
+    renderer = Renderer(None, load_game("ludus"), "en")
     for turns, drawn in ((24, range(1, 25)), (25, range(1, 26, 2)), (100, range(5, 101, 5))):
         past = [context["past"][0] | {"turn": turn} for turn in range(1, turns + 1)]
-        pages = voice.page("pdf/chronicle.html", context | {"past": past}).split('<section class="gazette')[1:]
+        pages = renderer.page("pdf/chronicle.html", context | {"past": past}).split('<section class="gazette')[1:]
         assert len(pages) == turns
         assert [turn for turn, page in enumerate(pages, 1) if "Ada holds" in page] == list(drawn)

@@ -11,9 +11,9 @@ from pydantic_core import to_jsonable_python
 from pbm.engine.notes import note
 from pbm.engine.registry import load_game
 from pbm.engine.simulation import simulate
-from pbm.games.ludus.views.story import CityTeller
-from pbm.games.mordheim.story.builder import Teller
-from pbm.games.storytelling import Voice
+from pbm.games.ludus.views.story import CityStoryBuilder
+from pbm.games.mordheim.story.builder import StoryBuilder
+from pbm.games.storytelling import PhraseVariants
 from pbm.render.catalogue import Catalogue
 from pbm.worker.runtime.open_club import template_folders
 from pbm.worker.runtime.renderer import Renderer
@@ -45,7 +45,7 @@ def read_aloud(story, language="en", game="ludus"):
 
 @pytest.fixture
 def first_wording(monkeypatch, quiet_dice):
-    monkeypatch.setattr(Voice, "vary", lambda _, topic, **values: note(f"story_{topic}_1", **values))
+    monkeypatch.setattr(PhraseVariants, "pick", lambda _, topic, **values: note(f"story_{topic}_1", **values))
 
 
 def costly_victory():
@@ -88,7 +88,7 @@ def test_a_hero_who_is_saved_from_death_is_not_buried(first_wording):
         note("injury_rolled", name="Otto", roll=11),
         note("injury_saved", name="Otto", roll=6, needs=5),
     ]
-    assert read_aloud(to_jsonable_python(CityTeller.story(table.state, "Ada"))) == "Otto pulls through."
+    assert read_aloud(to_jsonable_python(CityStoryBuilder.story(table.state, "Ada"))) == "Otto pulls through."
 
 
 def test_shopping_is_joined_and_the_purse_adds_up(first_wording):
@@ -114,7 +114,7 @@ def test_a_warband_on_paper_is_told_no_casualties_and_what_to_write_down(first_w
 def test_an_entry_of_an_unknown_kind_is_passed_on(quiet_dice):
     table = Table().fight()
     table.state.turn.log["Ada"] = [note("as_written", text="A comet falls.")]
-    assert read_aloud(to_jsonable_python(CityTeller.story(table.state, "Ada"))) == "A comet falls."
+    assert read_aloud(to_jsonable_python(CityStoryBuilder.story(table.state, "Ada"))) == "A comet falls."
 
 
 def test_one_model_of_a_group_is_counted_in_a_report(quiet_dice):
@@ -209,7 +209,7 @@ def test_stories_are_short_whole_sentences(game, language):
 
 def test_the_wordings_take_turns_in_an_order_that_depends_on_the_seed():
     def kinds(seed):
-        return [Voice(seed, turn).vary("wins").kind for turn in range(12)]
+        return [PhraseVariants(seed, turn).pick("wins").kind for turn in range(12)]
 
     assert Counter(kinds("Ada")) == {"story_wins_1": 4, "story_wins_2": 4, "story_wins_3": 4}
     assert kinds("Ada") != kinds("Ben")
@@ -227,5 +227,5 @@ def test_each_topic_has_all_its_wordings_with_the_same_facts_and_each_sum_has_a_
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_simulation_tells_no_story(game, monkeypatch):
-    monkeypatch.setattr(Teller, "__init__", lambda *_: pytest.fail("a story was made"))
+    monkeypatch.setattr(StoryBuilder, "__init__", lambda *_: pytest.fail("a story was made"))
     assert len(list(simulate(load_game(game), players=4, turns=2, seed=1))) > 10
