@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from base64 import encodebytes
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -80,30 +79,19 @@ def compose(
 def _body(text: str, html_part: HtmlPart | None, attachments: Sequence[Attachment], message_id: str) -> bytes:
     # "=_" occurs in neither quoted-printable nor base64.
     boundary = hashlib.sha256(message_id.encode()).hexdigest()[:24]
-    files: dict[bytes, bytes] = {}
-
-    def stand_in(file: Attachment) -> bytes:
-        """The standard library is slow with a file's thousands of lines, so they are put in afterwards."""
-        short = f"{boundary} {len(files)}".encode()
-        files[short] = file.content
-        return short
-
     message = EmailMessage()
     message.set_content(_encodable(text), cte="quoted-printable")
     if html_part:
         message.add_alternative(_encodable(html_part.html), subtype="html", cte="quoted-printable")
         *_, html = message.iter_parts()
         for picture in html_part.pictures:
-            html.add_related(stand_in(picture), cid=f"<{picture.name}>", disposition="inline", **_type_of(picture))
+            html.add_related(picture.content, cid=f"<{picture.name}>", disposition="inline", **_type_of(picture))
     for attachment in attachments:
         name = _UNSAFE_IN_FILE_NAME.sub("_", one_line(attachment.name)) or "attachment"
-        message.add_attachment(stand_in(attachment), filename=name, **_type_of(attachment))
+        message.add_attachment(attachment.content, filename=name, **_type_of(attachment))
     for depth, part in enumerate(part for part in message.walk() if part.is_multipart()):
         part.set_boundary(f"=_{depth}{boundary}")
-    body = message.as_bytes()
-    for short, content in reversed(files.items()):
-        body = body.replace(encodebytes(short), encodebytes(content))
-    return body
+    return message.as_bytes()
 
 
 def _encodable(text: str) -> str:
