@@ -15,7 +15,6 @@ from pbm.engine.text import without_invisible
 from pbm.render import maps
 from pbm.render.chart import draw_chart
 from pbm.render.columns import in_columns
-from pbm.render.compiled_templates import CompiledTemplates
 from pbm.render.mail_lines import FILTERS, PLACES, Line, lines_of
 from pbm.render.wording import Wording
 
@@ -34,7 +33,6 @@ def environment(folders: tuple[Path, ...]) -> Environment:
     """`folders` are template folders, the overriding one first."""
     found = Environment(
         loader=_OverrideLoader(folders, encoding="utf-8-sig"),
-        bytecode_cache=CompiledTemplates(),
         autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -86,4 +84,4 @@ def _output(folders: Sequence[Path], wording: Wording, template: str, context: M
 
 def _joined(output: Iterable[str]) -> str:
     # A name that was stored with such marks must not turn pbm's own words around.
-    return re.sub(r"\n{3,}", "\n\n", without_invisible("".join(output))).strip() + "\n"
+    return re.sub(r"\n\n\n+", "\n\n", without_invisible("".join(output))).strip() + "\n"

@@ -43,14 +43,14 @@ def test_the_cron_line_works_as_pasted(club, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_tick_that_makes_pdfs_leaves_no_temporary_file_but_the_compiled_templates(club, tmp_path_factory):
+def test_a_tick_that_makes_pdfs_leaves_no_temporary_file(club, tmp_path_factory):
     club.prepare()
     club.open_unsent()
     scratch = tmp_path_factory.mktemp("scratch")
     environment = {**os.environ, "PBM_NOW": club.now.isoformat(), "TMPDIR": str(scratch)}
     subprocess.run([PBM, "--home", club.home, "tick"], env=environment, check=True)
     assert {pdf.read_bytes()[:4] for pdf in club.home.rglob("*.pdf")} == {b"%PDF"}
-    assert [path.name for path in scratch.iterdir()] == [f"_jinja2-cache-{os.getuid()}"]
+    assert list(scratch.iterdir()) == []
 
 
 def test_the_systemd_service_ticks_the_club_that_it_is_named_for(pbm, club, monkeypatch):
