@@ -88,7 +88,8 @@ def main() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     # Imports and PDFs make objects by the million, and few are garbage yet at Python's default of a look every 700.
     gc.set_threshold(100_000)
-    atexit.register(_collect_garbage)
+    # Python then skips its slow passes over them as it ends.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="pbm")
     except Exception as error:
@@ -98,9 +99,3 @@ def main() -> None:
         if isinstance(error, OSError) and error.strerror:
             sys.exit(f"The system refused: {error}")
         sys.exit(f"pbm failed with {type(error).__name__}. This is a fault in pbm; run it with -v for the details.")
-
-
-def _collect_garbage() -> None:
-    """Garbage is finalised, as WeasyPrint's temporary folders need. Python then skips its slow passes over the rest."""
-    gc.collect()
-    gc.freeze()

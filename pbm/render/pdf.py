@@ -1,5 +1,7 @@
 """HTML to PDF. WeasyPrint is slow to import, so only a tick that has a PDF to make imports this module."""
 
+import atexit
+import gc
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -103,3 +105,10 @@ def _parsed_styles(styles: tuple[str, ...], folders: tuple[Path, ...]) -> tuple[
     """A page's style sheets and their fonts, loaded once for all the pages that have the same."""
     fonts, files = FontConfiguration(), _TemplateFiles(folders)
     return fonts, [CSS(string=text, base_url=_BASE, url_fetcher=files, font_config=fonts) for text in styles]
+
+
+@atexit.register
+def _remove_font_folders() -> None:
+    """WeasyPrint removes these temporary folders when the fonts are collected, and `pbm` ends without a collection."""
+    _parsed_styles.cache_clear()
+    gc.collect()

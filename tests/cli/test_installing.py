@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -43,9 +44,14 @@ def test_the_cron_line_works_as_pasted(club, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_tick_that_makes_pdfs_leaves_no_temporary_file(club, tmp_path_factory):
-    club.prepare()
-    club.open_unsent()
+@pytest.mark.parametrize("with_pool", [True, False])
+def test_a_tick_that_makes_pdfs_leaves_no_temporary_file(club, tmp_path_factory, with_pool):
+    if with_pool:
+        club.prepare()
+        club.open_unsent()
+    else:
+        club.start().post("Ada", "MAP")
+        shutil.rmtree(club.home / "outputs")
     scratch = tmp_path_factory.mktemp("scratch")
     environment = {**os.environ, "PBM_NOW": club.now.isoformat(), "TMPDIR": str(scratch)}
     subprocess.run([PBM, "--home", club.home, "tick"], env=environment, check=True)
