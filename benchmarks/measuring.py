@@ -1,5 +1,6 @@
 """Clocks, and the rows of the table."""
 
+import ctypes
 import os
 import resource
 import subprocess
@@ -19,6 +20,7 @@ from tests.support.servers import ImapServer
 Result = TypeVar("Result")
 
 PBM = (sys.executable, "-m", "pbm")
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 @dataclass(frozen=True)
@@ -84,26 +86,46 @@ def afresh(function: Callable[..., Result], *arguments: object) -> Result:
 
 
 def process(command: Sequence[str], environment: Mapping[str, str] | None = None) -> tuple[Took, str]:
-    """A whole process, and what it printed."""
+    """A whole process, with all that it started, and what it printed."""
+    # A fork server outlives its parent. Its CPU time, and that of its children, counts only if it is waited for here.
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    environment, pipe = {**os.environ, **(environment or {})}, subprocess.PIPE
     with stopwatch() as took:
-        done = subprocess.run(command, env={**os.environ, **(environment or {})}, capture_output=True, text=True)
-    expect(done.returncode == 0, f"{' '.join(command)} failed: {done.stderr}")
-    return took, done.stdout + done.stderr
+        running = subprocess.Popen(command, env=environment, stdout=pipe, stderr=pipe, text=True, process_group=0)
+        output, errors = running.communicate()
+        with suppress(ChildProcessError):
+            while True:
+                os.waitpid(-running.pid, 0)
+    expect(running.returncode == 0, f"{' '.join(command)} failed: {errors}")
+    return took, output + errors
 
 
 def peak_megabytes(command: Sequence[str], environment: Mapping[str, str]) -> float:
-    """The peak resident sizes of a process and its children, added up. That of rusage would be at least this one's."""
-    kibibytes: dict[str, int] = {}
+    """The peak resident size of a process, plus the most that those of its living descendants ever came to.
+
+    Pages that they share count in each. The figure of rusage would be at least this process's own.
+    """
+    own = others = 0
     with subprocess.Popen(command, env={**os.environ, **environment}) as running:
         while running.poll() is None:
             # The figure is gone once a process has ended.
             with suppress(OSError, IndexError):
-                lists = Path(f"/proc/{running.pid}/task").glob("*/children")
-                for pid in (str(running.pid), *(pid for listed in lists for pid in listed.read_text().split())):
-                    kibibytes[pid] = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+                own = _peak_kibibytes(running.pid)
+                others = max(others, sum(map(_peak_kibibytes, _descendants(running.pid))))
             time.sleep(0.005)
-    expect(running.returncode == 0 and bool(kibibytes), f"{' '.join(command)} failed, or there is no /proc")
-    return sum(kibibytes.values()) * 1024 / 1e6
+    expect(running.returncode == 0 and own > 0, f"{' '.join(command)} failed, or there is no /proc")
+    return (own + others) * 1024 / 1e6
+
+
+def _peak_kibibytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+
+
+def _descendants(pid: int) -> Iterator[int]:
+    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in map(int, listed.read_text().split()):
+            yield child
+            yield from _descendants(child)
 
 
 def expect(holds: bool, otherwise: str) -> None:

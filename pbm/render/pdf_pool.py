@@ -3,18 +3,17 @@
 A process that dies breaks its whole ProcessPoolExecutor. So each has an executor of its own, which a thread feeds.
 """
 
-import atexit
-import gc
 import logging
 import os
-import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from multiprocessing import get_context, parent_process
+from importlib import import_module
+from multiprocessing import get_context, parent_process, set_forkserver_preload
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +21,10 @@ log = logging.getLogger(__name__)
 
 # Each takes about 130 MB.
 _MOST_PROCESSES = 2
+# A fork of the tick would carry the database and the club's lock along. One of a fork server finds WeasyPrint loaded,
+# but Windows has no such server, and the libraries of macOS do not survive a fork.
+_START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
+_PRELOAD = "pbm.render.pdf_preload"
 
 
 class Printed(NamedTuple):
@@ -48,7 +51,9 @@ class PdfPool:
         self._folder = tempfile.TemporaryDirectory(prefix="pbm-", ignore_cleanup_errors=True)
         self._starting = threading.Lock()
         self._is_closed = False
-        # They load WeasyPrint while the caller works on: one at a time, which leaves it a core.
+        if _START_METHOD == "forkserver":
+            set_forkserver_preload([__name__, _PRELOAD])
+        # They start while the caller works on: one at a time, which leaves it a core.
         for _ in range(processes):
             self._threads.submit(self._executor)
 
@@ -85,8 +90,7 @@ class PdfPool:
             if self._is_closed:
                 raise NoProcess
             try:
-                # Spawned on every system: a fork would carry the database and the club's lock along.
-                self._executors[thread] = executor = ProcessPoolExecutor(1, get_context("spawn"))
+                self._executors[thread] = executor = ProcessPoolExecutor(1, get_context(_START_METHOD))
                 executor.submit(_get_ready, self._folder.name).result()
             except Exception as error:
                 log.info("no process could be started for a PDF: %s", type(error).__name__)
@@ -100,17 +104,12 @@ class PdfPool:
 
 
 def _get_ready(folder: str) -> None:
-    # Ctrl-C reaches every process of a terminal, and `pbm run` finishes its tick first.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     tempfile.tempdir = folder
-    gc.set_threshold(100_000)
+    import_module(_PRELOAD)
     from pbm.render import pdf
 
     pdf.share_overlays(Path(folder))
-    gc.freeze()
-    # The tick waits for this process to end, and clears its folder itself.
-    atexit.register(os._exit, 0)
 
 
 def _end_with_parent() -> None:

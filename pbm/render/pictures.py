@@ -17,5 +17,5 @@ def first_page(pdf: bytes) -> bytes:
         picture = page.render(scale=_WIDTH / page.get_width(), rev_byteorder=True).to_pil()
         picture = picture.crop(ImageOps.invert(picture.convert("L")).getbbox())
     saved = BytesIO()
-    picture.save(saved, "JPEG", quality=_QUALITY, optimize=True)
+    picture.save(saved, "JPEG", quality=_QUALITY)
     return saved.getvalue()

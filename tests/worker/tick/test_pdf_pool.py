@@ -6,7 +6,8 @@ import shutil
 import subprocess
 import sys
 from datetime import timedelta
-from pathlib import Path
+from functools import partial
+from hashlib import sha256
 
 import pytest
 
@@ -21,14 +22,13 @@ BENS_SHEET = "<h1>Ben</h1>"
 REAL_PRINT = pdf_pool._print
 
 
-def print_as_html(html, folders, with_picture):
+def print_as_html(folder, html, folders, with_picture):
     """Runs in the pool. It notes each page, and dies on Ben's sheet as often as it is told to."""
-    folder = Path(os.environ["POOL_NOTES"])
     if BENS_SHEET in html and (deaths := list(folder.glob("death-*"))):
         deaths[0].unlink()
         os._exit(9)
     with (folder / f"pages-{os.getpid()}").open("a") as pages:
-        print(hash(html), file=pages)
+        print(sha256(html.encode()).hexdigest(), file=pages)
     return pdf_pool.Printed(html.encode(), b"from the pool")
 
 
@@ -36,11 +36,9 @@ def print_as_html(html, folders, with_picture):
 def notes(club, tmp_path, monkeypatch):
     """The folder of `print_as_html`, with a turn's results queued."""
     club.start().do("RESOLVE")
-    monkeypatch.setenv("POOL_NOTES", str(tmp_path))
-    monkeypatch.setenv("PYTHONHASHSEED", "1")
     monkeypatch.setattr("pbm.worker.compose.printing._LEAST_FOR_POOL", 4)
     monkeypatch.setattr(pdf_pool, "processes_to_use", lambda: 2)
-    monkeypatch.setattr(pdf_pool, "_print", print_as_html)
+    monkeypatch.setattr(pdf_pool, "_print", partial(print_as_html, tmp_path))
     return tmp_path
 
 
@@ -90,7 +88,9 @@ def test_no_pool_starts_for_a_quiet_tick_a_receipt_or_one_sheet(club, notes, mon
 
 
 @pytest.mark.slow
-def test_the_pool_makes_real_pdfs_and_pictures(club, notes, monkeypatch):
+@pytest.mark.parametrize("start_method", dict.fromkeys([pdf_pool._START_METHOD, "spawn"]))
+def test_the_pool_makes_real_pdfs_and_pictures(club, notes, monkeypatch, start_method):
+    monkeypatch.setattr(pdf_pool, "_START_METHOD", start_method)
     monkeypatch.setattr(pdf_pool, "_print", REAL_PRINT)
     assert pooled_tick(club) == []
     for who in PLAYERS:
