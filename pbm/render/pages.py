@@ -18,13 +18,24 @@ from pbm.render.columns import in_columns
 from pbm.render.mail_lines import FILTERS, PLACES, Line, lines_of
 from pbm.render.wording import Wording
 
+# Today's name, and the one that clubs' copies and queued mail may still have. Either name finds either file.
+_RENAMED = (
+    ("mail/html_part.html", "mail/twin.html"),
+    ("mail/chronicle_attached.txt", "mail/keepsake.txt"),
+    ("pdf/gm_appendix.html", "pdf/desk.html"),
+    ("pdf/mordheim.html", "pdf/papers.html"),
+    ("pdf/mordheim.css", "pdf/papers.css"),
+)
+
 
 class _OverrideLoader(FileSystemLoader):
     """Jinja watches only the file that it loaded, and would miss an override that is added while `pbm run` runs."""
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
-        source, file, is_unchanged = super().get_source(environment, template)
-        above = list(takewhile(lambda path: not path.is_file(), (Path(one, template) for one in self.searchpath)))
+        names = next((names for names in _RENAMED if template in names), (template,))
+        paths = (Path(folder, name) for folder in self.searchpath for name in names)
+        above = list(takewhile(lambda path: not path.is_file(), paths))
+        source, file, is_unchanged = super().get_source(environment, names[len(above) % len(names)])
         return source, file, lambda: is_unchanged() and not any(path.is_file() for path in above)
 
 

@@ -80,6 +80,8 @@ def _create_schema(database: SqliteDatabase) -> None:
 def _second_schema(database: SqliteDatabase) -> None:
     split_contexts(database)
     mark_refused_addresses(database)
+    # An incident is cleared by its template's name.
+    database.execute_sql("UPDATE trouble SET key = replace(key, '/mail/twin.html', '/mail/html_part.html')")
     database.execute_sql("ALTER TABLE held ADD COLUMN is_reading INTEGER NOT NULL DEFAULT 0")
     database.execute_sql("ALTER TABLE deadline ADD COLUMN moved_for_outage INTEGER NOT NULL DEFAULT 0")
     database.execute_sql("CREATE TABLE pack (id INTEGER NOT NULL PRIMARY KEY, content BLOB NOT NULL)")

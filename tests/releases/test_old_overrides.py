@@ -1,11 +1,13 @@
 """A club that copied the first release's mail templates into its folder still gets whole mails from them."""
 
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from pbm.engine.registry import load_game
 from pbm.render.catalogue import Catalogue
+from pbm.render.pages import environment
 from pbm.worker.runtime.open_club import template_folders
 from scripts.translations import extract
 from tests.support.harness import GM, THREE_PLAYERS
@@ -29,6 +31,31 @@ def test_a_turn_is_played_with_these_copies(club, ending):
     assert "<h2" in results.html
     assert "== " not in results.html
     assert not any("own templates failed" in mail.text for mail in club.sent(GM))
+
+
+@pytest.mark.parametrize(
+    ("name", "earlier"),
+    [
+        ("mail/html_part.html", "mail/twin.html"),
+        ("mail/chronicle_attached.txt", "mail/keepsake.txt"),
+        ("pdf/gm_appendix.html", "pdf/desk.html"),
+        ("pdf/mordheim.html", "pdf/papers.html"),
+        ("pdf/mordheim.css", "pdf/papers.css"),
+    ],
+)
+def test_a_renamed_template_is_found_and_overridden_by_either_name(tmp_path, name, earlier):
+    own = tmp_path / "templates/ludus"
+    (own / name).parent.mkdir(parents=True)
+    templates = environment(tuple(template_folders(tmp_path, load_game("ludus"))))
+
+    def files_used():
+        return {Path(templates.get_template(one).filename) for one in (name, earlier)}
+
+    [shipped] = files_used()
+    assert shipped.match(name)
+    for copy in (own / earlier, own / name):
+        copy.write_text("Ours")
+        assert files_used() == {copy}
 
 
 @pytest.mark.no_copy

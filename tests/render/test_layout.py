@@ -114,8 +114,8 @@ def test_the_gms_report_opens_with_decisions_standings_and_chart(club):
 
 def test_a_long_table_of_dice_breaks_between_rows_that_name_their_roll():
     rolls = [{"label": f"injury/Ada/Model{n}", "sides": 6, "faces": [4], "physical": False} for n in range(60)]
-    desk = {"interventions": [], "rolls": rolls, "physical_rolls": [], "view": {"turn": 1}, "commitment": "abc"}
-    table = Renderer(None, load_game("ludus"), "en").page("pdf/desk.html", desk)
+    context = {"interventions": [], "rolls": rolls, "physical_rolls": [], "view": {"turn": 1}, "commitment": "abc"}
+    table = Renderer(None, load_game("ludus"), "en").page("pdf/gm_appendix.html", context)
     style = (shipped.TEMPLATES / "pdf/style.css").read_text() + "@page { size: 210mm 90mm }"
     pages = map(page_text, pypdfium2.PdfDocument(make_pdf(f"<style>{style}</style>{table}", [shipped.TEMPLATES])))
     with_rolls = [text for text in pages if "Model" in text]

@@ -17,7 +17,7 @@ from pbm.store.mail_metadata import MailMetadata
 from pbm.worker.runtime.renderer import Renderer
 from pbm.worker.runtime.subjects import of_link
 
-HTML_TEMPLATE = "mail/twin.html"
+HTML_TEMPLATE = "mail/html_part.html"
 # Gmail cuts a mail off at 102 kB of HTML, and the encoding adds up to a tenth.
 _MOST_BYTES = 90_000
 

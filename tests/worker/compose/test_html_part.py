@@ -1,4 +1,4 @@
-"""What goes with a mail's text: its HTML twin, the map, its place in a thread and its calendar entry."""
+"""What goes with a mail's text: its HTML part, the map, its place in a thread and its calendar entry."""
 
 import re
 from datetime import UTC, datetime
@@ -23,7 +23,7 @@ def calendar_entries(mail):
     return [event for part in parts(mail, "text/calendar") for event in Calendar.from_ical(part.get_content()).events]
 
 
-def test_the_twin_says_every_line_of_the_text_and_loads_nothing(club):
+def test_the_html_says_every_line_of_the_text_and_loads_nothing(club):
     club.start()
     club.ask("Ada", "DESTINATION 99")
     club.ask("Ben", "HELP")
@@ -121,7 +121,7 @@ def test_a_notice_carries_its_deadline_and_a_moved_one_replaces_it(club):
 
 @pytest.mark.parametrize("part", ["html_part.lay_out", "calendar_entry.note"])
 @pytest.mark.no_copy
-def test_the_text_leaves_without_a_twin_or_a_calendar_entry_that_cannot_be_made(club, monkeypatch, part):
+def test_the_text_leaves_without_html_or_a_calendar_entry_that_cannot_be_made(club, monkeypatch, part):
     monkeypatch.setattr(f"pbm.worker.compose.{part}", None)
     club.prepare()
     club.open_unsent()

@@ -36,7 +36,7 @@ def answer_to(club, raw, sender):
 
 
 def quotations(mail):
-    """Replies that quote the twin with no marks, as Outlook and some webmail do."""
+    """Replies that quote the HTML part with no marks, as Outlook and some webmail do."""
     spelt_out = LINK.sub(lambda link: f"{link[2]}&lt;{link[1]}&gt;", mail.html)
     one_to_a_line = LINK.sub(lambda link: f"{link[2]}<br>&lt;{link[1].removeprefix('mailto:')}&gt;<br>", mail.html)
     narrow = "\n".join(textwrap.fill(line, 30) for line in html_to_text(mail.html).splitlines())

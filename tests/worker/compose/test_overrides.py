@@ -22,13 +22,13 @@ def test_a_running_worker_takes_up_a_template_that_the_club_adds(club):
     assert club.ask("Ada", "STAY").text == "The Burgomaster has heard you.\n"
 
 
-def test_a_clubs_broken_twin_gives_way_to_the_shipped_one(club):
-    club.write("templates/mail/twin.html", "{{ no_such_thing }}")
+def test_a_clubs_broken_html_template_gives_way_to_the_shipped_one(club):
+    club.write("templates/mail/html_part.html", "{{ no_such_thing }}")
     club.prepare()
     club.open_unsent()
     club.tick()
     assert "mailto:" in club.latest("Ada").html
-    assert sum("mail/twin.html" in mail.text for mail in club.sent(GM)) == 1
+    assert sum("mail/html_part.html" in mail.text for mail in club.sent(GM)) == 1
 
 
 def test_a_clubs_own_words_and_triage_rules_count(club):

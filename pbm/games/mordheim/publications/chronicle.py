@@ -20,4 +20,7 @@ def chronicle(state: Campaign, standings: list[View], winners: list[PlayerId], *
 
 def chronicle_mails(document: Document, players: Iterable[PlayerId]) -> list[Report]:
     """Reports with no view, which the worker puts at the end of the final results."""
-    return [Report(reader, note("subject_chronicle"), "mail/keepsake.txt", {}, [document]) for reader in (*players, GM)]
+    return [
+        Report(reader, note("subject_chronicle"), "mail/chronicle_attached.txt", {}, [document])
+        for reader in (*players, GM)
+    ]
