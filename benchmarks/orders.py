@@ -65,7 +65,7 @@ def post_moves(club: BotClub) -> int:
 def read_mail(home: Path, now: datetime) -> Took:
     # Like the floor's, its clock starts after the imports. The collector is set as `pbm` sets it.
     load_game(GAME)
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     import pbm.worker.tick.advance  # noqa: F401
 
     with stopwatch() as took, open_locked(home, now) as club:

@@ -87,7 +87,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     # Imports and PDFs make objects by the million, and few are garbage yet at Python's default of a look every 700.
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     # Python then skips its slow passes over them as it ends.
     atexit.register(gc.freeze)
     try:

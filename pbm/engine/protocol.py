@@ -1,6 +1,6 @@
 """What a game offers the worker. A game is a pure state machine: no clock, database, mail or language."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -230,7 +230,7 @@ class Game(Protocol[State]):
     def progress(self, state: State) -> tuple[int, str]:
         """The turn (0 in the set-up) and the phase."""
 
-    def waits(self, state: State) -> Sequence[Wait]: ...
+    def waits(self, state: State) -> Iterable[Wait]: ...
 
     def options(self, state: State, player: PlayerId) -> Sequence[Option]:
         """A bounded list of legal orders."""

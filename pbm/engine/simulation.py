@@ -45,8 +45,7 @@ def simulate(game: Game[State], players: int, turns: int | None, seed: int) -> I
 
 
 def _next_inputs(game: Game[State], state: State, chance: Random) -> list[Input]:
-    # With many players, working out all the waits before each input would be a tenth of a simulation.
-    wait = game.first_wait(state) if hasattr(game, "first_wait") else game.waits(state)[0]
+    wait = next(iter(game.waits(state)))
     if wait.deadline is None:
         return [Resolve()]
     for player in wait.owed_by:

@@ -1,6 +1,6 @@
 """Ludus behind the engine's Game protocol."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Literal
 
@@ -197,12 +197,8 @@ class Ludus(MordheimGame[State]):
     def progress(self, state: State) -> tuple[int, str]:
         return state.turn.number, state.phase
 
-    def waits(self, state: State) -> Sequence[Wait]:
-        return list(phases.waits(state))
-
-    def first_wait(self, state: State) -> Wait:
-        """For simulations, which look no further."""
-        return next(phases.waits(state))
+    def waits(self, state: State) -> Iterable[Wait]:
+        return phases.waits(state)
 
     def options(self, state: State, player: PlayerId) -> Sequence[Option]:
         if player not in state.bands or state.phase == "finished":

@@ -98,8 +98,3 @@ def test_a_bot_confirms_a_purchase_that_it_makes_twice_in_a_turn():
     # With this seed, one bot recruits for the same group at two markets of turn 1.
     *_, last = simulate(GAME, players=10, turns=2, seed=3)
     assert GAME.progress(last.state) == (2, "finished")
-
-
-def test_the_first_wait_is_that_of_the_whole_list():
-    states = [step.state for step in simulate(GAME, 6, 2, seed=1) if GAME.waits(step.state)]
-    assert [GAME.first_wait(state) for state in states] == [GAME.waits(state)[0] for state in states]

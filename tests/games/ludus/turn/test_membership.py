@@ -25,11 +25,11 @@ def play(*inputs, state=None):
 
 def test_a_newcomer_sits_out_until_complete_and_then_has_a_first_turn(quiet_dice):
     waiting = play(Join("Cat"), Resolve())
-    assert GAME.waits(waiting)[0].owed_by == ("Ada", "Ben")
+    assert next(iter(GAME.waits(waiting))).owed_by == ("Ada", "Ben")
     details = [says("Cat", "TYPE pirates"), says("Cat", "GOLD 20", "RATING 90"), says("Cat", "CAMP 30")]
     assert play(*details, says("Cat", "DESTINATION N"), state=waiting) == "newcomer_sits_out"
     admitted = play(*details, Resolve(), state=waiting)
-    assert GAME.waits(admitted)[0].owed_by == ("Ada", "Ben", "Cat")
+    assert next(iter(GAME.waits(admitted))).owed_by == ("Ada", "Ben", "Cat")
     beyond = next(section for section in admitted.board.neighbours("N") if section not in admitted.camps)
     assert play(says("Cat", f"DESTINATION {beyond}"), state=admitted) == "first_turn_limit"
     assert "Ada" in play(says("Ada", f"DESTINATION {beyond}"), state=admitted).turn.moves
@@ -37,7 +37,7 @@ def test_a_newcomer_sits_out_until_complete_and_then_has_a_first_turn(quiet_dice
 
 def test_a_leaver_gives_a_walkover_and_leaves_the_standings(quiet_dice):
     meeting = play(says("Ada", "DESTINATION N"), says("Ben", "DESTINATION N"), Resolve(), says("Ben", "WINNER Ben"))
-    assert GAME.waits(meeting)[0].concerns == ("Ada", "Ben")
+    assert next(iter(GAME.waits(meeting))).concerns == ("Ada", "Ben")
     after = play(Leave("Ben"), state=meeting)
     assert (after.turn.number, list(after.bands), after.bands["Ada"].footholds) == (2, ["Ada"], {"N": 1})
     assert [sheet.name for sheet in GAME.documents(after, GM, "roster")] == ["roster-Ada"]
