@@ -86,7 +86,7 @@ class Receipt:
             return note("subject_question")
         if self.proposals:
             return note("subject_reading")
-        if self.failures:
+        if any(failure.why.kind != "still_held" for failure in self.failures):
             return self.title if self.offer and self.title else note("subject_refused")
         return self.title or note("subject_accepted" if self.said else "subject_answer")
 

@@ -44,19 +44,30 @@ def take_chat(mail: OrderMail, receipt: Receipt) -> bool:
 
 
 def take_chat_beside_orders(mail: OrderMail, receipt: Receipt) -> None:
-    """It waits for the GM's next mail, unless it asks something. Chat around a sealed order may give that away."""
+    """It waits for the GM's next mail, unless it asks something or answers a person.
+
+    Chat around a sealed order may give that away.
+    """
     referee, seat = mail.referee, mail.seat
     named = {problem.line for problem in receipt.ignored}
     text = " ".join(line for line in mail.sentences.chat if line not in named)
-    if seat.player is GM or mail.is_doubtful or len(folded_words(text)) < 3:
+    if seat.player and mail.sentences.loose_questions:
+        receipt.offer = _to_the_gm(" ".join(mail.sentences.loose_questions))
+    readers = _readers(mail) if mail.sentences.is_a_date or _is_for_a_person(mail) else []
+    is_for_a_player = any(reader.player for reader in readers)
+    if (
+        mail.is_doubtful
+        or len(folded_words(text)) < 3
+        or (not is_for_a_player and (seat.player is GM or mail.sentences.is_a_date))
+    ):
         return
     if len(text) > LONGEST_MESSAGE:
         receipt.said.append(note("message_not_passed_on", most=LONGEST_MESSAGE))
-    elif _has_secrets(mail) and (mail.sentences.is_telling or referee.a_gm_plays):
+    elif _has_secrets(mail) and (mail.sentences.is_telling or referee.a_gm_plays or is_for_a_player):
         receipt.unread = subjects.without_codes(text)
         receipt.offer = _to_the_gm(text)
-    elif "?" in text:
-        _pass_on(mail, _gms(mail), text, receipt)
+    elif readers or "?" in text:
+        _pass_on(mail, readers or _gms(mail), text, receipt)
     else:
         for gm in _gms(mail):
             keep_for_next_mail(

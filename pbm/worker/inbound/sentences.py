@@ -14,6 +14,7 @@ from pbm.worker.campaign import meetings
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.extract_orders import ExtractedOrders, is_thanks
+from pbm.worker.inbound.look_ups import look_up_questions
 from pbm.worker.inbound.understanding import options_for, understand, why_not
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.grouping import groups_from_json, groups_in
@@ -36,6 +37,10 @@ class Sentences:
     is_telling: bool = False
     """Whether the chat names something that a legal order could."""
     unused_names: list[str] = field(default_factory=list)
+    loose_questions: list[str] = field(default_factory=list)
+    """The lines that INFO answers although they may ask something else."""
+    is_a_date: bool = False
+    """Whether it only suggests a date for a battle. Those lines are chat as well."""
     is_stray_yes: bool = False
     """Whether the mail is only a yes, to nothing that pbm or a person asked."""
 
@@ -43,7 +48,7 @@ class Sentences:
 def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered: Outgoing | None) -> Sentences:
     """`answered` is the mail of ours that it replies to, if that went to this seat."""
     exact = ParsedOrders() if extracted.in_quote else extracted.parsed_orders
-    asked = _asked_about(seat, answered)
+    asked = _asked_about(referee, seat, answered)
     earlier = {held.id: _orders_in(held) for held in asked if held.is_reading}
     if chosen := _chosen(earlier, exact.orders):
         return Sentences(_answering("CONFIRM", [chosen], exact.model_copy(update={"orders": []})))
@@ -73,6 +78,7 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         [*earlier.values()],
         extracted.text,
     )
+    loose_questions = [] if answered and answered.metadata.reply_to else look_up_questions(referee, seat, lines, found)
     if asked and (answer := _as_answer(found, asked, earlier, exact)):
         return answer
     if found.answer == "yes" and not exact.orders and (approvals := _approvals_shown(referee, seat, answered)):
@@ -95,15 +101,21 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     asks = {str(one): one for one in found.questions}.values()
     orders = ParsedOrders(orders=[*now, *asks], problems=problems)
     failed = [problem.line for problem in problems if problem.kind != "doubtful"]
-    rest = [at for at in range(len(lines)) if at not in found.used_lines | found.greeting_lines]
+    # "Would Saturday at six do?" is for the opponent to read, whether or not its writer confirms the date.
+    is_a_date = not exact.orders and {one.word for reading in found.readings for one in reading} == {"MEET"}
+    rest = [
+        at for at in range(len(lines)) if at not in found.greeting_lines and (is_a_date or at not in found.used_lines)
+    ]
     rest = [at for at in rest if not any(lines[at] in line for line in failed)]
     return Sentences(
         extracted.parsed_orders if extracted.in_quote and not meant and not found.questions else orders,
         [tuple(one for one in reading if one not in now) for reading in found.readings],
         found.refused,
-        [*(lines[at] for at in rest), *questions, *messages],
+        [*(lines[at] for at in rest), *(() if is_a_date else (*questions, *messages))],
         is_telling=bool(messages) or not found.telling_lines.isdisjoint(rest),
         unused_names=found.unused_names,
+        loose_questions=loose_questions,
+        is_a_date=is_a_date,
     )
 
 
@@ -177,10 +189,20 @@ def _waiting(
     return waiting
 
 
-def _asked_about(seat: Seat, answered: Outgoing | None) -> list[Held]:
-    """The held orders that a mail asked about, or that it named as still open, as a reminder does."""
+def _asked_about(referee: Referee, seat: Seat, answered: Outgoing | None) -> list[Held]:
+    """The held orders that a mail asked about, or that it named as still open, as a reminder does.
+
+    Where it only named them and asks something else, such as whether a result is right, a yes is for that question.
+    """
     ids = asked_ids(answered) if answered else []
-    return [held for held in held_orders.open_for(seat) if held.id in ids] if ids else []
+    asked = [held for held in held_orders.open_for(seat) if held.id in ids] if ids else []
+    if asked and answered and not (answered.metadata.readings or answered.metadata.held):
+        assents = {one[0].word for one in answered.metadata.options if one[0].word == "AGREE" or _says(one[0], "yes")}
+        if assents - {one.word for held in asked for one in _orders_in(held)} or meetings.acceptance(
+            referee, seat.player
+        ):
+            return []
+    return asked
 
 
 def asked_ids(mail: Outgoing) -> list[int]:

@@ -56,6 +56,16 @@ def test_a_reading_that_is_never_confirmed_is_named_in_the_reminder_and_never_ac
     assert "N" not in club.player("Ada")["footholds"]
 
 
+def test_a_yes_to_the_opponents_report_does_not_confirm_an_older_reading_that_the_mail_names(club):
+    club.start().battle().ask("Ben", "we thrashed Ada in the end")
+    club.ask("Ada", "WINNER Ada")
+    assert "I understood “WINNER Ben” from your mail" in club.latest("Ben").text
+    assert "I understood this: “AGREE”" in club.ask("Ben", "yes, that's right").text
+    club.ask("Ben", "yes")
+    club.do("RESOLVE")
+    assert club.player("Ada")["footholds"]["N"] == 1
+
+
 def test_a_plain_yes_to_the_reminder_confirms_it(club):
     club.start().ask("Ada", "we take the north gate")
     club.tick(days=5, hours=1)

@@ -1,5 +1,7 @@
 """A mail with no orders reaches the person that it is for, and a sealed move reaches nobody."""
 
+import pytest
+
 from tests.support.harness import GM, MOVE, address_of
 from tests.support.links import links, tap
 
@@ -61,6 +63,61 @@ def test_a_question_that_pbm_can_answer_is_answered_by_pbm_alone(club):
     club.start()
     mails = club.mails_after("Ada", "When is the deadline?")
     assert (readers(mails), "Monday 9 March" in mails[0].text) == (["ada"], True)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("how much does it cost to cross the bridge?", "2d6 gc from each other warband that crosses"),
+        ("cosa dà la biblioteca?", "Great Library (11)"),
+        ("Hi, what's the pedlar event?", "may buy d3 of each of these"),
+        ("jak działają przyczółki?", "foothold"),
+        ("come funziona il commercio?", "The trade action is"),
+        ("co robi mgła", "5d6"),
+    ],
+)
+def test_a_question_about_a_far_place_an_event_or_a_rule_gets_the_answer_of_info(club, question, answer):
+    (mail,) = club.start().mails_after("Ada", question)
+    assert answer in mail.text
+    assert len(mail.text.split()) < 170
+
+
+@pytest.mark.parametrize("question", ["what is the plan?", "quanto costa la tessera?", "co słychać?"])
+def test_any_other_question_goes_to_the_gm(club, question):
+    assert readers(club.start().mails_after("Ada", question)) == ["ada", "gm"]
+
+
+def test_a_question_that_only_has_an_items_name_in_it_can_still_be_passed_on(club):
+    assert not any(lines.startswith("TELL") for lines in links(club.start().ask("Ada", "what does a club cost?")))
+    answer = club.ask("Ada", "what time does the club open?")
+    tap(club, answer, next(lines for lines in links(answer) if lines.startswith("TELL")))
+    assert "what time does the club open?" in club.latest(GM).text
+
+
+def test_a_message_is_not_called_refused_because_a_reading_is_open(club):
+    club.start().ask("Ada", "we take the north gate")
+    answer = club.ask("Ada", "Can I use my old pirate models as proxies?")
+    assert answer.subject.startswith("Message passed on")
+    assert "CONFIRM 1" in links(answer)
+
+
+def test_a_date_in_a_sentence_reaches_the_opponent_before_it_is_confirmed(club):
+    club.start().battle().ask("Ada", "Ben, does Friday suit you?")
+    assert readers(club.mails_after("Ben", "Not Friday, how about Saturday at 18:00?")) == ["ada", "ben"]
+    assert "how about Saturday at 18:00?" in club.latest("Ada").text
+    assert "MEET 2026-03-07 18:00" in club.latest("Ben").text
+
+
+def test_what_the_gm_writes_beside_an_order_reaches_the_player_whom_he_answers(club):
+    club.start().ask("Ada", "My cat was ill, could you look at my purse when you have a moment?")
+    club.ask(GM, "All mended, and my best to the cat\nSET Ada gold 25")
+    assert any("my best to the cat" in mail.text for mail in club.sent("Ada"))
+    assert club.player("Ada")["gold"] == 25
+
+
+def test_chat_beside_a_sealed_move_does_not_reach_the_rival_whom_it_answers(club):
+    club.start().ask("Ben", "TELL Ada: shall we keep out of each other's way?")
+    assert readers(club.mails_after("Ada", f"Fine, you will not see me coming\n{MOVE}")) == ["ada"]
 
 
 def test_chat_beside_an_order_waits_for_the_gms_next_mail(club):
