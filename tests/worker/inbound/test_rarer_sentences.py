@@ -225,3 +225,17 @@ def test_a_plain_yes_to_a_question_is_said_back_and_then_answers_it(club):
     awakening(club)
     assert "This answers question 1: The enemy hero Rolf is dead" in club.ask("Ola", "yes please").text
     assert "Rolf (Awakened" in club.ask("Ola", "yes").text
+
+
+@pytest.mark.parametrize(
+    ("text", "said_back", "name"),
+    [
+        ("prendo un campione", "SCELGO Campione", "Campione"),
+        ("prendo un campione di nome Fritz", "SCELGO Campione: Fritz", "Fritz"),
+    ],
+)
+def test_a_free_hero_is_said_back_and_named_in_his_owners_language(club, text, said_back, name):
+    stayed_at_base(club.in_italian(), 2)
+    assert f"«{said_back}»" in club.ask("Ola", text).text
+    club.ask("Ola", "sì")
+    assert f"- {name} (Campione)" in club.ask("Bartek", "SCHEDA Ola").text

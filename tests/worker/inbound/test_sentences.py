@@ -200,6 +200,29 @@ def test_a_warbands_type_is_read_and_is_no_name_or_hireling(pbm, club, language,
 
 
 @pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        (
+            "en",
+            "Hi, I play Reiklanders.\nCaptain Hans - sword, pistol\nChampion Otto - axe\nthree warriors with spears",
+        ),
+        ("en", "TYPE reiklanders\nCaptain Hans - sword, pistol\nChampion Otto - axe\nthree warriors with spears"),
+        ("it", "Gioco i Reikland\nCapitano Hans - spada, pistola\nCampione Otto - ascia\n3 guerrieri con lancia"),
+        ("pl", "Gram Reiklandem.\nKapitan Hans - miecz, pistolet\nCzempion Otto - topór\n3 wojowników z włóczniami"),
+    ],
+)
+def test_a_roster_is_read_in_the_mail_that_gives_its_type(club, language, text):
+    club.configure(f'language = "{language}"')
+    proposal = club.start([{"name": "Ada"}, {"name": "Ben"}]).ask("Ada", text).text
+    assert ("Warrior" in proposal) == (language == "en")
+    assert "First I need" not in proposal
+    club.ask("Ada", "ok")
+    club.do("APPROVE Ada")
+    # Of 500 gc: Hans 60 + 10 + 15, Otto 35 + 5, and 3 × (25 + 10).
+    assert club.player("Ada")["gold"] == 270
+
+
+@pytest.mark.parametrize(
     ("text", "camp"), [("ci accampiamo al Rifugio di Sigmar", "30"), ("noi andiamo alla Fossa Nera", "1")]
 )
 def test_before_the_first_turn_a_place_is_a_camp(pbm, club, text, camp):

@@ -21,6 +21,7 @@ def in_language(rulebook: Rulebook, band: Warband | None, given: Order, language
         return given
     # A member with no name is called after his unit, as the order writes it.
     is_new = given.word in ("HERO", "GROUP") or (given.word == "RECRUIT" and ":" in given.values[0])
+    is_new |= given.word == "CHOOSE" and any(choice.kind == "gift" for choice in band.choices)
     values = (text,) if is_new else given.values
     return given.model_copy(update={"values": values, "worded": ((language, text),)})
 
@@ -58,7 +59,10 @@ def _hireling(rulebook: Rulebook, band: Warband, text: str) -> Label:
 
 
 def _answer(rulebook: Rulebook, band: Warband, text: str) -> Label:
-    """The answer comes last, after any member's name. Only a ransom has something after it."""
+    """The answer comes last, after any member's name. Only a ransom and a recruit's name stand after it."""
+    answer, colon, name = text.partition(":")
+    if colon:
+        return joined([_answer(rulebook, band, answer), name.strip()], ": ")
     if demand := re.fullmatch(r"(\d*) ?ransom (\d+)", text):
         return joined([demand[1], WORDS["ransom"].label, demand[2]])
     answers = (answer.label for choice in band.choices for answer in choice.answers)
