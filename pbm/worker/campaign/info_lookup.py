@@ -14,6 +14,7 @@ from pbm.worker.runtime.shared_words import specs_of
 
 WORD, PLAYER, CONTENTS = "word", "player", "contents"
 MOST_CHOICES = 4
+MOST_QUESTIONS = 12
 _MOST_WORDS = 30
 _SHORTEST_PART = 5
 

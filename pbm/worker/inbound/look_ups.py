@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.protocol import GM
 from pbm.engine.sentences.situation import Understanding
 from pbm.store.models import Seat
-from pbm.worker.campaign.info_lookup import after_question_words
+from pbm.worker.campaign.info_lookup import MOST_QUESTIONS, after_question_words
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.runtime.shared_words import is_shared
 
@@ -23,7 +23,7 @@ def look_up_questions(referee: Referee, seat: Seat, lines: Sequence[str], found:
     if not (asking and is_shared("INFO", gm=seat.player is GM, game=referee.game)):
         return []
     topics, loose = referee.topics(seat.player), []
-    for at, line in asking:
+    for at, line in asking[:MOST_QUESTIONS]:
         about = topics.asked_about(line)
         if taken_for.get(line) == "INFO":
             loose += [] if about else [line]

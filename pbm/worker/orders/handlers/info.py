@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
-from pbm.worker.campaign.info_lookup import CONTENTS, PLAYER, WORD, Topic
+from pbm.worker.campaign.info_lookup import CONTENTS, MOST_QUESTIONS, PLAYER, WORD, Topic
 from pbm.worker.orders.handlers.questions import attach
 from pbm.worker.orders.request import OrderRequest, handles
 
-_MOST_QUESTIONS = 12
 # Their usage says only how to write them, so each also has an `about_` phrase.
 _EXPLAINED = ("CANCEL", "CONFIRM", "HELP", "HISTORY", "LEAVE", "MAP", "PRICES", "RESEND", "STATUS", "WAIT")
 
@@ -18,7 +17,7 @@ _EXPLAINED = ("CANCEL", "CONFIRM", "HELP", "HISTORY", "LEAVE", "MAP", "PRICES", 
 def look_up(request: OrderRequest) -> None:
     """Each line is answered alone, so that one unknown name does not cost the others their answers."""
     asked = list({given.values: given for given in request.orders}.values())
-    for given in asked[:_MOST_QUESTIONS]:
+    for given in asked[:MOST_QUESTIONS]:
         try:
             _look_up(request, given)
         except Refusal as refusal:
@@ -26,8 +25,8 @@ def look_up(request: OrderRequest) -> None:
                 raise
             refusal.line = given.line
             request.receipt.fail(refusal)
-    if len(asked) > _MOST_QUESTIONS:
-        _answer(request, [note("info_too_many", most=_MOST_QUESTIONS)])
+    if len(asked) > MOST_QUESTIONS:
+        _answer(request, [note("info_too_many", most=MOST_QUESTIONS)])
 
 
 @handles("PRICES")
