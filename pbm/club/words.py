@@ -8,9 +8,9 @@ from typing import Any
 from pbm import shipped
 from pbm.club.fields import LANGUAGES
 from pbm.club.toml_files import TomlFile
-from pbm.engine.later_words import LATER_WORDS, taken_by
 from pbm.engine.parsing.vocabulary import Vocabulary, WordFile
 from pbm.engine.protocol import Game
+from pbm.engine.shared_word_clashes import LATER_WORDS, taken_by
 from pbm.engine.text import FoldedWords, folded_words
 
 

@@ -14,7 +14,7 @@ from pbm.engine.protocol import GM, Option, Orders, Refusal, Step
 from pbm.store.models import Held, Seat
 from pbm.worker.campaign.receipt import ConfirmationRequest, Proposal, Receipt
 from pbm.worker.campaign.referee import Referee
-from pbm.worker.orders.foresight import has_rolled, in_words
+from pbm.worker.orders.effects_in_words import has_rolled, in_words
 from pbm.worker.orders.grouping import groups_from_json, groups_to_json
 from pbm.worker.orders.request import OrderRequest
 from pbm.worker.runtime.shared_words import is_shared

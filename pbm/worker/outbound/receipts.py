@@ -1,8 +1,8 @@
 """Queues the receipt for a mail, or adds it to an hourly summary where the sender writes too often."""
 
-from pbm.engine.later_words import taken_by
 from pbm.engine.notes import Note, not_overtaken, note
 from pbm.engine.protocol import View
+from pbm.engine.shared_word_clashes import taken_by
 from pbm.store.mail_metadata import MailMetadata, News
 from pbm.store.models import Outgoing, Seat
 from pbm.worker.campaign import meetings

@@ -7,9 +7,9 @@ from typing import Any
 
 from pbm.club.dates import parse_last_day, parse_moment
 from pbm.club.timing import parse_duration
-from pbm.engine.later_words import LATER_WORDS, taken_by
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import Game
+from pbm.engine.shared_word_clashes import LATER_WORDS, taken_by
 
 NONE = "none"
 ALL = "all"

@@ -13,7 +13,7 @@ from pbm.games.ludus.figures import figures_of, is_camp
 from pbm.games.ludus.state import LudusBattle, Play, Scenario
 from pbm.games.ludus.turn import paper_totals, post_battle
 from pbm.games.ludus.turn.update import footholds_won
-from pbm.games.mordheim.campaign import battle_report, forgotten, past_results, report_checks
+from pbm.games.mordheim.campaign import battle_report, past_results, report_additions, report_checks
 from pbm.games.mordheim.campaign.battle import AGREEING, RESULT_KINDS, Result
 from pbm.games.mordheim.campaign.battle_result import ResultRules, check_admission, claim_among
 from pbm.games.mordheim.post_battle import sequence
@@ -65,7 +65,7 @@ def _scenario(play: Play, place: str, players: list[PlayerId], has_event: bool) 
 
 def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     context = context_for(play, player, "battle", answering=True)
-    if forgotten.take(play, context, play.state.last_tracks, orders):
+    if report_additions.take(play, context, play.state.last_tracks, orders):
         return
     orders = report_checks.take_answer(play, player, orders)
     battle = play.state.turn.battle_of(player)

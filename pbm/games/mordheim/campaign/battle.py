@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pbm.engine.later_words import PartOfSharedWord
 from pbm.engine.notes import Note, note
 from pbm.engine.orders import Order, OrderSpec, order
 from pbm.engine.protocol import Option, PlayerId, Refusal, Wait
+from pbm.engine.shared_word_clashes import PartOfSharedWord
 
 # A plain CONFIRM that names no held order reaches the game, where it means AGREE.
 AGREEING = ("AGREE", "CONFIRM")

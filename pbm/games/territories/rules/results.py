@@ -7,7 +7,7 @@ from itertools import combinations
 from pbm.engine.notes import note
 from pbm.engine.orders import Order, OrderSpec
 from pbm.engine.protocol import GM, Option, PlayerId, Refusal, Report, Wait
-from pbm.games.mordheim.campaign import battle_report, forgotten, past_results, report_checks
+from pbm.games.mordheim.campaign import battle_report, past_results, report_additions, report_checks
 from pbm.games.mordheim.campaign.battle import AGREEING, REPORT_SPECS, RESULT_KINDS, RULING_SPECS, Result
 from pbm.games.mordheim.campaign.battle_result import ResultRules, check_admission, claim_among
 from pbm.games.territories.rules.past_results import correct_past_result
@@ -47,7 +47,7 @@ def options(state: State, player: PlayerId) -> list[Option]:
 
 def take_report(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     context = context_for(play, player, answering=True)
-    if forgotten.take(play, context, play.state.last_tracks, orders):
+    if report_additions.take(play, context, play.state.last_tracks, orders):
         return
     found = side_of(play.state, player)
     if not found:
