@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from pbm.engine.orders import NUMERIC, Order, OrderSpec, Slot
@@ -40,12 +40,6 @@ class Grammar:
         return cls(
             {text: spec for spec in mine for text in vocabulary.spellings(spec.word)}, vocabulary, speaker, refine
         )
-
-    def spoken_by(self, speaker: str | None, refine: Refine) -> "Grammar":
-        """The same keywords for another player, or for the GM again, without indexing them anew."""
-        other = replace(self, speaker=speaker, refine=refine)
-        vars(other).update(by_ends=self.by_ends, specs=self.specs)
-        return other
 
     @cached_property
     def by_ends(self) -> dict[str, list[tuple[str, OrderSpec]]]:

@@ -157,10 +157,7 @@ class Referee:
             "roll": {name: [] for name in (*(spec.name for spec in self.game.rolls), NONE)},
         }
         vocabulary = self.club.vocabulary(self.game).with_names(names)
-        grammars, key = self.club.grammars, (self.campaign.id, speaker is GM)
-        if key not in grammars or grammars[key].vocabulary is not vocabulary:
-            grammars[key] = Grammar.of(specs_for_reading(self.game), vocabulary, speaker)
-        return grammars[key].spoken_by(speaker, partial(self._refine, speaker))
+        return Grammar.of(specs_for_reading(self.game), vocabulary, speaker, partial(self._refine, speaker))
 
     def topics(self, viewer: Viewer) -> Topics:
         return Topics(self.game, self.state, viewer, self.grammar(viewer).vocabulary)

@@ -22,9 +22,6 @@ from pbm.worker.inbound.two_roles import shared_out
 from pbm.worker.runtime import subjects
 from pbm.worker.runtime.open_club import Club
 
-# A mail is parsed for triage, and again to be answered. These bound what is kept in between.
-_LARGEST_KEPT = 32 * 1024
-_MOST_KEPT = 1000
 # A client may give all its mails one Message-ID, or none.
 _MOST_COMPARED = 10
 
@@ -147,13 +144,7 @@ class InboundMail:
         return sender if sender in seat.addresses else next(alike, "")
 
     def _read(self, raw: bytes, truncated: bool, language: str) -> ParsedMail:
-        parsed_mails, key = self._club.parsed_mails, (raw, truncated, language)
-        parsed = parsed_mails.get(key) or parse_mail(
-            raw, self._club.quote_markers, language=language, truncated=truncated
-        )
-        if len(raw) <= _LARGEST_KEPT and len(parsed_mails) < _MOST_KEPT:
-            parsed_mails[key] = parsed
-        return parsed
+        return parse_mail(raw, self._club.quote_markers, language=language, truncated=truncated)
 
     def _read_as_both(self, addressed: Seat, other: Seat) -> list[ExtractedOrders]:
         first, second = self.read_as(addressed), self.read_as(other)

@@ -27,10 +27,8 @@ from pbm.store.sql import run
 from pbm.worker.runtime.idle import clear_idle
 
 if TYPE_CHECKING:
-    from pbm.engine.parsing.line_parser import Grammar
     from pbm.engine.parsing.vocabulary import Vocabulary
     from pbm.engine.protocol import Game
-    from pbm.mail.parsing.parsed_mail import ParsedMail
     from pbm.store.states import CachedState
 
 LOCK_FILE = "pbm.lock"
@@ -71,7 +69,7 @@ def template_folders(home: Path | None, game: "Game[Any] | None") -> list[Path]:
 class Club:
     """`faults` gathers what goes wrong during the command without stopping it.
 
-    `states`, `grammars` and `parsed_mails` are caches that last as long as the command.
+    `states` is a cache that lasts as long as the command.
     """
 
     def __init__(self, home: Path, settings: ClubSettings, now: datetime) -> None:
@@ -81,8 +79,6 @@ class Club:
         self.zone = ZoneInfo(settings.timezone)
         self.faults: list[Note] = []
         self.states: dict[int, CachedState] = {}
-        self.grammars: dict[tuple[int, bool], Grammar] = {}
-        self.parsed_mails: dict[tuple[bytes, bool, str], ParsedMail] = {}
         self._vocabularies: dict[str, Vocabulary] = {}
         # A fault in the club's own rules stops every command. The shipped ones can wait until there is mail.
         if (home / "mailbox_rules").exists():
