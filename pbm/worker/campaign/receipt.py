@@ -15,6 +15,8 @@ class RefusedLine:
     line: str
     why: Note
     choices: Sequence[Option] = ()
+    is_reminder: bool = False
+    """It names an earlier order that is still held, and refuses nothing of this mail."""
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Receipt:
             return note("subject_question")
         if self.proposals:
             return note("subject_reading")
-        if any(failure.why.kind != "still_held" for failure in self.failures):
+        if not all(failure.is_reminder for failure in self.failures):
             return self.title if self.offer and self.title else note("subject_refused")
         return self.title or note("subject_accepted" if self.said else "subject_answer")
 
