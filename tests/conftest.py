@@ -1,6 +1,7 @@
 import gc
 import ipaddress
 import math
+import os
 import socket
 from random import Random
 from types import SimpleNamespace
@@ -14,6 +15,8 @@ from pbm.cli.app import app
 from tests.support.copying_club import CopyingClub, Shelf
 from tests.support.harness import START, Club
 
+# As the command does.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

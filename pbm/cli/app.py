@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -90,6 +91,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     # Python then skips its slow passes over them as it ends.
     atexit.register(gc.freeze)
+    # NumPy's threads would only wait for one another on the small matrices of the sentence reader.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="pbm")
     except Exception as error:

@@ -1,9 +1,10 @@
 """The sentence files of the club, the game and pbm, compiled for each language."""
 
-import json
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
+
+import numpy
 
 from pbm import shipped
 from pbm.club.fields import LANGUAGES
@@ -12,15 +13,15 @@ from pbm.club.words import word_folders
 from pbm.engine.notes import CommandError, Fault, note
 from pbm.engine.protocol import Game
 from pbm.engine.sentences.lexicon import Lexicon, SentenceFile
-from pbm.engine.sentences.weighing import Weights
+from pbm.engine.sentences.network import Network
 
-WEIGHTS = shipped.MAILBOX_RULES / "sentence_weights.json"
+WEIGHTS = shipped.MAILBOX_RULES / "sentence_weights.npz"
 
 
 @cache
-def load_weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS.read_bytes())
-    return weights
+def load_network() -> Network:
+    with numpy.load(WEIGHTS) as arrays:
+        return Network(arrays)
 
 
 def load_lexicons(home: Path | None, game: Game[Any], first: str) -> list[Lexicon]:

@@ -1,19 +1,19 @@
-"""Fits mailbox_rules/sentence_weights.json to the labelled mails in training/. `make weights` runs it."""
+"""Fits mailbox_rules/sentence_weights.npz to the labelled mails in training/. `make weights` runs it."""
 
 import gc
-import json
+import multiprocessing
 import re
-from collections import defaultdict
 from unittest.mock import patch
 
 import numpy
 
-from pbm.club.sentences import WEIGHTS, load_weights
+from pbm.club.sentences import WEIGHTS
 from pbm.engine.sentences import reader
+from pbm.engine.sentences.network import Network, inputs_of
 from pbm.engine.sentences.scanning import Scan
-from pbm.engine.sentences.weighing import ANY, PASSAGE
 from pbm.engine.text import folded_words
-from tests.sentences.fitting import Example, fit
+from tests.sentences import fitting
+from tests.sentences.examples import LISTS_OF_TEXTS, Example, renumbered
 from tests.support import sentence_sets
 from tests.support.harness import Club
 
@@ -58,40 +58,56 @@ def labelled(mail):
 
 
 def known_in(club, situation, language):
-    """What the worker gives the reader there."""
-    with patch.object(reader, "read_sentences", wraps=reader.read_sentences) as watched:
+    """What the worker gives the reader there. The old weights are not needed, and may not fit the code."""
+    with (
+        patch("pbm.club.sentences.load_network"),
+        patch.object(reader, "read_sentences", return_value=reader.Understanding()) as watched,
+    ):
         list(sentence_sets.read(club, situation, language, [{"text": "Some words that are no order"}]))
     _, lexicons, _, known = watched.call_args.args
     return lexicons, known
 
 
-def examples_of(mail, lexicons, known, kinds, numbers):
-    """`numbers` gives each feature one."""
-    wanted, scan = set(labelled(mail)), Scan(mail["text"].splitlines(), lexicons, known)
-    proposals = reader.proposals_in(scan, kinds, known)
+def examples_in(home, situation, language, mails, words):
+    """With the texts that their numbers stand for. Every kind of order with one of these words is guessed."""
+    lexicons, known = known_in(Club(home / situation / language), situation, language)
+    numbers = {name: {} for name in LISTS_OF_TEXTS}
+    examples = []
+    for mail in mails:
+        wanted = set(labelled(mail))
+        scan = Scan(mail["text"].splitlines(), lexicons, known)
+        proposals, features = reader.proposals_in(scan, AnyKindOf(words), known)
+        if proposals:
+            inputs = inputs_of(
+                features,
+                range(len(scan.words)),
+                proposals,
+                lambda name, text: numbers[name].setdefault(text, len(numbers[name])),
+            )
+            meant = [next((line for line in map(plain, one.lines) if line in wanted), None) for one in proposals]
+            labels = numpy.array([meant.index(line) if line else -1 for line in meant])
+            is_plain = numpy.array([one.is_plain for one in proposals])
+            examples.append(Example(inputs, numpy.arange(len(labels)), labels, is_plain, bool(wanted)))
+    return examples, {name: list(texts) for name, texts in numbers.items()}
 
-    def numbered(features):
-        return numpy.array([numbers[feature] for feature in sorted(features)], numpy.int32)
 
-    passages = {one.passage: numbered(one.passage.features) for one in proposals}
-    for one in proposals:
-        meant = next((line for line in map(plain, one.lines) if line in wanted), None)
-        label = meant and (id(mail), meant)
-        yield Example(one.kind, numbered(one.features), passages[one.passage], label, one.is_plain, bool(wanted))
+class AnyKindOf(frozenset):
+    def __contains__(self, kind):
+        return super().__contains__(kind.partition(" ")[0])
 
 
 def test_fit_the_weights(tmp_path, html_for_pdf, quiet_dice):
-    """Run by pytest for the fixtures that the situations need."""
+    """Run by pytest for the fixtures that the situations need, which forked processes keep."""
     sets = sentence_sets.training_mails()
-    # A new kind of order has no weights yet, and so is known by its word.
     words = {line.split()[0] for mails in sets.values() for mail in mails for line in mail["orders"]}
-    kinds = words | load_weights().keys()
-    examples, numbers = [], defaultdict(lambda: len(numbers))
-    # Nothing here is garbage until the end.
-    gc.disable()
-    for (situation, language), mails in sets.items():
-        known = known_in(Club(tmp_path / situation / language), situation, language)
-        examples += (one for mail in mails for one in examples_of(mail, *known, kinds, numbers))
-    weights = fit(examples, list(numbers))
-    assert {"DESTINATION", "WINNER me", ANY, PASSAGE} <= weights.keys()
-    WEIGHTS.write_text(json.dumps(weights, indent=0, sort_keys=True, ensure_ascii=False) + "\n", encoding="utf-8")
+    # Next to nothing here is garbage until the end.
+    gc.set_threshold(100_000)
+    with multiprocessing.get_context("fork").Pool() as pool:
+        parts = pool.starmap(examples_in, [(tmp_path, *key, mails, words) for key, mails in sets.items()], 1)
+    examples, texts = renumbered(parts)
+    model = fitting.fit(examples, texts)
+    arrays = fitting.as_arrays(model, texts)
+    network = Network(arrays)
+    for one in examples[::1000]:
+        assert numpy.allclose(network.scores(one.inputs), fitting.scores_of(model, one), atol=0.01)
+    numpy.savez_compressed(WEIGHTS, **arrays)

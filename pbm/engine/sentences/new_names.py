@@ -7,7 +7,7 @@ from pbm.engine.sentences.names import FAINT, Mention
 from pbm.engine.sentences.words import Word
 
 NEW_NAME = "name"
-_LONGEST = 4
+_LONGEST, _SHORT = 4, 4
 _NEVER_IN_NAMES = ("type", "item", "hero", "group", "number")
 
 
@@ -37,15 +37,15 @@ def likely_names(words: Sequence[Word], mentions: Sequence[Mention], lexicon: Le
 
 
 def possible_names(words: Sequence[Word], likely: Sequence[Mention]) -> Iterator[Mention]:
-    """Every other stretch of one clause that begins and ends with a capital, and has only small words besides."""
+    """Every other stretch from one capital to another with only short words between, as Helga von Kessel."""
     known = {one[:2] for one in likely}
-    for start in (at for at, word in enumerate(words) if word.typed.istitle() and not word.is_small):
+    for start in (at for at, word in enumerate(words) if word.typed.istitle()):
         for at in range(start, min(len(words), start + _LONGEST + 1)):
             word = words[at]
             is_joined = at == start or (word.before in (" ", "-", "'", "’") and word.line == words[start].line)
-            if not is_joined or not (word.typed.istitle() or word.is_small):
+            if not is_joined or not (word.typed.istitle() or word.is_small or len(word.text) <= _SHORT):
                 break
-            if word.typed.istitle() and (start, at + 1) not in known:
+            if word.typed.istitle() and not word.is_small and (start, at + 1) not in known:
                 yield _name(words, start, at + 1, FAINT)
 
 

@@ -10,6 +10,7 @@ from pbm.engine.sentences.guesses import guesses, slots_of
 from pbm.engine.sentences.lexicon import SLOT
 from pbm.engine.sentences.matching import Match
 from pbm.engine.sentences.names import Mention
+from pbm.engine.sentences.new_names import NEW_NAME
 from pbm.engine.sentences.ranking import lines_of
 from pbm.engine.sentences.references import corrected, fill_named_before
 from pbm.engine.sentences.scanning import Scan
@@ -21,12 +22,6 @@ _LONGEST_GUESSED = 300
 
 
 @dataclass(eq=False)
-class Passage:
-    words: range
-    features: set[str] = field(default_factory=set)
-
-
-@dataclass(eq=False)
 class Proposal:
     """One order at one place in the text. `lines` are its versions, and `match` is the best way it was found."""
 
@@ -35,11 +30,10 @@ class Proposal:
     match: Match
     kind: str
     """The order without its names, such as "WINNER me" or "ACTION explore"."""
-    passage: Passage = field(init=False)
+    passage: range = field(init=False)
     sources: set[str] = field(default_factory=set)
     """Each way it was found, and whether the game asks for it."""
     is_certain: bool = False
-    features: set[str] = field(default_factory=set)
     score: int = 0
 
     @property
@@ -71,10 +65,9 @@ class Proposal:
 def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situation: Situation) -> list[Proposal]:
     """`weighed` are the kinds of order that have weights. Any other kind is read by its patterns alone."""
     sources = _sources(scan, doubts, situation)
-    # Where the patterns account for every word, as a club's own may, the weights seldom overrule them.
-    is_all_read = (
-        not scan.unread([one for one in scan.chosen if one.marker != "aside"]) and "doubted" not in sources.values()
-    )
+    # Where the patterns account for every word, as a club's own may, the weights do not overrule them.
+    unread_lines = {scan.words[at].line for at in scan.unread([one for one in scan.chosen if one.marker != "aside"])}
+    is_all_read = not unread_lines and "doubted" not in sources.values()
     hinted = Counter(match.row.words for match, source in sources.items() if source == "plain hint")
     if len(scan.words) <= _LONGEST_GUESSED:
         words = {kind.partition(" ")[0] for kind in weighed}
@@ -86,7 +79,9 @@ def propose(scan: Scan, doubts: moods.Doubts, weighed: Collection[str], situatio
         is_asked = one.word in situation.asked_for
         is_only_hint = is_asked and "plain hint" in one.sources and hinted[one.match.row.words] == 1
         one.is_certain = (is_all_read and one.is_plain) or (is_only_hint and (is_all_read or bool(situation.earlier)))
-        one.is_certain |= one in unweighed
+        # A made-up name may be any word, so its own line says more than the weights of its letters.
+        is_roster_line = is_asked and NEW_NAME in one.names and scan.words[one.start].line not in unread_lines
+        one.is_certain |= one in unweighed or (one.is_plain and is_roster_line)
         # Where a plain order has no place now, its writer should hear why.
         if not (is_asked or one.is_plain):
             one.sources.add("not asked for")
@@ -153,14 +148,13 @@ def _sources(scan: Scan, doubts: moods.Doubts, situation: Situation) -> dict[Mat
 
 
 def _merged(scan: Scan, sources: Mapping[Match, str], situation: Situation) -> list[Proposal]:
-    passages = {words: Passage(words) for words in scan.passages}
     found: dict[object, Proposal] = {}
     for match, source in sources.items():
         for template in match.row.templates:
             if lines := lines_of(match, template, situation):
                 names_speaker = lines[0].endswith(f" {situation.grammar.speaker}")
                 fresh = Proposal(lines, template, match, _kind(template, names_speaker))
-                fresh.passage = passages[scan.passage_of[fresh.start]]
+                fresh.passage = scan.passage_of[fresh.start]
                 found.setdefault((lines, fresh.start if fresh.main else fresh.passage), fresh).sources.add(source)
     return list(found.values())
 

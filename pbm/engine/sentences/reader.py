@@ -8,15 +8,16 @@ from itertools import islice, product
 from pbm.engine.orders import Order
 from pbm.engine.protocol import Refusal
 from pbm.engine.sentences import moods
-from pbm.engine.sentences.features import describe
+from pbm.engine.sentences.features import Features
 from pbm.engine.sentences.lexicon import Lexicon
 from pbm.engine.sentences.matching import choose
+from pbm.engine.sentences.network import Network
 from pbm.engine.sentences.proposals import Proposal, propose
 from pbm.engine.sentences.ranking import MOST_READINGS, Candidate, attempts, versions_of
 from pbm.engine.sentences.references import fill_lists
 from pbm.engine.sentences.scanning import Scan
 from pbm.engine.sentences.situation import Reading, Situation, Understanding
-from pbm.engine.sentences.weighing import MOST_ORDERS, Weights, likely, weigh
+from pbm.engine.sentences.weighing import MOST_ORDERS, likely, weigh
 
 _MOST_BESIDE_A_QUESTION = 3
 # The best guess for a word, if it has this score, is not dropped to make the rest legal.
@@ -26,7 +27,7 @@ _Choice = tuple[dict[str, list[Candidate]], dict[str, _Group]]
 
 
 def read_sentences(
-    lines: Sequence[str], lexicons: Sequence[Lexicon], weights: Weights, situation: Situation
+    lines: Sequence[str], lexicons: Sequence[Lexicon], network: Network, situation: Situation
 ) -> Understanding:
     """`lexicons` has the writer's own language first."""
     scan = Scan(lines, lexicons, situation)
@@ -37,8 +38,8 @@ def read_sentences(
     chosen = scan.chosen
     if len(chosen) > 10 * MOST_ORDERS:
         return found
-    proposals = proposals_in(scan, () if found.answer else weights, situation)
-    weigh(proposals, weights)
+    proposals, features = proposals_in(scan, () if found.answer else network.kinds, situation)
+    weigh(proposals, features, network)
     candidates, groups = _best_choice(scan, proposals, situation)
     legal = [readings for readings, _ in groups.values() if readings]
     found.readings = [sum(parts, ()) for parts in islice(product(*legal), MOST_READINGS)] if legal else []
@@ -65,33 +66,31 @@ def read_sentences(
     return found
 
 
-def proposals_in(scan: Scan, weighed: Collection[str], situation: Situation) -> list[Proposal]:
-    """With their features."""
+def proposals_in(scan: Scan, weighed: Collection[str], situation: Situation) -> tuple[list[Proposal], Features]:
     rivals = [one for one in scan.mentions if one.domain == "rival" and situation.grammar.speaker]
     doubts = moods.doubts(scan.words, scan.chosen, rivals, scan.lexicon)
     proposals = propose(scan, doubts, weighed, situation)
-    describe(proposals, scan, doubts, situation)
-    return proposals
+    return proposals, Features(scan, proposals, doubts, situation)
 
 
 def _best_choice(scan: Scan, proposals: Sequence[Proposal], situation: Situation) -> _Choice:
     """An order that is refused gives way to a likely one that wanted the same words, if all is legal then."""
     meant = likely(proposals)
-    first = _read_groups(scan, meant, proposals, situation)
+    scores = {one.lines[0]: one.score for one in sorted(proposals, key=lambda one: one.score)}
+    first = _read_groups(scan, meant, scores, situation)
     failed = {name for name, (readings, _) in first[1].items() if not readings}
     for out in [one for one in meant if situation.group_of(one.word) in failed][:MOST_READINGS]:
         others = likely([one for one in proposals if one.lines != out.lines])
-        if any(one.score > 0 and one not in meant for one in others):
-            second = _read_groups(scan, others, proposals, situation)
+        if any(one.score >= 0 and one not in meant for one in others):
+            second = _read_groups(scan, others, scores, situation)
             if all(readings for readings, _ in second[1].values()):
                 return second
     return first
 
 
-def _read_groups(scan: Scan, meant: Sequence[Proposal], every: Sequence[Proposal], situation: Situation) -> _Choice:
-    fill_lists([one.match for one in meant], scan.chosen, scan.mentions, situation.group_of)
+def _read_groups(scan: Scan, meant: Sequence[Proposal], scores: Mapping[str, int], situation: Situation) -> _Choice:
+    fill_lists([one.match for one in meant], scan.chosen, scan.mentions, scan.words, situation.group_of)
     candidates = _candidates(scan, meant, situation)
-    scores = {one.lines[0]: one.score for one in sorted(every, key=lambda one: one.score)}
     return candidates, {name: _read_group(one, scores, situation) for name, one in candidates.items()}
 
 

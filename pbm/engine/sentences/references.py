@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from pbm.engine.sentences.matching import Match, domain_of
-from pbm.engine.sentences.names import Mention
+from pbm.engine.sentences.names import FAINT, Mention
+from pbm.engine.sentences.new_names import NEW_NAME
+from pbm.engine.sentences.words import Word
 
 IMPLIED_SLOT = re.compile(r"\{(\w+)([*^])\}")
 _FARTHEST_NAMED = 30
@@ -22,15 +24,22 @@ def fill_named_before(chosen: Sequence[Match], mentions: Sequence[Mention]) -> N
 
 
 def fill_lists(
-    meant: Sequence[Match], chosen: Sequence[Match], mentions: Sequence[Mention], group_of: Callable[[str], str]
+    meant: Sequence[Match],
+    chosen: Sequence[Match],
+    mentions: Sequence[Mention],
+    words: Sequence[Word],
+    group_of: Callable[[str], str],
 ) -> None:
-    """{item*} is every such name up to the next order of the group."""
+    """{item*} is every such name up to the next order of the group, or to a line that is about somebody new."""
     starting, ends = _still_free(mentions, meant), dict[str, int]()
+    opening = {at for at, word in enumerate(words) if at and words[at - 1].line != word.line}
+    new_lines = {one.start for one in mentions if one.domain == NEW_NAME and one.quality > FAINT} & opening
     denied = {match.end for match in chosen if match.marker == "not"}
     for match in sorted(meant, key=lambda match: -match.start):
         group = group_of(match.row.words[0])
         for domain in (domain for domain, sign in IMPLIED_SLOT.findall(match.row.meaning) if sign == "*"):
             end = min(ends.get(group, match.end + _FARTHEST_NAMED), match.end + _FARTHEST_NAMED)
+            end = next((at for at in range(match.end, end) if at in new_lines), end)
             found = _among(starting, domain, range(match.start, end))
             match.implied[domain] = [_counted(one, starting) for one in found if one.start not in denied]
         ends[group] = match.start

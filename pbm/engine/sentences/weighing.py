@@ -1,33 +1,33 @@
 """Weighs each order that a pattern or a guess proposes, and keeps those that are likely to be meant."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from pbm.engine.sentences.features import Features
 from pbm.engine.sentences.names import Mention
-from pbm.engine.sentences.proposals import Passage, Proposal
+from pbm.engine.sentences.network import Network, inputs_of
+from pbm.engine.sentences.proposals import Proposal
 
-# By a proposal's kind, or ANY, and then by feature: hundredths of the log of the odds that it is meant.
-Weights = Mapping[str, Mapping[str, int]]
-ANY = "*"
 MOST_ORDERS = 60
-# These weights say whether a passage gives any order. What it lacks of a sure score counts against its proposals.
-PASSAGE = "passage"
-_SURE_PASSAGE = 300
 # The least score of a proposal, by how many things speak against it.
-# They are below even odds, as a wrong reading costs its writer a "no", and one that is missed a whole mail.
-_LEAST = (-250, -140, -60, -60)
-# Below this, not even patterns that account for every word make a proposal likely.
-_LEAST_CERTAIN = -600
+# They are at most even odds, as a wrong reading costs its writer a "no", and one that is missed a whole mail.
+_LEAST = (-100, -30, 0, 0)
+# In words. The network was fitted to short mails, so it reads a long one in parts, each with some words around it.
+_PART, _AROUND = 48, 12
 
 
-def weigh(proposals: Sequence[Proposal], weights: Weights) -> None:
-    """Gives each its score."""
-    passages = {one.passage for one in proposals}
-    lacking = {one: max(_SURE_PASSAGE - _sum(weights, PASSAGE, one.features), 0) for one in passages}
+def weigh(proposals: Sequence[Proposal], features: Features, network: Network) -> None:
+    """Gives each its score, in hundredths of the log of the odds that it is meant."""
+    parts: dict[int, list[Proposal]] = defaultdict(list)
     for one in proposals:
-        score = _sum(weights, ANY, one.features) + _sum(weights, one.kind, one.features) - lacking[one.passage]
-        is_lifted = one.is_certain and (score > _LEAST_CERTAIN or one.kind not in weights)
-        one.score = max(score, 0) if is_lifted else score
+        parts[one.passage.start // _PART].append(one)
+    for part in parts.values():
+        used = [at for one in part for at in (*one.match.taken, one.passage[0], one.passage[-1])]
+        used += [at for one in part for name in one.names.values() for at in (name.start, name.end - 1)]
+        words = range(max(0, min(used) - _AROUND), min(max(used) + 1 + _AROUND, len(features.words)))
+        for one, odds in zip(part, network.scores(inputs_of(features, words, part, network.number)), strict=True):
+            score = round(100 * float(odds))
+            one.score = max(score, 0) if one.is_certain else score
 
 
 def likely(proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -35,7 +35,7 @@ def likely(proposals: Sequence[Proposal]) -> list[Proposal]:
     best = max((one.score for one in proposals), default=0)
     kept: list[Proposal] = []
     users: dict[int, list[Proposal]] = defaultdict(list)
-    first_of: dict[tuple[Passage | None, str], Proposal] = {}
+    first_of: dict[tuple[range | None, str], Proposal] = {}
     for one in sorted((one for one in proposals if one.score >= _least(one, best)), key=lambda one: -one.score):
         places = {at: name for name in one.names.values() for at in range(name.start, name.end)}
         # OUT nobody does not go with OUT Hans, but two readings of one word, such as two actions, may both be offered.
@@ -60,11 +60,6 @@ def _said_once(proposals: Sequence[Proposal]) -> list[Proposal]:
     return list(found.values())
 
 
-def _sum(weights: Weights, kind: str, features: set[str]) -> int:
-    table = weights.get(kind, {})
-    return sum(map(table.__getitem__, table.keys() & features))
-
-
 def _least(one: Proposal, best: int) -> int:
     """It needs more if it is not the likeliest of its mail, and as a guess if its word is bare or not asked for."""
     is_bare, is_unasked = one.lines[0] == one.word, "not asked for" in one.sources
@@ -73,7 +68,7 @@ def _least(one: Proposal, best: int) -> int:
 
 def _place(one: Proposal) -> int:
     """A bare word such as DONE, which no pattern places, comes after the other orders of its passage."""
-    return one.passage.words.stop if one.is_guess and " " not in one.lines[0] else one.start
+    return one.passage.stop if one.is_guess and " " not in one.lines[0] else one.start
 
 
 def _may_share(one: Proposal, other: Proposal, name: Mention) -> bool:

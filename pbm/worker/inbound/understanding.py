@@ -29,7 +29,7 @@ def understand(
     text: str = "",
 ) -> Understanding:
     # A tick that reads only exact orders has no use for these.
-    from pbm.club.sentences import load_lexicons, load_weights
+    from pbm.club.sentences import load_lexicons, load_network
     from pbm.engine.sentences.reader import read_sentences
 
     club, game = referee.club, referee.game
@@ -45,7 +45,7 @@ def understand(
         earlier=earlier,
         text=text,
     )
-    read = partial(read_sentences, lines, load_lexicons(club.home, game, seat.language), load_weights())
+    read = partial(read_sentences, lines, load_lexicons(club.home, game, seat.language), load_network())
     found = read(situation)
     if situation.names.get(AWAITED):
         _read_on(referee, seat, situation, found, read)

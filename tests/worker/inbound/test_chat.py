@@ -32,7 +32,10 @@ def test_wrapped_chat_does_not_replace_a_move(club):
 def test_wrapped_chat_does_not_report_a_tie(club):
     club.in_italian().start().battle()
     chat = "Giochiamo venerdì. Con la banda che mi ritrovo firmerei subito per un\npareggio."
-    assert not sent_to("Ben", club.mails_after("Ada", chat))
+    club.mails_after("Ada", chat)
+    assert not club.attempt("AGREE", "Ben")[1]
+    club.do("TIE", "Ada")
+    assert club.attempt("AGREE", "Ben")[1]
 
 
 def test_wrapped_chat_does_not_pause(club):

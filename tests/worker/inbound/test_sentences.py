@@ -9,6 +9,8 @@ from tests.support.harness import GM, MOVE
 from tests.support.links import links, tap
 from tests.support.situations import bring_about
 
+CHAT = "What a week it has been at work. The boiler broke again, and my sister is coming to stay with her dog. "
+
 
 def has_moved(club, player="Ada"):
     return player not in club.status()["waiting_for"]
@@ -165,6 +167,13 @@ def test_a_clear_move_that_is_not_legal_gets_the_reason_and_the_nearest_moves(cl
         ("dream-masters-turn", "it", "h6 su marco", "PLAY H6 Marco"),
         ("dream-masters-turn", "pl", "no to gram Przemianę", "PLAY H3"),
         ("dream-masters-turn", "pl", "H3\natak Bartek", "PLAY H3; ATTACK Bartek"),
+        ("ludus-roster", "en", "We are called the Salt and Iron Company", "WARBAND Salt and Iron Company"),
+        ("ludus-roster", "it", "Campione Ugo - spada\nStregaccio Gigi - ascia", "HERO Ugo, Champion: Sword"),
+        *(
+            pytest.param("ludus-move", "en", f"{CHAT * n}{said} {CHAT * n}", orders, id=f"{orders} in {n} chats")
+            for n in (1, 3, 30)
+            for said, orders in [("We explore the Raven Tower.", "DESTINATION 26; ACTION explore"), ("", "")]
+        ),
     ],
 )
 def test_what_explain_proposes(pbm, club, monkeypatch, situation, language, text, orders):

@@ -11,7 +11,7 @@ def readers(mails):
 
 
 def test_what_may_be_a_move_goes_to_nobody_unless_its_writer_taps_the_button(club):
-    mails = club.start().mails_after("Ada", "Blorp and zonk upon the north gate with great gusto")
+    mails = club.start().mails_after("Ada", "Blorp and zonk: Ben was at the north gate last week")
     assert readers(mails) == ["ada"]
     assert len(mails[0].text.split()) < 130
     (offer,) = (lines for lines in links(mails[0]) if lines.startswith("TELL"))

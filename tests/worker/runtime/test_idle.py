@@ -16,7 +16,7 @@ def test_an_idle_tick_loads_neither_a_game_nor_a_template(club):
     script = (
         "import sys, datetime, pathlib; from pbm.worker.tick.run import tick;"
         "print(tick(pathlib.Path(sys.argv[1]), datetime.datetime.fromisoformat(sys.argv[2])),"
-        "{'pbm.games', 'jinja2', 'babel', 'weasyprint'} & set(sys.modules))"
+        "{'pbm.games', 'jinja2', 'babel', 'numpy', 'weasyprint'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, club.home, club.now.isoformat()], text=True)
     assert printed == "[] set()\n"
