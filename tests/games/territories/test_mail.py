@@ -138,3 +138,18 @@ def test_the_market_is_offered_after_a_battle_unless_it_was_the_last(club, round
 def test_only_a_player_is_told_how_to_ask_for_prices(campaign):
     assert "your warband can buy and hire" in campaign.ask("Ben", "HELP").text
     assert "your warband can buy and hire" not in campaign.ask(GM, "HELP").text
+
+
+@pytest.mark.parametrize("move", ["STAY", "NO SEARCH"])
+def test_a_move_beside_a_confirmed_defence_is_not_called_missing(campaign, move):
+    assert "no move yet" in campaign.ask("Ben", "If Ada attacks then DEFEND C5").text
+    receipt = campaign.ask("Ben", f"CONFIRM\n{move}").text
+    assert "the first of these that it can: Quayside (C5)" in receipt
+    assert "remain on Quayside (C5)" in receipt
+    assert "no move yet" not in receipt
+
+
+def test_a_defence_speaks_of_other_fields_only_after_naming_some(campaign):
+    receipt = campaign.ask("Ben", "DEFEND all").text
+    assert "If fields of yours next to your warband are invaded, it will defend the most valuable." in receipt
+    assert "any other" not in receipt

@@ -61,7 +61,7 @@ def take_move(play: Play, player: PlayerId, orders: Sequence[Order]) -> None:
     state.round.moves[player] = Move(to=to, searches=len(ways) == len(orders))
     _mark_present(state, player)
     said = describe_move(state, player)
-    play.answer += on_topic("move", said) if ways else [note("secret", what=what) for what in said]
+    play.answer += on_topic("move", said if ways else [note("secret", what=what) for what in said])
     defence = [note("secret", what=what) for what in describe_defence(state, player)]
     play.answer += on_topic("defence", defence, gives_way=True)
 
@@ -122,9 +122,9 @@ def describe_defence(state: State, player: PlayerId) -> list[Note]:
     wish = state.bands[player].defence
     if wish is None:
         return [note("defence_open" if state.rules.defence == "ask" else "defence_unset")]
-    named = [field for field in wish if field != ANY]
-    said = [note("will_defend", places=named)] if named else []
-    return [*said, note("will_defend_any" if ANY in wish else "will_yield_rest" if named else "will_yield")]
+    if named := [field for field in wish if field != ANY]:
+        return [note("will_defend", places=named), note("will_defend_any" if ANY in wish else "will_yield_rest")]
+    return [note("will_defend_best" if wish else "will_yield")]
 
 
 def defence_options(state: State, player: PlayerId) -> list[Option]:
