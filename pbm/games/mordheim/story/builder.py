@@ -18,7 +18,7 @@ from pbm.games.storytelling import Deferred, PhraseVariants
 
 Values = dict[str, Any]
 
-# Dice, what was sent as news, and steps whose outcome another entry tells. The roster's PDF has them.
+# Dice, what was sent as news, and steps whose outcome another entry tells. The log's PDF has them.
 _UNTOLD_TEXT = """
     advance_lost answer_noted bout_rolled captive_fetches choice_defaulted choice_made corrected corrected_because
     dice_changed exploration_adjusted foe_reported found_for_stash given goes_to_stash haggled henchman_recovers
