@@ -32,6 +32,8 @@ def test_a_tap_shows_a_section_and_it_stays_chosen_through_the_turns(club, brows
         assert card.count() == 0
         page.get_by_role("link", name="North Gate", exact=True).tap()
         assert "Held by: Ben\n\n5 gc from each warband" in card.inner_text().replace("  ", " ")
+        page.hover(".map .chosen")
+        assert page.eval_on_selector(".map .chosen path", "path => getComputedStyle(path).fill") == "rgba(0, 0, 0, 0)"
         with page.expect_navigation():
             page.get_by_label("The turn before").tap()
         assert "A battle (Ada and Ben)" in card.inner_text()
@@ -62,6 +64,17 @@ def test_every_page_fits_a_phone_and_loads_nothing_from_outside(club, browser, g
             page.goto(path.as_uri())
             width = page.evaluate("document.fonts.ready.then(() => document.documentElement.scrollWidth)")
             assert width == PHONE["width"], path.name
+
+
+def test_the_guides_deadlines_break_no_word_on_a_phone(club, browser):
+    published(club.start(settings='language = "it"'))
+    with tab(browser, PHONE) as page:
+        page.goto((folder_of(club) / "guide.html").as_uri())
+        page.add_style_tag(content=".deadlines { overflow-wrap: normal; hyphens: none !important }")
+        page.evaluate("document.fonts.ready")
+        assert "all'accampamento" in page.inner_text(".deadlines")
+        too_narrow = "cells => cells.filter(one => one.scrollWidth > one.clientWidth).map(one => one.textContent)"
+        assert page.eval_on_selector_all(".deadlines td", too_narrow) == []
 
 
 def test_the_dice_page_agrees_with_pbm_and_catches_a_changed_roll(tmp_path, html_for_pdf, browser):
