@@ -44,6 +44,17 @@ def test_a_turns_page_tells_its_battle_and_who_then_held_what(club):
     assert "Turn 1 · North Gate (N) A battle (Ada and Ben)" in text_of_page(club, "player-ben.html")
 
 
+def test_the_gazettes_break_a_tie_for_the_lead_as_the_standings_do(club):
+    club.start(SETTLERS, game="territories")
+    # Each ends on 2 points, and Ada scored both of hers in the last round.
+    club.do("SET Ada territories A1 B1\nSET Ben points +1")
+    end_turn(club)
+    published(club)
+    standings = text_of_page(club, "turn-01.html").rpartition("Standings")[2]
+    assert "1 Ada Reiklanders 100 2 2 2 Ben Reiklanders 100 1 2 " in standings
+    assert "In the lead: Ada." in text_of_page(club, "gazettes.html")
+
+
 def test_a_warbands_page_has_its_roster_and_its_dead(club):
     club.write("campaigns/autumn/rosters/Ada.txt", ROSTER)
     club.start().battle().do("ROLL injury Ada Otto 11")
