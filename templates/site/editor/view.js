@@ -37,7 +37,8 @@ function drawMap(faulty) {
 
   const border = ([a, b]) => {
     const lines = ["target", "edging", "line"].map((part) => shape("path", { class: part, d: `M${at(a)}L${at(b)}` }));
-    const ends = { "data-from": sections.indexOf(a), "data-to": sections.indexOf(b) };
+    const kinds = [a, b].map((end) => kindOf(end.id)).sort();
+    const ends = { "data-from": sections.indexOf(a), "data-to": sections.indexOf(b), "data-kinds": kinds.join(" ") };
     return shape("g", { class: `border${[a, b].includes(view.chosen) ? " chosen" : ""}`, ...ends }, ...lines);
   };
   const marker = (section, index) => {

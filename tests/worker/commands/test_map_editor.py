@@ -115,6 +115,20 @@ def test_it_opens_while_other_files_have_faults_and_holds_no_address(club):
 
 
 @pytest.mark.slow
+def test_only_the_roads_between_camps_are_dotted(club, browser):
+    club.prepare()
+    ids = [row["id"] for row in shipped_rows("ludus")]
+    with tab(browser) as page:
+        Editor(page, club)
+        dotted = page.eval_on_selector_all(
+            ".border .line",
+            """lines => lines.filter(line => getComputedStyle(line).strokeDasharray !== "none")
+                .map(({parentNode: {dataset}}) => [+dataset.from, +dataset.to])""",
+        )
+    assert sorted(sorted(int(ids[end]) for end in ends) for ends in dotted) == [[1, 2], [1, 9], [2, 30], [9, 30]]
+
+
+@pytest.mark.slow
 def test_a_city_of_46_sections_is_drawn_from_nothing(club, browser, pbm):
     wanted = shipped_rows("ludus")
     at = {row["id"]: (2 * int(row["x"]) + 100, 2 * int(row["y"])) for row in wanted}
