@@ -36,7 +36,8 @@ def measure(bench: Bench) -> list[Row]:
         _check(run, players, len(documents))
         return took
 
-    floor, took = in_turns(bench.scaled(5), lambda: process(floor_command)[0], work)
+    # Single rounds differ by a tenth either way, which is more than the margin.
+    floor, took = in_turns(bench.scaled(15), lambda: process(floor_command)[0], work)
     # In a run of its own, since watching a process costs CPU time that the floor would not pay.
     megabytes = peak_megabytes(*ready.copied_to(run.home).tick_command)
     also = [
