@@ -43,7 +43,7 @@ def measure(bench: Bench) -> list[Row]:
             expect(not any(referee.waits[0].owed_by for referee in referees), "moves in the state")
         return took
 
-    bare, took = in_turns(bench.scaled(3), floor, work)
+    bare, took = in_turns(bench.scaled(9), floor, work)
     return [
         Row(f"{mails:,} order mails: stored, applied, receipts queued", took, "Fetch, parse and commit each", bare, 3)
     ]

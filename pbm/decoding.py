@@ -15,7 +15,7 @@ def decode_text(data: bytes, label: str = "", language: str = "en") -> str:
     # Loading chardet takes 0.2 s, nearly as long as an idle tick. ASCII with NUL or ESC may be UTF-16 or ISO-2022.
     if not (data.isascii() and (b"\0" in data or b"\x1b" in data)):
         with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
+            return data.decode().removeprefix("\ufeff")
     import chardet
     import webencodings  # type: ignore[import-untyped]
 

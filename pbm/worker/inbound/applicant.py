@@ -68,7 +68,7 @@ def _chat(referee: Referee, seat: Seat, extracted: ExtractedOrders) -> str:
     failed = (one.line for one in given.problems if one.kind != "doubtful" or _is_only_a_request(one, seat))
     taken = "\n".join([*(one.line for one in given.orders), *failed])
     rest = "\n".join(line for line in extracted.text.splitlines() if line.strip() not in taken)
-    return "" if is_thanks(rest, referee.grammar(seat.player)) else rest
+    return "" if is_thanks(rest, referee.club.vocabulary(referee.game), seat.player) else rest
 
 
 def _is_only_a_request(problem: ParseProblem, seat: Seat) -> bool:

@@ -13,7 +13,8 @@ from pbm.engine.parsing.echo import Echoes, Texts
 from pbm.engine.parsing.line_parser import Grammar
 from pbm.engine.parsing.order_text import ParsedOrders, is_order_line, parse_orders
 from pbm.engine.parsing.problems import ParseProblem
-from pbm.engine.protocol import Game, Refusal
+from pbm.engine.parsing.vocabulary import Vocabulary
+from pbm.engine.protocol import Game, Refusal, Viewer
 from pbm.engine.setup import Upload
 from pbm.engine.text import folded_words
 from pbm.mail.parsing.parsed_mail import ParsedMail
@@ -75,7 +76,7 @@ def _extract(referee: Referee, seat: Seat, parsed: ParsedMail, answered: Outgoin
     text = "\n".join(
         line for at, line in enumerate(lines) if at not in footer or (not line[:1].islower() and is_order(line))
     ).strip()
-    only_thanks = is_thanks(text, grammar)
+    only_thanks = is_thanks(text, grammar.vocabulary, seat.player)
 
     # Whatever is not ours, from our first words on in a quote without marks, was typed inside or below it.
     typed = [line for line in echoes.removed_from(echoes.from_the_first(parsed.unmarked)).splitlines() if line]
@@ -171,7 +172,7 @@ def _speaks_of_the_game(
         part.strip() for line in (*(one.line for one in parsed_orders.orders), *failed) for part in line.splitlines()
     }
     rest = "\n".join(line for line in text.splitlines() if line.strip() not in meant)
-    return bool(meant) and (not rest.strip() or is_thanks(rest, grammar))
+    return bool(meant) and (not rest.strip() or is_thanks(rest, grammar.vocabulary, seat.player))
 
 
 def is_game_subject(parsed: ParsedMail, seat: Seat, grammar: Grammar) -> bool:
@@ -188,8 +189,8 @@ def _is_unmistakable(given: Order, grammar: Grammar, game: Game[Any]) -> bool:
     return is_understood or not slots or any(slot.domain not in (*NUMERIC, "text") for slot in slots)
 
 
-def is_thanks(text: str, grammar: Grammar) -> bool:
-    vocabulary, name = grammar.vocabulary, set(folded_words(grammar.speaker or ""))
+def is_thanks(text: str, vocabulary: Vocabulary, speaker: Viewer) -> bool:
+    name = set(folded_words(speaker or ""))
     lines = [words for line in text.splitlines() if (words := folded_words(line))]
     if len(lines) > 1 and len(lines[-1]) < _SHORT_LINE and set(lines[-1]) & name:
         lines.pop()

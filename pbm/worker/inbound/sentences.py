@@ -65,7 +65,8 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         return Sentences(extracted.parsed_orders)
     # "Tell Ben I go north" is no order of either kind. It is chat, and as it is not read it may hold a secret.
     messages = [one.line for one in exact.problems if _is_message(one) and one.kind == "doubtful"]
-    if not any(lines) or (exact.orders and is_thanks("\n".join(lines), referee.grammar(seat.player))):
+    vocabulary = referee.club.vocabulary(referee.game)
+    if not any(lines) or (exact.orders and is_thanks("\n".join(lines), vocabulary, seat.player)):
         return Sentences(extracted.parsed_orders, chat=messages, is_telling=bool(messages))
 
     options = options or options_for(referee, seat)

@@ -92,9 +92,8 @@ def specs_of(game: Game[Any] | None) -> list[OrderSpec]:
 
 
 def specs_for_reading(game: Game[Any]) -> list[OrderSpec]:
-    """Of two specs with one spelling the last reads it, so all but the later words come again at the end."""
-    specs = specs_of(game)
-    return [*specs, *(spec for spec in specs if spec.word not in LATER_WORDS)]
+    """Of two specs with one spelling the last reads it, so the later words come first."""
+    return sorted(specs_of(game), key=lambda spec: spec.word not in LATER_WORDS)
 
 
 def is_shared(word: str, gm: bool, game: Game[Any]) -> bool:
