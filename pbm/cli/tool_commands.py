@@ -49,7 +49,8 @@ def explain(
                 print_json(found)
                 continue
             terminal.say(note(f"explained_{found['kind']}", **{key: found[key] for key in ("file", "rule", "player")}))
-            for mark, lines in (("|", found["text"].splitlines()), ("=", found["orders"]), ("!", found["problems"])):
+            text, proposed = found["text"].splitlines(), ["; ".join(reading) for reading in found["proposed"]]
+            for mark, lines in (("|", text), ("=", found["orders"]), ("?", proposed), ("!", found["problems"])):
                 for line in lines:
                     typer.echo(f"  {mark} {line}")
             for fired in found["order_rules"]:

@@ -11,9 +11,10 @@ from pbm.worker.campaign.receipt import Receipt, RefusedLine, Reply
 from pbm.worker.campaign.referee import Referee
 from pbm.worker.inbound.chat import take_chat, take_chat_beside_orders
 from pbm.worker.inbound.extract_orders import ExtractedOrders
+from pbm.worker.inbound.held_answers import asked_ids, ids_in_question
 from pbm.worker.inbound.inbound_mail import InboundMail
 from pbm.worker.inbound.order_rules import LATE, OrderMail, confirms_held, fired_rules
-from pbm.worker.inbound.sentences import asked_ids, read_mail
+from pbm.worker.inbound.sentences import read_mail
 from pbm.worker.inbound.stale_answers import is_stale
 from pbm.worker.orders import held_orders
 from pbm.worker.orders.execute import execute_orders
@@ -39,6 +40,7 @@ def process_mail(referee: Referee, inbound: InboundMail, extracted: ExtractedOrd
         _take_orders(mail, receipt)
         _propose(mail, receipt)
         take_chat_beside_orders(mail, receipt)
+        _name_what_is_still_held(mail, receipt)
     elif (extracted.only_thanks and not mail.sentences.chat) or not take_chat(mail, receipt):
         del referee.replies[seat.id]
     queue_pending_mail(referee)
@@ -71,6 +73,14 @@ def _take_orders(mail: OrderMail, receipt: Receipt) -> None:
     if held:
         _hold(mail, held, reasons, late, receipt)
     mail.referee.play(Proceed())
+
+
+def _name_what_is_still_held(mail: OrderMail, receipt: Receipt) -> None:
+    """Whoever replies to a question with other orders may believe that they have answered it."""
+    asked = [(order("CONFIRM", key),) for key in ids_in_question(mail.arrival.answered_mail)]
+    waiting = held_orders.confirmations(mail.referee, mail.seat) if asked else []
+    if left := [one for one in waiting if one in asked and one not in receipt.choices]:
+        receipt.failures.append(RefusedLine("", note("still_held"), left, is_reminder=True))
 
 
 def _as_meant(mail: OrderMail, written: Group) -> Group:

@@ -7,22 +7,21 @@ from pbm.engine.orders import Order, order
 from pbm.engine.parsing.order_text import ParsedOrders
 from pbm.engine.parsing.problems import ParseProblem
 from pbm.engine.protocol import GM, Option, Refusal
-from pbm.engine.sentences.situation import Reading, Understanding
+from pbm.engine.sentences.situation import Reading
 from pbm.engine.text import folded_words
-from pbm.store.models import Held, Outgoing, Seat
+from pbm.store.models import Outgoing, Seat
 from pbm.worker.campaign import meetings
 from pbm.worker.campaign.decisions import decisions, options_of
 from pbm.worker.campaign.referee import Referee
+from pbm.worker.inbound import held_answers
 from pbm.worker.inbound.extract_orders import ExtractedOrders, is_thanks
 from pbm.worker.inbound.look_ups import look_up_questions
 from pbm.worker.inbound.understanding import options_for, understand, why_not
-from pbm.worker.orders import held_orders
-from pbm.worker.orders.grouping import groups_from_json, groups_in
+from pbm.worker.orders.grouping import groups_in
 from pbm.worker.runtime.shared_words import is_shared
 from pbm.worker.runtime.subjects import without_codes
 
 _SHORTEST_SENTENCE = 5
-_ANSWERS_TO_AN_OFFER = {"yes": "ACCEPT", "no": "DECLINE"}
 
 
 @dataclass
@@ -48,13 +47,13 @@ class Sentences:
 def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered: Outgoing | None) -> Sentences:
     """`answered` is the mail of ours that it replies to, if that went to this seat."""
     exact = ParsedOrders() if extracted.in_quote else extracted.parsed_orders
-    asked = _asked_about(referee, seat, answered)
-    earlier = {held.id: _orders_in(held) for held in asked if held.is_reading}
-    if chosen := _chosen(earlier, exact.orders):
-        return Sentences(_answering("CONFIRM", [chosen], exact.model_copy(update={"orders": []})))
+    asked = held_answers.asked_about(referee, seat, answered)
+    earlier = {held.id: held_answers.orders_in(held) for held in asked if held.is_reading}
+    if chosen := held_answers.chosen_by(earlier, exact.orders):
+        return Sentences(held_answers.with_answer("CONFIRM", chosen, exact.model_copy(update={"orders": []})))
     options = options_for(referee, seat) if earlier else []
     # Part of an order, in reply to a reading, changes that part of it.
-    if earlier and exact.orders and _amends(referee, seat, exact.orders, [*earlier.values()], options):
+    if earlier and exact.orders and held_answers.amends(exact.orders, [*earlier.values()], options):
         exact = ParsedOrders()
     if seat.status == "active" and (
         sentences := [one for one in exact.orders if _is_sentence(referee, seat, one, exact)]
@@ -65,9 +64,12 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         return Sentences(extracted.parsed_orders)
     # "Tell Ben I go north" is no order of either kind. It is chat, and as it is not read it may hold a secret.
     messages = [one.line for one in exact.problems if _is_message(one) and one.kind == "doubtful"]
-    vocabulary = referee.club.vocabulary(referee.game)
-    if not any(lines) or (exact.orders and is_thanks("\n".join(lines), vocabulary, seat.player)):
-        return Sentences(extracted.parsed_orders, chat=messages, is_telling=bool(messages))
+    unread = Sentences(extracted.parsed_orders, chat=messages, is_telling=bool(messages))
+    only_greets = exact.orders and is_thanks("\n".join(lines), referee.club.vocabulary(referee.game), seat.player)
+    # Beside orders, an "ok" to a reminder is only a greeting.
+    may_answer = asked and (held_answers.ids_in_question(answered) or not exact.orders)
+    if not any(lines) or (only_greets and not may_answer):
+        return unread
 
     options = options or options_for(referee, seat)
     found = understand(
@@ -80,8 +82,10 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         extracted.text,
     )
     loose_questions = [] if answered and answered.metadata.reply_to else look_up_questions(referee, seat, lines, found)
-    if asked and (answer := _as_answer(found, asked, earlier, exact)):
-        return answer
+    if may_answer and (answer := held_answers.answer_in(referee, seat, found, asked, exact)):
+        return Sentences(*answer)
+    if only_greets:
+        return unread
     if found.answer == "yes" and not exact.orders and (approvals := _approvals_shown(referee, seat, answered)):
         return Sentences(ParsedOrders(), readings=approvals)
     if answered and found.answer == "yes" and not exact.orders and meetings.acceptance(referee, seat.player):
@@ -89,7 +93,7 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
     if extracted.only_thanks and not asked and found.answer != "yes":
         return Sentences(extracted.parsed_orders)
     if found.answer and not exact.orders and answered and not answered.metadata.reply_to:
-        found.readings += [tuple(one) for one in options if _says(one[0], found.answer)]
+        found.readings += [tuple(one) for one in options if held_answers.says(one[0], found.answer)]
     if found.answer == "yes" and not (exact.orders or messages or found.readings or found.refused or found.questions):
         return _stray_yes(extracted, answered)
     messages += [text for text, is_telling in found.other_questions if is_telling]
@@ -118,11 +122,6 @@ def read_mail(referee: Referee, seat: Seat, extracted: ExtractedOrders, answered
         loose_questions=loose_questions,
         is_a_date=is_a_date,
     )
-
-
-def _says(option: Order, answer: str) -> bool:
-    """Whether it is the yes or the no to a question of the game's, as ACCEPT and "CHOOSE 3 yes" are."""
-    return answer in _ANSWERS_TO_AN_OFFER and str(option).split()[-1] in (answer, _ANSWERS_TO_AN_OFFER[answer])
 
 
 def _awaits_an_ok(referee: Referee, seat: Seat, answered: Outgoing | None) -> bool:
@@ -167,8 +166,7 @@ def _is_message(problem: ParseProblem) -> bool:
 
 def _other_lines(text: str, exact: ParsedOrders, seat: Seat) -> list[str]:
     """With an empty line for each exact order, and for each that failed although its keyword is in capitals."""
-    failed = [one.line for one in exact.problems if one.words and one.kind != "doubtful"]
-    taken = [*(one.line for one in exact.orders), *(line for line in failed if line.partition(" ")[0].isupper())]
+    taken = [*(one.line for one in exact.orders), *(one.line for one in held_answers.failed_orders(exact))]
     taken += [one.line for one in exact.problems if _is_message(one)]
     whole, name = set(taken), folded_words(seat.player or "")
     wrapped = "\n".join(whole - {line.strip() for line in text.splitlines()})
@@ -190,77 +188,9 @@ def _waiting(
     return waiting
 
 
-def _asked_about(referee: Referee, seat: Seat, answered: Outgoing | None) -> list[Held]:
-    """The held orders that a mail asked about, or that it named as still open, as a reminder does.
-
-    Where it only named them and asks something else, such as whether a result is right, a yes is for that question.
-    """
-    ids = asked_ids(answered) if answered else []
-    asked = [held for held in held_orders.open_for(seat) if held.id in ids] if ids else []
-    if asked and answered and not (answered.metadata.readings or answered.metadata.held):
-        assents = {one[0].word for one in answered.metadata.options if one[0].word == "AGREE" or _says(one[0], "yes")}
-        if assents - {one.word for held in asked for one in _orders_in(held)} or meetings.acceptance(
-            referee, seat.player
-        ):
-            return []
-    return asked
-
-
-def asked_ids(mail: Outgoing) -> list[int]:
-    metadata = mail.metadata
-    named = [
-        int(one.values[0]) for choice in metadata.choices for one in choice if one.word == "CONFIRM" and one.values
-    ]
-    return [*metadata.readings, *filter(None, [metadata.held]), *named]
-
-
 def _approvals_shown(referee: Referee, seat: Seat, answered: Outgoing | None) -> list[Reading]:
     """What a GM's bare yes may approve. One that replies to a player's message is for that player."""
     if seat.player is not GM or not answered or answered.metadata.reply_to:
         return []
     shown = (what for key, what in decisions(referee).items() if key in answered.metadata.decisions)
     return [tuple(option) for what in shown for option in options_of(what) if option[0].word == "APPROVE"]
-
-
-def _orders_in(held: Held) -> Reading:
-    return tuple(one for group in groups_from_json(held.orders) for one in group.orders)
-
-
-def _chosen(earlier: dict[int, Reading], orders: Sequence[Order]) -> int | None:
-    """The reading that these orders repeat, or that they tell from the others."""
-    given, readings = set(map(str, orders)), {key: set(map(str, reading)) for key, reading in earlier.items()}
-    shared = set.intersection(*readings.values()) if len(readings) > 1 else set()
-    return next((key for key, reading in readings.items() if given and reading - shared <= given <= reading), None)
-
-
-def _amends(
-    referee: Referee, seat: Seat, orders: Sequence[Order], earlier: Sequence[Reading], options: Sequence[Option]
-) -> bool:
-    words = {one.word for one in orders}
-    is_part = any(words < {one.word for one in option} for option in options)
-    return is_part and words < {one.word for one in earlier[0]}
-
-
-def _as_answer(
-    found: Understanding, asked: Sequence[Held], earlier: dict[int, Reading], exact: ParsedOrders
-) -> Sentences | None:
-    ids = [held.id for held in asked]
-    if (
-        len(earlier) > 1
-        and len(found.readings) == 1
-        and not found.answer
-        and (chosen := _chosen(earlier, found.readings[0]))
-    ):
-        return Sentences(_answering("CONFIRM", [chosen], exact))
-    if exact.orders or not found.answer:
-        return None
-    if found.answer == "no":
-        return Sentences(_answering("CANCEL", ids, exact))
-    number = int(found.answer) if found.answer.isdigit() else 1 if len(ids) == 1 else 0
-    if 0 < number <= len(ids):
-        return Sentences(_answering("CONFIRM", [ids[number - 1]], exact))
-    return Sentences(ParsedOrders(), readings=[*{tuple(map(str, one)): one for one in earlier.values()}.values()])
-
-
-def _answering(word: str, ids: Sequence[int], exact: ParsedOrders) -> ParsedOrders:
-    return ParsedOrders(orders=[*(order(word, key) for key in ids[:1]), *exact.orders])
