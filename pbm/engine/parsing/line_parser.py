@@ -61,6 +61,9 @@ class Grammar:
     def specs(self) -> dict[str, OrderSpec]:
         return {spec.word: spec for spec in self.keywords.values()}
 
+    def group_of(self, word: str) -> str:
+        return self.specs[word].group or word
+
 
 @lru_cache(maxsize=32)
 def _words_in(vocabulary: Vocabulary, domains: frozenset[str]) -> set[str]:

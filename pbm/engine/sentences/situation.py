@@ -30,7 +30,7 @@ class Situation:
     """The whole mail, which tells where its exact orders stand among the sentences."""
 
     def group_of(self, word: str) -> str:
-        return self.grammar.specs[word].group or word
+        return self.grammar.group_of(word)
 
     @cached_property
     def asked_for(self) -> set[str]:

@@ -64,6 +64,10 @@ class Receipt:
         # A game that refuses several lines together joins them with a slash.
         self.leave_out([one for one in group if one.line and f" / {one.line} / " not in f" / {refusal.line} / "])
 
+    def remind_of(self, confirmations: Sequence[Option]) -> None:
+        """Names earlier orders that are still held, by the lines that would confirm them."""
+        self.failures.append(RefusedLine("", note("still_held"), confirmations, is_reminder=True))
+
     def leave_out(self, orders: Sequence[Order]) -> None:
         """They are not named where a choice that is offered has them all beside the mended line."""
         wanted = {(one.word, one.values) for one in orders}

@@ -39,7 +39,7 @@ def take_chat(mail: OrderMail, receipt: Receipt) -> bool:
     # What the game has to say of an attached file.
     receipt.said += [problem.why for problem in mail.sentences.orders.problems if not problem.line]
     if waiting and (receipt.failures or receipt.said):
-        receipt.failures.append(RefusedLine("", note("still_held"), waiting, is_reminder=True))
+        receipt.remind_of(waiting)
     return bool(inbound.registered_address(seat) and (receipt.failures or receipt.said))
 
 

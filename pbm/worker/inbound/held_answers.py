@@ -95,12 +95,12 @@ def answer_in(
     number = int(found.answer) if found.answer.isdigit() else 1 if len(asked) == 1 else 0
     if not 0 < number <= len(asked):
         return exact, [*{tuple(map(str, one)): one for one in earlier.values()}.values()]
-    specs, held = referee.grammar(seat.player).specs, orders_in(asked[number - 1])
-    rival_groups = {specs[word].group or word for word in words}
-    rivals = [one for one in held if (specs[one.word].group or one.word) in rival_groups]
+    grammar, held = referee.grammar(seat.player), orders_in(asked[number - 1])
+    rival_groups = set(map(grammar.group_of, words))
+    rivals = [one for one in held if grammar.group_of(one.word) in rival_groups]
     if not rivals:
         return with_answer("CONFIRM", asked[number - 1].id, exact), []
     # Another move takes this one's place. Another purchase may be meant beside it or instead, so its writer is asked.
-    left = tuple(one for one in held if one not in rivals or specs[one.word].repeatable)
+    left = tuple(one for one in held if one not in rivals or grammar.specs[one.word].repeatable)
     left = tuple(one for one in left if str(one) not in map(str, exact.orders))
     return exact, [left] if left and exact.orders else []

@@ -80,7 +80,7 @@ def _name_what_is_still_held(mail: OrderMail, receipt: Receipt) -> None:
     asked = [(order("CONFIRM", key),) for key in ids_in_question(mail.arrival.answered_mail)]
     waiting = held_orders.confirmations(mail.referee, mail.seat) if asked else []
     if left := [one for one in waiting if one in asked and one not in receipt.choices]:
-        receipt.failures.append(RefusedLine("", note("still_held"), left, is_reminder=True))
+        receipt.remind_of(left)
 
 
 def _as_meant(mail: OrderMail, written: Group) -> Group:

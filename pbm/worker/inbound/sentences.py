@@ -178,9 +178,10 @@ def _waiting(
     referee: Referee, seat: Seat, exact: ParsedOrders, meant: Sequence[Reading], options: Sequence[Option]
 ) -> list[Order]:
     """Exact orders wait with the sentences that add to them, unless they are a whole option that can be changed."""
-    specs, whole = referee.grammar(seat.player).specs, [set(map(str, option)) for option in options]
+    grammar = referee.grammar(seat.player)
+    specs, whole = grammar.specs, [set(map(str, option)) for option in options]
     read = {one for reading in meant for one in reading} - set(exact.orders)
-    names = {specs[one.word].group or one.word for one in read}
+    names = {grammar.group_of(one.word) for one in read}
     waiting = []
     for group in groups_in(referee.game, seat.player, ParsedOrders(orders=exact.orders)):
         is_whole = set(map(str, group.orders)) in whole and not any(specs[one.word].repeatable for one in group.orders)
